@@ -1,0 +1,1 @@
+"""Recurrent translation models, trained on your own parallel text."""

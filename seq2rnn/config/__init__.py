@@ -1,0 +1,1 @@
+"""Typed settings: the one home of every default."""

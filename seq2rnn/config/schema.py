@@ -1,0 +1,175 @@
+"""Every setting, with its type, range, default and meaning.
+
+A default of None on a size or a budget means "choose it from the corpus": see `automatic`.
+"""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+
+def _lower(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+AnyCase = BeforeValidator(_lower)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+
+class Part(Section):
+    """One place that pairs come from. A bare string is short for `{path: ...}`."""
+
+    path: str | None = None
+    """A file or URL that holds both languages, or `corpus:split`."""
+    source: str | None = None
+    """The source side of two line-aligned files."""
+    target: str | None = None
+    """The target side of two line-aligned files."""
+    columns: tuple[int | str, int | str] | None = None
+    """The source's and the target's column, by header or by number from 1."""
+    encoding: str | None = None
+    """The text's encoding, when it is neither UTF-8 nor marked by a byte-order mark."""
+    weight: float = Field(1, gt=0, le=100)
+    """How many times an epoch shows each of these pairs."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_string(cls, value: Any) -> Any:
+        return {"path": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        given = (bool(self.path), bool(self.source), bool(self.target))
+        if given not in ((True, False, False), (False, True, True)):
+            raise ValueError("give either `path`, or both `source` and `target`")
+        return self
+
+
+Split = Annotated[tuple[Part, ...], BeforeValidator(_listed), Field(min_length=1)]
+
+
+class DataConfig(Section):
+    source_language: str
+    """The code of the language to translate from, such as `en`."""
+    target_language: str
+    """The code of the language to translate into. It also picks BLEU's tokenizer."""
+    train: Split
+    """The pairs to learn from."""
+    dev: Split | None = None
+    """The pairs that pick the best model. Without it, dev and test are carved from train."""
+    test: Split | None = None
+    """The pairs that are scored once, at the end."""
+    max_characters: int = Field(1000, ge=1, le=10_000)
+    """A training pair with a longer side is dropped."""
+    max_length_ratio: float = Field(3, gt=1)
+    """A training pair is dropped if its ratio of lengths is this many times off the corpus's."""
+
+
+class TokenizerConfig(Section):
+    type: Annotated[Literal["unigram", "bpe", "char"], AnyCase] = "unigram"
+    """SentencePiece's algorithm."""
+    vocab_size: int | None = Field(None, ge=1, le=128_000)
+    """A ceiling on the number of pieces, 256 bytes included. Chosen from the corpus if unset."""
+    joint: bool = True
+    """One vocabulary for both languages, or one for each."""
+    path: str | None = None
+    """A SentencePiece model to use for both languages, in place of training one."""
+    source_path: str | None = None
+    """A SentencePiece model for the source language alone."""
+    target_path: str | None = None
+    """A SentencePiece model for the target language alone."""
+
+
+class ModelConfig(Section):
+    cell: Annotated[Literal["vanilla", "gru", "lstm"], AnyCase] = "gru"
+    """The recurrent cell of the encoder and the decoder."""
+    embedding_size: int = Field(128, ge=1, le=2048)
+    """The width of a piece's embedding, and of the readout."""
+    hidden_size: int = Field(256, ge=1, le=2048)
+    """The width of every cell's state."""
+    encoder_layers: int = Field(1, ge=1, le=8)
+    """How many recurrent layers the encoder stacks."""
+    decoder_layers: int = Field(1, ge=1, le=8)
+    """How many recurrent layers the decoder stacks."""
+    bidirectional: bool = True
+    """Whether each encoder layer also reads the source backwards."""
+    initial_state: Annotated[Literal["zero", "learned"], AnyCase] = "zero"
+    """The state that the encoder's cells start from."""
+    attention: Annotated[Literal["additive", "none"], AnyCase] = "additive"
+    """With `none`, the decoder sees only a fixed-size summary of the source."""
+    attention_size: int = Field(128, ge=1, le=2048)
+    """The width at which attention compares the state with the source."""
+    layer_norm: bool = True
+    """Whether cells normalise their input and recurrent projections."""
+    tie_embeddings: bool = True
+    """Share one matrix between the target's embedding, the output and a joint source's."""
+    dropout: float = Field(0.25, ge=0, lt=1)
+    """Dropout on each encoder layer's output and on the readout's input."""
+    embedding_dropout: float = Field(0.15, ge=0, lt=1)
+    """Dropout on the entries of embeddings."""
+    word_dropout: float = Field(0.05, ge=0, lt=1)
+    """Dropout on whole embeddings."""
+
+
+class ForcingSchedule(Section):
+    """A teacher-forcing ratio that moves in a straight line over the budget."""
+
+    start: float = Field(1, ge=0, le=1)
+    """The ratio at the first step."""
+    end: float = Field(ge=0, le=1)
+    """The ratio when the budget is spent."""
+
+
+class TrainingConfig(Section):
+    max_minutes: float | None = Field(None, gt=0)
+    """A budget of wall time, summed over resumes, without the final scoring."""
+    max_steps: int | None = Field(None, ge=1)
+    """A budget of updates."""
+    max_epochs: float | None = Field(None, gt=0)
+    """A budget of passes over the training pairs."""
+    batch_tokens: int = Field(900, ge=1, le=100_000)
+    """About how many target pieces one update learns from."""
+    replicas: int | None = Field(None, ge=1, le=64)
+    """How many shards a batch is cut into, to run side by side. Chosen from the cores if unset."""
+    learning_rate: float = Field(0.003, gt=0, le=1)
+    """The rate between warm-up and decay."""
+    warmup_steps: int = Field(150, ge=0)
+    """The updates over which the rate rises from zero."""
+    decay_fraction: float = Field(0.6, ge=0, le=1)
+    """The last share of the budget, over which the rate falls to zero."""
+    weight_decay: float = Field(0.05, ge=0, le=1)
+    """Decoupled weight decay, on matrices only."""
+    clip_norm: float = Field(1, gt=0)
+    """The largest norm that the whole gradient may have."""
+    label_smoothing: float = Field(0.1, ge=0, lt=1)
+    """The share of each label's probability that is spread over the vocabulary."""
+    teacher_forcing: Annotated[float, Field(ge=0, le=1)] | ForcingSchedule = 1
+    """How often the decoder is fed the true previous piece, not its own guess."""
+    validate_every: int | None = Field(None, ge=1)
+    """Updates between validations. If unset, validation follows each tenth of the budget."""
+    patience: int = Field(5, ge=1)
+    """After this many validations without a gain, the final decay starts early."""
+    checkpoint_seconds: float = Field(60, ge=0)
+    """The most training time that a crash can cost."""
+
+
+class Config(Section):
+    task: Annotated[Literal["translate"], AnyCase] = "translate"
+    """What the model learns to do."""
+    output: str | None = None
+    """The run folder. If unset, `runs/SOURCE-TARGET` after the two languages."""
+    seed: int = Field(1, ge=0, lt=2**31)
+    """Fixes the first weights, the order of the data and dropout."""
+    data: DataConfig
+    tokenizer: TokenizerConfig = TokenizerConfig()
+    model: ModelConfig = ModelConfig()
+    training: TrainingConfig = TrainingConfig()

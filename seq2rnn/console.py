@@ -1,0 +1,78 @@
+"""Messages and progress. All of it goes to standard error, which leaves the output to results."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+LOG_EVERY_SECONDS = 15
+
+Advance = Callable[[float | None, str], None]
+"""Reports the share of the work that is done (None if unknown) and a few words of status."""
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def warn(message: str) -> None:
+    say(f"Warning: {message}")
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Advance]:
+    """Shows a bar with the time left on a terminal, and a plain line now and then in a log."""
+    describe = _Estimate().describe
+    if sys.stderr.isatty():
+        with _bar(title) as show:
+            yield lambda done, status: show(done, describe(done, status))
+        return
+
+    logged = time.monotonic()
+
+    def log(done: float | None, status: str) -> None:
+        nonlocal logged
+        description = describe(done, status)
+        if time.monotonic() - logged >= LOG_EVERY_SECONDS:
+            logged = time.monotonic()
+            say(f"{title}: {description}")
+
+    yield log
+
+
+class _Estimate:
+    """Extrapolates from the first report, since resumed work does not start at zero."""
+
+    def __init__(self) -> None:
+        self.first: tuple[float, float] | None = None
+
+    def describe(self, done: float | None, status: str) -> str:
+        if done is None:
+            return status
+        now = time.monotonic()
+        started, done_before = self.first = self.first or (now, done)
+        if done <= done_before:
+            return f"{done:.0%}, {status}"
+        left = (now - started) * max(1 - done, 0) / (done - done_before)
+        return f"{done:.0%}, {status}, {timedelta(seconds=round(left))} left"
+
+
+@contextmanager
+def _bar(title: str) -> Iterator[Advance]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    with Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(bar_width=16),
+        TextColumn("{task.fields[status]}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=2,
+    ) as bar:
+        task = bar.add_task(title, total=None, status="")
+        yield lambda done, status: bar.update(
+            task, total=None if done is None else 1, completed=done, status=status
+        )
