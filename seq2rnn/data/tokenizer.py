@@ -1,0 +1,139 @@
+"""Text to ids and back, by a SentencePiece model that is learned from the corpus or given."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from sentencepiece import SentencePieceProcessor
+
+from seq2rnn import console
+from seq2rnn.config.schema import TokenizerConfig
+from seq2rnn.data import vocabulary
+from seq2rnn.data.text import Pair, clean
+from seq2rnn.errors import UserError
+
+MAX_MODEL_BYTES = 100 * 10**6
+_CONTROL_BYTES = {f"<0x{byte:02X}>" for byte in [*range(0x20), 0x7F]}
+# Between them, these catch a model that normalises text and one that has no byte fallback.
+_HARD_TO_SPELL = ("Ａ，m²\xa0ﬁ", "\U0001f9ad \U00010330")
+
+
+class Tokenizer:
+    """One vocabulary. Its model does all the work after `clean`, so an export can repeat it."""
+
+    def __init__(self, proto: bytes) -> None:
+        self.proto = proto
+        self._model = SentencePieceProcessor()
+        self._model.load_from_serialized_proto(proto)
+
+    @property
+    def size(self) -> int:
+        return self._model.get_piece_size()
+
+    @property
+    def end_id(self) -> int:
+        """The piece that ends a sentence. It also starts the decoder."""
+        return self._model.eos_id()
+
+    @cached_property
+    def unspeakable_ids(self) -> list[int]:
+        """What search must never emit, since it would not come out as one line of text."""
+        return [id_ for id_ in range(self.size) if id_ != self.end_id and not self._is_text(id_)]
+
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        """Cleans each text and cuts it into pieces, without the end of sentence."""
+        return [self._model.encode(clean(text)) for text in texts]
+
+    def decode(self, ids: Sequence[Sequence[int]]) -> list[str]:
+        """Joins each row's pieces. Bytes that make up no character come out as U+FFFD."""
+        return [self._model.decode([int(id_) for id_ in row]) for row in ids]
+
+    def pieces(self, ids: Sequence[int]) -> list[str]:
+        """One sentence's pieces as the vocabulary spells them, with `▁` for a space."""
+        return [self._model.id_to_piece(int(id_)) for id_ in ids]
+
+    def _is_text(self, id_: int) -> bool:
+        model = self._model
+        if model.is_byte(id_):
+            return model.id_to_piece(id_) not in _CONTROL_BYTES
+        return not (model.is_unknown(id_) or model.is_control(id_) or model.is_unused(id_))
+
+
+class Tokenizers(NamedTuple):
+    source: Tokenizer
+    target: Tokenizer
+
+    @property
+    def joint(self) -> bool:
+        """Whether an id means the same piece in both languages."""
+        return self.source.proto == self.target.proto
+
+
+class _Plan(NamedTuple):
+    """One vocabulary to make: the text that it serves and, if the user gave one, its file."""
+
+    texts: list[str]
+    path: str | None
+
+
+def build_tokenizers(config: TokenizerConfig, pairs: Sequence[Pair]) -> Tokenizers:
+    """Loads the models that the config names, and learns the others from the cleaned pairs."""
+    size, least = config.vocab_size or 0, least_vocab_size(config, pairs)
+    if size < least:
+        raise UserError(
+            f"`tokenizer.vocab_size` is {size}, too small for the characters of this corpus. "
+            f"The least that works is {least}, and subwords need room beyond that. "
+            "Raise it, or leave it unset to have it chosen."
+        )
+    tokenizers = [
+        _load(path, texts) if path else Tokenizer(vocabulary.learn_model(texts, config.type, size))
+        for texts, path in _plans(config, pairs)
+    ]
+    return Tokenizers(source=tokenizers[0], target=tokenizers[-1])
+
+
+def least_vocab_size(config: TokenizerConfig, pairs: Sequence[Pair]) -> int:
+    """The smallest `vocab_size` that `build_tokenizers` accepts: 0 if it has nothing to learn."""
+    plans = _plans(config, pairs)
+    return max((vocabulary.least_size(texts) for texts, path in plans if not path), default=0)
+
+
+def _plans(config: TokenizerConfig, pairs: Sequence[Pair]) -> list[_Plan]:
+    """One plan for both languages, or the source's and then the target's."""
+    source = _Plan([pair.source for pair in pairs], config.source_path or config.path)
+    target = _Plan([pair.target for pair in pairs], config.target_path or config.path)
+    if source.path == target.path and (source.path or config.joint):
+        return [_Plan(source.texts + target.texts, source.path)]
+    return [source, target]
+
+
+def _load(path: str, texts: Sequence[str]) -> Tokenizer:
+    tokenizer = _read(Path(path))
+    if tokenizer.end_id < 0:
+        raise UserError(
+            f"The tokenizer {path} has no end-of-sentence piece, so a translation could never "
+            "stop. Give a model that was trained with an `eos_id`."
+        )
+    samples = [*texts[:: len(texts) // 1000 + 1], *_HARD_TO_SPELL]
+    for text, result in zip(samples, tokenizer.decode(tokenizer.encode(samples)), strict=True):
+        if result != text:
+            console.warn(f"The tokenizer {path} is not lossless: {text!r} comes back {result!r}.")
+            break
+    return tokenizer
+
+
+def _read(path: Path) -> Tokenizer:
+    try:
+        if path.stat().st_size > MAX_MODEL_BYTES:
+            raise UserError(
+                f"The tokenizer {path} is over the limit of {MAX_MODEL_BYTES / 1e6:g} MB."
+            )
+        return Tokenizer(path.read_bytes())
+    except OSError as error:
+        raise UserError(f"Could not read the tokenizer {path}: {error.strerror}.") from error
+    except RuntimeError as error:
+        raise UserError(
+            f"The tokenizer {path} is not a SentencePiece model. "
+            "Give the `.model` file that SentencePiece wrote, not its `.vocab`."
+        ) from error
