@@ -1,0 +1,58 @@
+"""Recognises a language under its many codes and names."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache
+
+# ISO 639 keeps these apart, but what is labelled Norwegian is nearly always Bokmål.
+_SAME_IN_PRACTICE = {"nb": "no"}
+_REMARK = re.compile(r"\([^()]*\)")
+_WORD = re.compile(r"[^\s_\ud800-\udfff]+")  # The table of names cannot be asked for a surrogate.
+
+
+def names_language(label: str, language: str) -> bool:
+    """Whether a column header, a TMX tag or a file suffix stands for the language.
+
+    Region and script are ignored, so `en-GB` and `en-US` both name `en`, and each other.
+    """
+    return base_language(label) == base_language(language)
+
+
+def base_language(language: str) -> str:
+    """The shortest code of a language given by code or name: `zh` for `cmn` or `Chinese`.
+
+    One that is in no registry comes back in lower case, so that it still equals itself.
+    """
+    language = unicodedata.normalize("NFC", language).strip().casefold()
+    return _base_code(language) or _base_code(_code_for_name(language)) or language
+
+
+def _base_code(tag: str) -> str | None:
+    import langcodes
+
+    if not langcodes.tag_is_valid(tag):
+        return None
+    code = langcodes.get(tag).prefer_macrolanguage().language
+    return code and _SAME_IN_PRACTICE.get(code, code)
+
+
+def _code_for_name(name: str) -> str:
+    """Looks up a whole name, in any language. Registries often invert one: `Batak Toba`."""
+    from language_data.names import normalize_name
+
+    for spelling in (name, _REMARK.sub("", name)):
+        words = _WORD.findall(normalize_name(spelling))
+        for order in (words, words[::-1]):
+            if codes := _names().get(" ".join(order)):
+                return codes[0].decode()
+    return "und"
+
+
+@cache
+def _names() -> Mapping[str, list[bytes]]:
+    """The table behind `langcodes.find`, which itself matches prefixes and so finds `index`."""
+    from language_data.names import load_trie
+    from language_data.util import data_filename
+
+    return load_trie(data_filename("trie/und/name_to_language.marisa"))
