@@ -1,0 +1,71 @@
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import keras
+import tensorflow as tf
+
+from seq2rnn.layers.linear import Linear
+from seq2rnn.layers.operations import product
+
+NEVER = -1e9
+"""A logit that softmax turns to exactly zero. Unlike -inf it is safe to multiply and subtract."""
+
+
+class Memory(NamedTuple):
+    """What attention looks at, prepared once for all queries."""
+
+    values: tf.Tensor  # [batch, time, hidden]
+    keys: tf.Tensor  # [batch, time, units]
+    padding: tf.Tensor  # [batch, time]: 0 at real positions, NEVER elsewhere
+
+
+@keras.saving.register_keras_serializable("seq2rnn")
+class AdditiveAttention(keras.layers.Layer):
+    """Attention by a small network (Bahdanau et al. 2015, appendix A.1.2).
+
+        weights = softmax(v·tanh(Wq·query + Wk·values + b))
+        context = Σ weights ⊙ values
+
+    Called on a query [batch, features] and values [batch, time, hidden], with an optional
+    `values_mask` [batch, time], it returns the context [batch, hidden] and weights [batch, time].
+
+    Args:
+        units: the width at which the query and the values are compared.
+    """
+
+    def __init__(self, units: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.units = units
+
+    def build(self, query_shape: Sequence[Any], values_shape: Sequence[Any]) -> None:
+        self.from_query = Linear(query_shape[-1], self.units, biased=False, name="from_query")
+        self.from_values = Linear(values_shape[-1], self.units, name="from_values")
+        self.v = self.add_weight((self.units, 1), "glorot_uniform", name="v")
+
+    def remember(self, values: tf.Tensor, mask: tf.Tensor) -> Memory:
+        padding = NEVER * tf.cast(~mask, values.dtype)
+        return Memory(values, self.from_values.call(values), padding)
+
+    def attend(self, query: tf.Tensor, memory: Memory) -> tuple[tf.Tensor, tf.Tensor]:
+        match = tf.tanh(memory.keys + tf.expand_dims(self.from_query.call(query), 1))
+        scores = product(tf.reshape(match, [-1, self.units]), self.v)  # [batch × time, 1]
+        weights = tf.nn.softmax(tf.reshape(scores, tf.shape(memory.padding)) + memory.padding)
+        context = tf.squeeze(tf.matmul(tf.expand_dims(weights, 1), memory.values), 1)
+        return context, weights
+
+    def call(
+        self, query: tf.Tensor, values: tf.Tensor, values_mask: tf.Tensor | None = None
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        if values_mask is None:
+            values_mask = tf.ones(tf.shape(values)[:2], tf.bool)
+        return self.attend(query, self.remember(values, values_mask))
+
+    def compute_output_shape(self, query_shape: Sequence[Any], values_shape: Sequence[Any]) -> tuple:
+        batch, time, hidden = values_shape
+        return (batch, hidden), (batch, time)
+
+    def compute_mask(self, inputs: Any, mask: Any) -> None:
+        """The context has no time axis, so a mask ends here."""
+
+    def get_config(self) -> dict[str, Any]:
+        return {**super().get_config(), "units": self.units}

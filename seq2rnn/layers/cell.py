@@ -1,0 +1,70 @@
+"""What the three cells share: two projections, and the contract of `keras.layers.RNN`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from seq2rnn.layers.linear import Linear
+
+State = tuple[tf.Tensor, ...]
+"""A cell's state: [batch, hidden] tensors, of which the first is its output."""
+
+
+class Cell(keras.layers.Layer):
+    """A recurrent cell in two halves.
+
+    `project` computes Wx·x + b, which needs no state, so a loop does it for all time steps in one
+    matrix product. `step` takes one time step of that result, and the state, to the next state.
+
+    Args:
+        units: the width of the state.
+        layer_norm: whether Wx·x and Wh·h are each RMS-normalised, with a learned gain.
+    """
+
+    gate_biases: tuple[float, ...]
+    """The first value of b, for each block of `units` columns in the projections."""
+    state_parts = 1
+
+    def __init__(self, units: int, layer_norm: bool = False, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if units < 1:
+            raise ValueError(f"A cell needs at least 1 unit, but got units={units}.")
+        self.units = self.output_size = units
+        self.state_size = [units] * self.state_parts
+        self.layer_norm = layer_norm
+
+    def build(self, input_shape: Sequence[int | None]) -> None:
+        width = len(self.gate_biases) * self.units
+        self.from_input = Linear(
+            input_shape[-1],
+            width,
+            normalised=self.layer_norm,
+            bias_initializer=lambda shape, dtype: tf.repeat(self.gate_biases, self.units),
+            name="from_input",
+        )
+        self.from_state = Linear(
+            self.units,
+            width,
+            normalised=self.layer_norm,
+            biased=False,
+            initializer="orthogonal",
+            name="from_state",
+        )
+
+    def project(self, inputs: tf.Tensor) -> tf.Tensor:
+        return self.from_input.call(inputs)
+
+    def step(self, projected: tf.Tensor, state: State) -> State:
+        raise NotImplementedError
+
+    def call(self, inputs: tf.Tensor, states: Sequence[tf.Tensor]) -> tuple[tf.Tensor, list]:
+        state = self.step(self.project(inputs), tuple(tf.nest.flatten(states)))
+        return state[0], list(state)
+
+    def get_initial_state(self, batch_size: int | tf.Tensor) -> list[tf.Tensor]:
+        return [tf.zeros([batch_size, size], self.compute_dtype) for size in self.state_size]
+
+    def get_config(self) -> dict[str, Any]:
+        return {**super().get_config(), "units": self.units, "layer_norm": self.layer_norm}

@@ -1,0 +1,37 @@
+"""A vocabulary's vectors, read in both directions: from ids, and back to a choice among ids."""
+
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from seq2rnn.layers.operations import log_partition
+
+
+class Embedding(keras.layers.Layer):
+    """Looks ids up in a table.
+
+    Entries are drawn with deviation size^-½, which suits an output layer that shares the table,
+    and are scaled by √size on the way in (Vaswani et al. 2017, section 3.4).
+    """
+
+    def __init__(self, vocab: int, size: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        initializer = keras.initializers.RandomNormal(stddev=size**-0.5)
+        self.table = self.add_weight((vocab, size), initializer, name="table")
+
+    def call(self, ids: tf.Tensor) -> tf.Tensor:
+        return tf.gather(self.table.value, ids) * self.table.shape[1] ** 0.5
+
+
+def cross_entropy(
+    x: tf.Tensor, table: tf.Tensor, bias: tf.Tensor, labels: tf.Tensor, smoothing: float = 0
+) -> tf.Tensor:
+    """The loss of softmax(x·tableᵀ + bias) for each row of x, against its smoothed label.
+
+    With smoothing ε the loss is log Σ exp(logits) − (1 − ε)·logits[label] − ε·mean(logits).
+    Logits are linear in the table, so only the first term needs a [rows, vocab] matrix.
+    """
+    right = tf.reduce_sum(x * tf.gather(table, labels), 1) + tf.gather(bias, labels)
+    mean = tf.reduce_sum(x * tf.reduce_mean(table, 0), 1) + tf.reduce_mean(bias)
+    return log_partition(x, table, bias) - (1 - smoothing) * right - smoothing * mean

@@ -1,0 +1,35 @@
+"""Training's randomness, as a function of a seed: nothing random has to be saved or shared."""
+
+import tensorflow as tf
+
+
+class Noise:
+    """Draws from a seed of two integers, a fresh stream for each call. With no seed, it is off.
+
+    Streams are numbered while tracing, so draw for all time steps at once, outside any loop.
+    """
+
+    def __init__(self, seed: tf.Tensor | None = None) -> None:
+        self.seed = seed
+        self.streams = 0
+
+    def chance(self, shape: tf.Tensor, probability: float | tf.Tensor) -> tf.Tensor:
+        """Booleans that are true with the given probability, rounded to a multiple of 1/256."""
+        self.streams += 1
+        seed = self.seed + tf.constant([0, self.streams << 32], tf.int64)
+        size = tf.reduce_prod(shape)
+        # Random bits are slow to make, so each word is cut into four bytes.
+        words = tf.random.stateless_uniform([size // 4 + 1], seed, None, None, tf.int32)
+        draws = tf.reshape(tf.reshape(tf.bitcast(words, tf.uint8), [-1])[:size], shape)
+        return tf.cast(draws, tf.float32) < tf.round(probability * 256.0)
+
+    def drop(self, x: tf.Tensor, rate: float, *, whole_vectors: bool = False) -> tf.Tensor:
+        """Dropout on the entries of x, or on whole vectors along its last axis."""
+        if self.seed is None or rate == 0:
+            return x
+        keep = max(round((1 - rate) * 256), 1) / 256
+        shape = tf.shape(x[..., :1] if whole_vectors else x)
+        return x * (tf.cast(self.chance(shape, keep), x.dtype) * (1 / keep))
+
+
+QUIET = Noise()

@@ -1,0 +1,76 @@
+"""Three operations whose gradients are written out, because the automatic ones are slow on a CPU.
+
+Each docstring gives the plain formula, and the tests hold values and gradients to it.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+
+import tensorflow as tf
+
+EPSILON = 1e-6
+
+Gradient = Callable[[tf.Tensor], tuple[tf.Tensor, ...]]
+
+
+def with_gradient(function: Callable[..., tuple[tf.Tensor, Gradient]]) -> Callable[..., tf.Tensor]:
+    """`tf.custom_gradient` for a function whose arguments may be Keras variables."""
+    differentiable = tf.custom_gradient(function)
+
+    @wraps(function)
+    def apply(*arguments: tf.Tensor) -> tf.Tensor:
+        return differentiable(*map(tf.convert_to_tensor, arguments))
+
+    return apply
+
+
+@with_gradient
+def product(x: tf.Tensor, kernel: tf.Tensor) -> tuple[tf.Tensor, Gradient]:
+    """x·kernel, for x of shape [rows, inputs].
+
+    The automatic gradient multiplies by the kernel's transpose, which is laid out anew at each time
+    step and takes longer than the product itself. This one transposes the small side instead.
+    """
+
+    def gradient(dy: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        dx = tf.transpose(tf.matmul(kernel, dy, transpose_b=True))
+        return dx, tf.matmul(x, dy, transpose_a=True)
+
+    return tf.matmul(x, kernel), gradient
+
+
+@with_gradient
+def rms_normalise(x: tf.Tensor, gain: tf.Tensor) -> tuple[tf.Tensor, Gradient]:
+    """gain ⊙ x / √(mean(x²) + ε), for each row of x (Zhang and Sennrich 2019, equation 4)."""
+    scale = tf.math.rsqrt(tf.reduce_mean(tf.square(x), 1, keepdims=True) + EPSILON)
+    unit = x * scale
+
+    def gradient(dy: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        along = dy * unit
+        radial = tf.matmul(along, gain[:, None] / x.shape[1])  # mean(dy ⊙ gain ⊙ unit)
+        return (dy * gain - unit * radial) * scale, tf.reduce_sum(along, 0)
+
+    return unit * gain, gradient
+
+
+@with_gradient
+def log_partition(x: tf.Tensor, table: tf.Tensor, bias: tf.Tensor) -> tuple[tf.Tensor, Gradient]:
+    """log Σ exp(x·tableᵀ + bias), summed over the vocabulary for each row of x.
+
+    The [rows, vocab] matrix is the largest in training. It is never divided by its sums: the
+    gradient scales the narrow factors of its products instead.
+    """
+    logits = tf.nn.bias_add(tf.matmul(x, table, transpose_b=True), bias)
+    peak = tf.reduce_max(logits, 1, keepdims=True)
+    odds = tf.exp(logits - peak)  # [rows, vocab]
+    total = tf.reduce_sum(odds, 1, keepdims=True)
+
+    def gradient(dy: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        share = dy[:, None] / total  # [rows, 1]
+        return (
+            tf.matmul(odds, table) * share,
+            tf.transpose(tf.matmul(x * share, odds, transpose_a=True)),
+            tf.matmul(share, odds, transpose_a=True)[0],
+        )
+
+    return (peak + tf.math.log(total))[:, 0], gradient

@@ -1,0 +1,103 @@
+from collections.abc import Sequence
+from typing import Any, Self
+
+import keras
+import tensorflow as tf
+
+from seq2rnn.layers.cell import Cell, State
+from seq2rnn.layers.scan import scan
+
+
+@keras.saving.register_keras_serializable("seq2rnn")
+class Recurrence(keras.layers.Layer):
+    """Runs a cell over [batch, time, features], and returns its outputs, [batch, time, units].
+
+    A masked step leaves the state alone, and its output is zero.
+
+    Args:
+        cell: a `VanillaCell`, `GRUCell` or `LSTMCell`.
+        reverse: whether to read from the last step to the first. Outputs keep the inputs' order.
+        learned_state: whether the state to start from, when a call gives none, is a weight.
+        return_state: whether to return `(outputs, *last_state)`.
+    """
+
+    def __init__(
+        self,
+        cell: Cell,
+        reverse: bool = False,
+        learned_state: bool = False,
+        return_state: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        if not isinstance(cell, Cell):
+            raise TypeError(
+                f"Recurrence needs a cell from seq2rnn.layers, but got {cell!r}. "
+                "Run other cells with keras.layers.RNN."
+            )
+        self.cell = cell
+        self.reverse = reverse
+        self.learned_state = learned_state
+        self.return_state = return_state
+        self.supports_masking = True
+
+    def build(self, inputs_shape: Sequence[int | None]) -> None:
+        if not self.cell.built:
+            self.cell.build(inputs_shape)
+        if self.learned_state:
+            # Not zeros: normalising Wh·0 would give the first updates a huge gradient.
+            shape = (self.cell.state_parts, self.cell.units)
+            self.start = self.add_weight(shape, "random_normal", name="start")
+
+    def run(
+        self, projected: tf.Tensor, mask: tf.Tensor | None, state: State | None = None
+    ) -> tuple[tf.Tensor, State]:
+        """The time-major loop over inputs that the cell has projected: [time, batch, ...]."""
+
+        def step(projected: tf.Tensor, state: State) -> tuple[tuple[tf.Tensor], State]:
+            state = self.cell.step(projected, state)
+            return (state[0],), state
+
+        if state is None:
+            state = tuple(self.cell.get_initial_state(tf.shape(projected)[1]))
+            if self.learned_state:
+                state = tuple(zeros + self.start[part] for part, zeros in enumerate(state))
+        (outputs,), state = scan(
+            step, projected, state, outputs=(projected.dtype,), mask=mask, reverse=self.reverse
+        )
+        return outputs, state
+
+    def call(
+        self, inputs: tf.Tensor, initial_state: Any = None, mask: tf.Tensor | None = None
+    ) -> tf.Tensor | tuple[tf.Tensor, ...]:
+        outputs, state = self.run(
+            self.cell.project(tf.transpose(inputs, [1, 0, 2])),
+            None if mask is None else tf.transpose(mask),
+            None if initial_state is None else tuple(tf.nest.flatten(initial_state)),
+        )
+        outputs = tf.transpose(outputs, [1, 0, 2])
+        if mask is not None:
+            outputs *= tf.cast(mask, outputs.dtype)[:, :, None]
+        return (outputs, *state) if self.return_state else outputs
+
+    def compute_output_shape(self, inputs_shape: Sequence[int | None]) -> tuple:
+        batch, time, _ = inputs_shape
+        outputs = (batch, time, self.cell.units)
+        states = [(batch, size) for size in self.cell.state_size]
+        return (outputs, *states) if self.return_state else outputs
+
+    def compute_mask(self, inputs: tf.Tensor, mask: Any) -> Any:
+        return [mask, *[None] * self.cell.state_parts] if self.return_state else mask
+
+    def get_config(self) -> dict[str, Any]:
+        return {
+            **super().get_config(),
+            "cell": keras.saving.serialize_keras_object(self.cell),
+            "reverse": self.reverse,
+            "learned_state": self.learned_state,
+            "return_state": self.return_state,
+        }
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        return cls(**{**config, "cell": keras.saving.deserialize_keras_object(config["cell"])})

@@ -1,0 +1,1 @@
+"""The encoder, the decoder and the model that joins them. Nothing here reads a file."""

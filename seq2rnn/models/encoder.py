@@ -1,0 +1,49 @@
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from seq2rnn.config.schema import ModelConfig
+from seq2rnn.layers import Recurrence
+from seq2rnn.layers.linear import Linear
+from seq2rnn.layers.noise import Noise
+from seq2rnn.layers.normalisation import Normalisation
+from seq2rnn.models.cells import make_cell
+
+SHORTCUT = 0.3
+"""The weight of the embedding beside the first layer's states."""
+
+
+class EncoderLayer(keras.layers.Layer):
+    """normalise(forward states + backward states + the layer's input)."""
+
+    def __init__(self, config: ModelConfig, inputs: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.directions = [
+            Recurrence(make_cell(config, inputs), reverse, config.initial_state == "learned")
+            for reverse in ((False, True) if config.bidirectional else (False,))
+        ]
+        for direction in self.directions:
+            direction.build((None, None, inputs))
+        self.normalise = Normalisation(config.hidden_size)
+
+    def call(self, x: tf.Tensor, residual: tf.Tensor, real: tf.Tensor) -> tf.Tensor:
+        states = [way.run(way.cell.project(x), real)[0] for way in self.directions]
+        return self.normalise.call(tf.add_n([residual, *states]))
+
+
+class Encoder(keras.layers.Layer):
+    """Turns embeddings [time, batch, embedding] into states [time, batch, hidden]."""
+
+    def __init__(self, config: ModelConfig, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.dropout = config.dropout
+        self.shortcut = Linear(config.embedding_size, config.hidden_size, biased=False)
+        widths = [config.embedding_size] + [config.hidden_size] * (config.encoder_layers - 1)
+        self.stack = [EncoderLayer(config, width) for width in widths]
+
+    def call(self, embedded: tf.Tensor, real: tf.Tensor, noise: Noise) -> tf.Tensor:
+        x, residual = embedded, SHORTCUT * self.shortcut.call(embedded)
+        for layer in self.stack:
+            x = residual = noise.drop(layer.call(x, residual, real), self.dropout)
+        return x

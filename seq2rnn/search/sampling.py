@@ -1,0 +1,67 @@
+"""Sampling: each piece is drawn from the model's distribution, sharpened and trimmed on request."""
+
+import math
+from typing import Any, NamedTuple
+
+import tensorflow as tf
+
+from seq2rnn.search.step import Hypotheses, Problem, open_rows, take_rows
+
+
+class Sampler(NamedTuple):
+    """The settings of a search. They may be tensors, so that changing them needs no new trace."""
+
+    temperature: Any = 1.0
+    top_k: Any = 0
+    """Draw from this many of the likeliest pieces; 0 means all."""
+    top_p: Any = 1.0
+    """Draw from the fewest likeliest pieces that hold this share (Holtzman et al. 2020)."""
+    length_penalty: Any = 1.0
+
+
+def sample(problem: Problem, sampler: Sampler, dice: tf.Tensor) -> Hypotheses:
+    """One result for each sentence, scored by the model's own distribution.
+
+    All chance is in `dice` [batch, time], uniform in [0, 1), so a sentence's result does not depend
+    on the batch that it is in.
+    """
+    batch, longest = tf.shape(problem.limit)[0], tf.reduce_max(problem.limit)
+
+    def advance(t: tf.Tensor, live: tuple, ids: tf.Tensor, total: tf.Tensor) -> tuple:
+        previous, sentence, state = live
+        logits, state = problem.step(previous, sentence, state)
+        log_probabilities = tf.nn.log_softmax(logits)
+        throw = tf.gather(dice[:, t], sentence)
+        piece = _draw(log_probabilities + problem.bans(t + 1), throw, sampler)
+        piece = tf.where(tf.gather(problem.limit, sentence) > t + 1, piece, problem.end_id)
+
+        gain = tf.gather(log_probabilities, piece, batch_dims=1)
+        total = tf.tensor_scatter_nd_add(total, sentence[:, None], gain)
+        cells = tf.stack([sentence, tf.fill(tf.shape(sentence), t)], 1)
+        ids = tf.tensor_scatter_nd_update(ids, cells, piece)
+        going = tf.where(tf.not_equal(piece, problem.end_id))[:, 0]
+        return t + 1, take_rows((piece, sentence, state), going), ids, total
+
+    live = (tf.fill([batch], problem.end_id), tf.range(batch), problem.state)
+    results = (tf.fill([batch, longest], problem.end_id), tf.zeros([batch]))
+    _, _, ids, total = tf.while_loop(
+        lambda t, live, *_: tf.size(live[0]) > 0,
+        advance,
+        (0, live, *results),
+        shape_invariants=(tf.TensorShape([]), open_rows(live), *open_rows(results)),
+    )
+    length = 1 + tf.math.count_nonzero(ids - problem.end_id, 1, dtype=tf.int32)
+    score = total / tf.cast(length, tf.float32) ** sampler.length_penalty
+    return Hypotheses(ids[:, None], length[:, None], score[:, None])
+
+
+def _draw(logits: tf.Tensor, throw: tf.Tensor, sampler: Sampler) -> tf.Tensor:
+    """Lays the pieces' probabilities end to end, and picks the one that `throw` [rows] lands on."""
+    vocab = logits.shape[1]
+    count = tf.where(sampler.top_k > 0, tf.minimum(sampler.top_k, vocab), vocab)
+    ranked, pieces = tf.math.top_k(logits, count)
+    ranked = (ranked - ranked[:, :1]) / sampler.temperature
+    before = tf.cumsum(tf.nn.softmax(ranked), 1, exclusive=True)
+    ends = tf.cumsum(tf.exp(tf.where(before < sampler.top_p, ranked, -math.inf)), 1)
+    rank = tf.math.count_nonzero(ends < throw[:, None] * ends[:, -1:], 1, dtype=tf.int32)
+    return tf.gather(pieces, rank, batch_dims=1)

@@ -1,0 +1,49 @@
+"""What a search is given, and what it gives back."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import tensorflow as tf
+
+Step = Callable[[tf.Tensor, tf.Tensor, Any], tuple[tf.Tensor, Any]]
+"""From each row's previous piece, sentence number and state, to logits [rows, vocab] and state.
+
+A row is one unfinished hypothesis. A state is any nest of tensors with a row on the first axis.
+"""
+
+
+class Problem(NamedTuple):
+    """A batch of sentences to search."""
+
+    step: Step
+    state: Any
+    """The first state, with one row for each sentence."""
+    limit: tf.Tensor
+    """[batch]: the most pieces that each result may have, its end included. At least 2."""
+    end_id: int
+    """Ends a hypothesis, and is the previous piece at the first step."""
+    banned: tf.Tensor
+    """[vocab]: -inf for a piece that may not be chosen, and 0 for the others."""
+
+    def bans(self, length: tf.Tensor) -> tf.Tensor:
+        """`banned` for a hypothesis's `length`-th piece: the first may not be the end."""
+        end = tf.where(length > 1, 0.0, -math.inf)
+        return tf.tensor_scatter_nd_update(self.banned, [[self.end_id]], [end])
+
+
+class Hypotheses(NamedTuple):
+    """Each sentence's results. A place that was not filled has a score of -inf."""
+
+    ids: tf.Tensor  # [batch, beam, time], padded with the end's id
+    length: tf.Tensor  # [batch, beam], the end included
+    score: tf.Tensor  # [batch, beam]
+
+
+def take_rows(nest: Any, rows: tf.Tensor) -> Any:
+    return tf.nest.map_structure(lambda x: tf.gather(x, rows), nest)
+
+
+def open_rows(nest: Any) -> Any:
+    """Shape invariants for loop variables whose number of rows changes."""
+    return tf.nest.map_structure(lambda x: tf.TensorShape([None, *x.shape[1:]]), nest)
