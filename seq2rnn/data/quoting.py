@@ -1,0 +1,16 @@
+"""Shows a piece of the user's file in a message, at a length that stays readable."""
+
+from collections.abc import Collection
+from itertools import islice
+
+MAX_CHARACTERS = 80
+MAX_ITEMS = 20
+
+
+def excerpt(text: str) -> str:
+    return repr(text if len(text) <= MAX_CHARACTERS else text[:MAX_CHARACTERS] + "...")
+
+
+def listing(items: Collection[str]) -> str:
+    shown = ", ".join(map(excerpt, islice(items, MAX_ITEMS))) or "none"
+    return shown if len(items) <= MAX_ITEMS else f"{shown} and {len(items) - MAX_ITEMS} more"
