@@ -7,6 +7,7 @@ from functools import cache
 
 # ISO 639 keeps these apart, but what is labelled Norwegian is nearly always Bokmål.
 _SAME_IN_PRACTICE = {"nb": "no"}
+_LONGEST_TAG = 64  # langcodes recurses once for each subtag.
 _REMARK = re.compile(r"\([^()]*\)")
 _WORD = re.compile(r"[^\s_\ud800-\udfff]+")  # The table of names cannot be asked for a surrogate.
 
@@ -31,7 +32,7 @@ def base_language(language: str) -> str:
 def _base_code(tag: str) -> str | None:
     import langcodes
 
-    if not langcodes.tag_is_valid(tag):
+    if len(tag) > _LONGEST_TAG or not langcodes.tag_is_valid(tag):
         return None
     code = langcodes.get(tag).prefer_macrolanguage().language
     return code and _SAME_IN_PRACTICE.get(code, code)

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from seq2rnn.languages import base_language, names_language
@@ -38,5 +38,7 @@ def test_other_headers_are_no_language(header):
 
 
 @given(st.text() | st.text("enUSx-_ ()1"))
+@example("en" + "-abcde" * 3000)
+@example("a\ud800")
 def test_any_label_names_itself(label):
     assert names_language(label, label)
