@@ -1,6 +1,8 @@
 """The three ways to say where data is: a URL, a `corpus:split` name or a path."""
 
+import os
 import re
+from pathlib import Path
 
 # Both need two characters before the colon, since one alone is a Windows drive.
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
@@ -15,3 +17,17 @@ def is_url(location: str) -> bool:
 def is_corpus_name(location: str) -> bool:
     """Whether the location has the form of `multi30k:val`. A dot or a slash makes it a path."""
     return bool(_CORPUS_NAME.fullmatch(location))
+
+
+# These use os.path because pathlib would follow links, which can change a file's suffix, and
+# would raise on an unknown `~name` or a name that is too long.
+
+
+def absolute(path: str | Path) -> str:
+    """The path from the root, taking a relative one from the working directory or from `~`."""
+    return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111
+
+
+def exists(path: str) -> bool:
+    """Whether the path is there, or leads into a file, as `corpus.zip/member.txt` does."""
+    return os.path.exists(path) or any(map(os.path.isfile, Path(path).parents))  # noqa: PTH110

@@ -1,0 +1,27 @@
+"""Settings as the user wrote them: not yet checked, and each with the place it came from."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from seq2rnn.errors import UserError
+
+Key = tuple[str | int, ...]
+"""The way to a value through mappings and lists, such as `("data", "train", 0, "path")`."""
+
+
+def dotted(key: Key) -> str:
+    """The name of the setting at a key, such as `data.train.path`."""
+    return ".".join(step for step in key if isinstance(step, str))
+
+
+@dataclass
+class Draft:
+    values: Any
+    places: dict[Key, str]
+    """A file and line, or an override, for each key that has one. The empty key always has."""
+
+    def error(self, key: Key, problem: str) -> UserError:
+        """An error that opens with the place of the key, or of the nearest one that holds it."""
+        while key not in self.places:
+            key = key[:-1]
+        return UserError(f"{self.places[key]}: {problem}")

@@ -1,0 +1,109 @@
+"""From a YAML file or a dict, and any overrides, to a checked `Config`; and back to YAML."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from seq2rnn.config.catalogue import keys_in, settings
+from seq2rnn.config.draft import Draft, Key, dotted
+from seq2rnn.config.locations import absolute, exists, is_corpus_name, is_url
+from seq2rnn.config.mistakes import explain, unknown_key, wrong_value
+from seq2rnn.config.overrides import apply_override
+from seq2rnn.config.schema import Config
+from seq2rnn.config.yaml_text import format_yaml, read_yaml
+
+_INPUT_KEYS = ("path", "source", "target", "source_path", "target_path")
+
+
+def load_config(config: str | Path | Mapping[str, Any], overrides: Sequence[str] = ()) -> Config:
+    """Reads and checks a config. In the result, `output` is set and every path is absolute.
+
+    The data need not exist: a run's stored config still loads when its corpus is gone.
+
+    Raises:
+        UserError: on the first mistake, with its place and its fix.
+    """
+    if isinstance(config, Mapping):
+        draft, folder = Draft(config, {(): "Config"}), Path()
+    else:
+        draft, folder = read_yaml(config), Path(absolute(config)).parent
+    if not isinstance(draft.values, Mapping):
+        problem = "a config is a YAML mapping with a `data` section. `seq2rnn init` writes one."
+        raise draft.error((), problem)
+    for override in overrides:
+        draft = apply_override(draft, override)
+    draft.values = _Preparer(draft, folder).prepare(draft.values, ())
+    try:
+        return _with_output(Config.model_validate(draft.values))
+    except ValidationError as error:
+        raise explain(error, draft) from None
+
+
+def dump_config(config: Config) -> str:
+    """YAML with every setting spelled out, which `load_config` reads back equal."""
+    return format_yaml(config.model_dump(mode="json"))
+
+
+def _with_output(config: Config) -> Config:
+    output = config.output or f"runs/{config.data.source_language}-{config.data.target_language}"
+    return config.model_copy(update={"output": absolute(output)})
+
+
+class _Preparer:
+    """Readies a draft for the schema: checks its keys, drops nulls and makes paths absolute."""
+
+    def __init__(self, draft: Draft, config_folder: Path) -> None:
+        self.draft = draft
+        self.config_folder = config_folder
+
+    def prepare(self, value: Any, key: Key) -> Any:
+        if isinstance(value, Mapping) and keys_in(dotted(key)):
+            return self._section(value, key)
+        if isinstance(value, list | tuple):
+            return [self.prepare(item, (*key, index)) for index, item in enumerate(value)]
+        return self._single(os.fspath(value) if isinstance(value, os.PathLike) else value, key)
+
+    def _section(self, section: Mapping[str, Any], key: Key) -> dict[str, Any]:
+        known = keys_in(dotted(key))
+        for name in section:
+            if name not in known:
+                raise unknown_key(self.draft, (*key, str(name)))
+        given = {name: value for name, value in section.items() if value is not None}
+        return {name: self.prepare(value, (*key, name)) for name, value in given.items()}
+
+    def _single(self, value: Any, key: Key) -> Any:
+        setting = settings()[dotted(key)]
+        if isinstance(value, bool) and not setting.is_switch:  # Pydantic would take it for 0 or 1.
+            raise wrong_value(self.draft, key, value)
+        if not isinstance(value, str):
+            return value
+        if setting.key == "encoding" and not _is_encoding(value):
+            allowed = "the name of an encoding, such as `latin-1`, `cp1252` or `gb18030`"
+            raise wrong_value(self.draft, key, value, allowed)
+        if value and (setting.is_split or setting.key in _INPUT_KEYS):
+            return self._location(value, key)
+        return value
+
+    def _location(self, location: str, key: Key) -> str:
+        if is_url(location) or is_corpus_name(location):
+            return location
+        path, beside_config = absolute(location), absolute(self.config_folder / location)
+        if not exists(path) and exists(beside_config):
+            raise self.draft.error(
+                key,
+                f"`{dotted(key)}` is '{location}', which exists beside the config but not in the "
+                f"working directory, {Path.cwd()}, where paths start. Run from the config's "
+                f"folder, or write {beside_config}",
+            )
+        return path
+
+
+def _is_encoding(name: str) -> bool:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        return False
+    return True

@@ -1,0 +1,78 @@
+"""Words for what is wrong with a config: the place, the key, the value found and the fix."""
+
+import json
+import reprlib
+from difflib import SequenceMatcher
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from seq2rnn.config.catalogue import Setting, keys_in, settings
+from seq2rnn.config.draft import Draft, Key, dotted
+from seq2rnn.errors import UserError
+
+_LEAST_LIKENESS = 0.7
+_SAME_SECTION_BONUS = 0.1
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring, _BRIEF.maxlevel = 200, 2
+
+
+def explain(error: ValidationError, draft: Draft) -> UserError:
+    """Explains the deepest complaint, since a union adds a shallow one for each other form."""
+    complaints = [(_key_of(details, draft.values), details) for details in error.errors()]
+    key, details = max(complaints, key=lambda complaint: len(complaint[0]))
+    name = dotted(key)
+    if details["type"] == "missing" and not isinstance(details["loc"][-1], int):
+        return draft.error(key, f"`{name}` is missing. Set it to {settings()[name].allowed}.")
+    if details["type"] == "value_error":
+        found = f"`{name}` is {_shown(details['input'])}: " if name else ""
+        return draft.error(key, f"{found}{details['ctx']['error']}.")
+    return wrong_value(draft, key, details["input"])
+
+
+def wrong_value(draft: Draft, key: Key, value: Any, allowed: str = "") -> UserError:
+    allowed = allowed or settings()[dotted(key)].allowed
+    hint = " Put it in quotes." if allowed == "text" and isinstance(value, int | float) else ""
+    return draft.error(key, f"`{dotted(key)}` is {_shown(value)}, but must be {allowed}.{hint}")
+
+
+def unknown_key(draft: Draft, key: Key) -> UserError:
+    section, word = dotted(key[:-1]), str(key[-1])
+    nearest = _nearest(word, section)
+    if nearest is None:
+        fix = f"The keys here are {', '.join(keys_in(section))}."
+    elif nearest.section == section:
+        fix = f"Did you mean `{nearest.name}`?"
+    else:
+        home = f"under `{nearest.section}`" if nearest.section else "at the top level"
+        fix = f"Did you mean `{nearest.name}`? It goes {home}."
+    problem = "is a dotted key, which only an override may be" if "." in word else "is no setting"
+    return draft.error(key, f"`{dotted(key)}` {problem}. {fix}")
+
+
+def _nearest(word: str, section: str) -> Setting | None:
+    word = word.rpartition(".")[-1].lower()[:100]
+
+    def likeness(setting: Setting) -> float:
+        bonus = _SAME_SECTION_BONUS if setting.section == section else 0
+        return SequenceMatcher(None, word, setting.key).ratio() + bonus
+
+    best = max(settings().values(), key=likeness)
+    return best if likeness(best) >= _LEAST_LIKENESS else None
+
+
+def _key_of(details: ErrorDetails, values: Any) -> Key:
+    """Pydantic's location, less the steps that the user never wrote, such as a union's tags."""
+    key: Key = ()
+    for step in details["loc"]:
+        if isinstance(values, list) and step in range(len(values)):
+            key, values = (*key, step), values[int(step)]
+        elif isinstance(values, dict) and dotted((*key, str(step))) in settings():
+            key, values = (*key, step), values.get(step)
+    return key
+
+
+def _shown(value: Any) -> str:
+    return json.dumps(value) if isinstance(value, bool | None) else _BRIEF.repr(value)

@@ -1,0 +1,51 @@
+import pytest
+
+from seq2rnn.config.loading import load_config
+from seq2rnn.errors import UserError
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "expected"),
+    [
+        ("model:\n  hiden_size: 3", 6, "`model.hiden_size` is no setting. Did you mean `model.hid"),
+        ("Model: {}", 5, "Did you mean `model`?"),
+        ("model:\n  vocab_size: 3", 6, "`tokenizer.vocab_size`? It goes under `tokenizer`."),
+        ("training:\n  sead: 3", 6, "Did you mean `seed`? It goes at the top level."),
+        ("training.max_steps: 3", 5, "is a dotted key, which only an override may be"),
+        ("tokenizer: {zzz: 1}", 5, "The keys here are type, vocab_size"),
+        ("  dev:\n  - a\n  - pth: b", 7, "Did you mean `data.dev.path`?"),
+        ("model:\n  dropout: 1.5", 6, "`model.dropout` is 1.5, but must be a number ≥ 0 and < 1."),
+        ("model: {hidden_size: 1000000000}", 5, "is 1000000000, but must be a whole number ≥ 1 a"),
+        ("model: {cell: rnn}", 5, "is 'rnn', but must be one of `vanilla`, `gru`, `lstm`."),
+        ("tokenizer: bpe", 5, "is 'bpe', but must be a mapping with keys from `type`"),
+        ("tokenizer: {joint: maybe}", 5, "must be `true` or `false`."),
+        ("seed: true", 5, "`seed` is true, but must be a whole number"),
+        ("seed: [1]", 5, "`seed` is [1], but must be a whole number"),
+        ("output: 12", 5, "is 12, but must be text. Put it in quotes."),
+        ("training: {max_minutes: .inf}", 5, "is inf, but must be a number > 0."),
+        ("training: {teacher_forcing: 2}", 5, "≤ 1, or a mapping with keys from `start`, `end`."),
+        ("training:\n  teacher_forcing:\n    end: 2", 7, "`training.teacher_forcing.end` is 2"),
+        ("training:\n  teacher_forcing: {}", 6, "`training.teacher_forcing.end` is missing"),
+        ("  dev: []", 5, "`data.dev` is [], but must be a path, a URL"),
+        ("  dev:\n  - a\n  - 3", 7, "`data.dev` is 3, but must be a path, a URL"),
+        ("  dev: {source: a}", 5, "give either `path`, or both `source` and `target`."),
+        ("  dev:\n    path: a\n    weight: 0", 7, "`data.dev.weight` is 0"),
+        ("  dev: {path: a, columns: [1]}", 5, "is [1], but must be a list of 2 items"),
+        ("  dev: {path: a, columns: [true, 2]}", 5, "`data.dev.columns` is true"),
+        ("  dev: {path: a, encoding: ansii}", 5, "is 'ansii', but must be the name of an encoding"),
+        ("  dev: {path: a, encoding: hex}", 5, "is 'hex', but must be the name of an encoding"),
+    ],
+)
+def test_a_mistake_gets_its_line_and_its_fix(refusal, text, line, expected):
+    message = refusal(text)
+    assert message.startswith(f"c.yaml, line {line}: ")
+    assert expected in message
+
+
+def test_a_misspelt_key_is_reported_before_the_one_it_leaves_missing():
+    with pytest.raises(UserError, match=r"^Config: `date` is no setting\. Did you mean `data`"):
+        load_config({"date": {}})
+
+
+def test_a_long_value_is_cut_short(refusal):
+    assert len(refusal("seed: " + "9" * 5000)) < 400
