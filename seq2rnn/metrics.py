@@ -1,0 +1,194 @@
+"""BLEU, chrF and TER of plain text, by sacreBLEU, with bootstrap intervals (Koehn 2004)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from seq2rnn.errors import UserError
+from seq2rnn.languages import base_language
+
+if TYPE_CHECKING:
+    from sacrebleu.metrics.base import Metric
+
+RESAMPLES = 1000
+SEED = 12345  # sacreBLEU's own, so that its command line draws the same resamples.
+SIGNIFICANCE_LEVEL = 0.05
+
+Lines = Sequence[str]
+
+_TITLES = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER"}
+# The default, 13a, finds words by spaces, which these languages use otherwise or not at all.
+_TOKENIZERS = {
+    **dict.fromkeys(("zh", "yue", "wuu", "lzh"), "zh"),
+    **dict.fromkeys(("th", "lo", "km", "my", "bo", "dz"), "char"),
+    "ja": "ja-mecab",
+    "ko": "ko-mecab",
+}
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """One system's scores, in percent."""
+
+    bleu: float
+    chrf: float
+    ter: float | None
+    signature: str
+    """How BLEU was computed, in the form that papers quote."""
+    intervals: dict[str, tuple[float, float]]
+    """The 95% confidence interval of each score, by the name of its field."""
+    sentences: int
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def describe(self, metric: str) -> str:
+        low, high = self.intervals[metric]
+        return f"{getattr(self, metric):.2f} (95% interval {low:.2f} to {high:.2f})"
+
+    def __str__(self) -> str:
+        scores = [f"{_TITLES[metric]} {self.describe(metric)}" for metric in self.intervals]
+        return "\n".join([*scores, _footer(self)])
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two systems' scores on the same sentences."""
+
+    baseline: Evaluation
+    other: Evaluation
+    p_values: dict[str, float]
+    """For each metric, how often chance alone would set the two this far apart."""
+
+    def as_dict(self) -> dict[str, Any]:
+        return {**self.baseline.as_dict(), "other": self.other.as_dict(), "p_values": self.p_values}
+
+    def __str__(self) -> str:
+        return "\n".join([*map(self._describe, self.p_values), _footer(self.baseline)])
+
+    def _describe(self, metric: str) -> str:
+        difference = getattr(self.other, metric) - getattr(self.baseline, metric)
+        p_value = self.p_values[metric]
+        verdict = "significant" if p_value < SIGNIFICANCE_LEVEL else "not significant"
+        return (
+            f"{_TITLES[metric]} {difference:+.2f}, {verdict} (p = {p_value:.3f})\n"
+            f"  first   {self.baseline.describe(metric)}\n"
+            f"  second  {self.other.describe(metric)}"
+        )
+
+
+def _footer(evaluation: Evaluation) -> str:
+    return f"Sentences: {evaluation.sentences:,}. BLEU signature: {evaluation.signature}"
+
+
+class Scorer:
+    """Scores translations into one language.
+
+    Everywhere, `references` is a list of reference sets, each with a line for every hypothesis.
+
+    Raises:
+        UserError: if the language's BLEU tokenizer is not installed.
+    """
+
+    def __init__(self, language: str, *, ter: bool = False) -> None:
+        from sacrebleu.metrics import BLEU, CHRF, TER
+
+        code = base_language(language)
+        tokenizer = _TOKENIZERS.get(code, "13a")
+        try:
+            bleu = BLEU(tokenize=tokenizer, force=True)  # `force` only silences a warning.
+        except RuntimeError as error:
+            raise UserError(
+                f"BLEU for '{language}' needs the {tokenizer} tokenizer, which is not installed. "
+                f'Run: pip install "sacrebleu[{code}]"'
+            ) from error
+        self._metrics: dict[str, Metric] = {"bleu": bleu, "chrf": CHRF()}
+        if ter:
+            by_character = tokenizer in ("zh", "ja-mecab")
+            self._metrics["ter"] = TER(normalized=by_character, asian_support=by_character)
+
+    def bleu(self, hypotheses: Lines, references: Sequence[Lines]) -> float:
+        """BLEU alone and with no interval, which is quick enough for validation."""
+        _check_aligned(hypotheses, references)
+        return self._metrics["bleu"].corpus_score(hypotheses, references).score
+
+    def evaluate(self, hypotheses: Lines, references: Sequence[Lines]) -> Evaluation:
+        return self._summarise(self._measure(hypotheses, references), len(hypotheses))
+
+    def compare(self, baseline: Lines, other: Lines, references: Sequence[Lines]) -> Comparison:
+        """Tests whether two systems differ, by scoring both on the same resamples."""
+        first, second = self._measure(baseline, references), self._measure(other, references)
+        return Comparison(
+            baseline=self._summarise(first, len(baseline)),
+            other=self._summarise(second, len(other)),
+            p_values={name: _p_value(first[name], second[name]) for name in self._metrics},
+        )
+
+    def _measure(self, hypotheses: Lines, references: Sequence[Lines]) -> dict[str, _Bootstrap]:
+        _check_aligned(hypotheses, references)
+        return {
+            name: _bootstrap(metric, hypotheses, references)
+            for name, metric in self._metrics.items()
+        }
+
+    def _summarise(self, measured: dict[str, _Bootstrap], sentences: int) -> Evaluation:
+        return Evaluation(
+            bleu=measured["bleu"].score,
+            chrf=measured["chrf"].score,
+            ter=measured["ter"].score if "ter" in measured else None,
+            signature=str(self._metrics["bleu"].get_signature()),
+            intervals={name: bootstrap.interval() for name, bootstrap in measured.items()},
+            sentences=sentences,
+        )
+
+
+def _check_aligned(hypotheses: Lines, references: Sequence[Lines]) -> None:
+    """sacreBLEU would silently score only as many lines as the shortest input has."""
+    if any(isinstance(reference, str) for reference in references):
+        raise UserError("References are a list of reference sets. For one set, pass [references].")
+    for number, reference in enumerate(references, start=1):
+        if len(reference) != len(hypotheses):
+            which = f"reference {number}" if len(references) > 1 else "the reference"
+            raise UserError(
+                f"The line counts differ: {len(hypotheses):,} in the translation and "
+                f"{len(reference):,} in {which}. Give one reference line for each translated line."
+            )
+    if not hypotheses or not references:
+        raise UserError(
+            f"There is nothing to score (translated lines: {len(hypotheses):,}, reference sets: "
+            f"{len(references)}). Give at least one of each."
+        )
+
+
+class _Bootstrap(NamedTuple):
+    score: float
+    resampled: list[float]
+    """The scores of test sets drawn from the real one with replacement."""
+
+    def interval(self) -> tuple[float, float]:
+        ordered, tail = sorted(self.resampled), len(self.resampled) // 40
+        return ordered[tail], ordered[-tail - 1]
+
+
+def _bootstrap(metric: Metric, hypotheses: Lines, references: Sequence[Lines]) -> _Bootstrap:
+    """Draws one resample at a time. sacreBLEU holds all at once, which takes 70 kB a sentence."""
+    import numpy as np
+
+    counts = np.array(metric._extract_corpus_statistics(hypotheses, references))  # [line, count]
+
+    def score(lines: np.ndarray) -> float:
+        return float(metric._compute_score_from_stats(lines.sum(axis=0).tolist()).score)
+
+    random = np.random.default_rng(SEED)
+    resampled = [score(random.choice(counts, len(counts))) for _ in range(RESAMPLES)]
+    return _Bootstrap(score(counts), resampled)
+
+
+def _p_value(first: _Bootstrap, second: _Bootstrap) -> float:
+    """sacreBLEU's paired test, but counting ties: without them a system differs from itself."""
+    gaps = [abs(a - b) for a, b in zip(first.resampled, second.resampled, strict=True)]
+    mean = sum(gaps) / len(gaps)
+    as_large = sum(gap - mean >= abs(first.score - second.score) for gap in gaps)
+    return (as_large + 1) / (len(gaps) + 1)
