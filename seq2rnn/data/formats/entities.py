@@ -1,0 +1,25 @@
+"""XML entities can expand without end or stand for other files, so they are refused."""
+
+from contextlib import suppress
+from xml.parsers import expat
+
+from seq2rnn.errors import UserError
+
+
+def refuse_entities(name: str, head: str | bytes) -> None:
+    """Stops at the first declaration in the opening of a document, before anything expands."""
+    parser = expat.ParserCreate()
+
+    def refuse(entity: str, *_: object) -> None:
+        raise entity_error(f"{name}, line {parser.CurrentLineNumber}", entity)
+
+    parser.EntityDeclHandler = refuse
+    with suppress(expat.ExpatError, LookupError, UnicodeError):  # The real parser reports these.
+        parser.Parse(head)
+
+
+def entity_error(where: str, entity: str) -> UserError:
+    return UserError(
+        f"{where}: the XML entity {entity!r} is refused. The limit is the five that XML itself "
+        "defines, such as &amp;. Write its text in its place."
+    )

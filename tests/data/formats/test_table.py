@@ -1,0 +1,108 @@
+import pytest
+
+from seq2rnn.errors import UserError
+
+PAIRS = [(f"I see {n} dogs.", f"Ich sehe {n} Hunde.") for n in range(2, 9)]
+SWAPPED = [pair[::-1] for pair in PAIRS]
+
+
+def rows(template):
+    return "".join(template.format(en=en, de=de, n=n) + "\n" for n, (en, de) in enumerate(PAIRS))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "de,en",
+        "German, English ",
+        "deu,EN",
+        "de_DE,EN-gb",
+        "Deutsch,English (US)",
+        "text_de,English sentence",
+        "Target (German),Source (English)",
+        "target_text,Source",
+        "My corpus\n\n,\nde,en",
+    ],
+)
+def test_columns_are_found_by_their_headers(read, header):
+    assert read("a.csv", f"{header}\n" + rows("{de},{en}")) == PAIRS
+
+
+@pytest.mark.parametrize("index", ["", "id", "No", "#"])
+@pytest.mark.parametrize("language", ["de", "id", "no"])
+def test_an_index_is_never_taken_for_a_language(read, index, language):
+    content = f"{index},en,{language}\n" + rows("{n},{en},{de}")
+    assert read("a.csv", content, ("en", language)) == PAIRS
+
+
+def test_an_exact_code_beats_a_loose_one(read):
+    content = "en-US,en-GB,de\n" + rows("x{n},{en},{de}")
+    assert read("a.csv", content, ("en-gb", "de")) == PAIRS
+    assert read("a.csv", content, ("en-GB", "en-US"))[0] == (PAIRS[0][0], "x0")
+    with pytest.raises(UserError, match=r"'en-US', 'en-GB', 'de'.*`columns"):
+        read("a.csv", content)
+
+
+@pytest.mark.parametrize("header", ["en,fr", "fr,es", "left,right", "sentence1,sentence2"])
+def test_a_header_in_doubt_is_listed_and_columns_settle_it(read, header, capsys):
+    content, labels = f"{header}\n" + rows("{de},{en}"), header.split(",")
+    with pytest.raises(UserError, match=f"'{labels[0]}', '{labels[1]}'"):
+        read("a.csv", content)
+    assert read("a.csv", content, columns=(labels[1].upper(), labels[0])) == PAIRS
+    assert not capsys.readouterr().err
+    assert read("a.csv", content, columns=(2, 1)) == PAIRS
+    assert "taken for a header" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("columns", [(1, 3), (0, 1), ("en", "fr")])
+def test_columns_must_exist(read, columns):
+    with pytest.raises(UserError, match="'en', 'de'"):
+        read("a.csv", "en,de\n" + rows("{en},{de}"), columns=columns)
+
+
+def test_with_no_header_the_source_comes_first(read):
+    assert read("a.csv", rows("{en},{de}")) == PAIRS
+    assert read("a.txt", rows("{en}\t{de}\tCC-BY #{n}")) == PAIRS
+    assert read("a.txt", rows("{en}\t{de}"), columns=(2, 1)) == SWAPPED
+
+
+@pytest.mark.parametrize("first", [("Hi.", "नमस्ते।"), ("Hello", "नमस्ते"), ("Hi there", "नमस्ते")])
+def test_a_short_first_pair_is_no_header(read, first):
+    assert read("a.txt", "\t".join(first) + "\n" + rows("{en}\t{de}"), ("en", "hi"))[0] == first
+
+
+@pytest.mark.parametrize("lead", ["{n}\t0.9", "s{n}\t", "eng\tdeu"])
+def test_numbers_or_codes_before_the_text_are_a_doubt(read, lead):
+    content = rows(lead + "\t{en}\t{de}")
+    with pytest.raises(UserError, match="`columns"):
+        read("a.tsv", content)
+    assert read("a.tsv", content, columns=(3, 4)) == PAIRS
+
+
+def test_a_short_row_lacks_a_side_and_a_blank_one_is_nothing(read):
+    assert read("a.tsv", "a\tb\n\nc\n\td\n\t\n") == [("a", "b"), ("c", ""), ("", "d")]
+
+
+@pytest.mark.parametrize(("name", "separator"), [("a.csv", ","), ("a.tsv", "\t")])
+@pytest.mark.parametrize("header", ["", "en|de"])
+def test_a_separator_inside_a_sentence_is_refused(read, name, separator, header):
+    content = f"{header}\n" + rows("{en}|{de}") + "Yes| sir.|Jawohl.\n"
+    with pytest.raises(UserError, match="line 9: 3 cells in a table of 2"):
+        read(name, content.replace("|", separator))
+
+
+def test_joined_files_may_repeat_their_header_but_not_swap_it(read):
+    content = "\ufeffen,de\n" + rows("{en},{de}")
+    assert read("a.csv", content * 2) == PAIRS * 2
+    with pytest.raises(UserError, match=r"line 9: .*swapped"):
+        read("a.csv", content + "de,en\n" + rows("{de},{en}"))
+
+
+def test_pairs_above_a_header_are_not_dropped_in_silence(read, capsys):
+    assert read("a.csv", "Yes.,Ja.\nen,de\n" + rows("{en},{de}")) == PAIRS
+    assert "'Yes.', 'Ja.', above the header" in capsys.readouterr().err
+
+
+def test_one_language_alone_is_explained(read):
+    with pytest.raises(UserError, match=r"does not have two columns.*`source` and `target`"):
+        read("a.txt", rows("{en}") + "A stray\ttab.\n")
