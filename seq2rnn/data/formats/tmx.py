@@ -33,10 +33,14 @@ def _records(file: File, encoding: str | None) -> Iterator[Record]:
             while unit.getprevious() is not None:
                 del unit.getparent()[0]
     except etree.XMLSyntaxError as error:
-        raise UserError(
-            f"{file.name}, line {error.lineno or 1}: the XML is damaged or cut off ({error.msg}). "
-            "Mend it there, or export it again."
-        ) from None
+        raise _damaged(file.name, error.lineno or 1, error.msg) from None
+
+
+def _damaged(name: str, line: int, reason: str) -> UserError:
+    return UserError(
+        f"{name}, line {line}: the XML is damaged or cut off ({reason}). "
+        "Mend it there, or export it again."
+    )
 
 
 def _units(file: File, encoding: str | None) -> Iterator[Any]:
@@ -48,6 +52,8 @@ def _units(file: File, encoding: str | None) -> Iterator[Any]:
             chunk = chunk.lstrip()
             refuse_entities(file.name, chunk.decode())
         parser.feed(chunk)
+        if faults := parser.feed_error_log.filter_from_fatals():  # `&nbsp;` raises nothing.
+            raise _damaged(file.name, faults[0].line, faults[0].message)
         units = [unit for _, unit in parser.read_events()]
         unfinished = 0 if units else unfinished + len(chunk)
         if unfinished > MAX_UNIT_BYTES:

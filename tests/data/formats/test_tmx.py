@@ -61,7 +61,11 @@ def test_a_unit_has_a_limit(read):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(tmx(unit(en="a", de="b"), "\n")[:-9], "line 2: .*cut off"), ("<xliff/>", "not TMX")],
+    [
+        (tmx(unit(en="a", de="b"), "\n")[:-9], "line 2: .*cut off"),
+        (tmx("\n", unit(en="&nbsp;", de="b")), "line 2: .*nbsp"),
+        ("<xliff/>", "not TMX"),
+    ],
 )
 def test_broken_or_other_xml_is_explained(read, content, message):
     with pytest.raises(UserError, match=message):
