@@ -58,9 +58,9 @@ Split = Annotated[tuple[Part, ...], BeforeValidator(_listed), Field(min_length=1
 
 
 class DataConfig(Section):
-    source_language: str
+    source_language: str = Field(min_length=1)
     """The code of the language to translate from, such as `en`."""
-    target_language: str
+    target_language: str = Field(min_length=1)
     """The code of the language to translate into. It also picks BLEU's tokenizer."""
     train: Split
     """The pairs to learn from."""
@@ -132,7 +132,7 @@ class ForcingSchedule(Section):
 class TrainingConfig(Section):
     max_minutes: float | None = Field(None, gt=0)
     """A budget of wall time, summed over resumes, without the final scoring."""
-    max_steps: int | None = Field(None, ge=1)
+    max_steps: int | None = Field(None, ge=1, le=10**9)
     """A budget of updates."""
     max_epochs: float | None = Field(None, gt=0)
     """A budget of passes over the training pairs."""
@@ -142,7 +142,7 @@ class TrainingConfig(Section):
     """How many shards a batch is cut into, to run side by side. Chosen from the cores if unset."""
     learning_rate: float = Field(0.003, gt=0, le=1)
     """The rate between warm-up and decay."""
-    warmup_steps: int = Field(150, ge=0)
+    warmup_steps: int = Field(150, ge=0, le=10**9)
     """The updates over which the rate rises from zero."""
     decay_fraction: float = Field(0.6, ge=0, le=1)
     """The last share of the budget, over which the rate falls to zero."""
@@ -156,7 +156,7 @@ class TrainingConfig(Section):
     """How often the decoder is fed the true previous piece, not its own guess."""
     validate_every: int | None = Field(None, ge=1)
     """Updates between validations. If unset, validation follows each tenth of the budget."""
-    patience: int = Field(5, ge=1)
+    patience: int = Field(3, ge=1)
     """After this many validations without a gain, the final decay starts early."""
     checkpoint_seconds: float = Field(60, ge=0)
     """The most training time that a crash can cost."""

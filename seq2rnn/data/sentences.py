@@ -47,12 +47,10 @@ _JOINT_CHARACTERS = 8
 
 
 def split_paragraph(text: str, fits: Fits) -> list[str]:
-    """The text whole if it fits, or else its sentences, each cut further until it does.
+    """The text's sentences, each cut further until it fits.
 
     Only the spaces between parts are lost. A lone character is a part even if it does not fit.
     """
-    if fits(text):
-        return [text]
     sentences = _cut_after(_SENTENCE_END, text)
     return [part for sentence in sentences for part in _fit([sentence], fits, _LESSER_ENDS)]
 

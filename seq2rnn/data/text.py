@@ -13,6 +13,8 @@ BREAKS = "[\x00-\x20\x7f-\x9f\u2028\u2029\u2581\ufeff]+"
 # No-break and wide spaces belong to a language's typography, so they go only at the ends.
 _SPACES = " \xa0\u1680" + "".join(map(chr, range(0x2000, 0x200B))) + "\u202f\u205f\u3000"
 MARGINS = f"^[{_SPACES}]+|[{_SPACES}]+$"
+# What SentencePiece writes for bytes that make up no character.
+BROKEN = "\ufffd"
 
 _BREAKS_OR_SURROGATES = re.compile(BREAKS.replace("]", "\ud800-\udfff]"))
 

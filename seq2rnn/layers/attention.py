@@ -60,7 +60,9 @@ class AdditiveAttention(keras.layers.Layer):
             values_mask = tf.ones(tf.shape(values)[:2], tf.bool)
         return self.attend(query, self.remember(values, values_mask))
 
-    def compute_output_shape(self, query_shape: Sequence[Any], values_shape: Sequence[Any]) -> tuple:
+    def compute_output_shape(
+        self, query_shape: Sequence[Any], values_shape: Sequence[Any]
+    ) -> tuple:
         batch, time, hidden = values_shape
         return (batch, hidden), (batch, time)
 

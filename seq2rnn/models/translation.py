@@ -64,6 +64,7 @@ class TranslationModel(keras.layers.Layer):
         self.output_bias = self.add_weight((vocabularies.target_size,), "zeros", name="output_bias")
         self.encoder = Encoder(config)
         self.decoder = Decoder(config)
+        self.built = True
 
     def embed(self, embedding: Embedding, ids: tf.Tensor, noise: Noise) -> tf.Tensor:
         embedded = noise.drop(embedding.call(ids), self.settings.word_dropout, whole_vectors=True)

@@ -1,0 +1,7 @@
+# English to Spanish, from one zip of sentences by Tatoeba's contributors (CC BY 2.0 FR).
+# Dev and test are carved from it, and every other setting is a default.
+output: runs/tatoeba-en-es
+data:
+  source_language: en
+  target_language: es
+  train: tatoeba:spa-eng

@@ -1,0 +1,3 @@
+from seq2rnn.cli import main
+
+main()

@@ -1,0 +1,116 @@
+import json
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from seq2rnn import console
+from seq2rnn.api.loading import load
+from seq2rnn.api.origin import budget, is_larger, new_origin, resumed_origin
+from seq2rnn.config import automatic
+from seq2rnn.config.loading import dump_config, load_config
+from seq2rnn.config.schema import TrainingConfig
+from seq2rnn.data.corpus import Corpus, load_corpus
+from seq2rnn.data.summary import short_summary
+from seq2rnn.metrics import Scorer
+from seq2rnn.runtime import import_tensorflow
+from seq2rnn.storage.atomic import write_text
+from seq2rnn.storage.checkpoints import Checkpoint, Origin
+from seq2rnn.storage.run_folder import Run
+from seq2rnn.training.progress import Progress
+
+
+class _Hardware(NamedTuple):
+    device: str | None
+    threads: int | None
+
+
+def fit(
+    config: str | Path | Mapping[str, Any],
+    overrides: Sequence[str] = (),
+    *,
+    device: str | None = None,
+    threads: int | None = None,
+) -> Path:
+    """Trains a model, or goes on with its run, then scores the test split.
+
+    Args:
+        config: a YAML file, or the same as a dict.
+        overrides: settings of the form `training.max_steps=50`.
+        device, threads: as for `load`.
+
+    Returns:
+        The run's folder.
+    """
+    started = time.monotonic()
+    settings, hardware = load_config(config, overrides), _Hardware(device, threads)
+    scorer = Scorer(settings.data.target_language)  # Fails now if its tokenizer is missing.
+    corpus = load_corpus(settings.data)
+    console.say(short_summary(corpus))
+    run = Run(str(settings.output))
+    with run.locked():
+        last = run.last_checkpoint()
+        origin = (
+            resumed_origin(settings, corpus, last.origin) if last else new_origin(settings, corpus)
+        )
+        if last and _is_finished(last, origin.config.training):
+            console.say(f"The run in {run.folder} is finished. A larger budget would train it on.")
+        else:
+            _train(run, origin, last, corpus, hardware, started)
+        if corpus.test and not run.test_scores.exists():
+            _score_test_split(run, corpus, scorer, hardware)
+    return run.folder
+
+
+def _is_finished(last: Checkpoint, training: TrainingConfig) -> bool:
+    progress = Progress(**last.progress)
+    spent = any(limit and progress.used[name] >= limit for name, limit in budget(training).items())
+    return progress.finished and (spent or not is_larger(training, last.origin.config.training))
+
+
+def _train(
+    run: Run,
+    origin: Origin,
+    last: Checkpoint | None,
+    corpus: Corpus,
+    hardware: _Hardware,
+    started: float,
+) -> None:
+    import_tensorflow()
+    from seq2rnn.device import Device
+    from seq2rnn.tasks.translation import TranslationTask
+    from seq2rnn.training.loop import Trainer
+
+    device = Device(*hardware)
+    task = TranslationTask(origin.config, corpus, origin.tokenizers, device)
+    config = automatic.fill(origin.config, "training", replicas=automatic.replicas(device.workers))
+    if not automatic.has_budget(config.training):
+        steps = automatic.max_steps(task.target_tokens, config.training)
+        console.say(f"No budget is set, so one is chosen from the corpus: {steps:,} steps.")
+        config = automatic.fill(config, "training", max_steps=steps)
+    limits = ", ".join(f"{name}: {x:g}" for name, x in budget(config.training).items() if x)
+    console.say(f"Training {task.model.count_params():,} parameters on {device} ({limits}).")
+
+    progress = Progress(**last.progress) if last else Progress()
+    trainer = Trainer(task, run, origin._replace(config=config), progress, device, started)
+    if last:
+        trainer.restore(last.arrays)
+        console.say(f"Resuming from step {progress.step:,}.")
+    if not last or budget(config.training) != budget(last.origin.config.training):
+        run.test_scores.unlink(missing_ok=True)
+        trainer.schedule.begin()
+        trainer.save_checkpoint()
+    write_text(run.config, dump_config(config))
+    if corpus.test:
+        run.write_test_split(corpus.test)
+    run.rewind_log(progress.step)
+    trainer.train()
+
+
+def _score_test_split(run: Run, corpus: Corpus, scorer: Scorer, hardware: _Hardware) -> None:
+    sources, references = zip(*corpus.test, strict=True)
+    translations = load(run.model, **hardware._asdict()).translate(sources)
+    scores = scorer.evaluate(translations, [references])
+    run.write_test_split(corpus.test)
+    write_text(run.test_translation, "".join(f"{line}\n" for line in translations))
+    write_text(run.test_scores, json.dumps(scores.as_dict(), indent=2) + "\n")

@@ -1,0 +1,89 @@
+"""What a run starts from, and whether a config may go on with a run that has started."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from seq2rnn.config import automatic
+from seq2rnn.config.schema import Config, TrainingConfig
+from seq2rnn.data.corpus import Corpus
+from seq2rnn.data.tokenizer import build_tokenizers, least_vocab_size
+from seq2rnn.errors import UserError
+from seq2rnn.storage.checkpoints import Origin
+
+_TOKENIZER_FILES = ("path", "source_path", "target_path")
+
+
+def new_origin(config: Config, corpus: Corpus) -> Origin:
+    if config.tokenizer.vocab_size is None:
+        characters = sum(len(source) + len(target) for source, target in corpus.train)
+        size = automatic.vocab_size(characters, least_vocab_size(config.tokenizer, corpus.train))
+        config = automatic.fill(config, "tokenizer", vocab_size=size)
+    tokenizers = build_tokenizers(config.tokenizer, corpus.train)
+    return Origin(config, _digests(config, corpus), tokenizers)
+
+
+def resumed_origin(config: Config, corpus: Corpus, stored: Origin) -> Origin:
+    """Keeps the values that were chosen at the first start, and refuses a changed run."""
+    old = stored.config
+    config = automatic.fill(config, "tokenizer", vocab_size=old.tokenizer.vocab_size)
+    config = automatic.fill(config, "training", replicas=old.training.replicas)
+    if not automatic.has_budget(config.training):
+        config = automatic.fill(config, "training", **budget(old.training))
+    if changes := list(_changes(config, _digests(config, corpus), stored)):
+        raise UserError(
+            f"The run in {config.output} was started with other settings: {'; '.join(changes)}. "
+            "Undo that to go on with it, or give another `output`."
+        )
+    return stored._replace(config=config)
+
+
+def budget(training: TrainingConfig) -> dict[str, float | None]:
+    return {name: getattr(training, name) for name in automatic.BUDGETS}
+
+
+def is_larger(new: TrainingConfig, old: TrainingConfig) -> bool:
+    """Whether any limit of the old budget has been raised or lifted."""
+    limits = zip(budget(new).values(), budget(old).values(), strict=True)
+    return any(before is not None and (now is None or now > before) for now, before in limits)
+
+
+def _changes(config: Config, digests: dict[str, str], stored: Origin) -> Iterator[str]:
+    now, before = _fixed_settings(config), _fixed_settings(stored.config)
+    for key in now:
+        if now[key] != before[key]:
+            yield f"`{key}` was {before[key]} and is now {now[key]}"
+    for key in sorted(digests.keys() | stored.digests.keys()):
+        if digests.get(key) != stored.digests.get(key):
+            yield f"the content of `{key}` has changed"
+
+
+def _fixed_settings(config: Config) -> dict[str, object]:
+    """All but `training`, `output` and the places of files, which are free to move."""
+    sections = {
+        "data": config.data.model_dump(exclude={"train", "dev", "test"}),
+        "tokenizer": config.tokenizer.model_dump(exclude=set(_TOKENIZER_FILES)),
+        "model": config.model.model_dump(),
+    }
+    keys = {f"{name}.{key}": x for name, values in sections.items() for key, x in values.items()}
+    return {"task": config.task, "seed": config.seed, **keys}
+
+
+def _digests(config: Config, corpus: Corpus) -> dict[str, str]:
+    weighted = ((*pair, float(w)) for pair, w in zip(corpus.train, corpus.weights, strict=True))
+    splits: dict[str, Iterable[tuple]] = {**corpus.splits, "train": weighted}
+    digests = {
+        f"data.{name}": _digest(("\t".join(map(str, row)) + "\n").encode() for row in rows)
+        for name, rows in splits.items()
+    }
+    for key in _TOKENIZER_FILES:
+        if path := getattr(config.tokenizer, key):
+            digests[f"tokenizer.{key}"] = _digest([Path(path).read_bytes()])
+    return digests
+
+
+def _digest(chunks: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for chunk in chunks:
+        digest.update(chunk)
+    return digest.hexdigest()

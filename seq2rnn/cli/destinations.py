@@ -1,0 +1,66 @@
+"""Which input's translation goes where. No input is overwritten, and no output is left half done."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
+
+from seq2rnn.errors import UserError
+from seq2rnn.storage.atomic import replacing
+
+Input = str | None
+"""A path or a URL. None is standard input."""
+
+_PACKINGS = (".gz", ".bz2", ".xz", ".zip")
+
+
+def plan_outputs(
+    inputs: Sequence[Input], output: Path | None, folder: Path | None
+) -> dict[Path | None, Sequence[Input]]:
+    """Each destination with the inputs that go to it. None is standard output."""
+    if output and folder:
+        raise UserError("Give either --output or --output-dir, not both.")
+    plan: dict[Path | None, Sequence[Input]] = {}
+    if folder is None:
+        plan[None if output == Path("-") else output] = inputs
+    else:
+        for location in inputs:
+            destination = folder / _output_name(location)
+            if destination in plan:
+                raise UserError(f"Two inputs would both be written to {destination}. Rename one.")
+            plan[destination] = [location]
+    for path in filter(None, plan):
+        _check_destination(path, inputs)
+    return plan
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[TextIO]:
+    if path is None:
+        yield sys.stdout
+    elif path.exists() and not path.is_file():  # A pipe or a device is written to, not replaced.
+        with path.open("w", encoding="utf-8", newline="\n") as file:
+            yield file
+    else:
+        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+            yield file
+
+
+def _output_name(location: Input) -> str:
+    if location is None:
+        raise UserError("--output-dir needs input files to name its own after. Use -o for a pipe.")
+    path = Path(location)
+    return path.stem if path.suffix.lower() in _PACKINGS else path.name
+
+
+def _check_destination(path: Path, inputs: Sequence[Input]) -> None:
+    if path.is_dir():
+        raise UserError(f"The output {path} is a folder. Give a file, or use --output-dir.")
+    for location in inputs:
+        # The parents count because an input may be a member of a zip.
+        for place in [0] if location is None else [Path(location), *Path(location).parents]:
+            with suppress(OSError):
+                if path.is_file() and os.path.samestat(os.stat(place), path.stat()):  # noqa: PTH116
+                    raise UserError(f"The output {path} is also an input. Give another name.")

@@ -1,0 +1,100 @@
+"""`evaluate` and `score`: how good translations are, and how likely a model finds them."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from seq2rnn.cli import options
+from seq2rnn.cli.options import SEARCH
+from seq2rnn.config.search import SearchConfig
+from seq2rnn.errors import UserError
+
+
+def evaluate(
+    model: Annotated[Path | None, options.MODEL] = None,
+    source: Annotated[str | None, Option(help="The text for MODEL to translate.")] = None,
+    reference: Annotated[list[str] | None, Option(help="A right translation. Repeatable.")] = None,
+    hypothesis: Annotated[
+        list[str] | None, Option(help="A translation to score. Give two to compare them.")
+    ] = None,
+    language: Annotated[str | None, Option(help="The translations' language.")] = None,
+    ter: Annotated[bool, Option("--ter", help="Add TER, which is slow.")] = False,
+    beam: options.Beam = SEARCH.beam,
+    length_penalty: options.LengthPenalty = SEARCH.length_penalty,
+    margin: options.Margin = SEARCH.margin,
+    as_json: options.Json = False,
+    encoding: options.Encoding = None,
+    device: options.Device = None,
+    threads: options.Threads = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Measure BLEU and chrF of a model, or of files of translations.
+
+    Given only a run, it uses that run's test split.
+    """
+    from seq2rnn.data.lines import read_aligned
+    from seq2rnn.metrics import Scorer
+
+    if model is None:
+        if not (hypothesis and reference and language) or source:
+            raise UserError("Give a MODEL, or else --hypothesis, --reference and --language.")
+        if len(hypothesis) > 2:
+            raise UserError(
+                f"Give one --hypothesis to score or two to compare, not {len(hypothesis)}."
+            )
+        texts = read_aligned([*hypothesis, *reference], encoding)
+        systems, references = texts[: len(hypothesis)], texts[len(hypothesis) :]
+    else:
+        if hypothesis:
+            raise UserError("Give either a MODEL or --hypothesis, not both.")
+        if bool(source) != bool(reference):
+            raise UserError("Give both --source and --reference, or neither for the test split.")
+        search = SearchConfig.of(beam=beam, length_penalty=length_penalty, margin=margin)
+        if source and reference:
+            sources, *references = read_aligned([source, *reference], encoding)
+        else:
+            sources, *references = read_aligned(_test_split(model))
+        translator = options.open_model(model, device, threads, verbose)
+        language = language or translator.target_language
+        systems = [translator.translate(sources, **search.model_dump())]
+
+    scorer = Scorer(language, ter=ter)
+    first, *second = systems
+    result = (
+        scorer.compare(first, second[0], references)
+        if second
+        else scorer.evaluate(first, references)
+    )
+    print(json.dumps(result.as_dict()) if as_json else result)
+
+
+def score(
+    model: options.Model,
+    source: Annotated[str, Option(help="Sentences, one a line.")],
+    target: Annotated[str, Option(help="Their translations.")],
+    as_json: options.Json = False,
+    encoding: options.Encoding = None,
+    device: options.Device = None,
+    threads: options.Threads = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Print each target's teacher-forced log-probability, in nats."""
+    from seq2rnn.data.lines import read_aligned
+
+    sources, targets = read_aligned([source, target], encoding)
+    for result in options.open_model(model, device, threads, verbose).score(sources, targets):
+        print(json.dumps(result._asdict()) if as_json else f"{result.log_probability:.4f}")
+
+
+def _test_split(model: Path) -> list[Path]:
+    from seq2rnn.storage.model_folder import find_model
+    from seq2rnn.storage.run_folder import Run
+
+    run = Run(find_model(model).resolve().parent)
+    if not run.test_source.exists():
+        raise UserError(
+            f"{model} is not part of a run with a test split. Give --source and --reference."
+        )
+    return [run.test_source, run.test_reference]

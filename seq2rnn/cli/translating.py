@@ -1,0 +1,114 @@
+"""`translate`: lines in, lines out, each burst as soon as it has come."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from seq2rnn import console
+from seq2rnn.cli import options
+from seq2rnn.cli.destinations import open_output, plan_outputs
+from seq2rnn.cli.options import SEARCH
+from seq2rnn.config.search import SearchConfig
+
+if TYPE_CHECKING:
+    from seq2rnn.inference.results import Translation
+    from seq2rnn.inference.translator import Translator
+
+
+def translate(
+    model: options.Model,
+    files: Annotated[
+        list[str] | None, Argument(metavar="[FILE]...", help="With none, or -, standard input.")
+    ] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
+    output_dir: Annotated[Path | None, Option(help="Write a file here for each FILE.")] = None,
+    beam: options.Beam = SEARCH.beam,
+    n_best: options.NBest = SEARCH.n_best,
+    length_penalty: options.LengthPenalty = SEARCH.length_penalty,
+    margin: options.Margin = SEARCH.margin,
+    sample: options.Sample = SEARCH.sample,
+    temperature: options.Temperature = SEARCH.temperature,
+    top_k: options.TopK = SEARCH.top_k,
+    top_p: options.TopP = SEARCH.top_p,
+    seed: options.Seed = SEARCH.seed,
+    as_json: options.Json = False,
+    encoding: options.Encoding = None,
+    device: options.Device = None,
+    threads: options.Threads = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Translate files or standard input, a line out for each line in."""
+    from seq2rnn.data.lines import read_bursts
+
+    search = SearchConfig.of(
+        beam=beam,
+        n_best=n_best,
+        length_penalty=length_penalty,
+        margin=margin,
+        sample=sample,
+        temperature=temperature,
+        top_k=top_k,
+        top_p=top_p,
+        seed=seed,
+    )
+    plan = plan_outputs([None if f == "-" else f for f in files or ["-"]], output, output_dir)
+    translator = options.open_model(model, device, threads, verbose)
+    for destination, inputs in plan.items():
+        bursts = (burst for location in inputs for burst in read_bursts(location, encoding))
+        # A bar would get in the way of a person's typing, and of results on their screen.
+        watched = destination is not None or not sys.stdout.isatty()
+        with open_output(destination) as file:
+            for text in _answers(
+                translator, _counted(bursts) if watched else bursts, search, as_json
+            ):
+                file.write(text)
+                file.flush()
+
+
+def _answers(
+    translator: "Translator", bursts: Iterable[list[str]], search: SearchConfig, as_json: bool
+) -> Iterator[str]:
+    """The text to write for each burst of lines."""
+    done = 0
+    for lines in bursts:
+        results = translator.search(lines, attention=as_json, start=done, **search.model_dump())
+        done += len(lines)
+        if as_json:
+            records = map(_record, lines, results)
+            yield "".join(f"{_json_line(record)}\n" for record in records)
+        else:
+            yield "".join(f"{result.text}\n" for n_best in results for result in n_best)
+
+
+def _counted(bursts: Iterable[list[str]]) -> Iterator[list[str]]:
+    done, started = 0, time.monotonic()
+    with console.progress("Translating") as show:
+        for lines in bursts:
+            yield lines
+            done += len(lines)
+            show(None, f"{done:,} lines, {done / (time.monotonic() - started):,.0f} a second")
+
+
+def _record(source: str, results: list["Translation"]) -> dict[str, Any]:
+    def describe(result: "Translation") -> dict[str, Any]:
+        weights = result.attention
+        return {
+            "translation": result.text,
+            "score": result.score,
+            "pieces": result.pieces,
+            "attention": None if weights is None else weights.astype(float).round(4).tolist(),
+        }
+
+    record = {"source": source, **describe(results[0]), "source_pieces": results[0].source_pieces}
+    return {**record, "n_best": list(map(describe, results))} if len(results) > 1 else record
+
+
+def _json_line(record: dict[str, Any]) -> str:
+    """Readable text, but for the three line breaks that JSON leaves unescaped."""
+    breaks = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+    return json.dumps(record, ensure_ascii=False).translate(breaks)

@@ -1,0 +1,161 @@
+"""From text to text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from seq2rnn.config.search import SearchConfig
+from seq2rnn.data.sentences import split_paragraph
+from seq2rnn.data.text import BROKEN, clean
+from seq2rnn.device import Device
+from seq2rnn.errors import UserError
+from seq2rnn.inference.engine import Engine
+from seq2rnn.inference.results import Score, Translation, join
+from seq2rnn.inference.runner import Found, Runner
+from seq2rnn.metrics import Evaluation, Scorer
+
+LONGEST_SENTENCE = 100
+"""In pieces. A sentence is cut only if it is longer than this, and than any seen in training."""
+MOST_PIECES_TO_ALIGN = 5000
+"""Attention holds a number for each source and target piece, so scoring and aligning stop here."""
+
+
+class _Sentence(NamedTuple):
+    text: str
+    ids: list[int]
+
+
+class Translator:
+    """Made by `seq2rnn.load`. The `options` of its methods are the fields of `SearchConfig`."""
+
+    def __init__(self, engine: Engine, device: Device) -> None:
+        self._engine = engine
+        self._runner = Runner(engine, device)
+        self._source, self._target = engine.tokenizers
+        self.source_language = engine.settings.source_language
+        self.target_language = engine.settings.target_language
+
+    def translate(self, texts: Iterable[str], beam: int = 5, **options: Any) -> list[str]:
+        """The best translation of each text. A blank gives a blank."""
+        return [results[0].text for results in self.search(texts, beam=beam, **options)]
+
+    def search(
+        self, texts: Iterable[str], *, attention: bool = False, start: int = 0, **options: Any
+    ) -> list[list[Translation]]:
+        """`n_best` translations of each text, best first, with their scores and pieces.
+
+        Args:
+            attention: whether to add each translation's alignment, at the cost of a second pass.
+            start: the first text's number in a longer stream. A sample follows from that number.
+        """
+        search = SearchConfig.of(**options)
+        lines = [self._sentences(clean(text)) for text in _listed(texts, "texts")]
+        sentences = [sentence for line in lines for sentence in line]
+        if attention:
+            _check_alignable([sum(len(s.ids) for s in line) for line in lines], "Line", start)
+        if search.sample:
+            keys = [(start + n, m) for n, line in enumerate(lines) for m in range(len(line))]
+            found = self._sample(sentences, keys, search)
+        else:
+            found = self._runner.beam_search([sentence.ids for sentence in sentences], search)
+
+        described = self._describe(sentences, found, attention)
+        results = []
+        for line in lines:
+            choices = [list(islice(described, search.n_best)) for _ in line]
+            ranks = [[choice[rank] for choice in choices] for rank in range(search.n_best)]
+            results.append([join(parts, search.length_penalty) for parts in ranks])
+        return results
+
+    def score(self, sources: Iterable[str], targets: Iterable[str]) -> list[Score]:
+        """How likely the model finds each target as the translation of its source."""
+        source_ids = self._source.encode(_listed(sources, "sources"))
+        target_ids = self._target.encode(_listed(targets, "targets"))
+        if len(source_ids) != len(target_ids):
+            raise UserError(f"There are {len(source_ids)} sources but {len(target_ids)} targets.")
+        _check_alignable(list(map(len, source_ids)), "Source")
+        _check_alignable(list(map(len, target_ids)), "Target")
+        totals = self._runner.log_probabilities(source_ids, target_ids)
+        return [Score(total, len(ids) + 1) for total, ids in zip(totals, target_ids, strict=True)]
+
+    def evaluate(
+        self,
+        sources: Iterable[str],
+        references: Sequence[str] | Sequence[Sequence[str]],
+        *,
+        ter: bool = False,
+        **options: Any,
+    ) -> Evaluation:
+        """Translates, and scores against a reference for each source, or several such lists."""
+        scorer = Scorer(self.target_language, ter=ter)
+        sets: Any = [references] if references and isinstance(references[0], str) else references
+        return scorer.evaluate(self.translate(sources, **options), sets)
+
+    def export(self, folder: str | Path, *, ids: bool = False, **options: Any) -> None:
+        """Writes a SavedModel from text to text, or with `ids` one that needs only core ops."""
+        from seq2rnn.inference.export import export
+
+        export(self._engine, Path(folder).expanduser(), SearchConfig.of(**options), ids=ids)
+
+    def _sentences(self, text: str) -> list[_Sentence]:
+        """A line whole, unless it is longer than any that the model was trained on."""
+        (ids,), usual = self._source.encode([text]), self._engine.settings.longest_source
+        if len(ids) <= usual:
+            return [_Sentence(text, ids)] if ids else []
+        most = max(usual, LONGEST_SENTENCE)
+        parts = split_paragraph(text, lambda part: len(self._source.encode([part])[0]) <= most)
+        return [_Sentence(*pair) for pair in zip(parts, self._source.encode(parts), strict=True)]
+
+    def _sample(
+        self, sentences: list[_Sentence], keys: list[tuple[int, int]], search: SearchConfig
+    ) -> list[list[Found]]:
+        sources = [sentence.ids for sentence in sentences]
+        rounds = [
+            self._runner.sample(sources, [(*key, draw) for key in keys], search)
+            for draw in range(search.n_best)
+        ]
+        return [
+            sorted(draws, key=lambda found: -found.score) for draws in zip(*rounds, strict=True)
+        ]
+
+    def _describe(
+        self, sentences: list[_Sentence], found: list[list[Found]], attention: bool
+    ) -> Iterator[Translation]:
+        """Every sentence's results, one after another."""
+        pairs = [
+            (s, result) for s, results in zip(sentences, found, strict=True) for result in results
+        ]
+        targets = [result.ids for _, result in pairs]
+        alignments: list[Any] = [None] * len(pairs)
+        if attention and self._engine.settings.model.attention != "none":
+            alignments = self._runner.attention([sentence.ids for sentence, _ in pairs], targets)
+        for (sentence, result), text, alignment in zip(
+            pairs, self._target.decode(targets), alignments, strict=True
+        ):
+            yield Translation(
+                # Byte pieces can spell half a character, or only spaces. Text never gives a blank.
+                text=clean(text.replace(BROKEN, "")) or sentence.text,
+                score=result.score,
+                pieces=self._target.pieces([*result.ids, self._target.end_id]),
+                source_pieces=self._source.pieces([*sentence.ids, self._source.end_id]),
+                attention=alignment,
+            )
+
+
+def _listed(texts: Iterable[str], name: str) -> list[str]:
+    if isinstance(texts, str | bytes):
+        raise UserError(f"`{name}` must be a list of strings. For a single one, pass [text].")
+    listed = list(texts)
+    for text in listed:
+        if not isinstance(text, str):
+            raise UserError(f"`{name}` must be a list of strings, but holds {text!r}.")
+    return listed
+
+
+def _check_alignable(lengths: list[int], kind: str, start: int = 0) -> None:
+    if lengths and max(lengths) > MOST_PIECES_TO_ALIGN:
+        raise UserError(
+            f"{kind} {start + lengths.index(max(lengths)) + 1} has {max(lengths):,} pieces, but "
+            f"the limit for scoring or aligning is {MOST_PIECES_TO_ALIGN:,}. Split it into lines."
+        )

@@ -1,0 +1,1 @@
+"""The run and model folders: what they hold, their format version, and writes that cannot tear."""

@@ -1,0 +1,60 @@
+"""Writes that either happen whole or leave what was there."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from seq2rnn.errors import UserError
+
+_DRAFT = ".draft-"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a free name beside `path`. The file or folder made there then takes its place."""
+    path = path.resolve()
+    draft = path.with_name(f"{_DRAFT}{os.getpid()}-{path.name}"[:100])
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        for written in draft.rglob("*") if draft.is_dir() else [draft]:
+            if written.is_file():
+                with written.open("rb+") as file:
+                    os.fsync(file.fileno())
+        if draft.is_dir() and path.is_dir():  # A rename cannot replace a folder that holds files.
+            old = path.rename(draft.with_name(f"{draft.name}-old"))
+            draft.rename(path)
+            _remove(old)
+        else:
+            draft.replace(path)
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    finally:
+        _remove(draft)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def cannot_write(path: Path, error: OSError) -> UserError:
+    return UserError(
+        f"Could not write {path}: {error.strerror or error}. What was saved before is unharmed. "
+        "Check the folder's free space and permissions, then run the same command again."
+    )
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clears away what a killed process was writing."""
+    for draft in folder.glob(f"{_DRAFT}*"):
+        _remove(draft)
+
+
+def _remove(path: Path) -> None:
+    if os.path.isdir(path):  # noqa: PTH112  Unlike Path's, these tests never raise.
+        shutil.rmtree(path)
+    elif os.path.lexists(path):
+        path.unlink()

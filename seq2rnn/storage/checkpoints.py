@@ -1,0 +1,69 @@
+"""The `checkpoints/` folder: the two newest states of a run, each whole in one file."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from seq2rnn import console
+from seq2rnn.config.schema import Config
+from seq2rnn.data.tokenizer import Tokenizer, Tokenizers
+from seq2rnn.errors import UserError
+from seq2rnn.storage.arrays import Arrays, DamagedError, read_arrays, write_arrays
+
+_TOKENIZERS = ("tokenizers/source", "tokenizers/target")
+
+
+class Origin(NamedTuple):
+    """What a run was started from."""
+
+    config: Config
+    digests: dict[str, str]
+    """A hash of the content behind each config key that names files."""
+    tokenizers: Tokenizers
+
+
+class Checkpoint(NamedTuple):
+    origin: Origin
+    progress: dict[str, Any]
+    arrays: Arrays
+    """The weights and the optimizer's state."""
+
+
+def write_checkpoint(folder: Path, step: int, checkpoint: Checkpoint) -> None:
+    config, digests, tokenizers = checkpoint.origin
+    path = folder / f"step-{step:09}.npz"
+    protos = (np.frombuffer(tokenizer.proto, np.uint8) for tokenizer in tokenizers)
+    write_arrays(
+        path,
+        {"config": config.model_dump(), "digests": digests, "progress": checkpoint.progress},
+        {**checkpoint.arrays, **dict(zip(_TOKENIZERS, protos, strict=True))},
+    )
+    # A later step can only be a damaged file that resuming passed over.
+    keep = [other for other in _newest_first(folder) if other <= path][:2]
+    for other in set(_newest_first(folder)) - set(keep):
+        other.unlink()
+
+
+def read_checkpoint(folder: Path) -> Checkpoint | None:
+    """The newest checkpoint that is whole, or None if none was ever written."""
+    paths = _newest_first(folder)
+    for path in paths:
+        try:
+            header, arrays = read_arrays(path)
+        except DamagedError:
+            console.warn(f"The checkpoint {path} is damaged, so it is passed over.")
+            continue
+        tokenizers = Tokenizers(*(Tokenizer(arrays.pop(name).tobytes()) for name in _TOKENIZERS))
+        origin = Origin(Config.model_validate(header["config"]), header["digests"], tokenizers)
+        return Checkpoint(origin, header["progress"], arrays)
+    if paths:
+        raise UserError(
+            f"Every checkpoint in {folder} is damaged, so the run cannot go on. "
+            "Its model is untouched. To train anew, give another `output`."
+        )
+    return None
+
+
+def _newest_first(folder: Path) -> list[Path]:
+    return sorted(folder.glob("step-*.npz"), reverse=True)

@@ -1,0 +1,107 @@
+"""The `model/` folder: all that translating needs, and nothing that ties it to a place.
+
+Only the weights change during a run. They are one file, so replacing them is atomic.
+"""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from seq2rnn.config.schema import ModelConfig
+from seq2rnn.data.tokenizer import Tokenizer, Tokenizers
+from seq2rnn.errors import UserError
+from seq2rnn.storage.arrays import (
+    FORMAT_VERSION,
+    Arrays,
+    DamagedError,
+    check_version,
+    read_arrays,
+    write_arrays,
+)
+from seq2rnn.storage.atomic import replacing
+
+SETTINGS = "model.json"
+WEIGHTS = "weights.npz"
+TOKENIZERS = ("source.model", "target.model")
+
+
+class ModelSettings(BaseModel, frozen=True):
+    task: str = "translate"
+    source_language: str
+    target_language: str
+    model: ModelConfig
+    longest_source: int
+    """The most pieces that a training source had. Longer input is split into sentences."""
+    length_ratio: float
+    """Target pieces for each source piece in training. It scales the cap on output length."""
+
+
+class Blueprint(NamedTuple):
+    """A model but for its weights."""
+
+    settings: ModelSettings
+    tokenizers: Tokenizers
+
+
+def write_model(
+    folder: Path, blueprint: Blueprint, weights: Arrays, header: dict[str, Any]
+) -> None:
+    if (folder / SETTINGS).exists():
+        write_arrays(folder / WEIGHTS, header, weights)
+        return
+    with replacing(folder) as draft:
+        draft.mkdir()
+        settings = {"format_version": FORMAT_VERSION, **blueprint.settings.model_dump()}
+        (draft / SETTINGS).write_text(json.dumps(settings, indent=2) + "\n", encoding="utf-8")
+        write_tokenizers(draft, blueprint.tokenizers)
+        write_arrays(draft / WEIGHTS, header, weights)
+
+
+def write_tokenizers(folder: Path, tokenizers: Tokenizers) -> None:
+    for name, tokenizer in zip(TOKENIZERS, tokenizers, strict=True):
+        (folder / name).write_bytes(tokenizer.proto)
+
+
+def find_model(path: str | Path) -> Path:
+    """The model folder that `path` is, or that it holds as a run."""
+    path = Path(path).expanduser()
+    for folder in (path / "model", path):
+        if any((folder / name).is_file() for name in (SETTINGS, WEIGHTS)):
+            return folder
+    if (path / "checkpoints").is_dir():
+        raise UserError(f"The run {path} has saved no model yet. Let `seq2rnn fit` go on.")
+    found = "holds no model" if path.exists() else "does not exist"
+    raise UserError(f"{path} {found}. Give a run's folder, or the model/ folder in it.")
+
+
+def read_model(folder: Path) -> tuple[Blueprint, Arrays]:
+    settings = _read_settings(_present(folder / SETTINGS))
+    tokenizers = Tokenizers(*(_read_tokenizer(_present(folder / name)) for name in TOKENIZERS))
+    _, weights = read_arrays(_present(folder / WEIGHTS))
+    return Blueprint(settings, tokenizers), weights
+
+
+def _present(path: Path) -> Path:
+    if not path.is_file():
+        raise UserError(f"The model is incomplete: {path} is missing. Copy the whole folder again.")
+    return path
+
+
+def _read_settings(path: Path) -> ModelSettings:
+    try:
+        values = json.loads(path.read_bytes())
+        check_version(path, values)
+        return ModelSettings.model_validate(values)
+    except UserError:
+        raise
+    except ValueError as error:
+        raise DamagedError(path, "it does not hold a model's settings") from error
+
+
+def _read_tokenizer(path: Path) -> Tokenizer:
+    try:
+        return Tokenizer(path.read_bytes())
+    except RuntimeError as error:
+        raise DamagedError(path, "it is not a SentencePiece model") from error

@@ -1,0 +1,1 @@
+"""For each task: its examples, its model, its loss and its metric."""

@@ -1,0 +1,1 @@
+"""One loop for any task: updates, schedule, validation and checkpoints."""

@@ -1,0 +1,132 @@
+"""The training loop."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import asdict
+
+import numpy as np
+
+from seq2rnn import console, signals
+from seq2rnn.device import Device
+from seq2rnn.errors import UserError
+from seq2rnn.models.weights import assign, values_of
+from seq2rnn.storage.arrays import Arrays
+from seq2rnn.storage.checkpoints import Checkpoint, Origin, write_checkpoint
+from seq2rnn.storage.model_folder import write_model
+from seq2rnn.storage.run_folder import Run
+from seq2rnn.training.meter import Meter
+from seq2rnn.training.progress import Progress
+from seq2rnn.training.schedule import Schedule
+from seq2rnn.training.task import Task
+from seq2rnn.training.update import Updater
+
+MOST_SKIPPED_IN_A_ROW = 5
+
+
+class Trainer:
+    """Trains a task to the end of its budget, from wherever `progress` stands.
+
+    Args:
+        started: when this process began work on the run, by `time.monotonic`.
+    """
+
+    def __init__(
+        self,
+        task: Task,
+        run: Run,
+        origin: Origin,
+        progress: Progress,
+        device: Device,
+        started: float,
+    ) -> None:
+        self.task, self.run, self.origin, self.progress = task, run, origin, progress
+        self.config = origin.config.training
+        self.schedule = Schedule(self.config, progress)
+        self.updater = Updater(task, origin.config, device)
+        self.meter = Meter(run, progress, started)
+        self.saved_at = progress.seconds
+
+    def restore(self, arrays: Arrays) -> None:
+        assign(self.updater.state, arrays)
+
+    def train(self) -> None:
+        """Raises `signals.Stopped`, once all is saved, if a signal arrives."""
+        received: list[int] = []
+        with signals.handled_by(received.append), console.progress("Training") as show:
+            for rows, epoch_length in self._batches():
+                self._update(rows, epoch_length)
+                show(self.schedule.spent, self.meter.status)
+                validating = self.schedule.over or self.schedule.validation_due
+                if validating:
+                    self._validate()
+                self.progress.finished = self.schedule.over and validating
+                if validating or received or self._checkpoint_due():
+                    self._save()
+                if received:
+                    raise signals.Stopped(received[0])
+                if self.progress.finished:
+                    return
+
+    def save_checkpoint(self) -> None:
+        progress = self.progress
+        checkpoint = Checkpoint(self.origin, asdict(progress), values_of(self.updater.state))
+        write_checkpoint(self.run.checkpoints, progress.step, checkpoint)
+        self.saved_at = progress.seconds
+
+    def _batches(self) -> Iterator[tuple[np.ndarray, int]]:
+        progress = self.progress
+        while True:
+            plan = self.task.plan(progress.epoch)
+            yield from ((rows, len(plan)) for rows in plan[progress.position :])
+            progress.epoch, progress.position = progress.epoch + 1, 0
+
+    def _update(self, rows: np.ndarray, epoch_length: int) -> None:
+        progress, rate, began = self.progress, self.schedule.learning_rate, time.monotonic()
+        loss, tokens = self.updater.update(rows, progress.step, rate, self.schedule.spent)
+        progress.step += 1
+        progress.position += 1
+        progress.epochs = progress.epoch + progress.position / epoch_length
+        progress.skipped_in_a_row = 0 if math.isfinite(loss) else progress.skipped_in_a_row + 1
+        self.meter.count(loss, tokens, rate, time.monotonic() - began)
+        if progress.skipped_in_a_row >= MOST_SKIPPED_IN_A_ROW:
+            raise UserError(
+                f"Training stopped at step {progress.step}: {progress.skipped_in_a_row} updates in "
+                "a row had a loss or gradient that is not finite. The last good state is kept. "
+                f"Lower `training.learning_rate` from {self.config.learning_rate:g}, and run again."
+            )
+        if progress.skipped_in_a_row:
+            console.warn(f"Step {progress.step} is skipped: its loss or gradient is not finite.")
+
+    def _validate(self) -> None:
+        result, step = self.task.validate(), self.progress.step
+        if not math.isfinite(result.loss):
+            raise UserError(
+                f"Training stopped at step {step}: the dev loss is not finite. The last good state "
+                "is kept. Lower `training.learning_rate`, and run again."
+            )
+        # The stored model may be newer than the checkpoint that this run resumed from.
+        best = result.rank > self.run.best_rank()
+        if best:
+            self._save_model(result.rank)
+        self.meter.log({"dev_loss": result.loss, f"dev_{result.metric.lower()}": result.score})
+        console.say(
+            f"Step {step:,}: dev loss {result.loss:.3f}, {result.metric} {result.score:.1f}"
+            + ", the best so far" * best
+        )
+        if self.schedule.note(result) and not self.schedule.over:
+            console.say(f"No gain in {self.config.patience} validations: the final decay begins.")
+
+    def _checkpoint_due(self) -> bool:
+        waited = self.progress.seconds - self.saved_at
+        return waited >= self.config.checkpoint_seconds and not self.progress.skipped_in_a_row
+
+    def _save(self) -> None:
+        if self.progress.best_score is None and not self.run.best_rank():
+            self._save_model([])  # Until the first validation, the newest model is the best known.
+        self.meter.log({})
+        self.save_checkpoint()
+
+    def _save_model(self, rank: list[float]) -> None:
+        header = {"step": self.progress.step, "rank": rank}
+        write_model(self.run.model, self.task.blueprint, values_of(self.updater.weights), header)

@@ -1,0 +1,41 @@
+"""All that training knows of what it trains."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from seq2rnn.layers.noise import Noise
+from seq2rnn.storage.model_folder import Blueprint
+
+
+class Validation(NamedTuple):
+    loss: float
+    metric: str
+    score: float
+    """Higher is better."""
+
+    @property
+    def rank(self) -> list[float]:
+        """What models are compared by: the score, and the loss where scores are equal."""
+        return [self.score, -self.loss]
+
+
+class Task(Protocol):
+    model: keras.layers.Layer
+    blueprint: Blueprint
+    signature: Any
+    """The `tf.TensorSpec`s of a batch."""
+
+    def plan(self, epoch: int) -> Sequence[np.ndarray]:
+        """The epoch's batches, as numbers of examples. The same every time it is asked."""
+
+    def batch(self, rows: np.ndarray) -> Any:
+        """These examples, as `signature` describes them."""
+
+    def loss(self, batch: Any, noise: Noise, spent: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """The summed loss and the number of tokens, when the share `spent` of the budget is."""
+
+    def validate(self) -> Validation: ...
