@@ -46,7 +46,8 @@ class Device:
         """Places this thread's variables and operations.
 
         On the CPU a graph runs from start to end on one thread, with no scheduler. Scheduling
-        would cost more than most of a time step's operations do.
+        would cost more than most of a time step's operations do. Such a graph must hold no
+        `tf.cond`: its branch waits for a free thread, and with every worker busy there is none.
         """
         on_cpu = self.name == "cpu"
         with (

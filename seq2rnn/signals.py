@@ -6,12 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
-class Stopped(KeyboardInterrupt):
-    """A signal asked the program to stop."""
-
-    def __init__(self, number: int) -> None:
-        super().__init__(signal.Signals(number).name)
-        self.number = number
+class Stopped(SystemExit):
+    """A signal asked the command to stop."""
 
 
 @contextmanager
@@ -28,4 +24,15 @@ def handled_by(handler: Callable[[int], None]) -> Iterator[None]:
 
 
 def stop(number: int) -> None:
-    raise Stopped(number)
+    raise Stopped(128 + number)
+
+
+@contextmanager
+def postponed() -> Iterator[list[int]]:
+    """Collects signals in a list, and delivers the first to its usual handler afterwards."""
+    received: list[int] = []
+    with handled_by(received.append):
+        yield received
+    if received:
+        signal.raise_signal(received[0])
+        raise KeyboardInterrupt  # A program that survives the signal must still learn of the stop.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from seq2rnn.config import automatic
 from seq2rnn.config.schema import Config, TrainingConfig
+from seq2rnn.config.size import check_size
 from seq2rnn.data.corpus import Corpus
 from seq2rnn.data.tokenizer import build_tokenizers, least_vocab_size
 from seq2rnn.errors import UserError
@@ -20,6 +21,7 @@ def new_origin(config: Config, corpus: Corpus) -> Origin:
         size = automatic.vocab_size(characters, least_vocab_size(config.tokenizer, corpus.train))
         config = automatic.fill(config, "tokenizer", vocab_size=size)
     tokenizers = build_tokenizers(config.tokenizer, corpus.train)
+    check_size(config.model, tokenizers.target.size)
     return Origin(config, _digests(config, corpus), tokenizers)
 
 

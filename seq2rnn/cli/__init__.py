@@ -3,9 +3,9 @@
 A command imports what it needs when it runs, so that the light ones start at once.
 """
 
+import gc
 import io
 import os
-import signal
 import sys
 
 import typer
@@ -37,18 +37,27 @@ def main() -> None:
     for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
+    # TensorFlow makes a million objects that live to the end. Searching them for garbage would
+    # take a second at the start, and another at the exit.
+    gc.set_threshold(200_000)
     with signals.handled_by(signals.stop):
-        sys.exit(run(sys.argv[1:]))
+        status = run(sys.argv[1:])
+    gc.freeze()
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # What could not be flushed has been reported.
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:
-    """Runs one command line, and returns its exit status."""
+    """Runs one command line, and returns its exit status. A reader may leave early."""
     try:
-        app(arguments, prog_name="seq2rnn")
+        try:
+            app(arguments, prog_name="seq2rnn")
+        finally:
+            sys.stdout.flush()
     except SystemExit as exit_:
-        return int(exit_.code or 0)
-    except signals.Stopped as stopped:
-        return 128 + stopped.number
+        return 0 if isinstance(exit_.__context__, BrokenPipeError) else int(exit_.code or 0)
+    except BrokenPipeError:
+        return 0
     except UserError as error:
         console.say(f"Error: {error}")
     except OSError as error:

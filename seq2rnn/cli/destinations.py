@@ -1,4 +1,4 @@
-"""Which input's translation goes where. No input is overwritten, and no output is left half done."""
+"""Which input's translation goes where. No input is overwritten, no output left half done."""
 
 import os
 import sys

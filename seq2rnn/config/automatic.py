@@ -18,8 +18,8 @@ def vocab_size(characters: int, least: int) -> int:
 
 
 def max_steps(target_tokens: int, training: TrainingConfig) -> int:
-    """Grows with the root of the corpus: some 35 epochs of 3,000 pairs, and 12 of 30,000."""
-    return max(100, 100 * round(72 * math.sqrt(target_tokens) / training.batch_tokens))
+    """Grows with the root of the corpus: some 24 epochs of 3,000 pairs, and 8 of 30,000."""
+    return max(100, 100 * round(54 * math.sqrt(target_tokens) / training.batch_tokens))
 
 
 def replicas(workers: int) -> int:

@@ -21,7 +21,7 @@ class Encoded:
         self._starts = np.cumsum(self.lengths, dtype=np.int64) - self.lengths
 
     def padded(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """These sentences as [rows, time], filled up with the end of sentence, and their lengths."""
+        """These sentences as [rows, time], padded with the end of sentence, and their lengths."""
         lengths = self.lengths[rows]
         time = np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
         return self._ids[self._starts[rows, None] + time], lengths

@@ -43,15 +43,19 @@ class Tokenizer:
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
         """Cleans each text and cuts it into pieces, without the end of sentence."""
-        return [self._model.encode(clean(text)) for text in texts]
+        return self._model.encode([clean(text) for text in texts], num_threads=1)
 
     def decode(self, ids: Sequence[Sequence[int]]) -> list[str]:
         """Joins each row's pieces. Bytes that make up no character come out as U+FFFD."""
-        return [self._model.decode([int(id_) for id_ in row]) for row in ids]
+        return self._model.decode([list(row) for row in ids], num_threads=1) if ids else []
 
     def pieces(self, ids: Sequence[int]) -> list[str]:
         """One sentence's pieces as the vocabulary spells them, with `▁` for a space."""
-        return [self._model.id_to_piece(int(id_)) for id_ in ids]
+        return [self._spellings[id_] for id_ in ids]
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return self._model.id_to_piece(list(range(self.size)))
 
     def _is_text(self, id_: int) -> bool:
         model = self._model

@@ -50,7 +50,8 @@ class Translator:
             start: the first text's number in a longer stream. A sample follows from that number.
         """
         search = SearchConfig.of(**options)
-        lines = [self._sentences(clean(text)) for text in _listed(texts, "texts")]
+        texts = _listed(texts, "texts")
+        lines = list(map(self._sentences, texts, self._source.encode(texts)))
         sentences = [sentence for line in lines for sentence in line]
         if attention:
             _check_alignable([sum(len(s.ids) for s in line) for line in lines], "Line", start)
@@ -98,13 +99,15 @@ class Translator:
 
         export(self._engine, Path(folder).expanduser(), SearchConfig.of(**options), ids=ids)
 
-    def _sentences(self, text: str) -> list[_Sentence]:
+    def _sentences(self, text: str, ids: list[int]) -> list[_Sentence]:
         """A line whole, unless it is longer than any that the model was trained on."""
-        (ids,), usual = self._source.encode([text]), self._engine.settings.longest_source
+        usual = self._engine.settings.longest_source
         if len(ids) <= usual:
             return [_Sentence(text, ids)] if ids else []
         most = max(usual, LONGEST_SENTENCE)
-        parts = split_paragraph(text, lambda part: len(self._source.encode([part])[0]) <= most)
+        parts = split_paragraph(
+            clean(text), lambda part: len(self._source.encode([part])[0]) <= most
+        )
         return [_Sentence(*pair) for pair in zip(parts, self._source.encode(parts), strict=True)]
 
     def _sample(
@@ -135,7 +138,7 @@ class Translator:
         ):
             yield Translation(
                 # Byte pieces can spell half a character, or only spaces. Text never gives a blank.
-                text=clean(text.replace(BROKEN, "")) or sentence.text,
+                text=clean(text.replace(BROKEN, "")) or clean(sentence.text),
                 score=result.score,
                 pieces=self._target.pieces([*result.ids, self._target.end_id]),
                 source_pieces=self._source.pieces([*sentence.ids, self._source.end_id]),

@@ -5,7 +5,7 @@ import keras
 import tensorflow as tf
 
 from seq2rnn.layers.linear import Linear
-from seq2rnn.layers.operations import product
+from seq2rnn.layers.operations import Gradient, tanh_gradient, with_gradient
 
 NEVER = -1e9
 """A logit that softmax turns to exactly zero. Unlike -inf it is safe to multiply and subtract."""
@@ -47,11 +47,8 @@ class AdditiveAttention(keras.layers.Layer):
         return Memory(values, self.from_values.call(values), padding)
 
     def attend(self, query: tf.Tensor, memory: Memory) -> tuple[tf.Tensor, tf.Tensor]:
-        match = tf.tanh(memory.keys + tf.expand_dims(self.from_query.call(query), 1))
-        scores = product(tf.reshape(match, [-1, self.units]), self.v)  # [batch × time, 1]
-        weights = tf.nn.softmax(tf.reshape(scores, tf.shape(memory.padding)) + memory.padding)
-        context = tf.squeeze(tf.matmul(tf.expand_dims(weights, 1), memory.values), 1)
-        return context, weights
+        weights = weigh(self.from_query.call(query), memory.keys, self.v, memory.padding)
+        return blend(weights, memory.values), weights
 
     def call(
         self, query: tf.Tensor, values: tf.Tensor, values_mask: tf.Tensor | None = None
@@ -71,3 +68,31 @@ class AdditiveAttention(keras.layers.Layer):
 
     def get_config(self) -> dict[str, Any]:
         return {**super().get_config(), "units": self.units}
+
+
+@with_gradient
+def weigh(
+    query: tf.Tensor, keys: tf.Tensor, v: tf.Tensor, padding: tf.Tensor
+) -> tuple[tf.Tensor, Gradient]:
+    """softmax(v·tanh(query + keys) + padding), over time."""
+    match = tf.reshape(tf.tanh(keys + tf.expand_dims(query, 1)), [-1, v.shape[0]])
+    weights = tf.nn.softmax(tf.reshape(tf.matmul(match, v), tf.shape(padding)) + padding)
+
+    def gradient(dy: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        d_scores = (dy - tf.reduce_sum(dy * weights, 1, keepdims=True)) * weights  # [batch, time]
+        column = tf.reshape(d_scores, [-1, 1])
+        d_keys = tf.reshape(tanh_gradient(match, column * tf.reshape(v, [1, -1])), tf.shape(keys))
+        return tf.reduce_sum(d_keys, 1), d_keys, tf.matmul(match, column, True), d_scores
+
+    return weights, gradient
+
+
+@with_gradient
+def blend(weights: tf.Tensor, values: tf.Tensor) -> tuple[tf.Tensor, Gradient]:
+    """Σ weights ⊙ values, over time."""
+
+    def gradient(dy: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        d_weights = tf.squeeze(tf.matmul(values, tf.expand_dims(dy, 2)), 2)
+        return d_weights, tf.expand_dims(weights, 2) * tf.expand_dims(dy, 1)
+
+    return tf.squeeze(tf.matmul(tf.expand_dims(weights, 1), values), 1), gradient

@@ -1,4 +1,7 @@
-"""Three operations whose gradients are written out, because the automatic ones are slow on a CPU.
+"""Operations whose gradients are written out, because the automatic ones are slow on a CPU.
+
+In a loop over open shapes, every automatic `+` and `*` saves its shapes and checks them for
+broadcasting on the way back, which costs more than the arithmetic.
 
 Each docstring gives the plain formula, and the tests hold values and gradients to it.
 """
@@ -22,6 +25,16 @@ def with_gradient(function: Callable[..., tuple[tf.Tensor, Gradient]]) -> Callab
         return differentiable(*map(tf.convert_to_tensor, arguments))
 
     return apply
+
+
+def tanh_gradient(y: tf.Tensor, dy: tf.Tensor) -> tf.Tensor:
+    """dy ⊙ (1 − y²), where y is what tanh gave."""
+    return tf.raw_ops.TanhGrad(y=y, dy=dy)
+
+
+def sigmoid_gradient(y: tf.Tensor, dy: tf.Tensor) -> tf.Tensor:
+    """dy ⊙ y ⊙ (1 − y), where y is what the sigmoid gave."""
+    return tf.raw_ops.SigmoidGrad(y=y, dy=dy)
 
 
 @with_gradient

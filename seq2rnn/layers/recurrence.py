@@ -45,9 +45,10 @@ class Recurrence(keras.layers.Layer):
         if not self.cell.built:
             self.cell.build(inputs_shape)
         if self.learned_state:
-            # Not zeros: normalising Wh·0 would give the first updates a huge gradient.
+            # Not near zero: normalising a tiny Wh·h would give the first updates a huge gradient.
+            initializer = keras.initializers.RandomUniform(-0.5, 0.5)
             shape = (self.cell.state_parts, self.cell.units)
-            self.start = self.add_weight(shape, "random_normal", name="start")
+            self.start = self.add_weight(shape, initializer, name="start")
 
     def run(
         self, projected: tf.Tensor, mask: tf.Tensor | None, state: State | None = None

@@ -27,8 +27,11 @@ class EncoderLayer(keras.layers.Layer):
             direction.build((None, None, inputs))
         self.normalise = Normalisation(config.hidden_size)
 
-    def call(self, x: tf.Tensor, residual: tf.Tensor, real: tf.Tensor) -> tf.Tensor:
-        states = [way.run(way.cell.project(x), real)[0] for way in self.directions]
+    def project(self, x: tf.Tensor) -> list[tf.Tensor]:
+        return [way.cell.project(x) for way in self.directions]
+
+    def call(self, projected: list[tf.Tensor], residual: tf.Tensor, real: tf.Tensor) -> tf.Tensor:
+        states = [way.run(x, real)[0] for way, x in zip(self.directions, projected, strict=True)]
         return self.normalise.call(tf.add_n([residual, *states]))
 
 
@@ -42,8 +45,13 @@ class Encoder(keras.layers.Layer):
         widths = [config.embedding_size] + [config.hidden_size] * (config.encoder_layers - 1)
         self.stack = [EncoderLayer(config, width) for width in widths]
 
-    def call(self, embedded: tf.Tensor, real: tf.Tensor, noise: Noise) -> tf.Tensor:
-        x, residual = embedded, SHORTCUT * self.shortcut.call(embedded)
-        for layer in self.stack:
-            x = residual = noise.drop(layer.call(x, residual, real), self.dropout)
+    def project(self, embedded: tf.Tensor) -> list[tf.Tensor]:
+        """All that depends on one piece alone: the shortcut, then the first cells' projections."""
+        return [SHORTCUT * self.shortcut.call(embedded), *self.stack[0].project(embedded)]
+
+    def call(self, projections: list[tf.Tensor], real: tf.Tensor, noise: Noise) -> tf.Tensor:
+        x, *projected = projections
+        for depth, layer in enumerate(self.stack):
+            x = layer.call(layer.project(x) if depth else projected, x, real)
+            x = noise.drop(x, self.dropout)
         return x

@@ -3,7 +3,8 @@
 Either way the decoder does three things: embed the previous piece, recur, and read out.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 import keras
 import tensorflow as tf
@@ -15,7 +16,9 @@ from seq2rnn.layers.noise import QUIET, Noise
 from seq2rnn.layers.scan import scan
 from seq2rnn.models.decoder import Decoder, DecoderState
 from seq2rnn.models.encoder import Encoder
-from seq2rnn.search.step import Step
+from seq2rnn.search.step import Step, take_rows
+
+T = TypeVar("T")
 
 
 class Vocabularies(NamedTuple):
@@ -66,14 +69,29 @@ class TranslationModel(keras.layers.Layer):
         self.decoder = Decoder(config)
         self.built = True
 
-    def embed(self, embedding: Embedding, ids: tf.Tensor, noise: Noise) -> tf.Tensor:
+    def embed(
+        self, embedding: Embedding, ids: tf.Tensor, noise: Noise, then: Callable[[tf.Tensor], T]
+    ) -> T:
+        """Embeds pieces, and applies `then`, which must treat each vector by itself.
+
+        Without dropout equal pieces give equal results, so each distinct one is worked out once.
+        """
+        if noise is QUIET:
+            distinct, index = tf.unique(tf.reshape(ids, [-1]))
+            return take_rows(then(embedding.call(distinct)), tf.reshape(index, tf.shape(ids)))
         embedded = noise.drop(embedding.call(ids), self.settings.word_dropout, whole_vectors=True)
-        return noise.drop(embedded, self.settings.embedding_dropout)
+        return then(noise.drop(embedded, self.settings.embedding_dropout))
+
+    def embed_target(self, ids: tf.Tensor, noise: Noise) -> tuple[tf.Tensor, tf.Tensor]:
+        """The embeddings, and their projection for the decoder's first cell."""
+        project = self.decoder.piece_cell.project
+        return self.embed(self.target_embedding, ids, noise, lambda x: (x, project(x)))
 
     def encode(self, source: Sentences, noise: Noise) -> tuple[DecoderState, Memory | None]:
-        embedded = self.embed(self.source_embedding, tf.transpose(source.ids), noise)
-        encoded = self.encoder.call(embedded, tf.transpose(source.real), noise)
-        return self.decoder.start(tf.transpose(encoded, [1, 0, 2]), source.real)
+        ids, real = tf.transpose(source.ids), source.real
+        projections = self.embed(self.source_embedding, ids, noise, self.encoder.project)
+        encoded = self.encoder.call(projections, tf.transpose(real), noise)
+        return self.decoder.start(tf.transpose(encoded, [1, 0, 2]), real)
 
     def force(
         self,
@@ -91,10 +109,10 @@ class TranslationModel(keras.layers.Layer):
         state, memory = self.encode(source, noise)
         fed = tf.transpose(target.ids if fed is None else fed)
         previous = tf.pad(fed[:-1], [[1, 0], [0, 0]], constant_values=self.end_id)  # [time, batch]
-        embedded = self.embed(self.target_embedding, previous, noise)
+        embedded, projected = self.embed_target(previous, noise)
         (features, attention), _ = scan(
             lambda projected, state: self.decoder.recur(projected, state, memory),
-            self.decoder.piece_cell.project(embedded),
+            projected,
             state,
             outputs=(embedded.dtype, embedded.dtype),
         )
@@ -117,11 +135,9 @@ class TranslationModel(keras.layers.Layer):
         def step(
             previous: tf.Tensor, sentence: tf.Tensor, state: DecoderState
         ) -> tuple[tf.Tensor, DecoderState]:
-            embedded = self.embed(self.target_embedding, previous, QUIET)
+            embedded, projected = self.embed_target(previous, QUIET)
             seen, state = self.decoder.recur(
-                self.decoder.piece_cell.project(embedded),
-                state,
-                memory and Memory(*(tf.gather(part, sentence) for part in memory)),
+                projected, state, memory and take_rows(memory, sentence)
             )
             readout = self.decoder.read_out(seen.features, embedded, QUIET)
             return tf.nn.bias_add(tf.matmul(readout, output_kernel), self.output_bias), state

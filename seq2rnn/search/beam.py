@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from seq2rnn.layers.scan import scan
 from seq2rnn.search.step import Hypotheses, Problem, open_rows, take_rows
 from seq2rnn.search.top_k import top_k
 
@@ -25,100 +26,106 @@ class Beam(NamedTuple):
 
 
 class _Live(NamedTuple):
-    sentence: tf.Tensor  # [rows]
-    place: tf.Tensor  # [rows], within the sentence's beam
-    log_probability: tf.Tensor  # [rows]
-    piece: tf.Tensor  # [rows], the last one
-    ids: tf.Tensor  # [rows, time so far]
+    """The unfinished hypotheses, a row for each."""
+
+    place: tf.Tensor  # [rows, 2]: the sentence, and the rank within it
+    total: tf.Tensor  # [rows]: the log-probability so far
+    piece: tf.Tensor  # [rows]: the last one
     state: Any
+
+
+class _Done(NamedTuple):
+    """What the search needs to know of the hypotheses that have ended."""
+
+    room: tf.Tensor  # [batch, 1]: the places that they have left
+    best: tf.Tensor  # [batch, 1]: their best score
+
+
+class _Trail(NamedTuple):
+    """For each step, sentence and rank: how the hypothesis there came about."""
+
+    parent: Any  # the rank that it had a step before
+    piece: Any
+    score: Any  # -inf unless it ends here
 
 
 def beam_search(problem: Problem, beam: Beam) -> Hypotheses:
     """Each sentence's results, best first."""
-    batch, longest = tf.shape(problem.limit)[0], tf.reduce_max(problem.limit)
-    live = _Live(
-        sentence=tf.range(batch),
-        place=tf.zeros([batch], tf.int32),
-        log_probability=tf.zeros([batch]),
-        piece=tf.fill([batch], problem.end_id),
-        ids=tf.zeros([batch, 0], tf.int32),
-        state=problem.state,
+    batch = tf.shape(problem.limit)[0]
+    grid, ranks, sentences = (
+        tf.stack([batch, beam.size]),
+        tf.range(beam.size),
+        tf.range(batch)[:, None],
     )
-    done = Hypotheses(
-        ids=tf.fill([batch, beam.size, longest], problem.end_id),
-        length=tf.zeros([batch, beam.size], tf.int32),
-        score=tf.fill([batch, beam.size], -math.inf),
-    )
+    count = tf.minimum(beam.size, problem.banned.shape[0])  # of continuations for each row
+    nothing = tf.fill([batch, beam.size, count], -math.inf)
+    only_first = tf.one_hot(0, count, 0.0, -math.inf)
+    first_cell, by_sentence = sentences * beam.size, tf.stack([batch, -1])
 
-    def advance(length: tf.Tensor, live: _Live, done: Hypotheses) -> tuple:
-        logits, state = problem.step(live.piece, live.sentence, live.state)
-        gains, pieces = _continuations(problem, logits, live.sentence, length, beam.size)
-        totals = live.log_probability[:, None] + gains  # [rows, continuations]
-        best, parent, piece = _rank(totals, pieces, live, batch, beam.size)  # [batch, beam] each
+    def advance(length: tf.Tensor, live: _Live, done: _Done, trail: _Trail) -> tuple:
+        sentence = tf.gather(live.place, 0, axis=1)
+        logits, state = problem.step(live.piece, sentence, live.state)
+        log_probabilities = tf.nn.log_softmax(logits)
+        gains, pieces = top_k(log_probabilities + problem.bans(length), count)  # [rows, count]
+        full = tf.expand_dims(tf.gather(problem.limit, sentence) <= length, 1)  # These must end.
+        ending = tf.gather(log_probabilities, [problem.end_id], axis=1) + only_first
+        gains, pieces = tf.where(full, ending, gains), tf.where(full, problem.end_id, pieces)
+
+        # Rank each sentence's continuations over all its rows. From here on, [batch, beam].
+        totals = tf.tensor_scatter_nd_update(
+            nothing, live.place, tf.expand_dims(live.total, 1) + gains
+        )
+        total, choice = tf.math.top_k(tf.reshape(totals, by_sentence), beam.size)
+        parent = choice // count
+        row_at = tf.scatter_nd(live.place, tf.range(tf.size(sentence)), grid)
+        row = tf.gather(tf.reshape(row_at, [-1]), first_cell + parent)
+        piece = tf.gather(tf.reshape(pieces, [-1]), row * count + choice % count)
 
         scale = tf.cast(length, tf.float32) ** beam.length_penalty
-        filled = tf.reduce_sum(tf.minimum(done.length, 1), 1, keepdims=True)
-        leader = tf.maximum(best[:, :1], scale * tf.reduce_max(done.score, 1, keepdims=True))
-        kept = (tf.range(beam.size) < beam.size - filled) & (best > leader - beam.margin)
-        ends = tf.equal(piece, problem.end_id)
-
-        ended = _where(kept & ends)
-        free_place = filled + tf.cumsum(tf.cast(ends, tf.int32), 1, exclusive=True)
-        places = tf.stack([ended[:, 0], tf.gather_nd(free_place, ended)], 1)
-        ids = tf.gather(live.ids, tf.gather_nd(parent, ended))
-        results = Hypotheses(
-            tf.pad(ids, [[0, 0], [0, longest - length + 1]], constant_values=problem.end_id),
-            tf.fill(tf.shape(ended)[:1], length),
-            tf.gather_nd(best, ended) / scale,
+        leader = tf.maximum(tf.reduce_max(total, 1, keepdims=True), scale * done.best)
+        kept = (ranks < done.room) & (total > leader - beam.margin)
+        ended = kept & tf.equal(piece, problem.end_id)
+        score = tf.where(ended, total / scale, -math.inf)
+        done = _Done(
+            done.room - tf.reduce_sum(tf.cast(ended, tf.int32), 1, keepdims=True),
+            tf.maximum(done.best, tf.reduce_max(score, 1, keepdims=True)),
         )
-        done = tf.nest.map_structure(
-            lambda all_, new: tf.tensor_scatter_nd_update(all_, places, new), done, results
-        )
+        written = zip(trail, (parent, piece, score), strict=True)
+        trail = _Trail(*(array.write(length - 1, x) for array, x in written))
 
-        going = _where(kept & ~ends)
-        best, parent, piece = (tf.gather_nd(x, going) for x in (best, parent, piece))
-        ids = tf.concat([tf.gather(live.ids, parent), piece[:, None]], 1)
-        live = _Live(*tf.unstack(going, axis=1), best, piece, ids, take_rows(state, parent))
-        return length + 1, live, done
+        place = tf.cast(tf.where(tf.not_equal(kept, ended)), tf.int32)
+        total, piece, row = (tf.gather_nd(x, place) for x in (total, piece, row))
+        return length + 1, _Live(place, total, piece, take_rows(state, row)), done, trail
 
-    _, _, done = tf.while_loop(
-        lambda length, live, done: tf.size(live.sentence) > 0,
-        advance,
-        (1, live, done),
-        shape_invariants=(
-            tf.TensorShape([]),
-            open_rows(live)._replace(ids=tf.TensorShape([None, None])),
-            open_rows(done),
-        ),
+    place = tf.pad(sentences, [[0, 0], [0, 1]])
+    live = _Live(place, tf.zeros([batch]), tf.fill([batch], problem.end_id), problem.state)
+    done = _Done(tf.fill([batch, 1], beam.size), tf.fill([batch, 1], -math.inf))
+    trail = _Trail(
+        *(tf.TensorArray(t, 0, dynamic_size=True) for t in (tf.int32, tf.int32, tf.float32))
     )
-    order = tf.math.top_k(done.score, beam.size).indices
-    return Hypotheses(*(tf.gather(x, order, batch_dims=1) for x in done))
+    *_, trail = tf.while_loop(
+        lambda length, live, *_: tf.size(live.piece) > 0,
+        advance,
+        (1, open_rows(live), open_rows(done), trail),
+    )
+    return _trace_back(_Trail(*(array.stack() for array in trail)), beam.size, problem.end_id)
 
 
-def _continuations(
-    problem: Problem, logits: tf.Tensor, sentence: tf.Tensor, length: tf.Tensor, beam: tf.Tensor
-) -> tuple[tf.Tensor, tf.Tensor]:
-    """Each row's likeliest pieces and their log-probabilities. At the limit, only the end."""
-    log_probabilities = tf.nn.log_softmax(logits)
-    count = tf.minimum(beam, logits.shape[1])
-    gains, pieces = top_k(tf.nn.bias_add(log_probabilities, problem.bans(length)), count)
-    full = (tf.gather(problem.limit, sentence) <= length)[:, None]
-    ending = log_probabilities[:, problem.end_id, None] + tf.one_hot(0, count, 0.0, -math.inf)
-    return tf.where(full, ending, gains), tf.where(full, problem.end_id, pieces)
+def _trace_back(trail: _Trail, beam: tf.Tensor, end_id: int) -> Hypotheses:
+    """Picks the best ends in a trail of [time, batch, beam], and follows each to its start."""
+    time, batch = tf.shape(trail.score)[0], tf.shape(trail.score)[1]
+    score, end = tf.math.top_k(tf.reshape(tf.transpose(trail.score, [1, 0, 2]), [batch, -1]), beam)
+    length = tf.where(score > -math.inf, end // beam + 1, 0)
+    first_cell = tf.range(batch)[:, None] * beam
 
+    def step_back(inputs: tuple, cell: tf.Tensor) -> tuple[tuple[tf.Tensor], tf.Tensor]:
+        parent_cell, piece, within = inputs
+        return (tf.gather(piece, cell),), tf.where(within, tf.gather(parent_cell, cell), cell)
 
-def _rank(
-    totals: tf.Tensor, pieces: tf.Tensor, live: _Live, batch: tf.Tensor, beam: tf.Tensor
-) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
-    """Each sentence's best continuations over all its rows: their totals, rows and pieces."""
-    rows, count = tf.shape(totals)[0], tf.shape(totals)[1]
-    places = tf.stack([live.sentence, live.place], 1)
-    grid = tf.tensor_scatter_nd_update(tf.fill([batch, beam, count], -math.inf), places, totals)
-    best, choice = tf.math.top_k(tf.reshape(grid, [batch, -1]), beam)
-    row_at = tf.scatter_nd(places, tf.range(rows), [batch, beam])
-    parent = tf.gather(tf.reshape(row_at, [-1]), tf.range(batch)[:, None] * beam + choice // count)
-    return best, parent, tf.gather(tf.reshape(pieces, [-1]), parent * count + choice % count)
-
-
-def _where(condition: tf.Tensor) -> tf.Tensor:
-    return tf.cast(tf.where(condition), tf.int32)
+    within = tf.range(time)[:, None, None] < length
+    inputs = (
+        *(tf.reshape(x, [time, -1]) for x in (first_cell + trail.parent, trail.piece)),
+        within,
+    )
+    (ids,), _ = scan(step_back, inputs, first_cell + end % beam, outputs=(tf.int32,), reverse=True)
+    return Hypotheses(tf.transpose(tf.where(within, ids, end_id), [1, 2, 0]), length, score)

@@ -47,8 +47,7 @@ def sample(problem: Problem, sampler: Sampler, dice: tf.Tensor) -> Hypotheses:
     _, _, ids, total = tf.while_loop(
         lambda t, live, *_: tf.size(live[0]) > 0,
         advance,
-        (0, live, *results),
-        shape_invariants=(tf.TensorShape([]), open_rows(live), *open_rows(results)),
+        (0, *open_rows((live, *results))),
     )
     length = 1 + tf.math.count_nonzero(ids - problem.end_id, 1, dtype=tf.int32)
     score = total / tf.cast(length, tf.float32) ** sampler.length_penalty

@@ -28,8 +28,8 @@ class Problem(NamedTuple):
 
     def bans(self, length: tf.Tensor) -> tf.Tensor:
         """`banned` for a hypothesis's `length`-th piece: the first may not be the end."""
-        end = tf.where(length > 1, 0.0, -math.inf)
-        return tf.tensor_scatter_nd_update(self.banned, [[self.end_id]], [end])
+        at_first = tf.tensor_scatter_nd_update(self.banned, [[self.end_id]], [-math.inf])
+        return tf.compat.v1.where(length > 1, self.banned, at_first)
 
 
 class Hypotheses(NamedTuple):
@@ -45,5 +45,11 @@ def take_rows(nest: Any, rows: tf.Tensor) -> Any:
 
 
 def open_rows(nest: Any) -> Any:
-    """Shape invariants for loop variables whose number of rows changes."""
-    return tf.nest.map_structure(lambda x: tf.TensorShape([None, *x.shape[1:]]), nest)
+    """Hides the number of rows from the graph, for loop variables in which it changes.
+
+    Shape invariants alone would not do: given a fixed batch, TensorFlow's graph optimizer takes the
+    first step's number of rows for every step's.
+    """
+    return tf.nest.map_structure(
+        lambda x: tf.compat.v1.placeholder_with_default(x, [None, *x.shape[1:]]), nest
+    )

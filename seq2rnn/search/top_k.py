@@ -11,15 +11,13 @@ def top_k(x: tf.Tensor, k: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     A row is cut into blocks. Its k largest values lie in the k blocks with the largest maxima, and
     maxima are cheap, so only those blocks are ranked.
     """
-    rows, width = tf.shape(x)[0], x.shape[1]
+    width = x.shape[1]
     size = math.ceil(math.sqrt(width) / 16) * 8
     count = math.ceil(width / size)
     if count * size > width:
         x = tf.pad(x, [[0, 0], [0, count * size - width]], constant_values=-math.inf)
-    blocks = tf.reshape(x, [-1, size])
-    peaks = tf.reshape(tf.reduce_max(blocks, 1), [rows, count])
-    best = tf.math.top_k(peaks, tf.minimum(k, count)).indices  # [rows, k]
-    row = tf.range(rows)[:, None]
-    values, place = tf.math.top_k(tf.reshape(tf.gather(blocks, row * count + best), [rows, -1]), k)
-    block = tf.gather(tf.reshape(best, [-1]), row * tf.shape(best)[1] + place // size)
-    return values, block * size + place % size
+    blocks = tf.reshape(x, [-1, count, size])
+    best = tf.math.top_k(tf.reduce_max(blocks, 2), tf.minimum(k, count)).indices  # [rows, k]
+    shortlist = tf.gather(blocks, best, batch_dims=1)  # [rows, k, size]
+    values, place = tf.math.top_k(tf.reshape(shortlist, [-1, tf.minimum(k, count) * size]), k)
+    return values, tf.gather(best, place // size, batch_dims=1) * size + place % size

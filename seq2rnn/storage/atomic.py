@@ -28,6 +28,8 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.rename(path)
             _remove(old)
         else:
+            if path.is_file():
+                shutil.copymode(path, draft)
             draft.replace(path)
     except OSError as error:
         raise cannot_write(path, error) from error

@@ -51,9 +51,8 @@ class Trainer:
         assign(self.updater.state, arrays)
 
     def train(self) -> None:
-        """Raises `signals.Stopped`, once all is saved, if a signal arrives."""
-        received: list[int] = []
-        with signals.handled_by(received.append), console.progress("Training") as show:
+        """Ctrl-C or SIGTERM takes effect once the step is done and saved."""
+        with signals.postponed() as received, console.progress("Training") as show:
             for rows, epoch_length in self._batches():
                 self._update(rows, epoch_length)
                 show(self.schedule.spent, self.meter.status)
@@ -63,9 +62,7 @@ class Trainer:
                 self.progress.finished = self.schedule.over and validating
                 if validating or received or self._checkpoint_due():
                     self._save()
-                if received:
-                    raise signals.Stopped(received[0])
-                if self.progress.finished:
+                if received or self.progress.finished:
                     return
 
     def save_checkpoint(self) -> None:

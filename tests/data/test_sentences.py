@@ -11,8 +11,8 @@ def at_most(characters):
     return lambda text: len(text) <= characters
 
 
-def test_a_text_that_fits_stays_whole():
-    assert split_paragraph("One. Two.", at_most(9)) == ["One. Two."]
+def test_a_sentence_that_fits_stays_whole():
+    assert split_paragraph("One, two.", at_most(9)) == ["One, two."]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,106 @@
+import json
+import shutil
+
+import pytest
+
+import seq2rnn
+from seq2rnn import UserError
+from seq2rnn.config.loading import load_config
+from seq2rnn.storage.run_folder import Run
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def again(toy_run, tmp_path):
+    """Runs `fit` once more, on a copy of the finished run."""
+    folder = shutil.copytree(toy_run, tmp_path / "run")
+    return lambda *overrides: seq2rnn.fit(toy_run / "config.yaml", [f"output={folder}", *overrides])
+
+
+def test_a_run_holds_its_settings_its_metrics_and_its_test_scores(toy_run):
+    config = load_config(toy_run / "config.yaml")
+    assert config.tokenizer.vocab_size and config.training.replicas
+    records = list(map(json.loads, (toy_run / "metrics.jsonl").read_text().splitlines()))
+    assert all(
+        {"step", "loss", "seconds", "train_seconds", "target_tokens"} <= set(r) for r in records
+    )
+    assert records[-1]["step"] == 250
+    assert records[-1]["loss"] < records[0]["loss"]
+    assert json.loads((toy_run / "test/scores.json").read_text())["sentences"] == 300
+    assert len(list(toy_run.glob("checkpoints/*"))) == 2
+
+
+@pytest.mark.parametrize("override", ["seed=1", "training.max_steps=9", "training.learning_rate=1"])
+def test_a_finished_run_says_so_and_is_left_alone(again, tmp_path, capsys, override):
+    before = contents(tmp_path)
+    again(override)
+    assert "is finished" in capsys.readouterr().err
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("model.cell=lstm", "`model.cell` was gru and is now lstm"),
+        ("tokenizer.vocab_size=777", "`tokenizer.vocab_size` was .* and is now 777"),
+        ("seed=2", "`seed` was 1"),
+        ("data.train=toy:test", "content of `data.train`"),
+        ("data.train.weight=2", "content of `data.train`"),
+        ("data.dev=toy:test", "content of `data.dev`"),
+    ],
+)
+def test_a_changed_run_is_refused_by_name(again, tmp_path, override, message):
+    before = contents(tmp_path)
+    with pytest.raises(UserError, match=message):
+        again(override)
+    assert contents(tmp_path) == before
+
+
+def test_a_larger_budget_goes_on_from_the_last_whole_checkpoint(again, tmp_path, capsys):
+    run = Run(tmp_path / "run")
+    max(run.checkpoints.iterdir()).write_bytes(b"torn")
+    rank = run.best_rank()
+    again("training.max_steps=260")
+    log = capsys.readouterr().err
+    assert "is damaged" in log
+    assert "Resuming from step 2" in log
+    assert run.last_checkpoint().progress["step"] == 260
+    assert run.best_rank() >= rank
+    steps = [json.loads(line)["step"] for line in run.metrics.read_text().splitlines()]
+    assert steps == sorted(steps)
+
+
+def test_a_run_without_a_whole_checkpoint_is_not_overwritten(again, tmp_path):
+    for path in (tmp_path / "run/checkpoints").iterdir():
+        path.write_bytes(b"")
+    with pytest.raises(UserError, match="Every checkpoint"):
+        again()
+    shutil.rmtree(tmp_path / "run/checkpoints")
+    with pytest.raises(UserError, match="Nothing was overwritten"):
+        again()
+
+
+def test_an_output_that_holds_the_users_own_config_is_refused(tiny_config):
+    with pytest.raises(UserError, match=r"holds config\.yaml"):
+        seq2rnn.fit(tiny_config, [f"output={tiny_config.parent}"])
+
+
+def test_an_absurd_model_is_refused_before_it_is_made(tiny_config):
+    overrides = ["model.hidden_size=2048", "model.decoder_layers=8", "model.encoder_layers=8"]
+    with pytest.raises(UserError, match=r"parameters.*limit"):
+        seq2rnn.fit(tiny_config, overrides)
+
+
+def test_twenty_lines_train_the_plain_model_with_scheduled_sampling(tiny_config, capsys):
+    config = json.loads(tiny_config.read_text())
+    config["tokenizer"] = {"type": "char", "joint": False, "vocab_size": 8000}
+    config["model"] |= {"cell": "lstm", "attention": "none", "initial_state": "learned"}
+    config["training"] = {"teacher_forcing": {"start": 1, "end": 0.5}}
+    run = seq2rnn.fit(config)
+    assert "one is chosen from the corpus: 100 steps" in capsys.readouterr().err
+    [[result]] = seq2rnn.load(run).search(["I see 5 cats here."], attention=True)
+    assert result.text
+    assert result.attention is None

@@ -1,0 +1,136 @@
+"""The commands, run inside this process."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from seq2rnn import cli
+from seq2rnn.cli import options
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Returns a command's output, or with `fails` its one message."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, fails=False):
+        capsys.readouterr()
+        status = cli.run(list(map(str, arguments)))
+        out, err = capsys.readouterr()
+        assert status == (2 if fails else 0), err
+        assert not (fails and out)
+        return err if fails else out
+
+    return run
+
+
+@pytest.fixture
+def model(toy_run, translator, toy_test, command, monkeypatch):
+    """The trained run, traced once for all tests, and three of its test pairs in files."""
+    monkeypatch.setattr(options, "open_model", lambda *_: translator)
+    for name, lines in zip(("in.en", "ref.de"), toy_test, strict=True):
+        Path(name).write_text("".join(f"{line}\n" for line in lines[:3]), encoding="utf-8")
+    return toy_run
+
+
+def lines(path):
+    return Path(path).read_text(encoding="utf-8").splitlines()
+
+
+def test_init_writes_a_config_that_data_reads_and_never_overwrites_it(command):
+    command("init")
+    assert "generated" in command("data", "config.yaml")
+    assert "exists already" in command("init", fails=True)
+
+
+def test_data_dumps_the_cleaned_pairs_in_order(command, tiny_config):
+    Path("a.tsv").write_text("It  rains.\tEs regnet.\nNo.\t\nGo on!\tWeiter!\nGo on!\tWeiter!\n")
+    dump = command("data", tiny_config, "data.train=a.tsv", "data.dev=a.tsv", "--dump", "train")
+    assert dump == "It rains.\tEs regnet.\nGo on!\tWeiter!\n"
+
+
+def test_fit_on_a_finished_run_prints_its_score(command, toy_run):
+    assert command("fit", toy_run / "config.yaml").startswith("Test: BLEU ")
+
+
+def test_translate_writes_to_the_screen_a_file_or_a_folder(command, model, translator):
+    expected = translator.translate(lines("in.en"))
+    Path("more.en.gz").write_bytes(gzip.compress(Path("in.en").read_text().encode("utf-16")))
+    assert command("translate", model, "in.en", "more.en.gz").splitlines() == expected * 2
+    assert command("translate", model, "in.en", "-o", "new/out.de") == ""
+    command("translate", model, "in.en", "more.en.gz", "--output-dir", "out")
+    assert lines("new/out.de") == lines("out/in.en") == lines("out/more.en") == expected
+
+
+def test_translate_gives_json_and_n_best_lists(command, model):
+    Path("in.en").write_text("The dog sleeps.\u2028\n \n", encoding="utf-8")
+    output = command("translate", model, "in.en", "--json", "--n-best", 2)
+    text, blank = map(json.loads, output.splitlines())
+    assert text["source"] == "The dog sleeps.\u2028"
+    assert len(text["attention"]) == len(text["pieces"])
+    assert (blank["translation"], blank["score"]) == ("", 0)
+    expected = [entry["translation"] for entry in text["n_best"]] + ["", ""]
+    assert command("translate", model, "in.en", "--n-best", 2).splitlines() == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("in.en -o in.en", "also an input"),
+        ("in.en -o link.en", "also an input"),
+        ("in.en --output-dir .", "also an input"),
+        ("in.en in.en --output-dir out", "Two inputs"),
+        ("in.en -o .", "is a folder"),
+        ("in.en absent.en -o out.de", "absent.en"),
+        ("in.en latin.en -o out.de", "--encoding"),
+        ("in.en --beam 1000", "100"),
+    ],
+)
+def test_translate_refuses_and_leaves_files_as_they_were(command, model, arguments, message):
+    Path("link.en").symlink_to("in.en")
+    Path("latin.en").write_bytes(b"caf\xe9\n")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert message in command("translate", model, *arguments.split(), fails=True)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_evaluate_uses_the_runs_test_split_or_given_files(command, model):
+    assert json.loads(command("evaluate", model / "model", "--json")) == json.loads(
+        (model / "test/scores.json").read_text()
+    )
+    command("translate", model, "in.en", "-o", "own.de")
+    given = ["--source", "in.en", "--reference", "in.en", "--reference", "own.de", "--ter"]
+    assert "BLEU 100.00" in command("evaluate", model, *given)
+
+
+def test_evaluate_scores_and_compares_files(command, model):
+    common = ["evaluate", "--reference", "ref.de", "--language", "de", "--hypothesis", "ref.de"]
+    assert json.loads(command(*common, "--json"))["bleu"] == pytest.approx(100)
+    assert ", significant" in command(*common, "--hypothesis", "in.en")
+    Path("short.de").write_text("a\nb\n")
+    message = command(*common, "--reference", "short.de", fails=True)
+    assert "ref.de has 3" in message
+    assert "short.de has 2" in message
+
+
+def test_score_prefers_the_right_target(command, model):
+    common = ["score", model, "--source", "in.en", "--target"]
+    right = [json.loads(line) for line in command(*common, "ref.de", "--json").splitlines()]
+    wrong = list(map(float, command(*common, "in.en").split()))
+    assert all(
+        0 > r["log_probability"] > w and r["tokens"] for r, w in zip(right, wrong, strict=True)
+    )
+
+
+def test_export_replaces_an_earlier_export(command, model):
+    Path("out").mkdir()
+    Path("out/saved_model.pb").touch()
+    command("export", model, "out", "--ids")
+    assert Path("out/saved_model.pb").stat().st_size
+    assert Path("out/source.model").exists()
+
+
+def test_a_device_that_is_not_there_is_refused(command, toy_run):
+    assert "no device 'gpu:9'" in command("translate", toy_run, "--device", "gpu:9", fails=True)

@@ -1,0 +1,58 @@
+"""Each operation with a gradient of its own, beside the plain formula that it stands for."""
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from seq2rnn.layers.attention import blend, weigh
+from seq2rnn.layers.embedding import cross_entropy
+from seq2rnn.layers.gru import gru
+from seq2rnn.layers.operations import log_partition, product, rms_normalise
+
+LABELS = tf.constant([0, 6, 2])
+
+
+def plain_rms(x, gain):
+    return gain * x / tf.sqrt(tf.reduce_mean(x**2, 1, keepdims=True) + 1e-6)
+
+
+def plain_gru(a, b, h):
+    update, reset = tf.split(tf.sigmoid(a + b)[:, :4], 2, 1)
+    return update * h + (1 - update) * tf.tanh(a[:, 4:] + reset * b[:, 4:])
+
+
+def plain_weights(query, keys, v, padding):
+    return tf.nn.softmax((tf.tanh(query[:, None] + keys) @ v)[:, :, 0] + padding)
+
+
+def plain_partition(x, table, bias):
+    return tf.reduce_logsumexp(x @ tf.transpose(table) + bias, 1)
+
+
+def plain_loss(x, table, bias):
+    smoothed = 0.9 * tf.one_hot(LABELS, 7, dtype=x.dtype) + 0.1 / 7
+    return -tf.reduce_sum(smoothed * tf.nn.log_softmax(x @ tf.transpose(table) + bias), 1)
+
+
+@pytest.mark.parametrize(
+    ("fast", "plain", "shapes"),
+    [
+        (product, tf.matmul, [(3, 4), (4, 5)]),
+        (rms_normalise, plain_rms, [(3, 4), (4,)]),
+        (gru, plain_gru, [(3, 6), (3, 6), (3, 2)]),
+        (weigh, plain_weights, [(2, 4), (2, 3, 4), (4, 1), (2, 3)]),
+        (blend, lambda *x: tf.einsum("bt,bth->bh", *x), [(2, 3), (2, 3, 4)]),
+        (log_partition, plain_partition, [(3, 4), (7, 4), (7,)]),
+        (lambda *x: cross_entropy(*x, LABELS, 0.1), plain_loss, [(3, 4), (7, 4), (7,)]),
+    ],
+)
+def test_values_equal_the_plain_formula_and_gradients_finite_differences(fast, plain, shapes):
+    random = np.random.default_rng(0)
+    arguments = [tf.constant(random.normal(size=shape)) for shape in shapes]
+    np.testing.assert_allclose(fast(*arguments), plain(*arguments), atol=1e-12)
+    for written, measured in zip(*tf.test.compute_gradient(fast, arguments, 1e-5), strict=True):
+        np.testing.assert_allclose(written, measured, atol=1e-6)
+
+
+def test_large_logits_do_not_overflow():
+    assert log_partition([[1000.0]], [[1.0], [0.0]], [0.0, 0.0]).numpy() == [1000]

@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from seq2rnn.config.schema import ModelConfig
+from seq2rnn.layers.noise import Noise
+from seq2rnn.models.translation import Sentences, TranslationModel, Vocabularies
+from seq2rnn.models.weights import named_weights, seeded, values_of
+
+END = 1
+SOURCE = Sentences(tf.constant([[4, 7, 4, 9, END], [5, 4, END, 8, 8]]), tf.constant([5, 3]))
+TARGET = Sentences(tf.constant([[3, END, 6, 6], [3, 8, 2, END]]), tf.constant([2, 4]))
+SHAPES = [
+    {},
+    {"cell": "lstm", "encoder_layers": 2, "decoder_layers": 3, "initial_state": "learned"},
+    {"cell": "vanilla", "bidirectional": False, "layer_norm": False, "tie_embeddings": False},
+    {"attention": "none", "decoder_layers": 2},
+]
+every_shape = pytest.mark.parametrize("shape", SHAPES)
+
+
+def make(joint=True, seed=1, **shape):
+    config = ModelConfig(embedding_size=4, hidden_size=6, attention_size=5, **shape)
+    with seeded(seed):
+        return TranslationModel(config, Vocabularies(10, 10, joint, END))
+
+
+@every_shape
+def test_free_running_steps_equal_teacher_forcing(shape):
+    model = make(**shape)
+    step, state = model.run_free(SOURCE)
+    previous, losses = tf.constant([END, END]), []
+    for piece in tf.unstack(TARGET.ids, axis=1):
+        logits, state = step(previous, tf.range(2), state)
+        losses.append(-tf.gather(tf.nn.log_softmax(logits), piece, batch_dims=1))
+        previous = piece
+    expected = np.stack(losses, 1) * TARGET.real.numpy()
+    np.testing.assert_allclose(model.force(SOURCE, TARGET).loss, expected, atol=1e-5)
+
+
+@every_shape
+def test_a_pair_scores_the_same_padded_and_alone(shape):
+    model = make(**shape)
+    together = model.force(SOURCE, TARGET).loss
+    for row in range(2):
+        alone = [
+            Sentences(ids[row : row + 1, : length[row]], length[row : row + 1])
+            for ids, length in (SOURCE, TARGET)
+        ]
+        expected = together[row, : TARGET.length[row]]
+        np.testing.assert_allclose(model.force(*alone).loss[0], expected, atol=1e-5)
+
+
+@every_shape
+def test_every_weight_has_a_name_and_the_gradient_of_finite_differences(shape):
+    model = make(**shape)
+    weights = [weight.value for weight in named_weights(model).values()]
+    assert len(weights) == len(model.weights)
+
+    @tf.function(autograph=False)
+    def evaluate():
+        with tf.GradientTape() as tape:
+            noise = Noise(tf.constant([1, 1], tf.int64))
+            loss = tf.reduce_sum(model.force(SOURCE, TARGET, noise=noise, smoothing=0.1).loss)
+        return loss, [tf.convert_to_tensor(g) for g in tape.gradient(loss, weights)]
+
+    for weight, gradient in zip(weights, evaluate()[1], strict=True):
+        start, norm = weight.numpy(), np.linalg.norm(gradient)
+        assert norm > 0
+        losses = []
+        for distance in (1e-3, -1e-3):
+            weight.assign(start + distance * gradient / norm)
+            losses.append(float(evaluate()[0]))
+        weight.assign(start)
+        assert (losses[0] - losses[1]) / 2e-3 == pytest.approx(norm, rel=0.03, abs=0.005)
+
+
+def test_scheduled_sampling_feeds_the_truth_or_the_models_own_guess():
+    model = make()
+    taught = tf.constant([[True, False, True, False], [False, False, False, False]])
+    fed = model.mix_guesses(SOURCE, TARGET, taught).numpy()
+    step, state = model.run_free(SOURCE)
+    previous = tf.constant([END, END])
+    for t in range(4):
+        logits, state = step(previous, tf.range(2), state)
+        previous = tf.where(taught[:, t], TARGET.ids[:, t], tf.argmax(logits, 1, tf.int32))
+        np.testing.assert_array_equal(fed[:, t], previous)
+    assert not np.allclose(
+        model.force(SOURCE, TARGET, fed=fed).loss, model.force(SOURCE, TARGET).loss
+    )
+
+
+@pytest.mark.parametrize(
+    ("joint", "tied", "tables"), [(True, True, 1), (False, True, 2), (True, False, 3)]
+)
+def test_tying_shares_tables(joint, tied, tables):
+    names = named_weights(make(joint, tie_embeddings=tied))
+    assert sum(name.endswith("table") for name in names) == tables
+
+
+def test_the_seed_fixes_the_first_weights():
+    first, again, other = (values_of(named_weights(make(seed=seed))) for seed in (1, 1, 2))
+    np.testing.assert_equal(first, again)
+    assert all((first[name] != other[name]).any() for name in first if first[name].ndim == 2)

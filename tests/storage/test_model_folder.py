@@ -1,0 +1,67 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+import seq2rnn
+from seq2rnn import UserError
+
+FILES = ["model.json", "source.model", "target.model", "weights.npz"]
+
+
+@pytest.fixture
+def model(toy_run, tmp_path):
+    return shutil.copytree(toy_run / "model", tmp_path / "我的 model")
+
+
+def test_a_model_works_alone_anywhere(model, translator, toy_test):
+    assert sorted(path.name for path in model.iterdir()) == FILES
+    assert seq2rnn.load(model).translate(toy_test[0][:9]) == translator.translate(toy_test[0][:9])
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_missing_file_is_named(model, name):
+    (model / name).unlink()
+    with pytest.raises(UserError, match=f"{name} is missing"):
+        seq2rnn.load(model)
+
+
+@pytest.mark.parametrize("size", [0, 100])
+@pytest.mark.parametrize("name", FILES)
+def test_a_cut_off_file_is_named(model, name, size):
+    (model / name).write_bytes((model / name).read_bytes()[:size])
+    with pytest.raises(UserError, match=f"{name} is damaged"):
+        seq2rnn.load(model)
+
+
+def test_one_flipped_bit_in_the_weights_is_noticed(model):
+    data = bytearray((model / "weights.npz").read_bytes())
+    data[len(data) // 2] ^= 1
+    (model / "weights.npz").write_bytes(data)
+    with pytest.raises(UserError, match="damaged"):
+        seq2rnn.load(model)
+
+
+def test_a_pickle_is_never_loaded(model):
+    np.savez(model / "weights.npz", header=np.array([{}], object))
+    with pytest.raises(UserError, match="allow_pickle"):
+        seq2rnn.load(model)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"format_version": 2}, "format version 2.*Upgrade"), ({"model": {}}, "do not fit")],
+)
+def test_settings_that_do_not_fit_are_refused(model, change, message):
+    settings = json.loads((model / "model.json").read_text())
+    (model / "model.json").write_text(json.dumps(settings | change))
+    with pytest.raises(UserError, match=message):
+        seq2rnn.load(model)
+
+
+def test_a_folder_without_a_model_says_so(tmp_path):
+    with pytest.raises(UserError, match="holds no model"):
+        seq2rnn.load(tmp_path)
+    with pytest.raises(UserError, match="does not exist"):
+        seq2rnn.load(tmp_path / "absent")

@@ -1,0 +1,73 @@
+import json
+import math
+import time
+
+import numpy as np
+import pytest
+
+from seq2rnn import UserError
+from seq2rnn.device import Device
+from seq2rnn.storage.arrays import read_arrays
+from seq2rnn.storage.run_folder import Run
+from seq2rnn.training.loop import Trainer
+from seq2rnn.training.progress import Progress
+
+
+@pytest.fixture
+def trainer(line_task):
+    def make(**settings):
+        task, origin = line_task(**settings)
+        run = Run(origin.config.output)
+        trainer = Trainer(task, run, origin, Progress(), Device("cpu"), time.monotonic())
+        trainer.schedule.begin()
+        return trainer
+
+    return make
+
+
+def best_step(run):
+    return read_arrays(run.model / "weights.npz")[0]["step"]
+
+
+def test_the_best_model_is_kept_and_patience_ends_the_run_after_a_decay(trainer):
+    trainer = trainer(max_steps=1000, validate_every=10, patience=2)
+    trainer.task.scores = [1, 3, 2, 2.5]
+    trainer.train()
+    assert best_step(trainer.run) == 20
+    assert trainer.run.last_checkpoint().progress["step"] == 48
+    records = list(map(json.loads, trainer.run.metrics.read_text().splitlines()))
+    assert [record["dev_bleu"] for record in records if "dev_bleu" in record] == [1, 3, 2, 2.5, 0]
+    assert records[-1]["target_tokens"] == 96
+    assert 0 < records[-1]["train_seconds"] <= records[-1]["seconds"]
+
+
+def test_a_run_that_went_back_does_not_replace_a_better_model(trainer):
+    for steps, score in ((4, 5), (2, 1)):
+        attempt = trainer(max_steps=steps)
+        attempt.task.scores = [score]
+        attempt.train()
+    assert best_step(attempt.run) == 4
+
+
+def test_epochs_are_a_budget(trainer):
+    trainer = trainer(max_steps="null", max_epochs=2.5)
+    trainer.train()
+    assert trainer.progress.step == 10
+
+
+def test_a_lone_bad_batch_is_skipped(trainer, capsys):
+    trainer = trainer(max_steps=30)
+    trainer.task.points[0] = math.nan
+    trainer.train()
+    assert trainer.progress.finished
+    assert "Step 1 is skipped" in capsys.readouterr().err
+    assert all(np.isfinite(x).all() for x in trainer.run.last_checkpoint().arrays.values())
+
+
+def test_several_bad_batches_stop_the_run_and_keep_the_last_good_state(trainer):
+    trainer = trainer(max_steps=30, checkpoint_seconds=0)
+    trainer.task.plan = lambda epoch: [np.array([0 if epoch >= 3 else 1])]
+    trainer.task.points[0] = math.nan
+    with pytest.raises(UserError, match=r"step 8.*training\.learning_rate"):
+        trainer.train()
+    assert trainer.run.last_checkpoint().progress["step"] == best_step(trainer.run) == 3

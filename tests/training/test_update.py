@@ -1,0 +1,38 @@
+import math
+
+import numpy as np
+import pytest
+
+from seq2rnn.device import Device
+from seq2rnn.models.weights import values_of
+from seq2rnn.training.update import Updater
+
+
+@pytest.mark.parametrize("replicas", [1, 3, 9])
+def test_shards_make_the_same_clipped_adamw_step_as_plain_numpy(line_task, replicas):
+    task, origin = line_task(replicas=replicas, clip_norm=6, weight_decay=0.5)
+    updater = Updater(task, origin.config, Device("cpu"))
+    weights, mean, variance, norms = np.array([1.0, 0]), 0, 0, []
+    for step, rows in enumerate([np.arange(8), np.arange(5), np.arange(4, 7)], start=1):
+        x, y = task.points[rows].T
+        error = weights[0] * x + weights[1] - 9 * y
+        loss, tokens = updater.update(rows, step, rate=0.1, spent=0)
+        assert (loss, tokens) == (pytest.approx(np.sum(error**2), rel=1e-4), len(rows))
+
+        gradient = 2 * np.array([np.mean(error * x), np.mean(error)])
+        norms.append(np.linalg.norm(gradient))
+        gradient *= min(1, 6 / norms[-1])
+        mean, variance = 0.9 * mean + 0.1 * gradient, 0.98 * variance + 0.02 * gradient**2
+        weights *= [1 - 0.1 * 0.5, 1]  # Only matrices decay.
+        weights -= 0.1 * mean / (1 - 0.9**step) / np.sqrt(variance / (1 - 0.98**step))
+    assert min(norms) < 6 < max(norms)
+    np.testing.assert_allclose([w.item() for w in task.model.get_weights()], weights, atol=1e-5)
+
+
+@pytest.mark.parametrize("poison", [math.nan, math.inf, 1e30])
+def test_an_update_that_is_not_finite_changes_nothing(line_task, poison):
+    task, origin = line_task()
+    updater = Updater(task, origin.config, Device("cpu"))
+    before, task.points[1] = values_of(updater.state), poison
+    assert math.isnan(updater.update(np.arange(4), 0, rate=0.1, spent=0)[0])
+    np.testing.assert_equal(values_of(updater.state), before)

@@ -1,0 +1,99 @@
+"""Shows that SIGKILL loses nothing: a run killed again and again ends as an unbroken one does.
+
+    tools/run python tools/kill_test.py
+
+A checkpoint is written after every step. Half of the kills come at a random moment of training,
+and the others as soon as a save is seen to be under way. After each, the newest checkpoint and the
+model must open whole, and the run must not have gone back.
+"""
+
+import argparse
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from seq2rnn.storage.arrays import Arrays, read_arrays
+from seq2rnn.storage.model_folder import read_model
+
+CONFIG = Path(__file__).parents[1] / "configs" / "quickstart.yaml"
+STEPS_PER_KILL = 12
+LONGEST_WAIT_SECONDS = 0.4
+
+
+def start(run: Path, steps: int) -> subprocess.Popen:
+    settings = (
+        f"max_steps={steps} max_minutes=null checkpoint_seconds=0 validate_every=7 patience=999"
+    )
+    overrides = [f"output={run}", *(f"training.{setting}" for setting in settings.split())]
+    with (run.parent / "log").open("a") as log:
+        command = [sys.executable, "-m", "seq2rnn", "fit", str(CONFIG), *overrides]
+        return subprocess.Popen(command, stdout=log, stderr=log)
+
+
+def checkpoints(run: Path) -> list[Path]:
+    return sorted(run.glob("checkpoints/step-*.npz"))
+
+
+def saving(run: Path) -> bool:
+    return any(run.glob("*/.draft-*")) or any(run.glob(".draft-*"))
+
+
+def wait_for(condition: Callable[[], bool], process: subprocess.Popen) -> None:
+    while not condition():
+        if process.poll() is not None:
+            sys.exit(f"FAILED: the run ended with status {process.returncode} before its kill.")
+        time.sleep(0.001)
+
+
+def kill_once(run: Path, steps: int, chance: random.Random) -> None:
+    before, process = checkpoints(run), start(run, steps)
+    wait_for(lambda: checkpoints(run)[-1:] != before[-1:], process)
+    time.sleep(chance.uniform(0, LONGEST_WAIT_SECONDS))
+    if chance.random() < 0.5:
+        wait_for(lambda: saving(run), process)
+    reached = checkpoints(run)[-1]
+    process.kill()
+    process.wait()
+    read_arrays(checkpoints(run)[-1])  # These raise if a file is not whole.
+    if (run / "model").exists():
+        read_model(run / "model")
+    if checkpoints(run)[-1] < reached:
+        sys.exit(f"FAILED: {reached.name} was lost.")
+
+
+def finish(run: Path, steps: int) -> list[Arrays]:
+    """The final checkpoint's arrays, and the best model's."""
+    if start(run, steps).wait():
+        sys.exit(f"FAILED: the run did not finish.\n{(run.parent / 'log').read_text()[-2000:]}")
+    return [read_arrays(checkpoints(run)[-1])[1], read_model(run / "model")[1]]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    chance, steps = random.Random(arguments.seed), STEPS_PER_KILL * (arguments.kills + 2)
+    with tempfile.TemporaryDirectory() as folder:
+        run, torn = Path(folder, "killed"), 0
+        for number in range(1, arguments.kills + 1):
+            kill_once(run, steps, chance)
+            torn += saving(run)
+            print(f"Kill {number}: at {checkpoints(run)[-1].stem}{', in a save' * saving(run)}")
+        results = zip(finish(run, steps), finish(Path(folder, "unbroken"), steps), strict=True)
+        for killed, unbroken in results:
+            np.testing.assert_equal(killed, unbroken)
+    print(
+        f"After {arguments.kills} kills, {torn} of them in a save, the weights, the optimizer and "
+        f"the best model equal those of an unbroken run of {steps} steps, bit for bit."
+    )
+
+
+if __name__ == "__main__":
+    main()
