@@ -1,0 +1,43 @@
+"""Runs a process, and measures it from outside. Linux only, like Marian's build."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Finished(NamedTuple):
+    output: str
+    log: str
+    seconds: float
+    peak_mb: list[float]
+    """The peak of resident memory so far, at even intervals."""
+
+
+def run(command: Sequence[object], stdin: str = "") -> Finished:
+    with tempfile.TemporaryDirectory() as folder:
+        given, output, log = (Path(folder, name) for name in ("given", "output", "log"))
+        given.write_text(stdin, encoding="utf-8")
+        peaks, started = [], time.perf_counter()
+        with given.open() as source, output.open("w") as out, log.open("w") as err:
+            process = subprocess.Popen(
+                list(map(str, command)), stdin=source, stdout=out, stderr=err
+            )
+            while process.returncode is None:
+                peaks += _peak_mb(process.pid)
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(0.25)
+        seconds = time.perf_counter() - started
+        texts = [path.read_text(encoding="utf-8", errors="replace") for path in (output, log)]
+    if process.returncode:
+        sys.exit(f"This failed: {' '.join(map(str, command))}\n{texts[1][-2000:]}")
+    return Finished(texts[0], texts[1], seconds, peaks)
+
+
+def _peak_mb(pid: int) -> list[float]:
+    status = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return [int(line.split()[1]) * 1024 / 1e6 for line in status if line.startswith("VmHWM")]

@@ -1,0 +1,91 @@
+"""How each toolkit is trained, and how its training is timed. Both use one text and tokenizer."""
+
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarking.processes import Finished, run
+from seq2rnn.config.loading import load_config
+from seq2rnn.data.corpus import load_corpus
+
+CONFIG = Path(__file__).parents[2] / "configs" / "benchmark.yaml"
+PYMARIAN = "pymarian==1.12.42"
+
+
+class Training(NamedTuple):
+    tokens_per_second: float
+    process: Finished
+
+
+class Seq2rnn:
+    name = "seq2rnn"
+    timed_steps = 200
+
+    def __init__(self, work: Path, threads: int) -> None:
+        self.folder, self.threads = work / self.name, threads
+        self.python = Path(sys.executable)
+        self.weights = self.folder / "model" / "weights.npz"
+        self.tokenizer = self.folder / "model" / "target.model"
+        self.options = ["--device=cpu", f"--threads={threads}"]
+
+    def train(self, folder: Path, steps: int) -> Training:
+        settings = [f"output={folder}", f"training.max_steps={steps}"]
+        if self.tokenizer.exists() and folder != self.folder:
+            settings.append(f"tokenizer.path={self.tokenizer}")
+        process = run([self.python, "-m", "seq2rnn", "fit", CONFIG, *settings, *self.options])
+        records = list(map(json.loads, (folder / "metrics.jsonl").read_text().splitlines()))
+        first, last = records[0], records[-1]  # The steps before the first record include tracing.
+        tokens, seconds = (last[key] - first[key] for key in ("target_tokens", "train_seconds"))
+        return Training(tokens / seconds, process)
+
+    def parameters(self) -> int:
+        return sum(x.size for name, x in np.load(self.weights).items() if name != "header")
+
+
+class Marian:
+    name = "marian"
+    timed_steps = 40
+
+    def __init__(self, work: Path, threads: int, tokenizer: Path) -> None:
+        self.work, self.folder, self.threads = work, work / self.name, threads
+        self.python = work / "marian-venv" / "bin" / "python"
+        self.weights, self.tokenizer = self.folder / "model.npz", tokenizer
+
+    def install(self) -> None:
+        if not self.python.exists():
+            run([sys.executable, "-m", "venv", self.python.parents[1]])
+        run([self.python, "-m", "pip", "install", "--quiet", PYMARIAN])
+
+    def train(self, folder: Path, steps: int) -> Training:
+        config = load_config(CONFIG)
+        model, vocab = config.model, config.tokenizer.vocab_size
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        shutil.copy(self.tokenizer, folder / "vocab.spm")
+        sides = zip(*load_corpus(config.data).train, strict=True)
+        for name, lines in zip(("source", "target"), sides, strict=True):
+            (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        flags = f"""
+            --type s2s --model {folder}/model.npz --train-sets {folder}/source {folder}/target
+            --vocabs {folder}/vocab.spm {folder}/vocab.spm --dim-vocabs {vocab} {vocab}
+            --dim-emb {model.embedding_size} --dim-rnn {model.hidden_size} --tied-embeddings-all
+            --layer-normalization --dropout-rnn 0.2 --dropout-src 0.05 --dropout-trg 0.05
+            --label-smoothing 0.1 --cost-type ce-mean-words --maxi-batch 100 --maxi-batch-sort trg
+            --mini-batch-words {config.training.batch_tokens} --learn-rate 0.003 --lr-warmup 100
+            --lr-decay-inv-sqrt 500 --optimizer-params 0.9 0.98 1e-9 --clip-norm 1 --seed 1
+            --cpu-threads {self.threads} --workspace 1000 --disp-freq 10 --after-batches {steps}
+        """
+        program = "import sys, pymarian; pymarian.Trainer(sys.argv[1]).train()"
+        process = run([self.python, "-c", program, " ".join(flags.split())])
+        # Its "words" are target pieces, ends included. The first report includes start-up.
+        reports = re.findall(r"Time ([\d.]+)s : ([\d.]+) words/s", process.log)[1:]
+        seconds, speeds = np.array(reports, float).T
+        return Training(float(np.average(speeds, weights=seconds)), process)
+
+    def parameters(self) -> int:
+        return sum(x.size for x in np.load(self.weights).values() if x.dtype == np.float32)
