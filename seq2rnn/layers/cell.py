@@ -35,7 +35,7 @@ class Cell(keras.layers.Layer):
         self.state_size = [units] * self.state_parts
         self.layer_norm = layer_norm
 
-    def build(self, input_shape: Sequence[int | None]) -> None:
+    def build(self, input_shape: Sequence[Any]) -> None:
         width = len(self.gate_biases) * self.units
         self.from_input = Linear(
             input_shape[-1],

@@ -59,7 +59,7 @@ class Decoder(keras.layers.Layer):
         """One step, given `piece_cell`'s projection of the previous piece's embedding."""
         first = self.piece_cell.step(projected, state[0])
         contexts, weights = [], projected[:, :0]
-        if self.attention:
+        if self.attention and memory:
             context, weights = self.attention.attend(first[0], memory)
             first = self.context_cell.step(self.context_cell.project(context), first)
             contexts.append(context)

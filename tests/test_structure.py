@@ -1,0 +1,44 @@
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+from seq2rnn import cli
+
+ROOT = Path(__file__).parents[1]
+LIGHT = "errors console signals languages runtime config data metrics storage".split()
+HEAVY = "device layers search models inference training tasks api cli".split()
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("part", LIGHT + HEAVY)
+def test_a_part_imports_only_the_parts_before_it(part):
+    files = [*ROOT.glob(f"seq2rnn/{part}.py"), *ROOT.glob(f"seq2rnn/{part}/**/*.py")]
+    assert files
+    order = LIGHT + HEAVY
+    later = order[order.index(part) + 1 :]
+    for path in files:
+        used = {name.split(".")[1] for name in imports(path) if name.startswith("seq2rnn.")}
+        assert not used.intersection(later), path
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / link).exists(), f"{page.name}: {link}"
+
+
+@pytest.mark.parametrize("command", ["data", "fit", "translate", "evaluate", "score", "export"])
+def test_every_option_is_documented(command, capsys):
+    cli.run([command, "--help"])
+    options = set(re.findall(r"--[a-z-]+", capsys.readouterr().out))
+    documented = re.findall(r"--[a-z-]+", (ROOT / "docs/commands.md").read_text(encoding="utf-8"))
+    assert options - set(documented) == {"--help"}
