@@ -2,18 +2,21 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
+from typing import TypeVar
 
 LOG_EVERY_SECONDS = 15
 
+T = TypeVar("T")
 Advance = Callable[[float | None, str], None]
 """Reports the share of the work that is done (None if unknown) and a few words of status."""
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    with suppress(OSError):  # The work matters more than its log, whose reader may have left.
+        print(message, file=sys.stderr, flush=True)
 
 
 def warn(message: str) -> None:
@@ -39,6 +42,18 @@ def progress(title: str) -> Iterator[Advance]:
             say(f"{title}: {description}")
 
     yield log
+
+
+def counted(title: str, bursts: Iterable[list[T]], total: int | None) -> Iterator[list[T]]:
+    """Passes lists of lines on, and shows how many of them the caller has dealt with."""
+    done, started = 0, time.monotonic()
+    with progress(title) as show:
+        show(0 if total else None, "starting")
+        for lines in bursts:
+            yield lines
+            done += len(lines)
+            speed = done / (time.monotonic() - started)
+            show(done / total if total else None, f"{done:,} lines, {speed:,.0f} a second")
 
 
 class _Estimate:

@@ -50,11 +50,18 @@ class Device:
         `tf.cond`: its branch waits for a free thread, and with every worker busy there is none.
         """
         on_cpu = self.name == "cpu"
-        with (
-            tf.device("cpu:0" if on_cpu else self.name),
-            tf.experimental.function_executor_type("SINGLE_THREADED_EXECUTOR" if on_cpu else None),
-        ):
-            yield
+        executor = "SINGLE_THREADED_EXECUTOR" if on_cpu else None
+        try:
+            with (
+                tf.device("cpu:0" if on_cpu else self.name),
+                tf.experimental.function_executor_type(executor),
+            ):
+                yield
+        except tf.errors.ResourceExhaustedError as error:
+            raise UserError(
+                f"Memory ran out on {self}. Lower `training.batch_tokens`, `data.max_characters`, "
+                "the model's sizes or the beam."
+            ) from error
 
     def compile(self, function: Callable[..., T], signature: Sequence[Any]) -> Callable[..., T]:
         """A graph of the function, traced once, at its first call. Any thread may call it."""

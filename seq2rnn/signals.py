@@ -3,7 +3,7 @@
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 
 class Stopped(SystemExit):
@@ -29,9 +29,15 @@ def stop(number: int) -> None:
 
 @contextmanager
 def postponed() -> Iterator[list[int]]:
-    """Collects signals in a list, and delivers the first to its usual handler afterwards."""
+    """Holds a signal back, in a list, until the block ends. A second one is not held back."""
     received: list[int] = []
-    with handled_by(received.append):
+    with ExitStack() as holding:
+
+        def hold(number: int) -> None:
+            received.append(number)
+            holding.close()
+
+        holding.enter_context(handled_by(hold))
         yield received
     if received:
         signal.raise_signal(received[0])

@@ -7,8 +7,11 @@ import pytest
 from seq2rnn import cli
 
 ROOT = Path(__file__).parents[1]
-LIGHT = "errors console signals languages runtime config data metrics storage".split()
-HEAVY = "device layers search models inference training tasks api cli".split()
+PARTS = [
+    *("errors", "console", "signals", "languages", "runtime", "config", "data", "metrics"),
+    *("storage", "device", "layers", "search", "models", "inference", "training", "tasks"),
+    *("api", "cli"),
+]
 
 
 def imports(path):
@@ -19,12 +22,11 @@ def imports(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize("part", LIGHT + HEAVY)
+@pytest.mark.parametrize("part", PARTS)
 def test_a_part_imports_only_the_parts_before_it(part):
     files = [*ROOT.glob(f"seq2rnn/{part}.py"), *ROOT.glob(f"seq2rnn/{part}/**/*.py")]
     assert files
-    order = LIGHT + HEAVY
-    later = order[order.index(part) + 1 :]
+    later = PARTS[PARTS.index(part) + 1 :]
     for path in files:
         used = {name.split(".")[1] for name in imports(path) if name.startswith("seq2rnn.")}
         assert not used.intersection(later), path

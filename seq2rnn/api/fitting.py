@@ -9,7 +9,7 @@ from seq2rnn.api.loading import load
 from seq2rnn.api.origin import budget, is_larger, new_origin, resumed_origin
 from seq2rnn.config import automatic
 from seq2rnn.config.loading import dump_config, load_config
-from seq2rnn.config.schema import TrainingConfig
+from seq2rnn.config.schema import Config, TrainingConfig
 from seq2rnn.data.corpus import Corpus, load_corpus
 from seq2rnn.data.summary import short_summary
 from seq2rnn.metrics import Scorer
@@ -53,8 +53,9 @@ def fit(
         origin = (
             resumed_origin(settings, corpus, last.origin) if last else new_origin(settings, corpus)
         )
-        if last and _is_finished(last, origin.config.training):
-            console.say(f"The run in {run.folder} is finished. A larger budget would train it on.")
+        # A finished run that has lost its model gets it back from `_train`, without a step.
+        if last and _is_finished(last, origin.config.training) and run.best_rank():
+            console.say(_why_finished(last, origin.config))
         else:
             _train(run, origin, last, corpus, hardware, started)
         if corpus.test and not run.test_scores.exists():
@@ -63,9 +64,23 @@ def fit(
 
 
 def _is_finished(last: Checkpoint, training: TrainingConfig) -> bool:
-    progress = Progress(**last.progress)
-    spent = any(limit and progress.used[name] >= limit for name, limit in budget(training).items())
-    return progress.finished and (spent or not is_larger(training, last.origin.config.training))
+    larger = is_larger(training, last.origin.config.training)
+    return last.progress["finished"] and not (larger and not _reached(last, training))
+
+
+def _reached(last: Checkpoint, training: TrainingConfig) -> list[str]:
+    used = Progress(**last.progress).used
+    return [name for name, limit in budget(training).items() if limit and used[name] >= limit]
+
+
+def _why_finished(last: Checkpoint, config: Config) -> str:
+    before, reached = last.origin.config.training, _reached(last, config.training)
+    limits = " and ".join(f"`training.{name}`" for name in reached) or "the budget"
+    message = f"The run in {config.output} is finished. To train it on, raise {limits}."
+    changed = [k for k, x in config.training if x != getattr(before, k) and k not in budget(before)]
+    if changed:
+        message += f" The new {', '.join(changed)} had no effect: for that, give another `output`."
+    return message
 
 
 def _train(
@@ -96,18 +111,21 @@ def _train(
     if last:
         trainer.restore(last.arrays)
         console.say(f"Resuming from step {progress.step:,}.")
+    run.test_scores.unlink(missing_ok=True)
     if not last or budget(config.training) != budget(last.origin.config.training):
-        run.test_scores.unlink(missing_ok=True)
         trainer.schedule.begin()
         trainer.save_checkpoint()
     write_text(run.config, dump_config(config))
     if corpus.test:
         run.write_test_split(corpus.test)
     run.rewind_log(progress.step)
+    if trainer.schedule.spent >= 1 and not last:
+        console.warn("Starting up took all of `training.max_minutes`. Raise it to train at all.")
     trainer.train()
 
 
 def _score_test_split(run: Run, corpus: Corpus, scorer: Scorer, hardware: _Hardware) -> None:
+    console.say("Translating the test split.")
     sources, references = zip(*corpus.test, strict=True)
     translations = load(run.model, **hardware._asdict()).translate(sources)
     scores = scorer.evaluate(translations, [references])

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from seq2rnn import console
 from seq2rnn.config import automatic
 from seq2rnn.config.schema import Config, TrainingConfig
 from seq2rnn.config.size import check_size
@@ -16,6 +17,7 @@ _TOKENIZER_FILES = ("path", "source_path", "target_path")
 
 
 def new_origin(config: Config, corpus: Corpus) -> Origin:
+    console.say("Preparing the tokenizer.")
     if config.tokenizer.vocab_size is None:
         characters = sum(len(source) + len(target) for source, target in corpus.train)
         size = automatic.vocab_size(characters, least_vocab_size(config.tokenizer, corpus.train))

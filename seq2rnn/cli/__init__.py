@@ -43,7 +43,8 @@ def main() -> None:
     with signals.handled_by(signals.stop):
         status = run(sys.argv[1:])
     gc.freeze()
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # What could not be flushed has been reported.
+    for descriptor in (1, 2):  # Python would try again to flush what a closed pipe has refused.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
     sys.exit(status)
 
 

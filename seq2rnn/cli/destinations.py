@@ -1,6 +1,7 @@
 """Which input's translation goes where. No input is overwritten, no output left half done."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -36,12 +37,18 @@ def plan_outputs(
     return plan
 
 
+def is_stream(path: Path) -> bool:
+    """A pipe or a device can be read only once, and is written to but never replaced."""
+    inherited = re.match(r"/dev/(fd/|std)|/proc/self/fd/", path.as_posix()) is not None
+    return inherited or path.is_fifo() or path.is_char_device() or path.is_socket()
+
+
 @contextmanager
 def open_output(path: Path | None) -> Iterator[TextIO]:
     if path is None:
         yield sys.stdout
-    elif path.exists() and not path.is_file():  # A pipe or a device is written to, not replaced.
-        with path.open("w", encoding="utf-8", newline="\n") as file:
+    elif is_stream(path):
+        with path.open("a", encoding="utf-8", newline="\n") as file:
             yield file
     else:
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:

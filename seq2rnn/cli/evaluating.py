@@ -1,15 +1,20 @@
 """`evaluate` and `score`: how good translations are, and how likely a model finds them."""
 
 import json
+import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from typer import Option
 
+from seq2rnn import console
 from seq2rnn.cli import options
-from seq2rnn.cli.options import SEARCH
-from seq2rnn.config.search import SearchConfig
+from seq2rnn.config.search import SEARCH, SearchConfig
+from seq2rnn.data.lines import MAX_BURST_LINES, read_aligned
 from seq2rnn.errors import UserError
+
+T = TypeVar("T")
 
 
 def evaluate(
@@ -34,7 +39,6 @@ def evaluate(
 
     Given only a run, it uses that run's test split.
     """
-    from seq2rnn.data.lines import read_aligned
     from seq2rnn.metrics import Scorer
 
     if model is None:
@@ -44,6 +48,7 @@ def evaluate(
             raise UserError(
                 f"Give one --hypothesis to score or two to compare, not {len(hypothesis)}."
             )
+        scorer = Scorer(language, ter=ter)
         texts = read_aligned([*hypothesis, *reference], encoding)
         systems, references = texts[: len(hypothesis)], texts[len(hypothesis) :]
     else:
@@ -57,10 +62,10 @@ def evaluate(
         else:
             sources, *references = read_aligned(_test_split(model))
         translator = options.open_model(model, device, threads, verbose)
-        language = language or translator.target_language
-        systems = [translator.translate(sources, **search.model_dump())]
+        scorer = Scorer(language or translator.target_language, ter=ter)
+        chunks = console.counted("Translating", _chunks(sources), len(sources))
+        systems = [[t for c in chunks for t in translator.translate(c, **search.model_dump())]]
 
-    scorer = Scorer(language, ter=ter)
     first, *second = systems
     result = (
         scorer.compare(first, second[0], references)
@@ -81,11 +86,20 @@ def score(
     verbose: options.Verbose = False,
 ) -> None:
     """Print each target's teacher-forced log-probability, in nats."""
-    from seq2rnn.data.lines import read_aligned
 
-    sources, targets = read_aligned([source, target], encoding)
-    for result in options.open_model(model, device, threads, verbose).score(sources, targets):
-        print(json.dumps(result._asdict()) if as_json else f"{result.log_probability:.4f}")
+    pairs = list(zip(*read_aligned([source, target], encoding), strict=True))
+    translator = options.open_model(model, device, threads, verbose)
+    chunks = _chunks(pairs)
+    if not sys.stdout.isatty():
+        chunks = console.counted("Scoring", chunks, len(pairs))
+    for number, chunk in enumerate(chunks):
+        sources, targets = zip(*chunk, strict=True)
+        for result in translator.score(sources, targets, start=number * MAX_BURST_LINES):
+            print(json.dumps(result._asdict()) if as_json else f"{result.log_probability:.4f}")
+
+
+def _chunks(lines: list[T]) -> Iterator[list[T]]:
+    return (lines[n : n + MAX_BURST_LINES] for n in range(0, len(lines), MAX_BURST_LINES))
 
 
 def _test_split(model: Path) -> list[Path]:

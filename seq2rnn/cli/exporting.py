@@ -7,8 +7,7 @@ from typer import Argument, Option
 
 from seq2rnn import console
 from seq2rnn.cli import options
-from seq2rnn.cli.options import SEARCH
-from seq2rnn.config.search import SearchConfig
+from seq2rnn.config.search import SEARCH, SearchConfig
 
 
 def export(

@@ -11,9 +11,6 @@ from seq2rnn.runtime import MAX_THREADS, tune_process
 if TYPE_CHECKING:
     from seq2rnn.inference.translator import Translator
 
-SEARCH = SearchConfig()
-"""The defaults of the search options."""
-
 
 def _search_help(name: str) -> str | None:
     return SearchConfig.model_fields[name].description

@@ -1,19 +1,27 @@
 """`init`, `data` and `fit`: the way from a corpus to a model."""
 
 import json
+import os
 import shlex
+import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from seq2rnn import console, signals
 from seq2rnn.cli import options
+from seq2rnn.data.lines import read_aligned
 from seq2rnn.errors import UserError
 from seq2rnn.runtime import tune_process
 
+if TYPE_CHECKING:
+    from seq2rnn.storage.run_folder import Run
+
 EXAMPLES = 3
+PROGRAM = os.environ.get("SEQ2RNN_COMMAND", "seq2rnn")
+"""How the user starts seq2rnn, for the commands that it suggests. `tools/run` sets it."""
 
 
 class SplitName(StrEnum):
@@ -32,7 +40,7 @@ def init(
     if config.exists():
         raise UserError(f"{config} exists already, and was left as it is. Give another name.")
     write_text(config, starter_config())
-    console.say(f"Wrote {config}. Edit it, or try it as it is: seq2rnn fit {_quoted(config)}")
+    console.say(f"Wrote {config}. Edit it, or try it as it is: {PROGRAM} fit {_quoted(config)}")
 
 
 def data(
@@ -62,44 +70,39 @@ def fit(
 ) -> None:
     """Train a model. The same command again resumes."""
     from seq2rnn.api import fitting
+    from seq2rnn.storage.run_folder import Run
 
     tune_process(threads, verbose)
     try:
         folder = fitting.fit(config, overrides or (), device=device, threads=threads)
     except signals.Stopped:
-        command = shlex.join(["seq2rnn", "fit", str(config), *(overrides or ())])
-        console.say(f"Stopped, with the work so far saved. To resume, run it again: {command}")
+        console.say(f"Stopped. To resume, run it again: {PROGRAM} {shlex.join(sys.argv[1:])}")
         raise
-    _show_results(folder)
+    _show_results(Run(folder))
 
 
-def _show_results(folder: Path) -> None:
-    from seq2rnn.data.lines import read_aligned
-    from seq2rnn.storage.run_folder import Run
-
-    run, sentence = Run(folder), "Some text."
-    name = _quoted(folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder)
-    commands = [
-        f"seq2rnn translate {name} input.txt -o output.txt",
-        f"seq2rnn export {name} exported",
-    ]
+def _show_results(run: "Run") -> None:
+    """A few test translations, the score, and what to try next."""
+    sentence = "Your text."
     if run.test_scores.exists():
-        scores = json.loads(run.test_scores.read_bytes())
         files = [run.test_source, run.test_translation, run.test_reference]
         rows = list(zip(*read_aligned(files), strict=True))
-        for sentence, translation, reference in rows[:: len(rows) // EXAMPLES + 1]:
-            console.say(
-                f"\nSource     {sentence}\nModel      {translation}\nReference  {reference}"
-            )
+        sentence = rows[0][0]
+        for row in rows[:: len(rows) // EXAMPLES + 1]:
+            console.say("\nSource     {}\nModel      {}\nReference  {}".format(*row))
         console.say("")
-        print(
-            f"Test: BLEU {scores['bleu']:.2f}, chrF {scores['chrf']:.2f} on "
-            f"{scores['sentences']:,} sentences ({scores['signature']})",
-            flush=True,
-        )
-        commands.insert(0, f"echo {shlex.quote(sentence)} | seq2rnn translate {name}")
-        commands.insert(-1, f"seq2rnn evaluate {name}")
-    console.say("\n  ".join(["\nNext, try:", *commands]))
+        scores = json.loads(run.test_scores.read_bytes())
+        score = "Test: BLEU {bleu:.2f}, chrF {chrf:.2f} on {sentences:,} sentences ({signature})"
+        print(score.format(**scores), flush=True)
+
+    here = Path.cwd()
+    name = _quoted(run.folder.relative_to(here) if run.folder.is_relative_to(here) else run.folder)
+    console.say("\nNext, try:")
+    console.say(f"  echo {shlex.quote(sentence)} | {PROGRAM} translate {name}")
+    console.say(f"  {PROGRAM} translate {name} input.txt -o output.txt")
+    if run.test_scores.exists():
+        console.say(f"  {PROGRAM} evaluate {name}")
+    console.say(f"  {PROGRAM} export {name} exported")
 
 
 def _quoted(path: Path) -> str:

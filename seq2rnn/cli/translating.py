@@ -2,8 +2,8 @@
 
 import json
 import sys
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,9 +11,9 @@ from typer import Argument, Option
 
 from seq2rnn import console
 from seq2rnn.cli import options
-from seq2rnn.cli.destinations import open_output, plan_outputs
-from seq2rnn.cli.options import SEARCH
-from seq2rnn.config.search import SearchConfig
+from seq2rnn.cli.destinations import Input, is_stream, open_output, plan_outputs
+from seq2rnn.config.search import SEARCH, SearchConfig
+from seq2rnn.data.lines import read_bursts
 
 if TYPE_CHECKING:
     from seq2rnn.inference.results import Translation
@@ -43,8 +43,6 @@ def translate(
     verbose: options.Verbose = False,
 ) -> None:
     """Translate files or standard input, a line out for each line in."""
-    from seq2rnn.data.lines import read_bursts
-
     search = SearchConfig.of(
         beam=beam,
         n_best=n_best,
@@ -57,17 +55,26 @@ def translate(
         seed=seed,
     )
     plan = plan_outputs([None if f == "-" else f for f in files or ["-"]], output, output_dir)
+    totals = [_count_lines(inputs, encoding) for inputs in plan.values()]
     translator = options.open_model(model, device, threads, verbose)
-    for destination, inputs in plan.items():
-        bursts = (burst for location in inputs for burst in read_bursts(location, encoding))
-        # A bar would get in the way of a person's typing, and of results on their screen.
-        watched = destination is not None or not sys.stdout.isatty()
+    for (destination, inputs), total in zip(plan.items(), totals, strict=True):
+        bursts: Iterable[list[str]]
+        bursts = chain.from_iterable(read_bursts(location, encoding) for location in inputs)
+        typed = None in inputs and sys.stdin.isatty()
+        on_screen = destination is None and sys.stdout.isatty()
+        if not (typed or on_screen):  # A bar would get in the way of either.
+            bursts = console.counted("Translating", bursts, total)
         with open_output(destination) as file:
-            for text in _answers(
-                translator, _counted(bursts) if watched else bursts, search, as_json
-            ):
+            for text in _answers(translator, bursts, search, as_json):
                 file.write(text)
                 file.flush()
+
+
+def _count_lines(inputs: Sequence[Input], encoding: str | None) -> int | None:
+    """Reads the inputs through, so that a fault in one shows at once. A pipe has no count."""
+    files = [location for location in inputs if location and not is_stream(Path(location))]
+    total = sum(len(burst) for location in files for burst in read_bursts(location, encoding))
+    return total if len(files) == len(inputs) else None
 
 
 def _answers(
@@ -83,15 +90,6 @@ def _answers(
             yield "".join(f"{_json_line(record)}\n" for record in records)
         else:
             yield "".join(f"{result.text}\n" for n_best in results for result in n_best)
-
-
-def _counted(bursts: Iterable[list[str]]) -> Iterator[list[str]]:
-    done, started = 0, time.monotonic()
-    with console.progress("Translating") as show:
-        for lines in bursts:
-            yield lines
-            done += len(lines)
-            show(None, f"{done:,} lines, {done / (time.monotonic() - started):,.0f} a second")
 
 
 def _record(source: str, results: list["Translation"]) -> dict[str, Any]:

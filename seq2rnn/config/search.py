@@ -43,3 +43,7 @@ class SearchConfig(Section):
             if not search.sample and getattr(search, name) != cls.model_fields[name].default:
                 raise UserError(f"The option `{name}` only acts on sampling. Add `--sample`.")
         return search
+
+
+SEARCH = SearchConfig()
+"""The defaults."""

@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from seq2rnn.config.search import SearchConfig
 from seq2rnn.models.translation import Sentences, TranslationModel, Vocabularies
+from seq2rnn.models.weights import seeded
 from seq2rnn.search.beam import Beam, beam_search
 from seq2rnn.search.sampling import Sampler, sample
 from seq2rnn.search.step import Hypotheses, Problem
@@ -26,11 +27,12 @@ class Engine:
         self.banned[self.tokenizers.target.unspeakable_ids] = -np.inf
 
     @classmethod
-    def untrained(cls, blueprint: Blueprint) -> Self:
+    def untrained(cls, blueprint: Blueprint, seed: int = 0) -> Self:
         settings, (source, target) = blueprint
         joint = blueprint.tokenizers.joint
         vocabularies = Vocabularies(source.size, target.size, joint, target.end_id)
-        return cls(blueprint, TranslationModel(settings.model, vocabularies))
+        with seeded(seed):
+            return cls(blueprint, TranslationModel(settings.model, vocabularies))
 
     def limit(self, source_length: tf.Tensor | int) -> tf.Tensor | int:
         return self.stretch * source_length + SPARE_PIECES

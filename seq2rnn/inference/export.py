@@ -1,5 +1,6 @@
 """SavedModels that run without seq2rnn: the engine's own beam search, wrapped for text or ids."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,8 +12,10 @@ from seq2rnn.errors import UserError
 from seq2rnn.inference.engine import Engine, beam_of
 from seq2rnn.models.translation import Sentences
 from seq2rnn.models.weights import named_weights
-from seq2rnn.storage.atomic import replacing
+from seq2rnn.storage.atomic import replacing, write_text
 from seq2rnn.storage.model_folder import TOKENIZERS, write_tokenizers
+
+MARK = Path("assets.extra/seq2rnn.json")
 
 Search = Callable[[tf.Tensor, tf.Tensor], dict[str, tf.Tensor]]
 
@@ -42,15 +45,24 @@ def export(engine: Engine, folder: Path, search: SearchConfig, *, ids: bool) -> 
             tf.saved_model.save(module, str(draft), {"serving_default": module.serve}, options)
         except tf.errors.OpError as error:  # TensorFlow's own name for a full disk and the like.
             raise OSError(error.message.strip()) from error
+        about = {**engine.settings.model_dump(), "search": search.model_dump()}
+        write_text(draft / MARK, json.dumps(about, indent=2) + "\n")
         if ids:
             write_tokenizers(draft, engine.tokenizers)
 
 
 def _check_replaceable(folder: Path) -> None:
-    """Only an empty folder, or one that holds an export and nothing else, is replaced."""
-    ours = {"saved_model.pb", "fingerprint.pb", "variables", "assets", *TOKENIZERS}
+    """Only an empty folder, or one that holds an export of ours and nothing else, is replaced."""
+    ours = {
+        "saved_model.pb",
+        "fingerprint.pb",
+        "variables",
+        "assets",
+        MARK.parent.name,
+        *TOKENIZERS,
+    }
     names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-    if folder.is_file() or (names and not ("saved_model.pb" in names and names <= ours)):
+    if folder.is_file() or (names and not ((folder / MARK).is_file() and names <= ours)):
         raise UserError(f"{folder} exists and is not just an earlier export. Give a new folder.")
 
 

@@ -7,6 +7,9 @@ import numpy as np
 
 from seq2rnn.data.sentences import join_sentences
 
+LONGEST_ALIGNMENT = 4000
+"""In pieces, on either side. A longer paragraph gets no attention matrix."""
+
 
 class Translation(NamedTuple):
     text: str
@@ -42,8 +45,11 @@ def join(parts: Sequence[Translation], length_penalty: float) -> Translation:
     )
 
 
-def _block_diagonal(blocks: Sequence[np.ndarray]) -> np.ndarray:
-    whole = np.zeros(np.sum([block.shape for block in blocks], 0), np.float32)
+def _block_diagonal(blocks: Sequence[np.ndarray]) -> np.ndarray | None:
+    shape = np.sum([block.shape for block in blocks], 0)
+    if max(shape) > LONGEST_ALIGNMENT:
+        return None
+    whole = np.zeros(shape, np.float32)
     row = column = 0
     for block in blocks:
         whole[row : row + block.shape[0], column : column + block.shape[1]] = block

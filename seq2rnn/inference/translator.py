@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from seq2rnn.config.search import SearchConfig
+from seq2rnn.config.search import SEARCH, SearchConfig
 from seq2rnn.data.sentences import split_paragraph
 from seq2rnn.data.text import BROKEN, clean
 from seq2rnn.device import Device
@@ -17,8 +17,8 @@ from seq2rnn.metrics import Evaluation, Scorer
 
 LONGEST_SENTENCE = 100
 """In pieces. A sentence is cut only if it is longer than this, and than any seen in training."""
-MOST_PIECES_TO_ALIGN = 5000
-"""Attention holds a number for each source and target piece, so scoring and aligning stop here."""
+MOST_PIECES_TO_SCORE = 5000
+"""A scored line cannot be split, and attention's memory grows with the square of its length."""
 
 
 class _Sentence(NamedTuple):
@@ -36,7 +36,7 @@ class Translator:
         self.source_language = engine.settings.source_language
         self.target_language = engine.settings.target_language
 
-    def translate(self, texts: Iterable[str], beam: int = 5, **options: Any) -> list[str]:
+    def translate(self, texts: Iterable[str], beam: int = SEARCH.beam, **options: Any) -> list[str]:
         """The best translation of each text. A blank gives a blank."""
         return [results[0].text for results in self.search(texts, beam=beam, **options)]
 
@@ -53,8 +53,6 @@ class Translator:
         texts = _listed(texts, "texts")
         lines = list(map(self._sentences, texts, self._source.encode(texts)))
         sentences = [sentence for line in lines for sentence in line]
-        if attention:
-            _check_alignable([sum(len(s.ids) for s in line) for line in lines], "Line", start)
         if search.sample:
             keys = [(start + n, m) for n, line in enumerate(lines) for m in range(len(line))]
             found = self._sample(sentences, keys, search)
@@ -69,14 +67,20 @@ class Translator:
             results.append([join(parts, search.length_penalty) for parts in ranks])
         return results
 
-    def score(self, sources: Iterable[str], targets: Iterable[str]) -> list[Score]:
-        """How likely the model finds each target as the translation of its source."""
+    def score(
+        self, sources: Iterable[str], targets: Iterable[str], *, start: int = 0
+    ) -> list[Score]:
+        """How likely the model finds each target as the translation of its source.
+
+        Args:
+            start: the first pair's number in a longer stream, for messages.
+        """
         source_ids = self._source.encode(_listed(sources, "sources"))
         target_ids = self._target.encode(_listed(targets, "targets"))
         if len(source_ids) != len(target_ids):
             raise UserError(f"There are {len(source_ids)} sources but {len(target_ids)} targets.")
-        _check_alignable(list(map(len, source_ids)), "Source")
-        _check_alignable(list(map(len, target_ids)), "Target")
+        _check_lengths("Source", source_ids, start)
+        _check_lengths("Target", target_ids, start)
         totals = self._runner.log_probabilities(source_ids, target_ids)
         return [Score(total, len(ids) + 1) for total, ids in zip(totals, target_ids, strict=True)]
 
@@ -90,7 +94,9 @@ class Translator:
     ) -> Evaluation:
         """Translates, and scores against a reference for each source, or several such lists."""
         scorer = Scorer(self.target_language, ter=ter)
-        sets: Any = [references] if references and isinstance(references[0], str) else references
+        given: list[Any] = [references] if isinstance(references, str) else list(references)
+        sets = [given] if given and isinstance(given[0], str) else given
+        sets = [_listed(lines, "references") for lines in sets]
         return scorer.evaluate(self.translate(sources, **options), sets)
 
     def export(self, folder: str | Path, *, ids: bool = False, **options: Any) -> None:
@@ -100,14 +106,16 @@ class Translator:
         export(self._engine, Path(folder).expanduser(), SearchConfig.of(**options), ids=ids)
 
     def _sentences(self, text: str, ids: list[int]) -> list[_Sentence]:
-        """A line whole, unless it is longer than any that the model was trained on."""
-        usual = self._engine.settings.longest_source
-        if len(ids) <= usual:
-            return [_Sentence(text, ids)] if ids else []
-        most = max(usual, LONGEST_SENTENCE)
+        """A line whole if it is like those in training. The model would drop parts of others."""
+        settings = self._engine.settings
+        most = max(settings.longest_source, LONGEST_SENTENCE)
         parts = split_paragraph(
-            clean(text), lambda part: len(self._source.encode([part])[0]) <= most
+            clean(text),
+            lambda part: len(ids) <= most or len(self._source.encode([part])[0]) <= most,
         )
+        usual = len(ids) <= settings.longest_source and len(parts) <= settings.usual_sentences
+        if usual and parts:
+            return [_Sentence(text, ids)]
         return [_Sentence(*pair) for pair in zip(parts, self._source.encode(parts), strict=True)]
 
     def _sample(
@@ -156,9 +164,10 @@ def _listed(texts: Iterable[str], name: str) -> list[str]:
     return listed
 
 
-def _check_alignable(lengths: list[int], kind: str, start: int = 0) -> None:
-    if lengths and max(lengths) > MOST_PIECES_TO_ALIGN:
-        raise UserError(
-            f"{kind} {start + lengths.index(max(lengths)) + 1} has {max(lengths):,} pieces, but "
-            f"the limit for scoring or aligning is {MOST_PIECES_TO_ALIGN:,}. Split it into lines."
-        )
+def _check_lengths(side: str, sentences: list[list[int]], start: int) -> None:
+    for number, ids in enumerate(sentences, start + 1):
+        if len(ids) > MOST_PIECES_TO_SCORE:
+            raise UserError(
+                f"{side} {number} has {len(ids):,} pieces, but the limit for scoring is "
+                f"{MOST_PIECES_TO_SCORE:,}. Put each sentence on a line of its own."
+            )

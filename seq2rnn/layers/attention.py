@@ -7,7 +7,7 @@ import tensorflow as tf
 from seq2rnn.layers.linear import Linear
 from seq2rnn.layers.operations import Gradient, tanh_gradient, with_gradient
 
-NEVER = -1e9
+NEVER = -1e4
 """A logit that softmax turns to exactly zero. Unlike -inf it is safe to multiply and subtract."""
 
 
@@ -38,12 +38,12 @@ class AdditiveAttention(keras.layers.Layer):
         self.units = units
 
     def build(self, query_shape: Sequence[Any], values_shape: Sequence[Any]) -> None:
-        self.from_query = Linear(query_shape[-1], self.units, biased=False, name="from_query")
-        self.from_values = Linear(values_shape[-1], self.units, name="from_values")
+        self.from_query = Linear(query_shape[-1], self.units, biased=False, dtype=self.dtype_policy)
+        self.from_values = Linear(values_shape[-1], self.units, dtype=self.dtype_policy)
         self.v = self.add_weight((self.units, 1), "glorot_uniform", name="v")
 
     def remember(self, values: tf.Tensor, mask: tf.Tensor) -> Memory:
-        padding = NEVER * tf.cast(~mask, values.dtype)
+        padding = NEVER * tf.cast(~tf.cast(mask, tf.bool), values.dtype)
         return Memory(values, self.from_values.call(values), padding)
 
     def attend(self, query: tf.Tensor, memory: Memory) -> tuple[tf.Tensor, tf.Tensor]:

@@ -41,8 +41,10 @@ class Cell(keras.layers.Layer):
             input_shape[-1],
             width,
             normalised=self.layer_norm,
-            bias_initializer=lambda shape, dtype: tf.repeat(self.gate_biases, self.units),
-            name="from_input",
+            bias_initializer=lambda shape, dtype: tf.repeat(
+                tf.constant(self.gate_biases, dtype), self.units
+            ),
+            dtype=self.dtype_policy,
         )
         self.from_state = Linear(
             self.units,
@@ -50,7 +52,7 @@ class Cell(keras.layers.Layer):
             normalised=self.layer_norm,
             biased=False,
             initializer="orthogonal",
-            name="from_state",
+            dtype=self.dtype_policy,
         )
 
     def project(self, inputs: tf.Tensor) -> tf.Tensor:

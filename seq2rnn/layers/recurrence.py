@@ -60,9 +60,10 @@ class Recurrence(keras.layers.Layer):
             return (state[0],), state
 
         if state is None:
-            state = tuple(self.cell.get_initial_state(tf.shape(projected)[1]))
+            zeros = tf.zeros([tf.shape(projected)[1], self.cell.units], projected.dtype)
+            state = (zeros,) * self.cell.state_parts
             if self.learned_state:
-                state = tuple(zeros + self.start[part] for part, zeros in enumerate(state))
+                state = tuple(zeros + part for part in tf.unstack(self.start))
         (outputs,), state = scan(
             step, projected, state, outputs=(projected.dtype,), mask=mask, reverse=self.reverse
         )
@@ -73,7 +74,7 @@ class Recurrence(keras.layers.Layer):
     ) -> tf.Tensor | tuple[tf.Tensor, ...]:
         outputs, state = self.run(
             self.cell.project(tf.transpose(inputs, [1, 0, 2])),
-            None if mask is None else tf.transpose(mask),
+            None if mask is None else tf.transpose(tf.cast(mask, tf.bool)),
             None if initial_state is None else tuple(tf.nest.flatten(initial_state)),
         )
         outputs = tf.transpose(outputs, [1, 0, 2])

@@ -42,5 +42,10 @@ def scan(
         return count + 1, stepped, written
 
     blank = tuple(tf.TensorArray(dtype, time) for dtype in outputs)
-    _, state, written = tf.while_loop(lambda count, *_: count < time, body, (0, state, blank))
+    _, state, written = tf.while_loop(
+        lambda *_: True,
+        body,
+        (0, state, blank),
+        maximum_iterations=time,  # XLA needs the count in this form.
+    )
     return tuple(array.stack() for array in written), state

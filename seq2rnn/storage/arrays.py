@@ -30,7 +30,10 @@ def write_arrays(path: Path, header: dict[str, Any], arrays: Arrays) -> None:
 def read_arrays(path: Path) -> tuple[dict[str, Any], Arrays]:
     with path.open("rb") as file:
         try:
-            arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
+            archive = np.lib.npyio.NpzFile(file, allow_pickle=False)
+            if archive.zip is None or archive.zip.testzip():  # NumPy would parse before it checks.
+                raise ValueError("its checksum is wrong")
+            arrays = dict(archive)
             header = json.loads(arrays.pop("header").tobytes())
         except (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError) as error:
             raise DamagedError(path, error) from error

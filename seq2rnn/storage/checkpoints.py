@@ -39,21 +39,21 @@ def write_checkpoint(folder: Path, step: int, checkpoint: Checkpoint) -> None:
         {"config": config.model_dump(), "digests": digests, "progress": checkpoint.progress},
         {**checkpoint.arrays, **dict(zip(_TOKENIZERS, protos, strict=True))},
     )
-    # A later step can only be a damaged file that resuming passed over.
-    keep = [other for other in _newest_first(folder) if other <= path][:2]
-    for other in set(_newest_first(folder)) - set(keep):
-        other.unlink()
+    for older in _newest_first(folder)[2:]:
+        older.unlink()
 
 
 def read_checkpoint(folder: Path) -> Checkpoint | None:
     """The newest checkpoint that is whole, or None if none was ever written."""
     paths = _newest_first(folder)
-    for path in paths:
+    for place, path in enumerate(paths):
         try:
             header, arrays = read_arrays(path)
         except DamagedError:
             console.warn(f"The checkpoint {path} is damaged, so it is passed over.")
             continue
+        for damaged in paths[:place]:  # Left in place, it would count as one of the two to keep.
+            damaged.replace(damaged.with_suffix(".damaged"))
         tokenizers = Tokenizers(*(Tokenizer(arrays.pop(name).tobytes()) for name in _TOKENIZERS))
         origin = Origin(Config.model_validate(header["config"]), header["digests"], tokenizers)
         return Checkpoint(origin, header["progress"], arrays)

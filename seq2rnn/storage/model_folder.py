@@ -34,6 +34,8 @@ class ModelSettings(BaseModel, frozen=True):
     model: ModelConfig
     longest_source: int
     """The most pieces that a training source had. Longer input is split into sentences."""
+    usual_sentences: int = 1
+    """The sentences that 95% of training sources stay within. Input with more is split too."""
     length_ratio: float
     """Target pieces for each source piece in training. It scales the cap on output length."""
 
@@ -71,7 +73,7 @@ def find_model(path: str | Path) -> Path:
         if any((folder / name).is_file() for name in (SETTINGS, WEIGHTS)):
             return folder
     if (path / "checkpoints").is_dir():
-        raise UserError(f"The run {path} has saved no model yet. Let `seq2rnn fit` go on.")
+        raise UserError(f"The run {path} holds no model yet. Run `seq2rnn fit` on it.")
     found = "holds no model" if path.exists() else "does not exist"
     raise UserError(f"{path} {found}. Give a run's folder, or the model/ folder in it.")
 

@@ -1,6 +1,7 @@
 """Translation, as the training loop sees it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import tensorflow as tf
@@ -8,14 +9,15 @@ import tensorflow as tf
 from seq2rnn.config.schema import Config, ForcingSchedule
 from seq2rnn.data.batches import Encoded, plan_epoch
 from seq2rnn.data.corpus import Corpus
+from seq2rnn.data.sentences import split_paragraph
+from seq2rnn.data.text import Pair
 from seq2rnn.data.tokenizer import Tokenizer, Tokenizers
 from seq2rnn.device import Device
 from seq2rnn.inference.engine import Engine
-from seq2rnn.inference.translator import Translator
+from seq2rnn.inference.translator import MOST_PIECES_TO_SCORE, Translator
 from seq2rnn.layers.noise import Noise
 from seq2rnn.metrics import Scorer
 from seq2rnn.models.translation import SENTENCES, Sentences
-from seq2rnn.models.weights import seeded
 from seq2rnn.storage.model_folder import Blueprint, ModelSettings
 from seq2rnn.training.task import Validation
 
@@ -29,19 +31,20 @@ class TranslationTask:
         self, config: Config, corpus: Corpus, tokenizers: Tokenizers, device: Device
     ) -> None:
         self.config, self.dev = config, corpus.dev
-        self.source = _encode(tokenizers.source, (pair.source for pair in corpus.train))
-        self.target = _encode(tokenizers.target, (pair.target for pair in corpus.train))
+        self.source = _encode(tokenizers.source, [pair.source for pair in corpus.train])
+        self.target = _encode(tokenizers.target, [pair.target for pair in corpus.train])
         self.weights = np.array(corpus.weights)
         settings = ModelSettings(
             source_language=config.data.source_language,
             target_language=config.data.target_language,
             model=config.model,
             longest_source=int(self.source.lengths.max()) - 1,
+            usual_sentences=_usual_sentences(corpus.train),
             length_ratio=round(self.target.lengths.sum() / self.source.lengths.sum(), 3),
         )
         self.blueprint = Blueprint(settings, tokenizers)
-        with device.scope(), seeded(config.seed):
-            engine = Engine.untrained(self.blueprint)
+        with device.scope():
+            engine = Engine.untrained(self.blueprint, config.seed)
         self.model = engine.model
         self.translator = Translator(engine, device)
         self.scorer = Scorer(config.data.target_language)
@@ -74,7 +77,7 @@ class TranslationTask:
         """The loss for each piece, without smoothing, and the BLEU of greedy search."""
         sources, targets = zip(*self.dev, strict=True)
         # Only the start of a runaway line counts towards the loss. BLEU sees all of it.
-        most = self.config.data.max_characters
+        most = MOST_PIECES_TO_SCORE // 5  # A character is at most four byte pieces.
         scores = self.translator.score([s[:most] for s in sources], [t[:most] for t in targets])
         loss = -sum(s.log_probability for s in scores) / sum(s.tokens for s in scores)
         if not np.isfinite(loss):
@@ -83,5 +86,13 @@ class TranslationTask:
         return Validation(loss, "BLEU", bleu)
 
 
-def _encode(tokenizer: Tokenizer, texts: Iterable[str]) -> Encoded:
-    return Encoded((tokenizer.encode([text])[0] for text in texts), tokenizer.end_id)
+def _usual_sentences(pairs: list[Pair]) -> int:
+    sample = pairs[:: len(pairs) // 2000 + 1]
+    counts = [len(split_paragraph(source, fits=lambda _: True)) for source, _ in sample]
+    return int(np.quantile(counts, 0.95))
+
+
+def _encode(tokenizer: Tokenizer, texts: list[str]) -> Encoded:
+    """In chunks, since a large corpus would fill the memory as lists of numbers."""
+    chunks = (tokenizer.encode(texts[n : n + 10_000]) for n in range(0, len(texts), 10_000))
+    return Encoded(chain.from_iterable(chunks), tokenizer.end_id)

@@ -52,18 +52,20 @@ class Trainer:
 
     def train(self) -> None:
         """Ctrl-C or SIGTERM takes effect once the step is done and saved."""
+        batches = self._batches()
         with signals.postponed() as received, console.progress("Training") as show:
-            for rows, epoch_length in self._batches():
-                self._update(rows, epoch_length)
-                show(self.schedule.spent, self.meter.status)
-                validating = self.schedule.over or self.schedule.validation_due
-                if validating:
+            while not received:
+                if self.schedule.over or self.schedule.validation_due:
                     self._validate()
-                self.progress.finished = self.schedule.over and validating
-                if validating or received or self._checkpoint_due():
+                    self.progress.finished = self.schedule.over
                     self._save()
-                if received or self.progress.finished:
-                    return
+                    if self.progress.finished:
+                        return
+                self._update(*next(batches))
+                show(self.schedule.spent, self.meter.status)
+                if self._checkpoint_due():
+                    self._save()
+            self._save()
 
     def save_checkpoint(self) -> None:
         progress = self.progress
@@ -119,7 +121,7 @@ class Trainer:
         return waited >= self.config.checkpoint_seconds and not self.progress.skipped_in_a_row
 
     def _save(self) -> None:
-        if self.progress.best_score is None and not self.run.best_rank():
+        if self.progress.validated_step == 0 and not self.run.best_rank():
             self._save_model([])  # Until the first validation, the newest model is the best known.
         self.meter.log({})
         self.save_checkpoint()

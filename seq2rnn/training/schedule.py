@@ -27,6 +27,8 @@ class Schedule:
         progress.budget_set_at = progress.used
         progress.early_decay, progress.finished = None, False
         progress.validated_share = progress.validations_without_gain = 0
+        # At the full rate a model is worse than it was annealed, which must not try patience.
+        progress.best_score = progress.best_loss = None
 
     @property
     def spent(self) -> float:
@@ -40,8 +42,8 @@ class Schedule:
 
     @property
     def over(self) -> bool:
-        early = self.progress.early_decay
-        return self.spent >= 1 or (early is not None and self.progress.step >= early[1])
+        step, early = self.progress.step, self.progress.early_decay
+        return step > 0 and (self.spent >= 1 or (early is not None and step >= early[1]))
 
     @property
     def learning_rate(self) -> float:

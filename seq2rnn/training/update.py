@@ -1,6 +1,7 @@
 """One update: gradients of a batch's shards side by side, then their sum through AdamW."""
 
 import math
+import sys
 from typing import Any
 
 import keras
@@ -31,7 +32,9 @@ class Updater:
         seed = tf.TensorSpec([2], tf.int64)
         self._shard_gradients = device.compile(self._gradients, [task.signature, seed, SCALAR])
         # Its shapes are fixed, so XLA compiles it once, into a single pass over each weight.
-        self._apply_gradients = tf.function(self._apply, jit_compile=True, autograph=False)
+        # Elsewhere than on Linux it may be missing: Apple's GPU plug-in has none.
+        xla = sys.platform == "linux"
+        self._apply_gradients = tf.function(self._apply, jit_compile=xla, autograph=False)
 
     @property
     def state(self) -> Named:

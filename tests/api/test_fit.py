@@ -33,11 +33,19 @@ def test_a_run_holds_its_settings_its_metrics_and_its_test_scores(toy_run):
     assert len(list(toy_run.glob("checkpoints/*"))) == 2
 
 
-@pytest.mark.parametrize("override", ["seed=1", "training.max_steps=9", "training.learning_rate=1"])
-def test_a_finished_run_says_so_and_is_left_alone(again, tmp_path, capsys, override):
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("seed=1", "is finished. To train it on, raise `training.max_steps`."),
+        ("training.max_steps=9", "is finished"),
+        ("training={max_steps: 999, max_epochs: 0.1}", "raise `training.max_epochs`."),
+        ("training.learning_rate=1", "The new learning_rate had no effect"),
+    ],
+)
+def test_a_finished_run_says_so_and_is_left_alone(again, tmp_path, capsys, override, message):
     before = contents(tmp_path)
     again(override)
-    assert "is finished" in capsys.readouterr().err
+    assert message in capsys.readouterr().err
     assert contents(tmp_path) == before
 
 

@@ -125,8 +125,8 @@ def test_score_prefers_the_right_target(command, model):
 
 
 def test_export_replaces_an_earlier_export(command, model):
-    Path("out").mkdir()
-    Path("out/saved_model.pb").touch()
+    Path("out/assets.extra").mkdir(parents=True)
+    Path("out/assets.extra/seq2rnn.json").touch()
     command("export", model, "out", "--ids")
     assert Path("out/saved_model.pb").stat().st_size
     assert Path("out/source.model").exists()
@@ -134,3 +134,10 @@ def test_export_replaces_an_earlier_export(command, model):
 
 def test_a_device_that_is_not_there_is_refused(command, toy_run):
     assert "no device 'gpu:9'" in command("translate", toy_run, "--device", "gpu:9", fails=True)
+
+
+def test_an_inherited_output_is_added_to_and_not_replaced(command, model):
+    with Path("all.de").open("a") as file:
+        print("Earlier.", file=file, flush=True)
+        command("translate", model, "in.en", "-o", f"/dev/fd/{file.fileno()}")
+    assert lines("all.de") == ["Earlier.", *command("translate", model, "in.en").splitlines()]

@@ -1,7 +1,9 @@
 """What only a real process shows: pipes, signals, locks, limits and imports."""
 
 import os
+import re
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -34,7 +36,7 @@ def test_a_slow_pipe_is_answered_line_by_line_in_any_locale(spawn, toy_run, tran
 
     process.stdout.close()  # As `head` does.
     print("The dog sleeps.", file=process.stdin, flush=True)
-    assert process.stderr.read() == ""
+    assert [line for line in process.stderr if not line.startswith("Translating:")] == []
     assert process.wait() == 0
 
 
@@ -63,7 +65,7 @@ def test_signals_save_a_second_fit_is_refused_and_a_full_disk_costs_nothing(spaw
         process.send_signal(number)
         log = process.communicate()[1]
         assert process.returncode == 128 + number
-        assert "To resume, run it again: seq2rnn fit" in log
+        assert re.search("To resume, run it again: .*seq2rnn fit", log)
         assert "Traceback" not in log
         assert not step or f"Resuming from step {step:,}." in log
         step = run.last_checkpoint().progress["step"]
@@ -77,6 +79,14 @@ def test_signals_save_a_second_fit_is_refused_and_a_full_disk_costs_nothing(spaw
     assert process.returncode == 2
     assert run.last_checkpoint().progress["step"] == step
     assert read_model(run.model)
+
+    # With room again the run ends, although nobody reads its log, and it has lost its model.
+    shutil.rmtree(run.model)
+    process = spawn(*fit, f"training.max_steps={step}")
+    process.stderr.close()
+    assert process.stdout.read().startswith("Test: BLEU")
+    assert process.wait() == 0
+    assert run.last_checkpoint().progress["step"] == step
 
 
 def test_sigkill_loses_nothing():
@@ -110,7 +120,8 @@ def test_the_library_leaves_a_host_programs_settings_alone(toy_run):
     program = f"""if True:
         import os, random, sys, seq2rnn
         assert "tensorflow" not in sys.modules
-        import tensorflow as tf
+        import keras, tensorflow as tf
+        keras.config.set_dtype_policy("mixed_float16")
         tf.config.threading.set_intra_op_parallelism_threads(3)
         before = dict(os.environ), random.getstate()
         assert seq2rnn.load({str(toy_run)!r}).translate(["The dog sleeps."])

@@ -53,7 +53,7 @@ def test_an_interrupted_export_leaves_nothing(translator, tmp_path, monkeypatch)
     assert not any(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("names", [["notes.txt"], ["notes.txt", "saved_model.pb"], ["assets"]])
+@pytest.mark.parametrize("names", [["notes.txt"], ["saved_model.pb", "variables"], ["assets"]])
 def test_a_folder_with_other_files_is_not_replaced(translator, tmp_path, names):
     for name in names:
         (tmp_path / name).touch()

@@ -74,6 +74,12 @@ def test_attention_gives_each_piece_a_distribution_over_the_source(translator, s
     np.testing.assert_allclose(result.attention.sum(1), 1, atol=1e-5)
 
 
+def test_a_huge_paragraph_is_translated_without_its_alignment(translator, toy_test):
+    [[result]] = translator.search([" ".join(toy_test[0] * 2)], attention=True, beam=1)
+    assert len(result.pieces) > 4000
+    assert result.attention is None
+
+
 def test_composed_and_decomposed_accents_translate_alike(translator):
     first, second = translator.search(["The caf\u00e9 sleeps.", "The cafe\u0301 sleeps."])
     assert first[0].source_pieces == second[0].source_pieces
@@ -127,3 +133,25 @@ def test_graphs_are_traced_once_whatever_the_lengths_and_settings(toy_run, sourc
 def test_mistakes_are_explained(translator, call, message):
     with pytest.raises(UserError, match=message):
         call(translator)
+
+
+def test_no_sentence_of_a_short_line_is_dropped(translator):
+    sentences = ["I sleep.", "We work."]
+    assert translator.translate([" ".join(sentences)]) == [
+        " ".join(translator.translate(sentences))
+    ]
+
+
+def test_a_model_trained_on_several_sentences_a_line_gets_them_whole(toy_run, tmp_path):
+    settings = shutil.copytree(toy_run / "model", tmp_path / "model") / "model.json"
+    settings.write_text(
+        settings.read_text().replace('"usual_sentences": 1', '"usual_sentences": 2')
+    )
+    two, three = seq2rnn.load(tmp_path).search(["I go. We go.", "I go. We go. I go."])
+    assert [results[0].source_pieces.count("</s>") for results in (two, three)] == [1, 3]
+
+
+def test_references_may_be_arrays_and_several_sets(translator, sources):
+    own = np.array(translator.translate(sources))
+    assert translator.evaluate(sources, own).bleu == pytest.approx(100)
+    assert translator.evaluate(sources, [sources, own]).bleu == pytest.approx(100)

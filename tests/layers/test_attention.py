@@ -1,5 +1,6 @@
 import keras
 import numpy as np
+import pytest
 import tensorflow as tf
 
 from seq2rnn.layers import AdditiveAttention
@@ -8,8 +9,9 @@ RANDOM = np.random.default_rng(0)
 QUERY, VALUES = (RANDOM.normal(size=shape).astype("float32") for shape in [(2, 3), (2, 5, 4)])
 
 
-def test_attention_follows_its_equations_and_ignores_padding():
-    layer, mask = AdditiveAttention(6), tf.sequence_mask([5, 2])
+@pytest.mark.parametrize("mask_type", [tf.bool, tf.int32])
+def test_attention_follows_its_equations_and_ignores_padding(mask_type):
+    layer, mask = AdditiveAttention(6), tf.sequence_mask([5, 2], dtype=mask_type)
     context, weights = layer(tf.constant(QUERY), tf.constant(VALUES), values_mask=mask)
 
     query, keys = QUERY @ layer.from_query.kernel.numpy(), VALUES @ layer.from_values.kernel.numpy()

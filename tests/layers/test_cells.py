@@ -118,3 +118,17 @@ def test_a_sequence_goes_on_from_a_given_state(kind):
 def test_a_foreign_cell_is_refused_with_the_way_out():
     with pytest.raises(TypeError, match=r"keras\.layers\.RNN"):
         Recurrence(keras.layers.GRUCell(3))
+
+
+def test_a_recurrence_trains_under_xla_as_keras_does_on_a_gpu():
+    model = keras.Sequential([keras.Input((None, 4)), Recurrence(GRUCell(2, layer_norm=True))])
+    model.compile("adam", "mse", jit_compile=True)
+    first, second = (model.train_on_batch(X, np.ones((3, 5, 2))) for _ in range(2))
+    assert second < first
+
+
+def test_a_cell_takes_another_dtype_and_a_mask_of_numbers():
+    loop = Recurrence(LSTMCell(2, True, dtype="float64"), learned_state=True, dtype="float64")
+    mask = np.tri(3, 5, dtype="int32")
+    assert loop(X).dtype == tf.float64
+    np.testing.assert_array_equal(loop(X, mask=mask), loop(X, mask=mask > 0))

@@ -35,9 +35,10 @@ def test_a_cut_off_file_is_named(model, name, size):
         seq2rnn.load(model)
 
 
-def test_one_flipped_bit_in_the_weights_is_noticed(model):
+@pytest.mark.parametrize("offset", [10, 11, 60, 999])
+def test_one_flipped_bit_in_an_array_or_its_header_is_noticed(model, offset):
     data = bytearray((model / "weights.npz").read_bytes())
-    data[len(data) // 2] ^= 1
+    data[data.rindex(b"\x93NUMPY") + offset] ^= 4
     (model / "weights.npz").write_bytes(data)
     with pytest.raises(UserError, match="damaged"):
         seq2rnn.load(model)

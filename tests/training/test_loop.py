@@ -1,12 +1,16 @@
 import json
 import math
+import shutil
+import signal
 import time
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
 
 from seq2rnn import UserError
 from seq2rnn.device import Device
+from seq2rnn.models.weights import values_of
 from seq2rnn.storage.arrays import read_arrays
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.training.loop import Trainer
@@ -71,3 +75,34 @@ def test_several_bad_batches_stop_the_run_and_keep_the_last_good_state(trainer):
     with pytest.raises(UserError, match=r"step 8.*training\.learning_rate"):
         trainer.train()
     assert trainer.run.last_checkpoint().progress["step"] == best_step(trainer.run) == 3
+
+
+def test_a_signal_saves_its_step_and_resuming_keeps_patience_and_weights(trainer):
+    def attempt(scores):
+        made = trainer(max_steps=1000, validate_every=10, patience=2)
+        made.task.scores = scores
+        return made
+
+    unbroken = attempt([1, 3, 2, 2.5])
+    unbroken.train()
+    shutil.rmtree(unbroken.run.folder)
+
+    scores, last = [1, 3, 2, 2.5], None
+    for stop in (3, 30, 35, 44, None):  # Before, at and between validations, and in the decay.
+        resumed = attempt(scores)
+        if last:
+            vars(resumed.progress).update(last.progress)
+            resumed.restore(last.arrays)
+
+        def update(rows, step, *rest, real=resumed.updater.update, stop=stop):
+            if step + 1 == stop:
+                signal.raise_signal(signal.SIGINT)
+            return real(rows, step, *rest)
+
+        resumed.updater.update = update
+        with pytest.raises(KeyboardInterrupt) if stop else nullcontext():
+            resumed.train()
+        last = resumed.run.last_checkpoint()
+        assert last.progress["step"] == (stop or 48)
+    np.testing.assert_equal(last.arrays, values_of(unbroken.updater.state))
+    assert best_step(resumed.run) == 20

@@ -72,3 +72,8 @@ def test_validation_follows_the_budget(settings, expected):
             schedule.note(Validation(1, "BLEU", schedule.progress.step))
             steps.append(schedule.progress.step)
     assert steps == list(expected)
+
+
+def test_a_larger_budget_is_not_measured_against_the_annealed_model():
+    schedule = begun(Progress(step=1000, best_score=30, best_loss=2), max_steps=2000, patience=2)
+    assert not any(schedule.note(Validation(3 - n / 10, "BLEU", 20 + n)) for n in range(5))
