@@ -25,7 +25,7 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
     if sample and (hint := re.fullmatch(r"sep=([^\w\s\"]|\t)", sample[0])):  # Excel's convention.
         sample[0], separator = "", hint[1]
     else:
-        separator = max(_SEPARATORS, key=lambda separator: _evenness(sample, separator))
+        separator = max(_SEPARATORS, key=lambda separator: _fitness(sample, separator))
     rows = quoted_rows(file.name, chain(sample, lines), separator)
     return Table(file.name, rows, separator).pairs(sides)
 
@@ -48,6 +48,12 @@ def quoted_rows(name: str, lines: Iterable[str], separator: str, first: int = 1)
             f"{name}, line {number}: cannot read the row ({error}). A cell that opens with a quote "
             "must close with one, and a quote inside it must be doubled."
         ) from None
+
+
+def _fitness(lines: list[str], separator: str) -> tuple[int, bool]:
+    """Of two that cut equally evenly, one that always has a space after it is punctuation."""
+    is_unspaced = any(line.count(separator) > line.count(f"{separator} ") for line in lines)
+    return _evenness(lines, separator), is_unspaced
 
 
 def _evenness(lines: list[str], separator: str) -> int:

@@ -38,3 +38,9 @@ def test_a_lone_carriage_return_ends_no_row(read):
 def test_a_stray_quote_is_refused_at_its_line(read, row):
     with pytest.raises(UserError, match=r"a.csv, line 4: .*quote"):
         read("a.csv", f'en,de\n"a\nb",c\n{row}\nGo,Los\n')
+
+
+@pytest.mark.parametrize(("mark", "separator"), [("; ", ","), (" | ", ","), (", ", ";")])
+def test_punctuation_in_every_row_is_not_the_separator(read, mark, separator):
+    pairs = [(f"Home{mark}page {n}", f"Start{mark}Seite {n}") for n in range(3)]
+    assert read("a.csv", "\n".join(map(separator.join, pairs))) == pairs
