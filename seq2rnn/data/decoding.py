@@ -1,10 +1,11 @@
-"""From bytes to text. The encoding is marked, set, declared or UTF-8, and never guessed."""
+"""From bytes to text. The encoding is marked, set, declared or UTF-8. No other is ever tried."""
 
 import codecs
 import re
 from collections.abc import Iterator
 from itertools import chain
 
+from seq2rnn import console
 from seq2rnn.data.files import File
 from seq2rnn.errors import UserError
 
@@ -23,6 +24,10 @@ _NOT_TEXT = {
     rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|\x1f\x8b|.{257}ustar[\x00 ]": "an archive to unpack",
     rb"PAR1\x15": "a Parquet table",
 }
+# Text that is called Latin-1 is often cp1252, with quotes and dashes in place of control codes.
+_WINDOWS_SIGNS = {
+    code: bytes([code]).decode("cp1252", "ignore") or chr(code) for code in range(0x80, 0xA0)
+}
 _HOW_TO_SET = "the `encoding` setting in a config, or with --encoding on the command line"
 
 
@@ -30,7 +35,7 @@ def decode(file: File, encoding: str | None, declaration: bytes | None = None) -
     """Yields the text chunk by chunk.
 
     A byte-order mark outranks `encoding`, which outranks what the file says of itself in the
-    first group of the pattern `declaration`.
+    first group of the pattern `declaration`. Neither is applied to text that is evidently UTF-8.
     """
     chunks = file.chunks()
     head = _read_head(chunks)
@@ -70,10 +75,23 @@ def _declared(head: bytes, declaration: bytes | None) -> str | None:
 
 def _decode(name: str, chunks: Iterator[bytes], encoding: str) -> Iterator[str]:
     decoder = _decoder(name, encoding)
+    codec = codecs.lookup(encoding).name
+    may_be_utf8 = not codec.startswith("utf")
+    advice = f"Name the file's encoding, such as cp1252, latin-1 or gbk, with {_HOW_TO_SET}."
     line_feeds = returns = 0
     try:
         for chunk in chunks:
-            yield (text := decoder.decode(chunk))
+            if may_be_utf8 and not chunk.isascii():
+                may_be_utf8 = False
+                if not chunk[-1:].isascii():  # The only evidence may be half a character.
+                    chunk += next(chunks, b"")
+                if _is_mostly_utf8(chunk):
+                    console.warn(f"{name} is UTF-8, not {encoding}, and is read as such.")
+                    advice = f"The file mixes UTF-8 with {encoding}. Save all of it as UTF-8."
+                    encoding = codec = "utf-8"
+                    decoder = _decoder(name, encoding)
+            text = decoder.decode(chunk)
+            yield text.translate(_WINDOWS_SIGNS) if codec == "iso8859-1" else text
             line_feeds += text.count("\n")
             returns += text.count("\r")
         yield decoder.decode(b"", final=True)
@@ -82,12 +100,20 @@ def _decode(name: str, chunks: Iterator[bytes], encoding: str) -> Iterator[str]:
         line = 1 + (line_feeds + before.count("\n") or returns + before.count("\r"))
         raise UserError(
             f"{name}, line {line}: the byte 0x{error.object[error.start]:02x} is not {encoding} "
-            f"text. Name the file's encoding, such as cp1252, latin-1 or gbk, with {_HOW_TO_SET}."
+            f"text. {advice}"
         ) from None
     except UnicodeError as error:
         raise UserError(
             f"{name} is not {encoding} text ({error}). Name its encoding with {_HOW_TO_SET}."
         ) from None
+
+
+def _is_mostly_utf8(chunk: bytes) -> bool:
+    """Whether valid multi-byte sequences far outnumber stray bytes, which is seldom by chance."""
+    text = codecs.getincrementaldecoder("utf-8")("replace").decode(chunk)
+    strays = text.count("\ufffd")
+    valid = len(text) - len(text.encode("ascii", "ignore")) - strays
+    return valid > 2 * strays
 
 
 def _decoder(name: str, encoding: str) -> codecs.IncrementalDecoder:

@@ -76,6 +76,22 @@ def test_bytes_that_are_not_utf8_need_an_encoding(read, end):
     assert read(content, "latin-1")[-1] == "café"
 
 
+@pytest.mark.parametrize("encoding", ["latin-1", "cp1252", "gbk"])
+def test_utf8_is_not_garbled_by_the_setting(read, encoding, capsys):
+    assert read("plain\n" * 50_000 + "café\n", encoding)[-1] == "café"
+    assert f"is UTF-8, not {encoding}" in capsys.readouterr().err
+    assert list(lines_of(File("pipe", lambda: Trickle("café".encode())), encoding)) == ["café"]
+
+
+def test_a_change_of_encoding_within_a_file_is_refused(read):
+    with pytest.raises(UserError, match=r"line 50001: .*mixes UTF-8 with latin-1"):
+        read("café\n".encode() * 50_000 + "café\n".encode("latin-1"), "latin-1")
+
+
+def test_latin1_keeps_the_signs_that_windows_adds(read):
+    assert read("“5 €” café".encode("cp1252"), "latin-1") == ["“5 €” café"]
+
+
 def test_a_byte_order_mark_outranks_the_setting(read):
     assert read(TEXT.encode("utf-8-sig"), "latin-1") == LINES
 
