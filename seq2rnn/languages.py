@@ -20,6 +20,11 @@ def names_language(label: str, language: str) -> bool:
     return base_language(label) == base_language(language)
 
 
+def is_major_language(label: str) -> bool:
+    """Whether it names a language with a two-letter code. Most short words name some other."""
+    return len(_base_code(base_language(label)) or "") == 2
+
+
 def base_language(language: str) -> str:
     """The shortest code of a language given by code or name: `zh` for `cmn` or `Chinese`.
 

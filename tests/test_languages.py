@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from seq2rnn.languages import base_language, names_language
+from seq2rnn.languages import base_language, is_major_language, names_language
 
 SPELLINGS = {
     "en": ["English ", "EN", "eng", "EN-gb", "en_US", "eng_Latn", "English (US)", "Anglais"],
@@ -42,3 +42,8 @@ def test_other_headers_are_no_language(header):
 @example("a\ud800")
 def test_any_label_names_itself(label):
     assert names_language(label, label)
+
+
+def test_a_short_word_is_not_a_major_language():
+    assert all(map(is_major_language, ["fr", "spa", "Italian", "pt-BR"]))
+    assert not any(map(is_major_language, ["yes", "dog", "ok", "Hello", ""]))

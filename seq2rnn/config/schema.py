@@ -17,6 +17,7 @@ def _listed(value: Any) -> Any:
 
 
 AnyCase = BeforeValidator(_lower)
+Column = Annotated[int, Field(ge=1)] | str
 
 
 class Section(BaseModel):
@@ -34,10 +35,12 @@ class Part(Section):
     """The source side of two line-aligned files."""
     target: str | None = None
     """The target side of two line-aligned files."""
-    columns: tuple[int | str, int | str] | None = None
+    columns: tuple[Column, Column] | None = None
     """The source's and the target's column, by header or by number from 1."""
-    encoding: str | None = None
-    """The text's encoding, when it is neither UTF-8 nor marked by a byte-order mark."""
+    header: bool | None = None
+    """Whether a table's first row is a header. If unset, the row itself must show it."""
+    encoding: str | tuple[str, str] | None = None
+    """The encoding of text that is not UTF-8. Aligned files may have one each, in a list."""
     weight: float = Field(1, gt=0, le=100)
     """How many times an epoch shows each of these pairs."""
 
@@ -51,7 +54,14 @@ class Part(Section):
         given = (bool(self.path), bool(self.source), bool(self.target))
         if given not in ((True, False, False), (False, True, True)):
             raise ValueError("give either `path`, or both `source` and `target`")
+        if self.path and isinstance(self.encoding, tuple):
+            raise ValueError("give one `encoding` for a `path`")
         return self
+
+    @property
+    def encodings(self) -> tuple[str | None, str | None]:
+        """The source's encoding and the target's."""
+        return self.encoding if isinstance(self.encoding, tuple) else (self.encoding, self.encoding)
 
 
 Split = Annotated[tuple[Part, ...], BeforeValidator(_listed), Field(min_length=1)]

@@ -28,7 +28,7 @@ def read_bursts(location: str | Path | None, encoding: str | None = None) -> Ite
 def read_aligned(locations: Sequence[str | Path], encoding: str | None = None) -> list[list[str]]:
     """The lines of each file, once it is sure that all have equally many."""
     files = [only_file(find_files(location)) for location in locations]
-    rows = list(zip_lines(files, encoding))
+    rows = list(zip_lines(files, [encoding] * len(files)))
     return [[row[index] for row in rows] for index in range(len(files))]
 
 
@@ -37,9 +37,9 @@ def lines_of(file: File, encoding: str | None, declaration: bytes | None = None)
     return chain.from_iterable(_split(file.name, decode(file, encoding, declaration)))
 
 
-def zip_lines(files: Sequence[File], encoding: str | None) -> Iterator[tuple[str, ...]]:
+def zip_lines(files: Sequence[File], encodings: Sequence[str | None]) -> Iterator[tuple[str, ...]]:
     """Streams the files side by side, and fails when one of them ends before another."""
-    rows = zip_longest(*(lines_of(file, encoding) for file in files))
+    rows = zip_longest(*map(lines_of, files, encodings))
     for shared, row in enumerate(rows):
         if None in row:
             raise _unequal(files, shared, chain([row], rows))

@@ -32,7 +32,7 @@ def read_pairs(part: Part, source_language: str, target_language: str) -> Iterat
 
     Some faults, such as files of unequal length, show only at the end: read all before using any.
     """
-    sides = Sides((source_language, target_language), part.columns)
+    sides = Sides((source_language, target_language), part.columns, part.header)
     if part.source and part.target:
         files = [only_file(find_files(location)) for location in (part.source, part.target)]
         return _read_aligned(files, part)
@@ -42,16 +42,16 @@ def read_pairs(part: Part, source_language: str, target_language: str) -> Iterat
     file = only_file(files)
     if part.columns and part.columns[0] == part.columns[1]:
         raise UserError(f"{file.name}: `columns` has {part.columns[0]!r} twice. Give two columns.")
-    return _READERS.get(file.suffix, tsv.read)(file, part.encoding, sides)
+    return _READERS.get(file.suffix, tsv.read)(file, part.encodings[0], sides)
 
 
 def _read_aligned(files: list[File], part: Part) -> Iterator[Pair]:
-    if part.columns:
+    if part.columns or part.header:
         raise UserError(
-            f"{files[0].name} and {files[1].name} are aligned by line, and have no columns. "
-            "Remove `columns`."
+            f"{files[0].name} and {files[1].name} are aligned by line, and are not a table. "
+            "Remove `columns` and `header`."
         )
-    return starmap(Pair, zip_lines(files, part.encoding))
+    return starmap(Pair, zip_lines(files, part.encodings))
 
 
 def _aligned_members(files: list[File], source_language: str, target_language: str) -> list[File]:

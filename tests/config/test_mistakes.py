@@ -31,6 +31,8 @@ from seq2rnn.errors import UserError
         ("  dev: {source: a}", 5, "give either `path`, or both `source` and `target`."),
         ("  dev:\n    path: a\n    weight: 0", 7, "`data.dev.weight` is 0"),
         ("  dev: {path: a, columns: [1]}", 5, "is [1], but must be a list of 2 items"),
+        ("  dev: {path: a, columns: [0, -1]}", 5, "each a whole number ≥ 1"),
+        ("  dev: {path: a, encoding: [gbk, big5]}", 5, "give one `encoding`"),
         ("  dev: {path: a, columns: [true, 2]}", 5, "`data.dev.columns` is true"),
         ("  dev: {path: a, encoding: ansii}", 5, "is 'ansii', but must be the name of an encoding"),
         ("  dev: {path: a, encoding: hex}", 5, "is 'hex', but must be the name of an encoding"),

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from seq2rnn import console
-from seq2rnn.data.formats.sides import SERIAL_LABELS, Sides
+from seq2rnn.data.formats.sides import SERIAL_LABELS, Matches, Sides
 from seq2rnn.data.quoting import excerpt, listing
 from seq2rnn.errors import UserError
+from seq2rnn.languages import is_major_language
 
 MAX_ROWS_ABOVE = 30
 
@@ -38,20 +39,31 @@ def find_layout(name: str, rows: list[Row], sides: Sides, header_is_usual: bool)
     if layout := named_layout(name, rows, sides):
         return layout
     first, *below = _wide_rows(name, rows)
-    header = first if _looks_like_header(first, below, sides, header_is_usual) else None
+    is_guess = sides.header is None and _looks_like_header(first, below, sides, header_is_usual)
+    header = first if sides.header or is_guess else None
+    if is_guess and not sides.columns:
+        raise UserError(
+            f"{sides.doubt(name, 'Its first row looks like a header', first.cells)} "
+            "If that row is a pair, set `header: false`."
+        )
     if sides.columns:
         matches = sides.match([""] * max(len(row.cells) for row in rows))
     else:
-        matches = ([], []) if header else _first_two([first, *below], sides)
+        matches = _text_columns(name, below if header and below else [first, *below], sides)
     if not all(matches):
         raise sides.doubt(name, "Its first row is", first.cells)
-    if header:
-        console.warn(f"{name}: {listing(header.cells)} was taken for a header, and skipped.")
+    if is_guess:
+        console.warn(
+            f"{name}: {listing(first.cells)} was taken for a header, and skipped. "
+            "If it is a pair, set `header: false`."
+        )
     return Layout(header, matches[0][0], matches[1][0])
 
 
 def named_layout(name: str, rows: list[Row], sides: Sides) -> Layout | None:
     """The layout by the first row that names both sides, which may have a title above it."""
+    if sides.header is False:
+        return None
     numbered = sides.columns and all(isinstance(column, int) for column in sides.columns)
     naming = replace(sides, columns=None) if numbered else sides
     for row in rows[: MAX_ROWS_ABOVE + 1]:
@@ -71,7 +83,7 @@ def _labels(row: Row, rows: list[Row]) -> list[str]:
         if cell.strip().lower() in SERIAL_LABELS:
             below = (other.cell(index) for other in rows if other.number > row.number)
             return not all(map(_NUMBER_OR_ID.fullmatch, below))
-        return sum(other.cell(index) == cell for other in rows) <= 1 + len(rows) / 2
+        return sum(other.cell(index) == cell for other in rows) <= max(1, len(rows) / 2)
 
     return [cell if cell and is_label(index, cell) else "" for index, cell in enumerate(row.cells)]
 
@@ -89,25 +101,46 @@ def _wide_rows(name: str, rows: list[Row]) -> list[Row]:
 
 
 def _looks_like_header(row: Row, below: list[Row], sides: Sides, header_is_usual: bool) -> bool:
-    """Whether it has a known label or, in a spreadsheet, has mere words above many sentences."""
-    if any(map(sides.recognises, _labels(row, below))):
+    """Whether it has a known label, or has cells that are like labels and unlike those below."""
+    if any(map(sides.recognises, _labels(row, [row, *below]))):
         return True
-    sentences_follow = len(below) >= 3 and sum(map(_is_terse, below)) <= len(below) / 10
-    return header_is_usual and _is_terse(row) and sentences_follow
+    if not (_is_terse(row) and below and sum(map(_is_terse, below)) <= len(below) / 10):
+        return False
+    cells = [cell.strip() for cell in row.cells if cell.strip()]
+    return (
+        _count_up(cells)
+        or all("_" in cell for cell in cells)
+        or (len(set(cells)) > 1 and all(map(is_major_language, cells)))
+        or (header_is_usual and len(below) >= 3 and not any(" " in cell for cell in cells))
+    )
 
 
 def _is_terse(row: Row) -> bool:
     return all(_SHORT_LABEL.fullmatch(cell.strip()) for cell in row.cells)
 
 
-def _first_two(rows: list[Row], sides: Sides) -> tuple[list[int], list[int]]:
-    """The first two columns in use, unless one of them is a number or a code beside the text."""
-    used = sorted({i for row in rows for i, cell in enumerate(row.cells) if cell.strip()})
+def _count_up(cells: list[str]) -> bool:
+    """Whether they merely number the columns: `0`, `1` or `Column 1`, `Column 2`."""
+    stem, start = cells[0][:-1], cells[0][-1]
+    return start in "01" and cells == [f"{stem}{int(start) + n}" for n in range(len(cells))]
 
-    def holds_text(index: int) -> bool:
-        cells = (row.cell(index).strip() for row in rows)
-        return not all(_NUMBER_OR_ID.fullmatch(cell) or sides.recognises(cell) for cell in cells)
 
-    if len(used) > 2 and not (holds_text(used[0]) and holds_text(used[1])):
-        return [], []
-    return [used[0]], [used[1]]
+def _text_columns(name: str, rows: list[Row], sides: Sides) -> Matches:
+    """The first two columns in use or, where one of those numbers the rows, the only two others."""
+    columns = {
+        index: cells
+        for index in range(max(len(row.cells) for row in rows))
+        if any(cells := [row.cell(index).strip() for row in rows])
+    }
+    used = list(columns)
+    if len(used) == 2:
+        return used[:1], used[1:]
+    worded = [index for index in used if not all(map(_NUMBER_OR_ID.fullmatch, columns[index]))]
+    if any(all(map(sides.recognises, filter(None, columns[index]))) for index in worded[:2]):
+        return [], []  # Language codes, which may give the sides in either order.
+    if worded[:2] != used[:2]:
+        if len(worded) != 2:
+            return [], []
+        numbers = [index + 1 for index in worded]
+        console.warn(f"{name}: the other columns hold numbers, so `columns: {numbers}` is assumed.")
+    return worded[:1], worded[1:2]

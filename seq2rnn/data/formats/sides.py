@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seq2rnn.data.quoting import listing
 from seq2rnn.errors import UserError
@@ -16,7 +16,7 @@ _ROLES = (
     {"source", "src", "original", "input"},
     {"target", "tgt", "trg", "translation", "translated", "output"},
 )
-_FILLERS = {"text", "sentence", "sentences", "segment", "phrase", "string"}
+_FILLERS = {"text", "sentence", "sentences", "segment", "phrase", "string", "words"}
 _HEADER_WORDS = _FILLERS.union(*_ROLES)
 
 Matches = tuple[list[int], list[int]]
@@ -29,6 +29,8 @@ class Sides:
 
     languages: tuple[str, str]
     columns: tuple[int | str, int | str] | None = None
+    header: bool | None = None
+    """Whether a table has a header, if the user has said so."""
 
     def match(self, labels: Sequence[str]) -> Matches:
         """Goes by `columns`, or else by language, or else by words such as `source`."""
@@ -47,7 +49,7 @@ class Sides:
             labels[column - 1] if isinstance(column, int) and 0 < column <= len(labels) else column
             for column in self.columns
         )
-        return Sides(self.languages, (source, target))
+        return replace(self, columns=(source, target))
 
     def recognises(self, label: str) -> bool:
         """Whether this is one of the two languages, or is made of words that headers use."""
@@ -106,14 +108,15 @@ def _readings(label: str) -> set[str]:
         return set()
     words = re.findall(r"[^\W_]+", label.casefold())
     rest = [word for word in words if word not in _HEADER_WORDS]
-    return {label, label.rpartition(".")[2], "-".join(rest) if rest != words else ""} - {""}
+    last_key = label.rpartition(".")[2].strip("#: ")
+    return {label, last_key, "-".join(rest) if rest != words else ""} - {""}
 
 
 def _words(label: str) -> set[str]:
     """The words of a label. A sentence, such as `No.` or `Hi!`, is no label and has none."""
     if len(label) > MAX_LABEL_CHARACTERS or label.rstrip().endswith((".", "!", "?")):
         return set()
-    return set(re.findall(r"[^\W\d_]+", label.casefold()))
+    return set(re.findall(r"[^\W_]+", label.casefold()))
 
 
 def _fold(label: str) -> str:

@@ -21,6 +21,8 @@ def rows(template):
         "text_de,English sentence",
         "Target (German),Source (English)",
         "target_text,Source",
+        "German words/sentences,English words/sentences",
+        "# German:,English:",
         "My corpus\n\n,\nde,en",
     ],
 )
@@ -54,7 +56,7 @@ def test_a_header_in_doubt_is_listed_and_columns_settle_it(read, header, capsys)
     assert "taken for a header" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("columns", [(1, 3), (0, 1), ("en", "fr")])
+@pytest.mark.parametrize("columns", [(1, 3), ("en", "fr")])
 def test_columns_must_exist(read, columns):
     with pytest.raises(UserError, match="'en', 'de'"):
         read("a.csv", "en,de\n" + rows("{en},{de}"), columns=columns)
@@ -71,12 +73,20 @@ def test_a_short_first_pair_is_no_header(read, first):
     assert read("a.txt", "\t".join(first) + "\n" + rows("{en}\t{de}"), ("en", "hi"))[0] == first
 
 
-@pytest.mark.parametrize("lead", ["{n}\t0.9", "s{n}\t", "eng\tdeu"])
-def test_numbers_or_codes_before_the_text_are_a_doubt(read, lead):
+@pytest.mark.parametrize("lead", ["{n}\tnews", "eng\tdeu"])
+def test_words_or_codes_before_the_text_are_a_doubt(read, lead):
     content = rows(lead + "\t{en}\t{de}")
     with pytest.raises(UserError, match="`columns"):
         read("a.tsv", content)
     assert read("a.tsv", content, columns=(3, 4)) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("row", "columns"), [("{n}\t{en}\t{de}", "[2, 3]"), ("s{n}\t{en}\t0.9\t{de}", "[2, 4]")]
+)
+def test_numbers_beside_two_columns_of_text_are_passed_over(read, row, columns, capsys):
+    assert read("a.tsv", rows(row)) == PAIRS
+    assert f"`columns: {columns}`" in capsys.readouterr().err
 
 
 def test_a_short_row_lacks_a_side_and_a_blank_one_is_nothing(read):
@@ -106,3 +116,39 @@ def test_pairs_above_a_header_are_not_dropped_in_silence(read, capsys):
 def test_one_language_alone_is_explained(read):
     with pytest.raises(UserError, match=r"does not have two columns.*`source` and `target`"):
         read("a.txt", rows("{en}") + "A stray\ttab.\n")
+
+
+@pytest.mark.parametrize(("name", "separator"), [("a.csv", ","), ("a.tsv", "\t")])
+@pytest.mark.parametrize("count", [1, 2, 40])
+@pytest.mark.parametrize(
+    "pattern", ["sentence {0}|Satz {0}", "source text {0}|target text {0}", "src{0}|tgt{0}"]
+)
+def test_a_numbered_first_pair_is_no_header(read, name, separator, count, pattern):
+    pairs = [tuple(pattern.format(n + 1).split("|")) for n in range(count)]
+    assert read(name, "\n".join(map(separator.join, pairs))) == pairs
+
+
+@pytest.mark.parametrize("first", [("sentence 3", "Satz drei"), ("Good morning", "Guten Morgen")])
+def test_a_phrase_above_sentences_is_a_pair(read, first):
+    assert read("a.csv", ",".join(first) + "\n" + rows("{en},{de}")) == [first, *PAIRS]
+
+
+@pytest.mark.parametrize(
+    "first", [("0", "1"), ("Column 1", "Column 2"), ("fr", "es"), ("l_a", "l_b"), ("Text", "Text")]
+)
+def test_the_header_setting_settles_a_first_row_in_doubt(read, first):
+    content = "\t".join(first) + "\n" + rows("{en}\t{de}")
+    with pytest.raises(UserError, match=r"looks like a header.*`header: false`"):
+        read("a.tsv", content)
+    assert read("a.tsv", content, header=True) == PAIRS
+    assert read("a.tsv", content, header=False) == [first, *PAIRS]
+
+
+def test_the_header_setting_outranks_appearances(read):
+    body = rows("{en}\t{de}")
+    assert read("a.tsv", "question\tanswer\n" + body, header=True) == PAIRS
+    assert read("a.tsv", body + "German\tEnglish", header=False) == [*PAIRS, ("German", "English")]
+
+
+def test_two_rows_of_language_codes_are_no_header(read):
+    assert read("a.tsv", "en\tde\tYes.\tJa.\n" * 2, columns=(3, 4)) == [("Yes.", "Ja.")] * 2
