@@ -8,22 +8,20 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+from seq2rnn.data.files import STANDARD_INPUT
 from seq2rnn.errors import UserError
 from seq2rnn.storage.atomic import replacing
-
-Input = str | None
-"""A path or a URL. None is standard input."""
 
 _PACKINGS = (".gz", ".bz2", ".xz", ".zip")
 
 
 def plan_outputs(
-    inputs: Sequence[Input], output: Path | None, folder: Path | None
-) -> dict[Path | None, Sequence[Input]]:
+    inputs: Sequence[str], output: Path | None, folder: Path | None
+) -> dict[Path | None, Sequence[str]]:
     """Each destination with the inputs that go to it. None is standard output."""
     if output and folder:
         raise UserError("Give either --output or --output-dir, not both.")
-    plan: dict[Path | None, Sequence[Input]] = {}
+    plan: dict[Path | None, Sequence[str]] = {}
     if folder is None:
         plan[None if output == Path("-") else output] = inputs
     else:
@@ -55,19 +53,20 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
             yield file
 
 
-def _output_name(location: Input) -> str:
-    if location is None:
+def _output_name(location: str) -> str:
+    if location == STANDARD_INPUT:
         raise UserError("--output-dir needs input files to name its own after. Use -o for a pipe.")
     path = Path(location)
     return path.stem if path.suffix.lower() in _PACKINGS else path.name
 
 
-def _check_destination(path: Path, inputs: Sequence[Input]) -> None:
+def _check_destination(path: Path, inputs: Sequence[str]) -> None:
     if path.is_dir():
         raise UserError(f"The output {path} is a folder. Give a file, or use --output-dir.")
     for location in inputs:
         # The parents count because an input may be a member of a zip.
-        for place in [0] if location is None else [Path(location), *Path(location).parents]:
+        given = Path(location)
+        for place in [0] if location == STANDARD_INPUT else [given, *given.parents]:
             with suppress(OSError):
                 if path.is_file() and os.path.samestat(os.stat(place), path.stat()):  # noqa: PTH116
                     raise UserError(f"The output {path} is also an input. Give another name.")

@@ -11,8 +11,9 @@ from typer import Argument, Option
 
 from seq2rnn import console
 from seq2rnn.cli import options
-from seq2rnn.cli.destinations import Input, is_stream, open_output, plan_outputs
+from seq2rnn.cli.destinations import is_stream, open_output, plan_outputs
 from seq2rnn.config.search import SEARCH, SearchConfig
+from seq2rnn.data.files import STANDARD_INPUT
 from seq2rnn.data.lines import read_bursts
 
 if TYPE_CHECKING:
@@ -54,13 +55,13 @@ def translate(
         top_p=top_p,
         seed=seed,
     )
-    plan = plan_outputs([None if f == "-" else f for f in files or ["-"]], output, output_dir)
+    plan = plan_outputs(files or [STANDARD_INPUT], output, output_dir)
     totals = [_count_lines(inputs, encoding) for inputs in plan.values()]
     translator = options.open_model(model, device, threads, verbose)
     for (destination, inputs), total in zip(plan.items(), totals, strict=True):
         bursts: Iterable[list[str]]
         bursts = chain.from_iterable(read_bursts(location, encoding) for location in inputs)
-        typed = None in inputs and sys.stdin.isatty()
+        typed = STANDARD_INPUT in inputs and sys.stdin.isatty()
         on_screen = destination is None and sys.stdout.isatty()
         if not (typed or on_screen):  # A bar would get in the way of either.
             bursts = console.counted("Translating", bursts, total)
@@ -70,9 +71,9 @@ def translate(
                 file.flush()
 
 
-def _count_lines(inputs: Sequence[Input], encoding: str | None) -> int | None:
+def _count_lines(inputs: Sequence[str], encoding: str | None) -> int | None:
     """Reads the inputs through, so that a fault in one shows at once. A pipe has no count."""
-    files = [location for location in inputs if location and not is_stream(Path(location))]
+    files = [name for name in inputs if name != STANDARD_INPUT and not is_stream(Path(name))]
     total = sum(len(burst) for location in files for burst in read_bursts(location, encoding))
     return total if len(files) == len(inputs) else None
 

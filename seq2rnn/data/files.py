@@ -50,13 +50,14 @@ class File:
             yield from decompress(self.name, iter(partial(stream.read1, CHUNK_BYTES), b""))
 
 
-STANDARD_INPUT = File(
-    "standard input", lambda: nullcontext(cast(io.BufferedIOBase, sys.stdin.buffer))
-)
+STANDARD_INPUT = "-"
 
 
 def find_files(location: str | Path) -> list[File]:
     """The file at a location or, if that is a zip, each member that could hold the text."""
+    if location == STANDARD_INPUT:
+        stream = cast(io.BufferedIOBase, sys.stdin.buffer)
+        return [File("standard input", lambda: nullcontext(stream))]
     with _explaining_faults(str(location)):
         name, wanted = split_member(str(location))
         path = fetch(name) if is_url(name) else Path(name)

@@ -17,9 +17,9 @@ def read_lines(location: str | Path, encoding: str | None = None) -> Iterator[st
     return chain.from_iterable(read_bursts(location, encoding))
 
 
-def read_bursts(location: str | Path | None, encoding: str | None = None) -> Iterator[list[str]]:
-    """Streams the lines in lists of those that have arrived. None is standard input."""
-    file = STANDARD_INPUT if location is None else only_file(find_files(location))
+def read_bursts(location: str | Path, encoding: str | None = None) -> Iterator[list[str]]:
+    """Streams the lines in lists of those that have arrived. `-` is standard input."""
+    file = only_file(find_files(location))
     for lines in _split(file.name, decode(file, encoding)):
         for start in range(0, len(lines), MAX_BURST_LINES):
             yield lines[start : start + MAX_BURST_LINES]
@@ -27,6 +27,8 @@ def read_bursts(location: str | Path | None, encoding: str | None = None) -> Ite
 
 def read_aligned(locations: Sequence[str | Path], encoding: str | None = None) -> list[list[str]]:
     """The lines of each file, once it is sure that all have equally many."""
+    if list(locations).count(STANDARD_INPUT) > 1:
+        raise UserError("Only one of the files can be `-`, standard input.")
     files = [only_file(find_files(location)) for location in locations]
     rows = list(zip_lines(files, [encoding] * len(files)))
     return [[row[index] for row in rows] for index in range(len(files))]

@@ -141,3 +141,11 @@ def test_an_inherited_output_is_added_to_and_not_replaced(command, model):
         print("Earlier.", file=file, flush=True)
         command("translate", model, "in.en", "-o", f"/dev/fd/{file.fileno()}")
     assert lines("all.de") == ["Earlier.", *command("translate", model, "in.en").splitlines()]
+
+
+def test_a_hypothesis_may_come_from_a_pipe(command, model, monkeypatch):
+    with Path("ref.de").open() as pipe:
+        monkeypatch.setattr("sys.stdin", pipe)
+        common = ["evaluate", "--language", "de", "--hypothesis", "-", "--reference"]
+        assert "Only one" in command(*common, "-", fails=True)
+        assert "BLEU 100.00" in command(*common, "ref.de")

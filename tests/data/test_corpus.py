@@ -64,7 +64,7 @@ def test_a_given_test_set_is_not_replaced_by_carving(files):
 def test_weights_follow_their_pairs_and_a_repeat_takes_the_larger(files):
     corpus = load(train=[files(TWENTY[:12]), {**files(TWENTY[10:]), "weight": 2.5}])
     assert corpus.weights == [1 if pair in TWENTY[:10] else 2.5 for pair in corpus.train]
-    assert [origin.pairs for origin in corpus.origins] == [12, 10]
+    assert [reading.pairs for reading in corpus.readings] == [12, 10]
 
 
 def test_nothing_left_is_an_error_with_the_counts(files):
@@ -105,7 +105,7 @@ def test_a_named_corpus_takes_no_columns():
 def test_sound_public_corpora_lose_next_to_nothing(public_data, name, language, read):
     public_data(name.partition(":")[0])
     corpus = load(language, train=name)
-    assert corpus.origins[0].pairs == read
+    assert corpus.readings[0].pairs == read
     assert corpus.drops.counts.total() < read / 1000
     assert len(corpus.dev) == len(corpus.test) == 1000
     assert not suspicions(corpus)

@@ -153,7 +153,7 @@ def test_standard_input_gives_each_line_as_it_comes(monkeypatch):
     reading, writing = os.pipe()
     with os.fdopen(reading) as stdin:
         monkeypatch.setattr(sys, "stdin", stdin)
-        bursts = read_bursts(None)
+        bursts = read_bursts("-")
         for typed, expected in [(b"a\n", ["a"]), (b"\nb\r\nc", ["", "b"]), (b"d\n", ["cd"])]:
             os.write(writing, typed)
             assert next(bursts) == expected

@@ -4,7 +4,7 @@ import pytest
 
 from seq2rnn.config.schema import Part
 from seq2rnn.data.cleaning import Drops, Reason
-from seq2rnn.data.corpus import Corpus, Origin
+from seq2rnn.data.corpus import Corpus, Reading
 from seq2rnn.data.suspicions import suspicions
 from seq2rnn.data.text import Pair
 
@@ -20,8 +20,8 @@ def pairs(sources=SOURCES, targets=TARGETS):
 def check(train, dev=(), dropped=0):
     drops = Drops()
     drops.counts[Reason.BLANK] = dropped
-    origin = Origin("train", Part(path="pairs.tsv"), len(train) + dropped)
-    return suspicions(Corpus(train, list(dev), [], [1] * len(train), [origin], drops, []))
+    reading = Reading("train", Part(path="pairs.tsv"), len(train) + dropped)
+    return suspicions(Corpus(train, list(dev), [], [1] * len(train), [reading], drops, []))
 
 
 def test_a_sound_corpus_raises_none():
