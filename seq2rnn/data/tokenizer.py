@@ -43,11 +43,11 @@ class Tokenizer:
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
         """Cleans each text and cuts it into pieces, without the end of sentence."""
-        return self._model.encode([clean(text) for text in texts], num_threads=1)
+        return [self._model.encode(clean(text)) for text in texts]
 
     def decode(self, ids: Sequence[Sequence[int]]) -> list[str]:
         """Joins each row's pieces. Bytes that make up no character come out as U+FFFD."""
-        return self._model.decode([list(row) for row in ids], num_threads=1) if ids else []
+        return [self._model.decode(list(row)) for row in ids]
 
     def pieces(self, ids: Sequence[int]) -> list[str]:
         """One sentence's pieces as the vocabulary spells them, with `▁` for a space."""

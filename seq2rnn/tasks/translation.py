@@ -1,7 +1,6 @@
 """Translation, as the training loop sees it."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 import tensorflow as tf
@@ -93,6 +92,5 @@ def _usual_sentences(pairs: list[Pair]) -> int:
 
 
 def _encode(tokenizer: Tokenizer, texts: list[str]) -> Encoded:
-    """In chunks, since a large corpus would fill the memory as lists of numbers."""
-    chunks = (tokenizer.encode(texts[n : n + 10_000]) for n in range(0, len(texts), 10_000))
-    return Encoded(chain.from_iterable(chunks), tokenizer.end_id)
+    """One at a time, since a large corpus would fill the memory as lists of numbers."""
+    return Encoded((tokenizer.encode([text])[0] for text in texts), tokenizer.end_id)

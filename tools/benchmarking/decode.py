@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 
 SINGLE_SENTENCES = 100
+LEAST_SECONDS = 5
 
 Translate = Callable[[list[str]], list[str]]
 
@@ -47,8 +48,11 @@ def main() -> None:
     for name, beam in (("greedy", 1), ("beam", 5)):
         translate = {"marian": marian, "seq2rnn": seq2rnn}[toolkit](folder, int(threads), beam)
         translate(lines[:64])  # Tracing and the first allocations belong to start-up.
-        seconds, translations = timed(translate, lines)
-        result |= {name: len(lines) / seconds, f"{name}_translations": translations}
+        passes = [timed(translate, lines)]
+        while sum(seconds for seconds, _ in passes) < LEAST_SECONDS:
+            passes.append(timed(translate, lines))
+        speed = len(lines) / statistics.mean(seconds for seconds, _ in passes)
+        result |= {name: speed, f"{name}_translations": passes[0][1]}
     alone = [timed(translate, [line])[0] for line in lines[:SINGLE_SENTENCES]]
     print(json.dumps({**result, "single_ms": 1000 * statistics.median(alone)}))
 
