@@ -1,3 +1,5 @@
+"""`fit`: from a config to a trained and scored run."""
+
 import json
 import time
 from collections.abc import Mapping, Sequence
@@ -5,11 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from seq2rnn import console
+from seq2rnn.api.budget import is_finished, why_finished
 from seq2rnn.api.loading import load
-from seq2rnn.api.origin import budget, is_larger, new_origin, resumed_origin
+from seq2rnn.api.origin import new_origin, resumed_origin
 from seq2rnn.config import automatic
 from seq2rnn.config.loading import dump_config, load_config
-from seq2rnn.config.schema import Config, TrainingConfig
 from seq2rnn.data.corpus import Corpus, load_corpus
 from seq2rnn.data.summary import short_summary
 from seq2rnn.metrics import Scorer
@@ -54,33 +56,13 @@ def fit(
             resumed_origin(settings, corpus, last.origin) if last else new_origin(settings, corpus)
         )
         # A finished run that has lost its model gets it back from `_train`, without a step.
-        if last and _is_finished(last, origin.config.training) and run.best_rank():
-            console.say(_why_finished(last, origin.config))
+        if last and is_finished(last, origin.config.training) and run.best_rank():
+            console.say(why_finished(last, origin.config))
         else:
             _train(run, origin, last, corpus, hardware, started)
         if corpus.test and not run.test_scores.exists():
             _score_test_split(run, corpus, scorer, hardware)
     return run.folder
-
-
-def _is_finished(last: Checkpoint, training: TrainingConfig) -> bool:
-    larger = is_larger(training, last.origin.config.training)
-    return last.progress["finished"] and not (larger and not _reached(last, training))
-
-
-def _reached(last: Checkpoint, training: TrainingConfig) -> list[str]:
-    used = Progress(**last.progress).used
-    return [name for name, limit in budget(training).items() if limit and used[name] >= limit]
-
-
-def _why_finished(last: Checkpoint, config: Config) -> str:
-    before, reached = last.origin.config.training, _reached(last, config.training)
-    limits = " and ".join(f"`training.{name}`" for name in reached) or "the budget"
-    message = f"The run in {config.output} is finished. To train it on, raise {limits}."
-    changed = [k for k, x in config.training if x != getattr(before, k) and k not in budget(before)]
-    if changed:
-        message += f" The new {', '.join(changed)} had no effect: for that, give another `output`."
-    return message
 
 
 def _train(
@@ -99,11 +81,11 @@ def _train(
     device = Device(*hardware)
     task = TranslationTask(origin.config, corpus, origin.tokenizers, device)
     config = automatic.fill(origin.config, "training", replicas=automatic.replicas(device.workers))
-    if not automatic.has_budget(config.training):
+    if not config.training.budget:
         steps = automatic.max_steps(task.target_tokens, config.training)
         console.say(f"No budget is set, so one is chosen from the corpus: {steps:,} steps.")
         config = automatic.fill(config, "training", max_steps=steps)
-    limits = ", ".join(f"{name}: {x:g}" for name, x in budget(config.training).items() if x)
+    limits = ", ".join(f"{name}: {x:,.10g}" for name, x in config.training.budget.items())
     console.say(f"Training {task.model.count_params():,} parameters on {device} ({limits}).")
 
     progress = Progress(**last.progress) if last else Progress()
@@ -112,7 +94,7 @@ def _train(
         trainer.restore(last.arrays)
         console.say(f"Resuming from step {progress.step:,}.")
     run.test_scores.unlink(missing_ok=True)
-    if not last or budget(config.training) != budget(last.origin.config.training):
+    if not last or config.training.budget != last.origin.config.training.budget:
         trainer.schedule.begin()
         trainer.save_checkpoint()
     write_text(run.config, dump_config(config))

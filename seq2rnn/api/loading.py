@@ -1,3 +1,5 @@
+"""`load`: from a folder to a translator."""
+
 from pathlib import Path
 from typing import TYPE_CHECKING
 

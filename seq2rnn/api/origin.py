@@ -6,7 +6,7 @@ from pathlib import Path
 
 from seq2rnn import console
 from seq2rnn.config import automatic
-from seq2rnn.config.schema import Config, TrainingConfig
+from seq2rnn.config.schema import Config
 from seq2rnn.config.size import check_size
 from seq2rnn.data.corpus import Corpus
 from seq2rnn.data.tokenizer import build_tokenizers, least_vocab_size
@@ -32,24 +32,14 @@ def resumed_origin(config: Config, corpus: Corpus, stored: Origin) -> Origin:
     old = stored.config
     config = automatic.fill(config, "tokenizer", vocab_size=old.tokenizer.vocab_size)
     config = automatic.fill(config, "training", replicas=old.training.replicas)
-    if not automatic.has_budget(config.training):
-        config = automatic.fill(config, "training", **budget(old.training))
+    if not config.training.budget:
+        config = automatic.fill(config, "training", **old.training.budget)
     if changes := list(_changes(config, _digests(config, corpus), stored)):
         raise UserError(
             f"The run in {config.output} was started with other settings: {'; '.join(changes)}. "
             "Undo that to go on with it, or give another `output`."
         )
     return stored._replace(config=config)
-
-
-def budget(training: TrainingConfig) -> dict[str, float | None]:
-    return {name: getattr(training, name) for name in automatic.BUDGETS}
-
-
-def is_larger(new: TrainingConfig, old: TrainingConfig) -> bool:
-    """Whether any limit of the old budget has been raised or lifted."""
-    limits = zip(budget(new).values(), budget(old).values(), strict=True)
-    return any(before is not None and (now is None or now > before) for now, before in limits)
 
 
 def _changes(config: Config, digests: dict[str, str], stored: Origin) -> Iterator[str]:

@@ -5,8 +5,6 @@ from typing import Any
 
 from seq2rnn.config.schema import Config, TrainingConfig
 
-BUDGETS = ("max_steps", "max_minutes", "max_epochs")
-
 
 def vocab_size(characters: int, least: int) -> int:
     """4,000 for a corpus of 4 million characters, and twice that for four times as many.
@@ -25,10 +23,6 @@ def max_steps(target_tokens: int, training: TrainingConfig) -> int:
 def replicas(workers: int) -> int:
     """One for each worker, until shards would be too thin to keep a core busy."""
     return min(workers, 8)
-
-
-def has_budget(training: TrainingConfig) -> bool:
-    return any(getattr(training, name) is not None for name in BUDGETS)
 
 
 def fill(config: Config, section: str, **values: Any) -> Config:

@@ -171,6 +171,13 @@ class TrainingConfig(Section):
     checkpoint_seconds: float = Field(60, ge=0)
     """The most training time that a crash can cost."""
 
+    @property
+    def budget(self) -> dict[str, float]:
+        """The limits that are set."""
+        return self.model_dump(
+            include={"max_minutes", "max_steps", "max_epochs"}, exclude_none=True
+        )
+
 
 class Config(Section):
     task: Annotated[Literal["translate"], AnyCase] = "translate"

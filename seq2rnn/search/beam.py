@@ -51,81 +51,96 @@ class _Trail(NamedTuple):
 
 def beam_search(problem: Problem, beam: Beam) -> Hypotheses:
     """Each sentence's results, best first."""
-    batch = tf.shape(problem.limit)[0]
-    grid, ranks, sentences = (
-        tf.stack([batch, beam.size]),
-        tf.range(beam.size),
-        tf.range(batch)[:, None],
+    search = _Search(problem, beam)
+    *_, trail = tf.while_loop(
+        lambda length, live, *_: tf.size(live.piece) > 0, search.advance, search.start()
     )
-    count = tf.minimum(beam.size, problem.banned.shape[0])  # of continuations for each row
-    nothing = tf.fill([batch, beam.size, count], -math.inf)
-    only_first = tf.one_hot(0, count, 0.0, -math.inf)
-    first_cell, by_sentence = sentences * beam.size, tf.stack([batch, -1])
+    return search.trace_back(_Trail(*(array.stack() for array in trail)))
 
-    def advance(length: tf.Tensor, live: _Live, done: _Done, trail: _Trail) -> tuple:
-        sentence = tf.gather(live.place, 0, axis=1)
-        logits, state = problem.step(live.piece, sentence, live.state)
-        log_probabilities = tf.nn.log_softmax(logits)
-        gains, pieces = top_k(log_probabilities + problem.bans(length), count)  # [rows, count]
-        full = tf.expand_dims(tf.gather(problem.limit, sentence) <= length, 1)  # These must end.
-        ending = tf.gather(log_probabilities, [problem.end_id], axis=1) + only_first
-        gains, pieces = tf.where(full, ending, gains), tf.where(full, problem.end_id, pieces)
 
-        # Rank each sentence's continuations over all its rows. From here on, [batch, beam].
-        totals = tf.tensor_scatter_nd_update(
-            nothing, live.place, tf.expand_dims(live.total, 1) + gains
-        )
-        total, choice = tf.math.top_k(tf.reshape(totals, by_sentence), beam.size)
-        parent = choice // count
-        row_at = tf.scatter_nd(live.place, tf.range(tf.size(sentence)), grid)
-        row = tf.gather(tf.reshape(row_at, [-1]), first_cell + parent)
-        piece = tf.gather(tf.reshape(pieces, [-1]), row * count + choice % count)
+class _Search:
+    """The stages of a search, with the tensors that stay the same from step to step."""
 
-        scale = tf.cast(length, tf.float32) ** beam.length_penalty
+    def __init__(self, problem: Problem, beam: Beam) -> None:
+        self.problem, self.beam = problem, beam
+        self.batch = tf.shape(problem.limit)[0]
+        self.grid = tf.stack([self.batch, beam.size])
+        self.ranks, self.sentences = tf.range(beam.size), tf.range(self.batch)[:, None]
+        self.first_cell = self.sentences * beam.size  # of each sentence, in a flattened grid
+        self.count = tf.minimum(beam.size, problem.banned.shape[0])  # of continuations of a row
+        self.no_totals = tf.fill([self.batch, beam.size, self.count], -math.inf)
+        self.only_first = tf.one_hot(0, self.count, 0.0, -math.inf)
+
+    def start(self) -> tuple[int, _Live, _Done, _Trail]:
+        batch, problem = self.batch, self.problem
+        place = tf.pad(self.sentences, [[0, 0], [0, 1]])
+        live = _Live(place, tf.zeros([batch]), tf.fill([batch], problem.end_id), problem.state)
+        done = _Done(tf.fill([batch, 1], self.beam.size), tf.fill([batch, 1], -math.inf))
+        dtypes = _Trail(parent=tf.int32, piece=tf.int32, score=tf.float32)
+        trail = _Trail(*(tf.TensorArray(dtype, 0, dynamic_size=True) for dtype in dtypes))
+        return 1, open_rows(live), open_rows(done), trail
+
+    def advance(self, length: tf.Tensor, live: _Live, done: _Done, trail: _Trail) -> tuple:
+        """Chooses every hypothesis's `length`-th piece."""
+        totals, pieces, state = self.extend(live, length)
+        total, parent, row, piece = self.rank(live, totals, pieces)  # [batch, beam], best first
+
+        scale = tf.cast(length, tf.float32) ** self.beam.length_penalty
         leader = tf.maximum(tf.reduce_max(total, 1, keepdims=True), scale * done.best)
-        kept = (ranks < done.room) & (total > leader - beam.margin)
-        ended = kept & tf.equal(piece, problem.end_id)
+        kept = (self.ranks < done.room) & (total > leader - self.beam.margin)
+        ended = kept & tf.equal(piece, self.problem.end_id)
+
         score = tf.where(ended, total / scale, -math.inf)
-        done = _Done(
-            done.room - tf.reduce_sum(tf.cast(ended, tf.int32), 1, keepdims=True),
-            tf.maximum(done.best, tf.reduce_max(score, 1, keepdims=True)),
-        )
         written = zip(trail, (parent, piece, score), strict=True)
         trail = _Trail(*(array.write(length - 1, x) for array, x in written))
+        done = _Done(
+            room=done.room - tf.reduce_sum(tf.cast(ended, tf.int32), 1, keepdims=True),
+            best=tf.maximum(done.best, tf.reduce_max(score, 1, keepdims=True)),
+        )
 
-        place = tf.cast(tf.where(tf.not_equal(kept, ended)), tf.int32)
+        place = tf.cast(tf.where(kept & ~ended), tf.int32)
         total, piece, row = (tf.gather_nd(x, place) for x in (total, piece, row))
         return length + 1, _Live(place, total, piece, take_rows(state, row)), done, trail
 
-    place = tf.pad(sentences, [[0, 0], [0, 1]])
-    live = _Live(place, tf.zeros([batch]), tf.fill([batch], problem.end_id), problem.state)
-    done = _Done(tf.fill([batch, 1], beam.size), tf.fill([batch, 1], -math.inf))
-    trail = _Trail(
-        *(tf.TensorArray(t, 0, dynamic_size=True) for t in (tf.int32, tf.int32, tf.float32))
-    )
-    *_, trail = tf.while_loop(
-        lambda length, live, *_: tf.size(live.piece) > 0,
-        advance,
-        (1, open_rows(live), open_rows(done), trail),
-    )
-    return _trace_back(_Trail(*(array.stack() for array in trail)), beam.size, problem.end_id)
+    def extend(self, live: _Live, length: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, Any]:
+        """Each row's likeliest continuations [rows, count]: their totals, pieces and state."""
+        problem, sentence = self.problem, tf.gather(live.place, 0, axis=1)
+        logits, state = problem.step(live.piece, sentence, live.state)
+        log_probabilities = tf.nn.log_softmax(logits)
+        gains, pieces = top_k(log_probabilities + problem.bans(length), self.count)
+
+        full = tf.expand_dims(tf.gather(problem.limit, sentence) <= length, 1)  # These must end.
+        ending = tf.gather(log_probabilities, [problem.end_id], axis=1) + self.only_first
+        totals = tf.expand_dims(live.total, 1) + tf.where(full, ending, gains)
+        return totals, tf.where(full, problem.end_id, pieces), state
+
+    def rank(self, live: _Live, totals: tf.Tensor, pieces: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        """Each sentence's best continuations: their totals, parents' ranks and rows, and pieces."""
+        totals = tf.tensor_scatter_nd_update(self.no_totals, live.place, totals)
+        total, choice = tf.math.top_k(tf.reshape(totals, [self.batch, -1]), self.beam.size)
+        parent = choice // self.count
+        row_at = tf.scatter_nd(live.place, tf.range(tf.size(live.piece)), self.grid)
+        row = _pick(row_at, self.first_cell + parent)
+        return total, parent, row, _pick(pieces, row * self.count + choice % self.count)
+
+    def trace_back(self, trail: _Trail) -> Hypotheses:
+        """Picks the best ends in a trail of [time, batch, beam], and follows each to its start."""
+        scores = tf.reshape(tf.transpose(trail.score, [1, 0, 2]), [self.batch, -1])
+        score, end = tf.math.top_k(scores, self.beam.size)
+        length = tf.where(score > -math.inf, end // self.beam.size + 1, 0)
+        within = tf.range(tf.shape(trail.score)[0])[:, None, None] < length
+
+        def step_back(inputs: tuple, cell: tf.Tensor) -> tuple[tuple[tf.Tensor], tf.Tensor]:
+            parent_cell, piece, inside = inputs
+            return (_pick(piece, cell),), tf.where(inside, _pick(parent_cell, cell), cell)
+
+        inputs = (self.first_cell + trail.parent, trail.piece, within)
+        last_cell = self.first_cell + end % self.beam.size
+        (ids,), _ = scan(step_back, inputs, last_cell, outputs=(tf.int32,), reverse=True)
+        ids = tf.where(within, ids, self.problem.end_id)
+        return Hypotheses(tf.transpose(ids, [1, 2, 0]), length, score)
 
 
-def _trace_back(trail: _Trail, beam: tf.Tensor, end_id: int) -> Hypotheses:
-    """Picks the best ends in a trail of [time, batch, beam], and follows each to its start."""
-    time, batch = tf.shape(trail.score)[0], tf.shape(trail.score)[1]
-    score, end = tf.math.top_k(tf.reshape(tf.transpose(trail.score, [1, 0, 2]), [batch, -1]), beam)
-    length = tf.where(score > -math.inf, end // beam + 1, 0)
-    first_cell = tf.range(batch)[:, None] * beam
-
-    def step_back(inputs: tuple, cell: tf.Tensor) -> tuple[tuple[tf.Tensor], tf.Tensor]:
-        parent_cell, piece, within = inputs
-        return (tf.gather(piece, cell),), tf.where(within, tf.gather(parent_cell, cell), cell)
-
-    within = tf.range(time)[:, None, None] < length
-    inputs = (
-        *(tf.reshape(x, [time, -1]) for x in (first_cell + trail.parent, trail.piece)),
-        within,
-    )
-    (ids,), _ = scan(step_back, inputs, first_cell + end % beam, outputs=(tf.int32,), reverse=True)
-    return Hypotheses(tf.transpose(tf.where(within, ids, end_id), [1, 2, 0]), length, score)
+def _pick(table: tf.Tensor, cells: tf.Tensor) -> tf.Tensor:
+    """The entries of a table, counted row by row."""
+    return tf.gather(tf.reshape(table, [-1]), cells)

@@ -33,12 +33,11 @@ class Schedule:
     @property
     def spent(self) -> float:
         """The share of the budget that is gone, from 0 to 1."""
-        shares = []
-        for name, used in self.progress.used.items():
-            limit, start = getattr(self.config, name), self.progress.budget_set_at[name]
-            if limit is not None:
-                shares.append(1 if used >= limit else (used - start) / (limit - start))
-        return max(shares)
+        used, start = self.progress.used, self.progress.budget_set_at
+        return max(
+            1 if used[name] >= limit else (used[name] - start[name]) / (limit - start[name])
+            for name, limit in self.config.budget.items()
+        )
 
     @property
     def over(self) -> bool:
