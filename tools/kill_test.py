@@ -2,9 +2,9 @@
 
     tools/run python tools/kill_test.py
 
-A checkpoint is written after every step. Half of the kills come at a random moment of training,
-and the others as soon as a save is seen to be under way. After each, the newest checkpoint and the
-model must open whole, and the run must not have gone back.
+A checkpoint is written after every step, and the kills are spread over the run. Half come at a
+random moment, and the others as soon as a save is seen to be under way. After each, the newest
+checkpoint and the model must open whole, and the run must not have gone back.
 """
 
 import argparse
@@ -22,8 +22,9 @@ from seq2rnn.storage.arrays import Arrays, read_arrays
 from seq2rnn.storage.model_folder import read_model
 
 CONFIG = Path(__file__).parents[1] / "configs" / "quickstart.yaml"
-STEPS_PER_KILL = 12
-LONGEST_WAIT_SECONDS = 0.4
+STEPS_PER_KILL = 4
+SPARE_STEPS = 20
+LONGEST_WAIT_SECONDS = 0.1
 
 
 def start(run: Path, steps: int) -> subprocess.Popen:
@@ -40,6 +41,10 @@ def checkpoints(run: Path) -> list[Path]:
     return sorted(run.glob("checkpoints/step-*.npz"))
 
 
+def saved_step(run: Path) -> int:
+    return max((int(path.stem.removeprefix("step-")) for path in checkpoints(run)), default=-1)
+
+
 def saving(run: Path) -> bool:
     return any(run.glob("*/.draft-*")) or any(run.glob(".draft-*"))
 
@@ -51,20 +56,20 @@ def wait_for(condition: Callable[[], bool], process: subprocess.Popen) -> None:
         time.sleep(0.001)
 
 
-def kill_once(run: Path, steps: int, chance: random.Random) -> None:
-    before, process = checkpoints(run), start(run, steps)
-    wait_for(lambda: checkpoints(run)[-1:] != before[-1:], process)
+def kill_once(run: Path, steps: int, after_step: int, chance: random.Random) -> None:
+    after_step, process = max(after_step, saved_step(run) + 1), start(run, steps)
+    wait_for(lambda: saved_step(run) >= after_step, process)
     time.sleep(chance.uniform(0, LONGEST_WAIT_SECONDS))
     if chance.random() < 0.5:
         wait_for(lambda: saving(run), process)
-    reached = checkpoints(run)[-1]
+    reached = saved_step(run)
     process.kill()
     process.wait()
     read_arrays(checkpoints(run)[-1])  # These raise if a file is not whole.
     if (run / "model").exists():
         read_model(run / "model")
-    if checkpoints(run)[-1] < reached:
-        sys.exit(f"FAILED: {reached.name} was lost.")
+    if saved_step(run) < reached:
+        sys.exit(f"FAILED: step {reached} was lost.")
 
 
 def finish(run: Path, steps: int) -> list[Arrays]:
@@ -79,13 +84,13 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    chance, steps = random.Random(arguments.seed), STEPS_PER_KILL * (arguments.kills + 2)
+    chance, steps = random.Random(arguments.seed), STEPS_PER_KILL * arguments.kills + SPARE_STEPS
     with tempfile.TemporaryDirectory() as folder:
         run, torn = Path(folder, "killed"), 0
         for number in range(1, arguments.kills + 1):
-            kill_once(run, steps, chance)
+            kill_once(run, steps, STEPS_PER_KILL * number - chance.randint(1, 4), chance)
             torn += saving(run)
-            print(f"Kill {number}: at {checkpoints(run)[-1].stem}{', in a save' * saving(run)}")
+            print(f"Kill {number}: after step {saved_step(run)}{', in a save' * saving(run)}")
         results = zip(finish(run, steps), finish(Path(folder, "unbroken"), steps), strict=True)
         for killed, unbroken in results:
             np.testing.assert_equal(killed, unbroken)
