@@ -7,7 +7,6 @@ import ctypes
 import math
 import os
 import platform
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -52,8 +51,8 @@ def tune_process(threads: int | None, verbose: bool) -> None:
 
 
 def import_tensorflow() -> None:
-    """Imports it as quietly as TF_CPP_MIN_LOG_LEVEL asks, which its first messages ignore."""
-    with _stderr_hidden(os.environ.get("TF_CPP_MIN_LOG_LEVEL") == "3"):
+    """Imports it, and looks for devices, which is when it talks most."""
+    with quietly():
         import keras
         import tensorflow as tf
 
@@ -66,8 +65,9 @@ def import_tensorflow() -> None:
 
 
 @contextmanager
-def _stderr_hidden(hidden: bool) -> Iterator[None]:
-    if not hidden or "tensorflow" in sys.modules:
+def quietly() -> Iterator[None]:
+    """If TF_CPP_MIN_LOG_LEVEL asks for silence, hides the native messages that ignore it."""
+    if os.environ.get("TF_CPP_MIN_LOG_LEVEL") != "3":
         yield
         return
     stderr = os.dup(2)

@@ -12,6 +12,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.inference.engine import Engine, beam_of
 from seq2rnn.models.translation import Sentences
 from seq2rnn.models.weights import named_weights
+from seq2rnn.runtime import quietly
 from seq2rnn.storage.atomic import replacing, write_text
 from seq2rnn.storage.model_folder import TOKENIZERS, write_tokenizers
 
@@ -95,9 +96,10 @@ def _text_search(engine: Engine, search_ids: Search, module: tf.Module) -> Calla
             "Exporting from text to text needs tensorflow-text, which is not installed and has no "
             "build for Windows. Install it, or export with --ids."
         ) from error
-    module.source, module.target = (
-        tensorflow_text.SentencepieceTokenizer(tokenizer.proto) for tokenizer in engine.tokenizers
-    )
+    with quietly():
+        module.source, module.target = (
+            tensorflow_text.SentencepieceTokenizer(side.proto) for side in engine.tokenizers
+        )
 
     def clean(text: tf.Tensor) -> tf.Tensor:
         """The twin of `data.text.clean`."""

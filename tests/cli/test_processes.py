@@ -40,6 +40,11 @@ def test_a_slow_pipe_is_answered_line_by_line_in_any_locale(spawn, toy_run, tran
     assert process.wait() == 0
 
 
+def test_an_export_says_only_what_it_wrote(spawn, toy_run, tmp_path):
+    output, log = spawn("export", toy_run, tmp_path / "out").communicate()
+    assert (output, log) == ("", f"Wrote a SavedModel to {tmp_path / 'out'}.\n")
+
+
 def test_an_interrupted_translation_leaves_no_file(spawn, toy_run, tmp_path):
     process = spawn("translate", toy_run, "-o", tmp_path / "out.de")
     print("The dog sleeps.", file=process.stdin, flush=True)
