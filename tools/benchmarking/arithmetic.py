@@ -7,8 +7,8 @@ from pathlib import Path
 from seq2rnn import runtime
 from seq2rnn.storage.model_folder import read_model
 
-SIZE = 1024
-PRODUCTS = 40
+SHAPES = [(900, 256, 768), (1000, 1000, 1000), (500, 500, 500)]
+FLOPS_PER_BURST = 4e10
 
 
 def flops_per_target_token(model: Path) -> float:
@@ -26,20 +26,22 @@ def flops_per_target_token(model: Path) -> float:
 
 
 def peak_flops(threads: int) -> float:
-    """The best of five bursts of large float32 products, one stream of them on each thread."""
+    """The best of several bursts of large float32 products, one stream of them on each thread."""
     runtime.tune_process(threads, verbose=False)
     runtime.import_tensorflow()
     import tensorflow as tf
 
     from seq2rnn.device import Device
 
-    device, matrix = Device("cpu", threads), tf.random.normal([SIZE, SIZE])
-    square = device.compile(lambda x: (x @ x)[0, 0], [tf.TensorSpec([SIZE, SIZE])])
-    rates = []
-    for _ in range(5):
+    device, rates = Device("cpu", threads), []
+    multiply = device.compile(lambda a, b: a @ b, [tf.TensorSpec([None, None])] * 2)
+    for rows, inner, columns in SHAPES * 3:
+        flops = 2 * rows * inner * columns
+        count = threads * round(FLOPS_PER_BURST / flops / 2)
+        factors = tf.random.normal([rows, inner]), tf.random.normal([inner, columns])
         started = time.perf_counter()
-        list(device.map(square, [matrix] * PRODUCTS))
-        rates.append(PRODUCTS * 2 * SIZE**3 / (time.perf_counter() - started))
+        list(device.map(lambda pair: multiply(*pair).shape, [factors] * count))
+        rates.append(count * flops / (time.perf_counter() - started))
     return max(rates)
 
 
