@@ -1,7 +1,7 @@
 """Where graphs run, and how several run at once."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -78,9 +78,9 @@ class Device:
 
         return call
 
-    def map(self, function: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+    def map(self, function: Callable[[Any], T], items: Sequence[Any]) -> Iterator[T]:
         """Applies the function on all workers at once, and yields the results in order."""
-        return self._pool.map(function, items)
+        return (self._pool.map if min(len(items), self.workers) > 1 else map)(function, items)
 
 
 def _tensor(value: Any, spec: tf.TensorSpec) -> tf.Tensor:

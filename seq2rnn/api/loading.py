@@ -22,12 +22,12 @@ def load(
     blueprint, weights = read_model(find_model(model))
     import_tensorflow()
     from seq2rnn.device import Device
-    from seq2rnn.inference.engine import Engine
+    from seq2rnn.inference.engine import Engine, build_model
     from seq2rnn.inference.translator import Translator
     from seq2rnn.models.weights import assign, named_weights
 
     place = Device(device, threads)
     with place.scope():
-        engine = Engine.untrained(blueprint)
-        assign(named_weights(engine.model), weights)
-    return Translator(engine, place)
+        network = build_model(blueprint)
+        assign(named_weights(network), weights)
+        return Translator(Engine(blueprint, network), place)

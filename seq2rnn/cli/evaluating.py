@@ -2,19 +2,16 @@
 
 import json
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from typer import Option
 
 from seq2rnn import console
 from seq2rnn.cli import options
 from seq2rnn.config.search import SEARCH, SearchConfig
-from seq2rnn.data.lines import MAX_BURST_LINES, read_aligned
+from seq2rnn.data.lines import MAX_BURST_LINES, in_bursts, read_aligned
 from seq2rnn.errors import UserError
-
-T = TypeVar("T")
 
 
 def evaluate(
@@ -63,7 +60,7 @@ def evaluate(
             sources, *references = read_aligned(_test_split(model))
         translator = options.open_model(model, device, threads, verbose)
         scorer = Scorer(language or translator.target_language, ter=ter)
-        chunks = console.counted("Translating", _chunks(sources), len(sources))
+        chunks = console.counted("Translating", in_bursts(sources), len(sources))
         systems = [[t for c in chunks for t in translator.translate(c, **search.model_dump())]]
 
     first, *second = systems
@@ -86,20 +83,15 @@ def score(
     verbose: options.Verbose = False,
 ) -> None:
     """Print each target's teacher-forced log-probability, in nats."""
-
     pairs = list(zip(*read_aligned([source, target], encoding), strict=True))
     translator = options.open_model(model, device, threads, verbose)
-    chunks = _chunks(pairs)
+    chunks = in_bursts(pairs)
     if not sys.stdout.isatty():
         chunks = console.counted("Scoring", chunks, len(pairs))
     for number, chunk in enumerate(chunks):
         sources, targets = zip(*chunk, strict=True)
         for result in translator.score(sources, targets, start=number * MAX_BURST_LINES):
             print(json.dumps(result._asdict()) if as_json else f"{result.log_probability:.4f}")
-
-
-def _chunks(lines: list[T]) -> Iterator[list[T]]:
-    return (lines[n : n + MAX_BURST_LINES] for n in range(0, len(lines), MAX_BURST_LINES))
 
 
 def _test_split(model: Path) -> list[Path]:

@@ -20,6 +20,9 @@ class Encoded:
         self.lengths = np.array(lengths, np.int32)
         self._starts = np.cumsum(self.lengths, dtype=np.int64) - self.lengths
 
+    def distinct_ids(self) -> list[int]:
+        return np.flatnonzero(np.bincount(self._ids)).tolist()
+
     def padded(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """These sentences as [rows, time], padded with the end of sentence, and their lengths."""
         lengths = self.lengths[rows]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 from pathlib import Path
+from typing import TypeVar
 
 from seq2rnn.data.decoding import decode
 from seq2rnn.data.files import STANDARD_INPUT, File, find_files, only_file
@@ -10,6 +11,8 @@ from seq2rnn.errors import UserError
 
 MAX_LINE_BYTES = 1_000_000
 MAX_BURST_LINES = 4000
+
+T = TypeVar("T")
 
 
 def read_lines(location: str | Path, encoding: str | None = None) -> Iterator[str]:
@@ -21,8 +24,11 @@ def read_bursts(location: str | Path, encoding: str | None = None) -> Iterator[l
     """Streams the lines in lists of those that have arrived. `-` is standard input."""
     file = only_file(find_files(location))
     for lines in _split(file.name, decode(file, encoding)):
-        for start in range(0, len(lines), MAX_BURST_LINES):
-            yield lines[start : start + MAX_BURST_LINES]
+        yield from in_bursts(lines)
+
+
+def in_bursts(lines: list[T]) -> Iterator[list[T]]:
+    return (lines[n : n + MAX_BURST_LINES] for n in range(0, len(lines), MAX_BURST_LINES))
 
 
 def read_aligned(locations: Sequence[str | Path], encoding: str | None = None) -> list[list[str]]:

@@ -55,6 +55,10 @@ def split_paragraph(text: str, fits: Fits) -> list[str]:
     return [part for sentence in sentences for part in _fit([sentence], fits, _LESSER_ENDS)]
 
 
+def count_sentences(text: str) -> int:
+    return len(_cut_after(_SENTENCE_END, text))
+
+
 def join_sentences(parts: Sequence[str]) -> str:
     """Joins with a space, except within Chinese or Japanese text. Empty parts are left out."""
     parts = [part for part in parts if part]

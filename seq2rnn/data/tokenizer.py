@@ -31,10 +31,14 @@ class Tokenizer:
     def size(self) -> int:
         return self._model.get_piece_size()
 
-    @property
+    @cached_property
     def end_id(self) -> int:
         """The piece that ends a sentence. It also starts the decoder."""
         return self._model.eos_id()
+
+    @property
+    def unknown_id(self) -> int:
+        return self._model.unk_id()
 
     @cached_property
     def unspeakable_ids(self) -> list[int]:
@@ -43,11 +47,15 @@ class Tokenizer:
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
         """Cleans each text and cuts it into pieces, without the end of sentence."""
-        return [self._model.encode(clean(text)) for text in texts]
+        return [self.cut(clean(text)) for text in texts]
+
+    def cut(self, cleaned: str) -> list[int]:
+        return self._model.encode(cleaned)
 
     def decode(self, ids: Sequence[Sequence[int]]) -> list[str]:
         """Joins each row's pieces. Bytes that make up no character come out as U+FFFD."""
-        return [self._model.decode(list(row)) for row in ids]
+        rows = list(map(list, ids))
+        return self._model.decode(rows, num_threads=1) if any(rows) else [""] * len(rows)
 
     def pieces(self, ids: Sequence[int]) -> list[str]:
         """One sentence's pieces as the vocabulary spells them, with `▁` for a space."""

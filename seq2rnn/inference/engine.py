@@ -1,12 +1,14 @@
 """A model's searches and scores as graphs over ids. `translate` and exports run the same ones."""
 
 import math
-from typing import Self
+from collections.abc import Callable
 
 import numpy as np
 import tensorflow as tf
 
 from seq2rnn.config.search import SearchConfig
+from seq2rnn.layers.operations import forward_only
+from seq2rnn.models.shortlist import Shortlist
 from seq2rnn.models.translation import Sentences, TranslationModel, Vocabularies
 from seq2rnn.models.weights import seeded
 from seq2rnn.search.beam import Beam, beam_search
@@ -20,33 +22,53 @@ SPARE_PIECES = 8
 
 class Engine:
     def __init__(self, blueprint: Blueprint, model: TranslationModel) -> None:
-        self.blueprint, self.model = blueprint, model
+        self.model = model
         self.settings, self.tokenizers = blueprint
         self.stretch = math.ceil(2 * self.settings.length_ratio - 0.5) or 1
-        self.banned = np.zeros(self.tokenizers.target.size, np.float32)
-        self.banned[self.tokenizers.target.unspeakable_ids] = -np.inf
+        unspeakable = np.isin(model.shortlist.ids, self.tokenizers.target.unspeakable_ids)
+        self.banned = np.where(unspeakable, -np.inf, 0).astype(np.float32)
+        self.tables = tf.nest.map_structure(tf.Variable, model.tabulate())
 
-    @classmethod
-    def untrained(cls, blueprint: Blueprint, seed: int = 0) -> Self:
-        settings, (source, target) = blueprint
-        joint = blueprint.tokenizers.joint
-        vocabularies = Vocabularies(source.size, target.size, joint, target.end_id)
-        with seeded(seed):
-            return cls(blueprint, TranslationModel(settings.model, vocabularies))
+    def refresh(self) -> None:
+        """Catches up with a change of the model's weights."""
+        for table, value in zip(self.tables, self.model.tabulate(), strict=True):
+            table.assign(value)
 
     def limit(self, source_length: tf.Tensor | int) -> tf.Tensor | int:
         return self.stretch * source_length + SPARE_PIECES
 
     def beam_search(self, source: Sentences, beam: Beam) -> Hypotheses:
-        return beam_search(self._problem(source), beam)
+        return self._search(source, lambda problem: beam_search(problem, beam))
 
     def sample(self, source: Sentences, sampler: Sampler, dice: tf.Tensor) -> Hypotheses:
-        return sample(self._problem(source), sampler, dice)
+        return self._search(source, lambda problem: sample(problem, sampler, dice))
 
-    def _problem(self, source: Sentences) -> Problem:
-        step, state = self.model.run_free(source)
-        limit = self.limit(source.length)
-        return Problem(step, state, limit, self.model.end_id, tf.constant(self.banned))
+    @forward_only()
+    def _search(self, source: Sentences, search: Callable[[Problem], Hypotheses]) -> Hypotheses:
+        """A search's pieces are the shortlist's columns."""
+        shortlist = self.model.shortlist
+        step, state = self.model.run_free(source, self.tables)
+        found = search(
+            Problem(
+                lambda column, *rest: step(tf.gather(shortlist.ids, column), *rest),
+                state,
+                self.limit(source.length),
+                int(shortlist.column[self.model.end_id]),
+                tf.constant(self.banned),
+            )
+        )
+        return found._replace(ids=tf.gather(shortlist.ids, found.ids))
+
+
+def build_model(blueprint: Blueprint, seed: int = 0) -> TranslationModel:
+    """With its first weights."""
+    settings, (source, target) = blueprint
+    shortlist = Shortlist(settings.shortlist or range(target.size), target.size, target.unknown_id)
+    joint = blueprint.tokenizers.joint
+    with seeded(seed):
+        return TranslationModel(
+            settings.model, Vocabularies(source.size, target.size, joint, target.end_id, shortlist)
+        )
 
 
 def beam_of(search: SearchConfig) -> Beam:

@@ -1,6 +1,5 @@
 """SavedModels that run without seq2rnn: the engine's own beam search, wrapped for text or ids."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from seq2rnn.models.translation import Sentences
 from seq2rnn.models.weights import named_weights
 from seq2rnn.runtime import quietly
 from seq2rnn.storage.atomic import replacing, write_text
-from seq2rnn.storage.model_folder import TOKENIZERS, write_tokenizers
+from seq2rnn.storage.model_folder import TOKENIZERS, as_json, write_tokenizers
 
 MARK = Path("assets.extra/seq2rnn.json")
 
@@ -28,6 +27,7 @@ def export(engine: Engine, folder: Path, search: SearchConfig, *, ids: bool) -> 
     module = tf.Module()
     # Serving restores only the variables that the saved object leads to.
     module.weights = [weight.value for weight in named_weights(engine.model).values()]
+    module.tables = list(engine.tables)
     search_ids = _ids_search(engine, search)
     if ids:
         signature = [
@@ -47,7 +47,7 @@ def export(engine: Engine, folder: Path, search: SearchConfig, *, ids: bool) -> 
         except tf.errors.OpError as error:  # TensorFlow's own name for a full disk and the like.
             raise OSError(error.message.strip()) from error
         about = {**engine.settings.model_dump(), "search": search.model_dump()}
-        write_text(draft / MARK, json.dumps(about, indent=2) + "\n")
+        write_text(draft / MARK, as_json(about))
         if ids:
             write_tokenizers(draft, engine.tokenizers)
 

@@ -18,7 +18,7 @@ from seq2rnn.search.sampling import Sampler
 from seq2rnn.search.step import Hypotheses
 
 BATCH_PIECES = 2048
-"""The padded size of a batch in a search five wide or less, and in scoring."""
+"""The padded size of a batch in a search five wide or less. Scoring takes half of it."""
 
 T = TypeVar("T")
 Ids = Sequence[int]

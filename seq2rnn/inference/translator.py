@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from seq2rnn.config.search import SEARCH, SearchConfig
-from seq2rnn.data.sentences import split_paragraph
+from seq2rnn.data.sentences import count_sentences, split_paragraph
 from seq2rnn.data.text import BROKEN, clean
 from seq2rnn.device import Device
 from seq2rnn.errors import UserError
@@ -50,8 +50,7 @@ class Translator:
             start: the first text's number in a longer stream. A sample follows from that number.
         """
         search = SearchConfig.of(**options)
-        texts = _listed(texts, "texts")
-        lines = list(map(self._sentences, texts, self._source.encode(texts)))
+        lines = [self._sentences(clean(text)) for text in _listed(texts, "texts")]
         sentences = [sentence for line in lines for sentence in line]
         if search.sample:
             keys = [(start + n, m) for n, line in enumerate(lines) for m in range(len(line))]
@@ -63,7 +62,7 @@ class Translator:
         results = []
         for line in lines:
             choices = [list(islice(described, search.n_best)) for _ in line]
-            ranks = [[choice[rank] for choice in choices] for rank in range(search.n_best)]
+            ranks = zip(*choices, strict=True) if line else [()] * search.n_best
             results.append([join(parts, search.length_penalty) for parts in ranks])
         return results
 
@@ -105,18 +104,17 @@ class Translator:
 
         export(self._engine, Path(folder).expanduser(), SearchConfig.of(**options), ids=ids)
 
-    def _sentences(self, text: str, ids: list[int]) -> list[_Sentence]:
+    def _sentences(self, text: str) -> list[_Sentence]:
         """A line whole if it is like those in training. The model would drop parts of others."""
-        settings = self._engine.settings
+        settings, ids = self._engine.settings, self._source.cut(text)
+        short = len(ids) <= settings.longest_source
+        if short and 0 < count_sentences(text) <= settings.usual_sentences:
+            return [_Sentence(text, ids)]
         most = max(settings.longest_source, LONGEST_SENTENCE)
         parts = split_paragraph(
-            clean(text),
-            lambda part: len(ids) <= most or len(self._source.encode([part])[0]) <= most,
+            text, lambda x: len(ids) <= most or len(self._source.cut(x)) <= most
         )
-        usual = len(ids) <= settings.longest_source and len(parts) <= settings.usual_sentences
-        if usual and parts:
-            return [_Sentence(text, ids)]
-        return [_Sentence(*pair) for pair in zip(parts, self._source.encode(parts), strict=True)]
+        return [_Sentence(part, self._source.cut(part)) for part in parts]
 
     def _sample(
         self, sentences: list[_Sentence], keys: list[tuple[int, int]], search: SearchConfig
@@ -146,7 +144,7 @@ class Translator:
         ):
             yield Translation(
                 # Byte pieces can spell half a character, or only spaces. Text never gives a blank.
-                text=clean(text.replace(BROKEN, "")) or clean(sentence.text),
+                text=clean(text.replace(BROKEN, "")) or sentence.text,
                 score=result.score,
                 pieces=self._target.pieces([*result.ids, self._target.end_id]),
                 source_pieces=self._source.pieces([*sentence.ids, self._source.end_id]),

@@ -6,7 +6,9 @@ broadcasting on the way back, which costs more than the arithmetic.
 Each docstring gives the plain formula, and the tests hold values and gradients to it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 
 import tensorflow as tf
@@ -15,6 +17,8 @@ EPSILON = 1e-6
 
 Gradient = Callable[[tf.Tensor], tuple[tf.Tensor, ...]]
 
+_forward_only = ContextVar("forward_only", default=False)
+
 
 def with_gradient(function: Callable[..., tuple[tf.Tensor, Gradient]]) -> Callable[..., tf.Tensor]:
     """`tf.custom_gradient` for a function whose arguments may be Keras variables."""
@@ -22,9 +26,20 @@ def with_gradient(function: Callable[..., tuple[tf.Tensor, Gradient]]) -> Callab
 
     @wraps(function)
     def apply(*arguments: tf.Tensor) -> tf.Tensor:
-        return differentiable(*map(tf.convert_to_tensor, arguments))
+        tensors = map(tf.convert_to_tensor, arguments)
+        return function(*tensors)[0] if _forward_only.get() else differentiable(*tensors)
 
     return apply
+
+
+@contextmanager
+def forward_only() -> Iterator[None]:
+    """Leaves the gradients' hooks out of a graph. In a search they are a sixth of all its nodes."""
+    token = _forward_only.set(True)
+    try:
+        yield
+    finally:
+        _forward_only.reset(token)
 
 
 def tanh_gradient(y: tf.Tensor, dy: tf.Tensor) -> tf.Tensor:

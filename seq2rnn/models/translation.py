@@ -16,6 +16,7 @@ from seq2rnn.layers.noise import QUIET, Noise
 from seq2rnn.layers.scan import scan
 from seq2rnn.models.decoder import Decoder, DecoderState
 from seq2rnn.models.encoder import Encoder
+from seq2rnn.models.shortlist import Shortlist
 from seq2rnn.search.step import Step, take_rows
 
 T = TypeVar("T")
@@ -27,6 +28,7 @@ class Vocabularies(NamedTuple):
     joint: bool
     end_id: int
     """Ends a target sentence, and is what the decoder reads before the first piece."""
+    shortlist: Shortlist
 
 
 class Sentences(NamedTuple):
@@ -49,11 +51,20 @@ class Forced(NamedTuple):
     attention: tf.Tensor  # [batch, target time, source time]
 
 
+class Tables(NamedTuple):
+    """What free running needs of the weights at every step, worked out beforehand."""
+
+    embedded: tf.Tensor  # [vocab, embedding]
+    projected: tf.Tensor  # [vocab, gates]: the first cell's projection of each embedding
+    output_kernel: tf.Tensor  # [embedding, columns]
+    output_bias: tf.Tensor  # [columns]
+
+
 class TranslationModel(keras.layers.Layer):
     def __init__(self, config: ModelConfig, vocabularies: Vocabularies, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.settings = config
-        self.end_id = vocabularies.end_id
+        self.end_id, self.shortlist = vocabularies.end_id, vocabularies.shortlist
         size, tied = config.embedding_size, config.tie_embeddings
         self.target_embedding = Embedding(vocabularies.target_size, size)
         self.source_embedding = (
@@ -82,11 +93,6 @@ class TranslationModel(keras.layers.Layer):
         embedded = noise.drop(embedding.call(ids), self.settings.word_dropout, whole_vectors=True)
         return then(noise.drop(embedded, self.settings.embedding_dropout))
 
-    def embed_target(self, ids: tf.Tensor, noise: Noise) -> tuple[tf.Tensor, tf.Tensor]:
-        """The embeddings, and their projection for the decoder's first cell."""
-        project = self.decoder.piece_cell.project
-        return self.embed(self.target_embedding, ids, noise, lambda x: (x, project(x)))
-
     def encode(self, source: Sentences, noise: Noise) -> tuple[DecoderState, Memory | None]:
         ids, real = tf.transpose(source.ids), source.real
         projections = self.embed(self.source_embedding, ids, noise, self.encoder.project)
@@ -109,7 +115,12 @@ class TranslationModel(keras.layers.Layer):
         state, memory = self.encode(source, noise)
         fed = tf.transpose(target.ids if fed is None else fed)
         previous = tf.pad(fed[:-1], [[1, 0], [0, 0]], constant_values=self.end_id)  # [time, batch]
-        embedded, projected = self.embed_target(previous, noise)
+        embedded, projected = self.embed(
+            self.target_embedding,
+            previous,
+            noise,
+            lambda x: (x, self.decoder.piece_cell.project(x)),
+        )
         (features, attention), _ = scan(
             lambda projected, state: self.decoder.recur(projected, state, memory),
             projected,
@@ -117,30 +128,39 @@ class TranslationModel(keras.layers.Layer):
             outputs=(embedded.dtype, embedded.dtype),
         )
         readout = self.decoder.read_out(features, embedded, noise)  # [time, batch, embedding]
+        labels = tf.reshape(tf.transpose(target.ids), [-1])
         loss = cross_entropy(
             tf.reshape(readout, [-1, self.settings.embedding_size]),
-            self.output_embedding.table.value,
-            self.output_bias.value,
-            tf.reshape(tf.transpose(target.ids), [-1]),
+            self.shortlist.rows(self.output_embedding.table.value),
+            self.shortlist.rows(self.output_bias.value),
+            tf.gather(self.shortlist.column, labels),
             smoothing,
-        )
+        ) - tf.gather(self.shortlist.log_share, labels)
         loss = tf.transpose(tf.reshape(loss, tf.shape(previous)))
         return Forced(tf.where(target.real, loss, 0.0), tf.transpose(attention, [1, 0, 2]))
 
-    def run_free(self, source: Sentences) -> tuple[Step, DecoderState]:
-        """Free running: the step function that a search calls, and its first state."""
+    def tabulate(self) -> Tables:
+        embedded = self.target_embedding.call(tf.range(len(self.shortlist.column)))
+        return Tables(
+            embedded,
+            self.decoder.piece_cell.project(embedded),
+            tf.transpose(self.shortlist.rows(self.output_embedding.table.value)),
+            self.shortlist.rows(self.output_bias.value),
+        )
+
+    def run_free(self, source: Sentences, tables: Tables) -> tuple[Step, DecoderState]:
+        """Free running: a step from pieces to the shortlist's logits, and its first state."""
         first_state, memory = self.encode(source, QUIET)
-        output_kernel = tf.transpose(self.output_embedding.table)
 
         def step(
             previous: tf.Tensor, sentence: tf.Tensor, state: DecoderState
         ) -> tuple[tf.Tensor, DecoderState]:
-            embedded, projected = self.embed_target(previous, QUIET)
+            embedded, projected = take_rows((tables.embedded, tables.projected), previous)
             seen, state = self.decoder.recur(
                 projected, state, memory and take_rows(memory, sentence)
             )
             readout = self.decoder.read_out(seen.features, embedded, QUIET)
-            return tf.nn.bias_add(tf.matmul(readout, output_kernel), self.output_bias), state
+            return tf.nn.bias_add(readout @ tables.output_kernel, tables.output_bias), state
 
         return step, first_state
 
@@ -150,13 +170,13 @@ class TranslationModel(keras.layers.Layer):
         The decoder runs free, but its guess is corrected wherever `taught` [batch, time] is true.
         No gradient passes through a guess, so forcing the result trains on this very run.
         """
-        step, state = self.run_free(source)
+        step, state = self.run_free(source, self.tabulate())
         sentence = tf.range(tf.shape(target.ids)[0])
 
         def guess(inputs: tuple, carried: tuple) -> tuple[tuple[tf.Tensor], tuple]:
             (truth, corrected), (previous, state) = inputs, carried
             logits, state = step(previous, sentence, state)
-            piece = tf.where(corrected, truth, tf.argmax(logits, 1, tf.int32))
+            piece = tf.where(corrected, truth, tf.gather(self.shortlist.ids, tf.argmax(logits, 1)))
             return (piece,), (piece, state)
 
         (fed,), _ = scan(

@@ -38,6 +38,8 @@ class ModelSettings(BaseModel, frozen=True):
     """The sentences that 95% of training sources stay within. Input with more is split too."""
     length_ratio: float
     """Target pieces for each source piece in training. It scales the cap on output length."""
+    shortlist: list[int] | None = None
+    """The ids of the pieces that the model can write. If unset, all."""
 
 
 class Blueprint(NamedTuple):
@@ -56,9 +58,15 @@ def write_model(
     with replacing(folder) as draft:
         draft.mkdir()
         settings = {"format_version": FORMAT_VERSION, **blueprint.settings.model_dump()}
-        (draft / SETTINGS).write_text(json.dumps(settings, indent=2) + "\n", encoding="utf-8")
+        (draft / SETTINGS).write_text(as_json(settings), encoding="utf-8")
         write_tokenizers(draft, blueprint.tokenizers)
         write_arrays(draft / WEIGHTS, header, weights)
+
+
+def as_json(values: dict[str, Any]) -> str:
+    """A line for each key, however long its list."""
+    lines = [f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in values.items()]
+    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def write_tokenizers(folder: Path, tokenizers: Tokenizers) -> None:

@@ -8,11 +8,11 @@ import tensorflow as tf
 from seq2rnn.config.schema import Config, ForcingSchedule
 from seq2rnn.data.batches import Encoded, plan_epoch
 from seq2rnn.data.corpus import Corpus
-from seq2rnn.data.sentences import split_paragraph
+from seq2rnn.data.sentences import count_sentences
 from seq2rnn.data.text import Pair
 from seq2rnn.data.tokenizer import Tokenizer, Tokenizers
 from seq2rnn.device import Device
-from seq2rnn.inference.engine import Engine
+from seq2rnn.inference.engine import Engine, build_model
 from seq2rnn.inference.translator import MOST_PIECES_TO_SCORE, Translator
 from seq2rnn.layers.noise import Noise
 from seq2rnn.metrics import Scorer
@@ -40,12 +40,13 @@ class TranslationTask:
             longest_source=int(self.source.lengths.max()) - 1,
             usual_sentences=_usual_sentences(corpus.train),
             length_ratio=round(self.target.lengths.sum() / self.source.lengths.sum(), 3),
+            shortlist=self.target.distinct_ids(),
         )
         self.blueprint = Blueprint(settings, tokenizers)
         with device.scope():
-            engine = Engine.untrained(self.blueprint, config.seed)
-        self.model = engine.model
-        self.translator = Translator(engine, device)
+            self.model = build_model(self.blueprint, config.seed)
+            self.engine = Engine(self.blueprint, self.model)
+        self.translator = Translator(self.engine, device)
         self.scorer = Scorer(config.data.target_language)
 
     @property
@@ -81,13 +82,14 @@ class TranslationTask:
         loss = -sum(s.log_probability for s in scores) / sum(s.tokens for s in scores)
         if not np.isfinite(loss):
             return Validation(loss, "BLEU", 0)
+        self.engine.refresh()
         bleu = self.scorer.bleu(self.translator.translate(sources, beam=1), [targets])
         return Validation(loss, "BLEU", bleu)
 
 
 def _usual_sentences(pairs: list[Pair]) -> int:
     sample = pairs[:: len(pairs) // 2000 + 1]
-    counts = [len(split_paragraph(source, fits=lambda _: True)) for source, _ in sample]
+    counts = [count_sentences(source) for source, _ in sample]
     return int(np.quantile(counts, 0.95))
 
 

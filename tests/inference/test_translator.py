@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import numpy as np
@@ -99,6 +100,8 @@ def test_n_lines_in_give_n_clean_lines_out(translator, lines):
 def test_a_model_that_wants_to_say_nothing_still_gives_text(toy_run, tmp_path):
     model = shutil.copytree(toy_run / "model", tmp_path / "model")
     target = read_model(model)[0].tokenizers.target
+    settings = json.loads((model / "model.json").read_text())
+    (model / "model.json").write_text(json.dumps(settings | {"shortlist": None}))
     header, weights = read_arrays(model / "weights.npz")
     pieces = target.pieces(range(target.size))
     for piece in ("</s>", "<unk>", "<0x0A>", "<0x20>", "<0xC3>"):
@@ -108,8 +111,8 @@ def test_a_model_that_wants_to_say_nothing_still_gives_text(toy_run, tmp_path):
 
 
 def test_graphs_are_traced_once_whatever_the_lengths_and_settings(toy_run, sources, monkeypatch):
-    traces, problem = [], Engine._problem
-    monkeypatch.setattr(Engine, "_problem", lambda *args: traces.append(1) or problem(*args))
+    traces, search = [], Engine._search
+    monkeypatch.setattr(Engine, "_search", lambda *args: traces.append(1) or search(*args))
     translator = seq2rnn.load(toy_run)
     for size in (40, 1, 2, 7):
         texts = ["word " * size, *sources[:size]]

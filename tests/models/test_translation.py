@@ -4,6 +4,8 @@ import tensorflow as tf
 
 from seq2rnn.config.schema import ModelConfig
 from seq2rnn.layers.noise import Noise
+from seq2rnn.layers.operations import forward_only
+from seq2rnn.models.shortlist import Shortlist
 from seq2rnn.models.translation import Sentences, TranslationModel, Vocabularies
 from seq2rnn.models.weights import named_weights, seeded, values_of
 
@@ -19,16 +21,19 @@ SHAPES = [
 every_shape = pytest.mark.parametrize("shape", SHAPES)
 
 
-def make(joint=True, seed=1, **shape):
+def make(joint=True, seed=1, shortlist=range(10), **shape):
     config = ModelConfig(embedding_size=4, hidden_size=6, attention_size=5, **shape)
     with seeded(seed):
-        return TranslationModel(config, Vocabularies(10, 10, joint, END))
+        return TranslationModel(
+            config, Vocabularies(10, 10, joint, END, Shortlist(shortlist, 10, 0))
+        )
 
 
 @every_shape
 def test_free_running_steps_equal_teacher_forcing(shape):
     model = make(**shape)
-    step, state = model.run_free(SOURCE)
+    with forward_only():
+        step, state = model.run_free(SOURCE, model.tabulate())
     previous, losses = tf.constant([END, END]), []
     for piece in tf.unstack(TARGET.ids, axis=1):
         logits, state = step(previous, tf.range(2), state)
@@ -53,7 +58,7 @@ def test_a_pair_scores_the_same_padded_and_alone(shape):
 
 @every_shape
 def test_every_weight_has_a_name_and_the_gradient_of_finite_differences(shape):
-    model = make(**shape)
+    model = make(shortlist=[END, 3, 8], **shape)
     weights = [weight.value for weight in named_weights(model).values()]
     assert len(weights) == len(model.weights)
 
@@ -75,11 +80,27 @@ def test_every_weight_has_a_name_and_the_gradient_of_finite_differences(shape):
         assert (losses[0] - losses[1]) / 2e-3 == pytest.approx(norm, rel=0.03, abs=0.005)
 
 
+def first_piece_probabilities(model):
+    source = Sentences(*(tf.repeat(x[:1], 10, 0) for x in SOURCE))
+    every_piece = Sentences(tf.range(10)[:, None], tf.ones(10, tf.int32))
+    return np.exp(-model.force(source, every_piece).loss[:, 0])
+
+
+def test_a_shortlist_is_the_full_softmax_over_its_pieces_and_the_rest_share_the_unknowns_part():
+    listed, others = [END, 3, 4, 8], [0, 2, 5, 6, 7, 9]
+    full = first_piece_probabilities(make())
+    expected = full / full[[0, *listed]].sum()
+    expected[others] = expected[0] / len(others)
+    short = first_piece_probabilities(make(shortlist=listed))
+    np.testing.assert_allclose(short, expected, rtol=1e-4)
+    assert short.sum() == pytest.approx(1)
+
+
 def test_scheduled_sampling_feeds_the_truth_or_the_models_own_guess():
     model = make()
     taught = tf.constant([[True, False, True, False], [False, False, False, False]])
     fed = model.mix_guesses(SOURCE, TARGET, taught).numpy()
-    step, state = model.run_free(SOURCE)
+    step, state = model.run_free(SOURCE, model.tabulate())
     previous = tf.constant([END, END])
     for t in range(4):
         logits, state = step(previous, tf.range(2), state)

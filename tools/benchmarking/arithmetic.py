@@ -14,14 +14,16 @@ FLOPS_PER_BURST = 4e10
 def flops_per_target_token(model: Path) -> float:
     """Training's products with weights, at 6 FLOP a weight: 2 forwards and 4 backwards.
 
-    Padding, attention's sums and all that is not a matrix product count as waste.
+    Padding, attention's sums and all that is not a matrix product count as waste. Of the
+    output layer, only the shortlist's rows count.
     """
-    blueprint, weights = read_model(model)
+    (settings, _), weights = read_model(model)
     total = 0.0
     for name, weight in weights.items():
         if weight.ndim == 2 and "bridge" not in name:  # The bridge is used once a sentence.
             reads_source = name.startswith("encoder") or "from_values" in name
-            total += 6 * weight.size / (blueprint.settings.length_ratio if reads_source else 1)
+            rows = len(settings.shortlist or weight) if name.endswith("table") else len(weight)
+            total += 6 * rows * weight.shape[1] / (settings.length_ratio if reads_source else 1)
     return total
 
 

@@ -1,0 +1,26 @@
+from collections.abc import Sequence
+
+import numpy as np
+import tensorflow as tf
+
+
+class Shortlist:
+    """The pieces that the output layer chooses from: those that training targets hold.
+
+    A third of a joint vocabulary is never a target, and the output layer is the model's largest
+    product. So the pieces that are left out share one column, the unknown piece's, in equal parts.
+    Any text keeps a probability, and a search, which bans that column, never writes them.
+    """
+
+    def __init__(self, ids: Sequence[int], vocab: int, unknown_id: int) -> None:
+        self.ids = np.union1d(ids, [unknown_id]).astype(np.int32)
+        """[columns]: each column's piece."""
+        own_piece = np.where(np.isin(np.arange(vocab), self.ids), np.arange(vocab), unknown_id)
+        self.column = np.searchsorted(self.ids, own_piece).astype(np.int32)
+        """[vocab]: each piece's column."""
+        self.log_share = -np.log(np.bincount(self.column)[self.column], dtype=np.float32)
+        """[vocab]: the log of each piece's share of its column's probability."""
+
+    def rows(self, weight: tf.Tensor) -> tf.Tensor:
+        """Of a weight with a row for each piece, the row for each column."""
+        return tf.gather(weight, self.ids)
