@@ -20,8 +20,10 @@ model:
   bidirectional: true
   attention: additive
   attention_size: 128
+  lexical_shortcut: false
   layer_norm: true
   tie_embeddings: true
 training:
   max_steps: 1350
   batch_tokens: 900
+  optimizer: adam  # As Marian has it.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -88,15 +88,20 @@ class Scorer:
 
     Everywhere, `references` is a list of reference sets, each with a line for every hypothesis.
 
+    Args:
+        ter: whether to measure TER too.
+        moses: whether to score lower-cased, Moses-tokenized text, as many papers do.
+
     Raises:
         UserError: if the language's BLEU tokenizer is not installed.
     """
 
-    def __init__(self, language: str, *, ter: bool = False) -> None:
+    def __init__(self, language: str, *, ter: bool = False, moses: bool = False) -> None:
         from sacrebleu.metrics import BLEU, CHRF, TER
 
         code = base_language(language)
-        tokenizer = _TOKENIZERS.get(code, "13a")
+        tokenizer = _TOKENIZERS.get(code, "none" if moses else "13a")
+        self._moses = moses_tokenizer(code) if moses else None
         try:
             bleu = BLEU(tokenize=tokenizer, force=True)  # `force` only silences a warning.
         except RuntimeError as error:
@@ -111,8 +116,7 @@ class Scorer:
 
     def bleu(self, hypotheses: Lines, references: Sequence[Lines]) -> float:
         """BLEU alone and with no interval, which is quick enough for validation."""
-        _check_aligned(hypotheses, references)
-        return self._metrics["bleu"].corpus_score(hypotheses, references).score
+        return self._metrics["bleu"].corpus_score(*self._prepare(hypotheses, references)).score
 
     def evaluate(self, hypotheses: Lines, references: Sequence[Lines]) -> Evaluation:
         return self._summarise(self._measure(hypotheses, references), len(hypotheses))
@@ -127,21 +131,37 @@ class Scorer:
         )
 
     def _measure(self, hypotheses: Lines, references: Sequence[Lines]) -> dict[str, _Bootstrap]:
+        prepared = self._prepare(hypotheses, references)
+        return {name: _bootstrap(metric, *prepared) for name, metric in self._metrics.items()}
+
+    def _prepare(
+        self, hypotheses: Lines, references: Sequence[Lines]
+    ) -> tuple[Lines, Sequence[Lines]]:
         _check_aligned(hypotheses, references)
-        return {
-            name: _bootstrap(metric, hypotheses, references)
-            for name, metric in self._metrics.items()
-        }
+        if self._moses:
+            hypotheses, *references = (list(map(self._moses, x)) for x in (hypotheses, *references))
+        return hypotheses, references
 
     def _summarise(self, measured: dict[str, _Bootstrap], sentences: int) -> Evaluation:
+        signature = str(self._metrics["bleu"].get_signature())
+        if self._moses:
+            signature = signature.replace("case:mixed", "case:lc") + "|moses:lc.norm.tok"
         return Evaluation(
             bleu=measured["bleu"].score,
             chrf=measured["chrf"].score,
             ter=measured["ter"].score if "ter" in measured else None,
-            signature=str(self._metrics["bleu"].get_signature()),
+            signature=signature,
             intervals={name: bootstrap.interval() for name, bootstrap in measured.items()},
             sentences=sentences,
         )
+
+
+def moses_tokenizer(language: str) -> Callable[[str], str]:
+    """Lower-cases, normalises punctuation and tokenizes, as for WMT's `lc.norm.tok` files."""
+    from sacremoses import MosesPunctNormalizer, MosesTokenizer
+
+    normaliser, tokenizer = MosesPunctNormalizer(language), MosesTokenizer(language)
+    return lambda line: tokenizer.tokenize(normaliser.normalize(line.lower()), return_str=True)
 
 
 def _check_aligned(hypotheses: Lines, references: Sequence[Lines]) -> None:

@@ -7,8 +7,9 @@ import pytest
 from sacrebleu.metrics import BLEU
 from sacrebleu.significance import PairedTest
 
+from seq2rnn.data.lines import read_lines
 from seq2rnn.errors import UserError
-from seq2rnn.metrics import Scorer
+from seq2rnn.metrics import Scorer, moses_tokenizer
 
 REFERENCE = [f"the dog {n} runs over a green field ." for n in range(120)]
 
@@ -36,6 +37,22 @@ def test_wmt22s_published_scores(public_data, language, code, bleu, chrf, bleu_o
     evaluation = scorer.evaluate(hypotheses, [first])
     assert (evaluation.bleu, evaluation.chrf) == pytest.approx((bleu, chrf), abs=1e-4)
     assert scorer.bleu(hypotheses, [first, second]) == pytest.approx(bleu_of_both, abs=1e-4)
+
+
+@pytest.mark.parametrize("language", ["de", "fr"])
+def test_the_papers_measure_reproduces_multi30ks_tokenized_reference(public_data, language):
+    folder = public_data("multi30k")
+    raw = read_lines(folder / f"test_2016_flickr.{language}.gz")
+    tokenized = read_lines(folder / f"test_2016_flickr.lc.norm.tok.{language}")
+    assert list(map(moses_tokenizer(language), raw)) == list(tokenized)
+
+
+def test_the_papers_measure_ignores_case_and_says_so():
+    shouted = [line.upper().replace(" .", ".") for line in REFERENCE]
+    evaluation = Scorer("en", moses=True).evaluate(shouted, [REFERENCE])
+    assert evaluation.bleu == pytest.approx(100)
+    assert "case:lc" in evaluation.signature
+    assert "moses" in evaluation.signature
 
 
 def test_an_evaluation_for_programs_and_for_people(caplog):

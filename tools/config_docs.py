@@ -42,6 +42,8 @@ def row(setting: Setting) -> str:
 def default(setting: Setting) -> str:
     if setting.required:
         return "required"
+    if setting.schema.get("chosen"):
+        return "[chosen](training.md#values-chosen-for-you)"
     value = setting.schema.get("default")
     if value is None:
         return "unset"

@@ -13,11 +13,13 @@ from seq2rnn.api.origin import new_origin, resumed_origin
 from seq2rnn.config import automatic
 from seq2rnn.config.loading import dump_config, load_config
 from seq2rnn.data.corpus import Corpus, load_corpus
+from seq2rnn.data.examples import make_examples
 from seq2rnn.data.summary import short_summary
 from seq2rnn.metrics import Scorer
 from seq2rnn.runtime import import_tensorflow
 from seq2rnn.storage.atomic import write_text
 from seq2rnn.storage.checkpoints import Checkpoint, Origin
+from seq2rnn.storage.model_folder import find_model, read_model
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.training.progress import Progress
 
@@ -75,24 +77,30 @@ def _train(
 ) -> None:
     import_tensorflow()
     from seq2rnn.device import Device
+    from seq2rnn.models.weights import assign, named_weights
     from seq2rnn.tasks.translation import TranslationTask
     from seq2rnn.training.loop import Trainer
 
     device = Device(*hardware)
-    task = TranslationTask(origin.config, corpus, origin.tokenizers, device)
-    config = automatic.fill(origin.config, "training", replicas=automatic.replicas(device.workers))
+    config = origin.config
+    examples = make_examples(corpus, origin.tokenizers, config.data.copy_literals)
     if not config.training.budget:
-        steps = automatic.max_steps(task.target_tokens, config.training)
+        steps = automatic.max_steps(examples.target_tokens, config.training)
         console.say(f"No budget is set, so one is chosen from the corpus: {steps:,} steps.")
         config = automatic.fill(config, "training", max_steps=steps)
+    config = automatic.recipe(config, examples.target_tokens, device.workers)
+    task = TranslationTask(origin._replace(config=config), corpus, examples, device)
     limits = ", ".join(f"{name}: {x:,.10g}" for name, x in config.training.budget.items())
     console.say(f"Training {task.model.count_params():,} parameters on {device} ({limits}).")
 
     progress = Progress(**last.progress) if last else Progress()
-    trainer = Trainer(task, run, origin._replace(config=config), progress, device, started)
+    origin = origin._replace(config=config, settings=task.blueprint.settings)
+    trainer = Trainer(task, run, origin, progress, device, started)
     if last:
         trainer.restore(last.arrays)
         console.say(f"Resuming from step {progress.step:,}.")
+    elif config.training.init_from:
+        assign(named_weights(task.model), read_model(find_model(config.training.init_from))[1])
     run.test_scores.unlink(missing_ok=True)
     if not last or config.training.budget != last.origin.config.training.budget:
         trainer.schedule.begin()

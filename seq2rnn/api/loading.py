@@ -1,33 +1,59 @@
-"""`load`: from a folder to a translator."""
+"""`load`: from folders to a translator."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from seq2rnn.errors import UserError
+from seq2rnn.languages import base_language
 from seq2rnn.runtime import import_tensorflow
-from seq2rnn.storage.model_folder import find_model, read_model
+from seq2rnn.storage.model_folder import Blueprint, find_model, read_model
 
 if TYPE_CHECKING:
     from seq2rnn.inference.translator import Translator
 
 
 def load(
-    model: str | Path, *, device: str | None = None, threads: int | None = None
+    model: str | Path, *others: str | Path, device: str | None = None, threads: int | None = None
 ) -> "Translator":
     """Opens a run's best model, or a `model/` folder.
 
     Args:
+        others: more models with the same tokenizer, to translate with as an ensemble.
         device: `cpu`, `gpu` or `gpu:N`. By default, a GPU if there is one.
         threads: how many batches the CPU works on at once. By default, one for each core.
     """
-    blueprint, weights = read_model(find_model(model))
+    stored = [read_model(find_model(path)) for path in (model, *others)]
+    blueprint = stored[0][0]
+    for path, (other, _) in zip(others, stored[1:], strict=True):
+        blueprint = _join(blueprint, other, f"{path} cannot be in an ensemble with {model}")
     import_tensorflow()
     from seq2rnn.device import Device
     from seq2rnn.inference.engine import Engine, build_model
     from seq2rnn.inference.translator import Translator
+    from seq2rnn.models.ensemble import Ensemble
     from seq2rnn.models.weights import assign, named_weights
 
     place = Device(device, threads)
     with place.scope():
-        network = build_model(blueprint)
-        assign(named_weights(network), weights)
-        return Translator(Engine(blueprint, network), place)
+        members = [build_model(own) for own, _ in stored]
+        for member, (_, weights) in zip(members, stored, strict=True):
+            assign(named_weights(member), weights)
+        return Translator(Engine(blueprint, Ensemble(members) if others else members[0]), place)
+
+
+def _join(first: Blueprint, other: Blueprint, refusal: str) -> Blueprint:
+    """How an ensemble treats text: as its first model does, with the slots that all know."""
+    if [side.proto for side in first.tokenizers] != [side.proto for side in other.tokenizers]:
+        raise UserError(
+            f"{refusal}: their tokenizers differ. Train both on the same text with the same "
+            "`tokenizer` settings, or give one the other's with `tokenizer.path`."
+        )
+    if (languages := _languages(other)) != _languages(first):
+        raise UserError(f"{refusal}: it translates {languages}, not {_languages(first)}.")
+    literals = [kind for kind in first.settings.literals if kind in other.settings.literals]
+    return first._replace(settings=first.settings.model_copy(update={"literals": literals}))
+
+
+def _languages(blueprint: Blueprint) -> str:
+    codes = blueprint.settings.source_language, blueprint.settings.target_language
+    return " to ".join(map(base_language, codes))

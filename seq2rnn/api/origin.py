@@ -12,11 +12,14 @@ from seq2rnn.data.corpus import Corpus
 from seq2rnn.data.tokenizer import build_tokenizers, least_vocab_size
 from seq2rnn.errors import UserError
 from seq2rnn.storage.checkpoints import Origin
+from seq2rnn.storage.model_folder import find_model, read_model
 
 _TOKENIZER_FILES = ("path", "source_path", "target_path")
 
 
 def new_origin(config: Config, corpus: Corpus) -> Origin:
+    if config.training.init_from:
+        return _fine_tuning_origin(config, corpus, config.training.init_from)
     console.say("Preparing the tokenizer.")
     if config.tokenizer.vocab_size is None:
         characters = sum(len(source) + len(target) for source, target in corpus.train)
@@ -27,11 +30,29 @@ def new_origin(config: Config, corpus: Corpus) -> Origin:
     return Origin(config, _digests(config, corpus), tokenizers)
 
 
+def _fine_tuning_origin(config: Config, corpus: Corpus, parent: str) -> Origin:
+    (settings, tokenizers), _ = read_model(find_model(parent))
+    shape = {key: value for key, value in settings.model if not key.endswith("dropout")}
+    config = automatic.fill(config, "model", **shape)
+    for key, value in shape.items():
+        if (given := getattr(config.model, key)) != value:
+            raise UserError(
+                f"`model.{key}` is {given}, but {parent}, which `training.init_from` names, has "
+                f"{value}. A fine-tuned model keeps its shape, so leave the key unset."
+            )
+    console.say(f"Starting from the weights and the tokenizer of {parent}.")
+    return Origin(config, _digests(config, corpus), tokenizers, settings)
+
+
 def resumed_origin(config: Config, corpus: Corpus, stored: Origin) -> Origin:
     """Keeps the values that were chosen at the first start, and refuses a changed run."""
     old = stored.config
     config = automatic.fill(config, "tokenizer", vocab_size=old.tokenizer.vocab_size)
-    config = automatic.fill(config, "training", replicas=old.training.replicas)
+    config = automatic.fill(config, "model", **dict(old.model))
+    chosen = old.training.model_dump(
+        include={"init_from", "optimizer", "replicas", "learning_rate", "weight_decay"}
+    )
+    config = automatic.fill(config, "training", **chosen)
     if not config.training.budget:
         config = automatic.fill(config, "training", **old.training.budget)
     if changes := list(_changes(config, _digests(config, corpus), stored)):
@@ -53,11 +74,12 @@ def _changes(config: Config, digests: dict[str, str], stored: Origin) -> Iterato
 
 
 def _fixed_settings(config: Config) -> dict[str, object]:
-    """All but `training`, `output` and the places of files, which are free to move."""
+    """All but `output`, how to train, and the places of files, which are free to move."""
     sections = {
         "data": config.data.model_dump(exclude={"train", "dev", "test"}),
         "tokenizer": config.tokenizer.model_dump(exclude=set(_TOKENIZER_FILES)),
         "model": config.model.model_dump(),
+        "training": config.training.model_dump(include={"init_from", "optimizer"}),
     }
     keys = {f"{name}.{key}": x for name, values in sections.items() for key, x in values.items()}
     return {"task": config.task, "seed": config.seed, **keys}

@@ -23,6 +23,10 @@ def evaluate(
     ] = None,
     language: Annotated[str | None, Option(help="The translations' language.")] = None,
     ter: Annotated[bool, Option("--ter", help="Add TER, which is slow.")] = False,
+    moses: Annotated[
+        bool, Option("--moses", help="Lower-case and tokenize as Moses does, as many papers do.")
+    ] = False,
+    others: options.Others = None,
     beam: options.Beam = SEARCH.beam,
     length_penalty: options.LengthPenalty = SEARCH.length_penalty,
     margin: options.Margin = SEARCH.margin,
@@ -39,13 +43,13 @@ def evaluate(
     from seq2rnn.metrics import Scorer
 
     if model is None:
-        if not (hypothesis and reference and language) or source:
+        if not (hypothesis and reference and language) or source or others:
             raise UserError("Give a MODEL, or else --hypothesis, --reference and --language.")
         if len(hypothesis) > 2:
             raise UserError(
                 f"Give one --hypothesis to score or two to compare, not {len(hypothesis)}."
             )
-        scorer = Scorer(language, ter=ter)
+        scorer = Scorer(language, ter=ter, moses=moses)
         texts = read_aligned([*hypothesis, *reference], encoding)
         systems, references = texts[: len(hypothesis)], texts[len(hypothesis) :]
     else:
@@ -58,8 +62,8 @@ def evaluate(
             sources, *references = read_aligned([source, *reference], encoding)
         else:
             sources, *references = read_aligned(_test_split(model))
-        translator = options.open_model(model, device, threads, verbose)
-        scorer = Scorer(language or translator.target_language, ter=ter)
+        translator = options.open_model(model, others, device, threads, verbose)
+        scorer = Scorer(language or translator.target_language, ter=ter, moses=moses)
         chunks = console.counted("Translating", in_bursts(sources), len(sources))
         systems = [[t for c in chunks for t in translator.translate(c, **search.model_dump())]]
 
@@ -84,7 +88,7 @@ def score(
 ) -> None:
     """Print each target's teacher-forced log-probability, in nats."""
     pairs = list(zip(*read_aligned([source, target], encoding), strict=True))
-    translator = options.open_model(model, device, threads, verbose)
+    translator = options.open_model(model, None, device, threads, verbose)
     chunks = in_bursts(pairs)
     if not sys.stdout.isatty():
         chunks = console.counted("Scoring", chunks, len(pairs))

@@ -14,6 +14,7 @@ def export(
     model: options.Model,
     folder: Annotated[Path, Argument(metavar="FOLDER", help="Where to write it.")],
     ids: Annotated[bool, Option("--ids", help="From ids to ids, with core ops only.")] = False,
+    others: options.Others = None,
     beam: options.Beam = SEARCH.beam,
     length_penalty: options.LengthPenalty = SEARCH.length_penalty,
     margin: options.Margin = SEARCH.margin,
@@ -22,5 +23,6 @@ def export(
 ) -> None:
     """Write a SavedModel that translates raw text."""
     search = SearchConfig.of(beam=beam, length_penalty=length_penalty, margin=margin)
-    options.open_model(model, device, None, verbose).export(folder, ids=ids, **search.model_dump())
+    translator = options.open_model(model, others, device, None, verbose)
+    translator.export(folder, ids=ids, **search.model_dump())
     console.say(f"Wrote a SavedModel to {folder}.")

@@ -23,6 +23,10 @@ Overrides = Annotated[
 ]
 MODEL = Argument(metavar="MODEL", help="A run's folder, or the model/ folder in it.")
 Model = Annotated[Path, MODEL]
+Others = Annotated[
+    list[Path] | None,
+    Option("--with", metavar="MODEL", help="Another model for an ensemble. Repeatable."),
+]
 
 Beam = Annotated[int, Option(help=_search_help("beam"))]
 NBest = Annotated[int, Option(help=_search_help("n_best"))]
@@ -43,8 +47,10 @@ Threads = Annotated[
 Verbose = Annotated[bool, Option("--verbose", help="Show TensorFlow's own messages.")]
 
 
-def open_model(model: Path, device: str | None, threads: int | None, verbose: bool) -> "Translator":
+def open_model(
+    model: Path, others: list[Path] | None, device: str | None, threads: int | None, verbose: bool
+) -> "Translator":
     from seq2rnn.api.loading import load
 
     tune_process(threads, verbose)
-    return load(model, device=device, threads=threads)
+    return load(model, *others or [], device=device, threads=threads)

@@ -28,6 +28,7 @@ def translate(
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
     output_dir: Annotated[Path | None, Option(help="Write a file here for each FILE.")] = None,
+    others: options.Others = None,
     beam: options.Beam = SEARCH.beam,
     n_best: options.NBest = SEARCH.n_best,
     length_penalty: options.LengthPenalty = SEARCH.length_penalty,
@@ -57,7 +58,7 @@ def translate(
     )
     plan = plan_outputs(files or [STANDARD_INPUT], output, output_dir)
     totals = [_count_lines(inputs, encoding) for inputs in plan.values()]
-    translator = options.open_model(model, device, threads, verbose)
+    translator = options.open_model(model, others, device, threads, verbose)
     for (destination, inputs), total in zip(plan.items(), totals, strict=True):
         bursts: Iterable[list[str]]
         bursts = chain.from_iterable(read_bursts(location, encoding) for location in inputs)

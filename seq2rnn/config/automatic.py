@@ -5,13 +5,16 @@ from typing import Any
 
 from seq2rnn.config.schema import Config, TrainingConfig
 
+TOKENS_A_MINUTE = 150_000
+"""About what one core learns from. It turns a budget of minutes into steps before any is taken."""
+
 
 def vocab_size(characters: int, least: int) -> int:
-    """4,000 for a corpus of 4 million characters, and twice that for four times as many.
+    """8,000 for a corpus of 4 million characters, and twice that for four times as many.
 
     `least` is what bytes and the alphabet take up. A large alphabet leaves room for subwords too.
     """
-    size = min(max(2 * math.sqrt(characters), 1000), 16_000)
+    size = _within(4 * math.sqrt(characters), 1000, 16_000)
     return 500 * round(max(size, least + size / 2) / 500)
 
 
@@ -20,13 +23,52 @@ def max_steps(target_tokens: int, training: TrainingConfig) -> int:
     return max(100, 100 * round(54 * math.sqrt(target_tokens) / training.batch_tokens))
 
 
-def replicas(workers: int) -> int:
-    """One for each worker, until shards would be too thin to keep a core busy."""
-    return min(workers, 8)
+def recipe(config: Config, target_tokens: int, workers: int) -> Config:
+    """Fits sizes, regularisation and the learning rate to the work that the budget allows.
+
+    Args:
+        target_tokens: in one epoch.
+        workers: the CPU's threads, or 1 for a GPU.
+    """
+    # One shard for each worker, until they would be too thin to keep a core busy.
+    config = fill(config, "training", replicas=min(workers, 8))
+    training = config.training
+    epoch = target_tokens / training.batch_tokens  # in steps
+    minute = TOKENS_A_MINUTE * min(workers, 8) / training.batch_tokens
+    steps_in = {"max_steps": 1, "max_epochs": epoch, "max_minutes": minute}
+    steps = max(1, min(limit * steps_in[name] for name, limit in training.budget.items()))
+
+    # A wider model needs both more text and more time to pay.
+    work = min(steps * training.batch_tokens, 30 * target_tokens)
+    width = 64 * round(_within(3 * (work / 4e6) ** 0.2, 2, 8))
+    config = fill(config, "model", embedding_size=min(width, 256), hidden_size=width)
+
+    # Dropout slows learning, and pays only once the model has seen its text several times.
+    dropout = _within(0.08 + 0.045 * math.log2(steps / epoch), 0.05, 0.35)
+    shares = {"dropout": 1, "embedding_dropout": 0.6, "word_dropout": 0.2}
+    config = fill(config, "model", **{key: round(x * dropout, 2) for key, x in shares.items()})
+
+    rate = 0.007 * min(1, (2500 / steps) ** 0.3) * min(1, 192 / config.model.hidden_size) ** 0.5
+    rate *= (0.5 if training.optimizer == "adam" else 1) * (0.3 if training.init_from else 1)
+    config = fill(config, "training", learning_rate=_two_digits(rate))
+
+    # Decay makes weights forget, in about 1 / (rate × decay) steps. A fine-tuned model must not.
+    memory = min(steps / 4, 2 * epoch)
+    decay = 0 if training.init_from else min(1, 1 / (config.training.learning_rate * memory))
+    return fill(config, "training", weight_decay=_two_digits(decay))
 
 
 def fill(config: Config, section: str, **values: Any) -> Config:
     """Gives those of a section's keys that are unset these values."""
     old = getattr(config, section)
-    unset = {key: value for key, value in values.items() if getattr(old, key) is None}
+    given = old.model_dump(exclude_unset=True, exclude_none=True)
+    unset = {key: value for key, value in values.items() if key not in given}
     return config.model_copy(update={section: old.model_copy(update=unset)})
+
+
+def _within(x: float, least: float, most: float) -> float:
+    return min(max(x, least), most)
+
+
+def _two_digits(x: float) -> float:
+    return float(f"{x:.2g}")

@@ -15,7 +15,7 @@ from seq2rnn.config.overrides import apply_override
 from seq2rnn.config.schema import Config
 from seq2rnn.config.yaml_text import format_yaml, read_yaml
 
-_INPUT_KEYS = ("path", "source", "target", "source_path", "target_path")
+_INPUT_KEYS = ("path", "source", "target", "source_path", "target_path", "init_from")
 
 
 def load_config(config: str | Path | Mapping[str, Any], overrides: Sequence[str] = ()) -> Config:

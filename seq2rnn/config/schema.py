@@ -1,6 +1,7 @@
 """Every setting, with its type, range, default and meaning.
 
-A default of None on a size or a budget means "choose it from the corpus": see `automatic`.
+A size or budget that defaults to None, and a field that is marked `CHOSEN`, is fitted to the corpus
+and the budget unless a config gives it: see `automatic`.
 """
 
 from typing import Annotated, Any, Literal, Self
@@ -16,6 +17,7 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
+CHOSEN: dict[str, Any] = {"chosen": True}
 AnyCase = BeforeValidator(_lower)
 Column = Annotated[int, Field(ge=1)] | str
 
@@ -82,6 +84,8 @@ class DataConfig(Section):
     """A training pair with a longer side is dropped."""
     max_length_ratio: float = Field(3, gt=1)
     """A training pair is dropped if its ratio of lengths is this many times off the corpus's."""
+    copy_literals: bool = True
+    """Whether numbers, URLs and e-mail addresses are copied into a translation as they stand."""
 
 
 class TokenizerConfig(Section):
@@ -102,9 +106,9 @@ class TokenizerConfig(Section):
 class ModelConfig(Section):
     cell: Annotated[Literal["vanilla", "gru", "lstm"], AnyCase] = "gru"
     """The recurrent cell of the encoder and the decoder."""
-    embedding_size: int = Field(128, ge=1, le=2048)
+    embedding_size: int = Field(192, ge=1, le=2048, json_schema_extra=CHOSEN)
     """The width of a piece's embedding, and of the readout."""
-    hidden_size: int = Field(256, ge=1, le=2048)
+    hidden_size: int = Field(192, ge=1, le=2048, json_schema_extra=CHOSEN)
     """The width of every cell's state."""
     encoder_layers: int = Field(1, ge=1, le=8)
     """How many recurrent layers the encoder stacks."""
@@ -118,15 +122,17 @@ class ModelConfig(Section):
     """With `none`, the decoder sees only a fixed-size summary of the source."""
     attention_size: int = Field(128, ge=1, le=2048)
     """The width at which attention compares the state with the source."""
+    lexical_shortcut: bool = True
+    """Whether the readout also gets the embeddings of the source pieces that attention picks."""
     layer_norm: bool = True
     """Whether cells normalise their input and recurrent projections."""
     tie_embeddings: bool = True
     """Share one matrix between the target's embedding, the output and a joint source's."""
-    dropout: float = Field(0.25, ge=0, lt=1)
+    dropout: float = Field(0.25, ge=0, lt=1, json_schema_extra=CHOSEN)
     """Dropout on each encoder layer's output and on the readout's input."""
-    embedding_dropout: float = Field(0.15, ge=0, lt=1)
+    embedding_dropout: float = Field(0.15, ge=0, lt=1, json_schema_extra=CHOSEN)
     """Dropout on the entries of embeddings."""
-    word_dropout: float = Field(0.05, ge=0, lt=1)
+    word_dropout: float = Field(0.05, ge=0, lt=1, json_schema_extra=CHOSEN)
     """Dropout on whole embeddings."""
 
 
@@ -140,6 +146,8 @@ class ForcingSchedule(Section):
 
 
 class TrainingConfig(Section):
+    init_from: str | None = Field(None, min_length=1)
+    """A run or model folder whose weights, shape and tokenizer a new run starts from."""
     max_minutes: float | None = Field(None, gt=0)
     """A budget of wall time, summed over resumes, without the final scoring."""
     max_steps: int | None = Field(None, ge=1, le=10**9)
@@ -150,13 +158,15 @@ class TrainingConfig(Section):
     """About how many target pieces one update learns from."""
     replicas: int | None = Field(None, ge=1, le=64)
     """How many shards a batch is cut into, to run side by side. Chosen from the cores if unset."""
-    learning_rate: float = Field(0.003, gt=0, le=1)
+    optimizer: Annotated[Literal["soap", "adam"], AnyCase] = "soap"
+    """SOAP is Adam along each matrix's principal axes: slower steps, but far better ones."""
+    learning_rate: float = Field(0.003, gt=0, le=1, json_schema_extra=CHOSEN)
     """The rate between warm-up and decay."""
     warmup_steps: int = Field(150, ge=0, le=10**9)
     """The updates over which the rate rises from zero."""
-    decay_fraction: float = Field(0.6, ge=0, le=1)
+    decay_fraction: float = Field(0.8, ge=0, le=1)
     """The last share of the budget, over which the rate falls to zero."""
-    weight_decay: float = Field(0.05, ge=0, le=1)
+    weight_decay: float = Field(0.05, ge=0, le=1, json_schema_extra=CHOSEN)
     """Decoupled weight decay, on matrices only."""
     clip_norm: float = Field(1, gt=0)
     """The largest norm that the whole gradient may have."""

@@ -28,8 +28,10 @@ data:
 training:
   max_minutes: 1  # Or max_steps, or max_epochs. Real text needs 20 minutes or more.
 
+# Sizes, dropout and the learning rate are chosen from the corpus and the budget, unless set.
+
 # tokenizer:
-#   vocab_size: 4000  # A ceiling. Chosen from the corpus if unset.
+#   vocab_size: 8000  # A ceiling.
 
 # model:
 #   cell: gru  # Or lstm, or vanilla.

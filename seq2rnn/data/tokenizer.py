@@ -10,11 +10,12 @@ from sentencepiece import SentencePieceProcessor
 from seq2rnn import console
 from seq2rnn.config.schema import TokenizerConfig
 from seq2rnn.data import vocabulary
+from seq2rnn.data.literals import SLOTS
 from seq2rnn.data.text import Pair, clean
 from seq2rnn.errors import UserError
 
 MAX_MODEL_BYTES = 100 * 10**6
-_CONTROL_BYTES = {f"<0x{byte:02X}>" for byte in [*range(0x20), 0x7F]}
+_CONTROL_BYTES = {f"<0x{byte:02X}>" for byte in [*range(0x20), 0x7F] if chr(byte) not in SLOTS}
 # Between them, these catch a model that normalises text and one that has no byte fallback.
 _HARD_TO_SPELL = ("Ａ，m²\xa0ﬁ", "\U0001f9ad \U00010330")
 
@@ -56,6 +57,10 @@ class Tokenizer:
         """Joins each row's pieces. Bytes that make up no character come out as U+FFFD."""
         rows = list(map(list, ids))
         return self._model.decode(rows, num_threads=1) if any(rows) else [""] * len(rows)
+
+    def spells(self, text: str) -> bool:
+        """Whether the text comes back from its pieces unchanged."""
+        return self._model.decode(self.cut(text)) == text
 
     def pieces(self, ids: Sequence[int]) -> list[str]:
         """One sentence's pieces as the vocabulary spells them, with `▁` for a space."""
@@ -128,10 +133,9 @@ def _load(path: str, texts: Sequence[str]) -> Tokenizer:
             "stop. Give a model that was trained with an `eos_id`."
         )
     samples = [*texts[:: len(texts) // 1000 + 1], *_HARD_TO_SPELL]
-    for text, result in zip(samples, tokenizer.decode(tokenizer.encode(samples)), strict=True):
-        if result != text:
-            console.warn(f"The tokenizer {path} is not lossless: {text!r} comes back {result!r}.")
-            break
+    if text := next((text for text in samples if not tokenizer.spells(text)), None):
+        [result] = tokenizer.decode([tokenizer.cut(text)])
+        console.warn(f"The tokenizer {path} is not lossless: {text!r} comes back {result!r}.")
     return tokenizer
 
 

@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from seq2rnn.config.search import SearchConfig
 from seq2rnn.layers.operations import forward_only
+from seq2rnn.models.ensemble import Ensemble
 from seq2rnn.models.shortlist import Shortlist
 from seq2rnn.models.translation import Sentences, TranslationModel, Vocabularies
 from seq2rnn.models.weights import seeded
@@ -21,7 +22,7 @@ SPARE_PIECES = 8
 
 
 class Engine:
-    def __init__(self, blueprint: Blueprint, model: TranslationModel) -> None:
+    def __init__(self, blueprint: Blueprint, model: TranslationModel | Ensemble) -> None:
         self.model = model
         self.settings, self.tokenizers = blueprint
         self.stretch = math.ceil(2 * self.settings.length_ratio - 0.5) or 1
@@ -31,8 +32,7 @@ class Engine:
 
     def refresh(self) -> None:
         """Catches up with a change of the model's weights."""
-        for table, value in zip(self.tables, self.model.tabulate(), strict=True):
-            table.assign(value)
+        tf.nest.map_structure(lambda old, new: old.assign(new), self.tables, self.model.tabulate())
 
     def limit(self, source_length: tf.Tensor | int) -> tf.Tensor | int:
         return self.stretch * source_length + SPARE_PIECES
@@ -63,7 +63,7 @@ class Engine:
 def build_model(blueprint: Blueprint, seed: int = 0) -> TranslationModel:
     """With its first weights."""
     settings, (source, target) = blueprint
-    shortlist = Shortlist(settings.shortlist or range(target.size), target.size, target.unknown_id)
+    shortlist = Shortlist(settings.shortlist, target.size, target.unknown_id)
     joint = blueprint.tokenizers.joint
     with seeded(seed):
         return TranslationModel(

@@ -6,7 +6,8 @@ from pathlib import Path
 import tensorflow as tf
 
 from seq2rnn.config.search import SearchConfig
-from seq2rnn.data import text as cleaning
+from seq2rnn.data.literals import Literals
+from seq2rnn.data.text import BROKEN
 from seq2rnn.errors import UserError
 from seq2rnn.inference.engine import Engine, beam_of
 from seq2rnn.models.translation import Sentences
@@ -27,7 +28,7 @@ def export(engine: Engine, folder: Path, search: SearchConfig, *, ids: bool) -> 
     module = tf.Module()
     # Serving restores only the variables that the saved object leads to.
     module.weights = [weight.value for weight in named_weights(engine.model).values()]
-    module.tables = list(engine.tables)
+    module.tables = tf.nest.flatten(engine.tables)
     search_ids = _ids_search(engine, search)
     if ids:
         signature = [
@@ -47,6 +48,7 @@ def export(engine: Engine, folder: Path, search: SearchConfig, *, ids: bool) -> 
         except tf.errors.OpError as error:  # TensorFlow's own name for a full disk and the like.
             raise OSError(error.message.strip()) from error
         about = {**engine.settings.model_dump(), "search": search.model_dump()}
+        about["literal_pattern"] = Literals(engine.settings.literals).pattern
         write_text(draft / MARK, as_json(about))
         if ids:
             write_tokenizers(draft, engine.tokenizers)
@@ -91,6 +93,8 @@ def _ids_search(engine: Engine, search: SearchConfig) -> Search:
 def _text_search(engine: Engine, search_ids: Search, module: tf.Module) -> Callable:
     try:
         import tensorflow_text
+
+        from seq2rnn.inference.text_graph import clean, hide, restore
     except ImportError as error:
         raise UserError(
             "Exporting from text to text needs tensorflow-text, which is not installed and has no "
@@ -101,20 +105,15 @@ def _text_search(engine: Engine, search_ids: Search, module: tf.Module) -> Calla
             tensorflow_text.SentencepieceTokenizer(side.proto) for side in engine.tokenizers
         )
 
-    def clean(text: tf.Tensor) -> tf.Tensor:
-        """The twin of `data.text.clean`."""
-        text = tensorflow_text.normalize_utf8(text, "NFC")
-        text = tf.strings.regex_replace(text, cleaning.BREAKS, " ")
-        return tf.strings.regex_replace(text, cleaning.MARGINS, "")
-
     def serve(text: tf.Tensor) -> dict[str, tf.Tensor]:
         text = clean(text)
-        pieces = module.source.tokenize(text)
+        hidden, literals = hide(text, Literals(engine.settings.literals).pattern)
+        pieces = module.source.tokenize(hidden)
         found = search_ids(pieces.to_tensor(), tf.cast(pieces.row_lengths(), tf.int32))
         spelled = module.target.detokenize(
             tf.RaggedTensor.from_tensor(found["ids"], found["length"])
         )
-        spelled = clean(tf.strings.regex_replace(spelled, cleaning.BROKEN, ""))
+        spelled = clean(restore(tf.strings.regex_replace(spelled, BROKEN, ""), literals))
         return {"translation": tf.where(spelled == "", text, spelled), "score": found["score"]}
 
     return serve

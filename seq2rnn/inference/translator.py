@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from seq2rnn.config.search import SEARCH, SearchConfig
+from seq2rnn.data.literals import SLOTS, Literals, restore
 from seq2rnn.data.sentences import count_sentences, split_paragraph
-from seq2rnn.data.text import BROKEN, clean
+from seq2rnn.data.text import BROKEN, Pair, clean
+from seq2rnn.data.tokenizer import Tokenizer
 from seq2rnn.device import Device
 from seq2rnn.errors import UserError
 from seq2rnn.inference.engine import Engine
@@ -24,6 +26,8 @@ MOST_PIECES_TO_SCORE = 5000
 class _Sentence(NamedTuple):
     text: str
     ids: list[int]
+    literals: list[str]
+    """What the slots among the ids stand for."""
 
 
 class Translator:
@@ -33,6 +37,7 @@ class Translator:
         self._engine = engine
         self._runner = Runner(engine, device)
         self._source, self._target = engine.tokenizers
+        self._literals = Literals(engine.settings.literals)
         self.source_language = engine.settings.source_language
         self.target_language = engine.settings.target_language
 
@@ -74,10 +79,13 @@ class Translator:
         Args:
             start: the first pair's number in a longer stream, for messages.
         """
-        source_ids = self._source.encode(_listed(sources, "sources"))
-        target_ids = self._target.encode(_listed(targets, "targets"))
-        if len(source_ids) != len(target_ids):
-            raise UserError(f"There are {len(source_ids)} sources but {len(target_ids)} targets.")
+        sources, targets = _listed(sources, "sources"), _listed(targets, "targets")
+        if len(sources) != len(targets):
+            raise UserError(f"There are {len(sources)} sources but {len(targets)} targets.")
+        cleaned = map(Pair, map(clean, sources), map(clean, targets))
+        pairs = list(map(self._literals.hide_shared, cleaned))
+        source_ids = [self._source.cut(pair.source) for pair in pairs]
+        target_ids = [self._target.cut(pair.target) for pair in pairs]
         _check_lengths("Source", source_ids, start)
         _check_lengths("Target", target_ids, start)
         totals = self._runner.log_probabilities(source_ids, target_ids)
@@ -89,10 +97,11 @@ class Translator:
         references: Sequence[str] | Sequence[Sequence[str]],
         *,
         ter: bool = False,
+        moses: bool = False,
         **options: Any,
     ) -> Evaluation:
         """Translates, and scores against a reference for each source, or several such lists."""
-        scorer = Scorer(self.target_language, ter=ter)
+        scorer = Scorer(self.target_language, ter=ter, moses=moses)
         given: list[Any] = [references] if isinstance(references, str) else list(references)
         sets = [given] if given and isinstance(given[0], str) else given
         sets = [_listed(lines, "references") for lines in sets]
@@ -106,15 +115,21 @@ class Translator:
 
     def _sentences(self, text: str) -> list[_Sentence]:
         """A line whole if it is like those in training. The model would drop parts of others."""
-        settings, ids = self._engine.settings, self._source.cut(text)
-        short = len(ids) <= settings.longest_source
-        if short and 0 < count_sentences(text) <= settings.usual_sentences:
-            return [_Sentence(text, ids)]
-        most = max(settings.longest_source, LONGEST_SENTENCE)
+        settings, whole = self._engine.settings, self._read(text)
+        size, most = len(whole.ids), max(settings.longest_source, LONGEST_SENTENCE)
+        if (
+            size <= settings.longest_source
+            and 0 < count_sentences(text) <= settings.usual_sentences
+        ):
+            return [whole]
         parts = split_paragraph(
-            text, lambda x: len(ids) <= most or len(self._source.cut(x)) <= most
+            text, lambda part: size <= most or len(self._read(part).ids) <= most
         )
-        return [_Sentence(part, self._source.cut(part)) for part in parts]
+        return list(map(self._read, parts))
+
+    def _read(self, text: str) -> _Sentence:
+        hidden, literals = self._literals.hide(text)
+        return _Sentence(text, self._source.cut(hidden), literals)
 
     def _sample(
         self, sentences: list[_Sentence], keys: list[tuple[int, int]], search: SearchConfig
@@ -144,12 +159,19 @@ class Translator:
         ):
             yield Translation(
                 # Byte pieces can spell half a character, or only spaces. Text never gives a blank.
-                text=clean(text.replace(BROKEN, "")) or sentence.text,
+                text=clean(restore(text.replace(BROKEN, ""), sentence.literals)) or sentence.text,
                 score=result.score,
-                pieces=self._target.pieces([*result.ids, self._target.end_id]),
-                source_pieces=self._source.pieces([*sentence.ids, self._source.end_id]),
+                pieces=_pieces(self._target, result.ids, sentence.literals),
+                source_pieces=_pieces(self._source, sentence.ids, sentence.literals),
                 attention=alignment,
             )
+
+
+def _pieces(tokenizer: Tokenizer, ids: list[int], literals: list[str]) -> list[str]:
+    """With the end of sentence, and each literal as a piece in place of its slot."""
+    pieces = tokenizer.pieces([*ids, tokenizer.end_id])
+    names = {f"<0x{ord(slot):02X}>": text for slot, text in zip(SLOTS, literals, strict=False)}
+    return [names.get(piece, piece) for piece in pieces] if names else pieces
 
 
 def _listed(texts: Iterable[str], name: str) -> list[str]:

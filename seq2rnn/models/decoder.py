@@ -42,7 +42,9 @@ class Decoder(keras.layers.Layer):
             self.context_cell = make_cell(config, hidden)
         self.upper_cells = [make_cell(config, hidden) for _ in range(config.decoder_layers - 1)]
         self.bridge = Linear(hidden, config.decoder_layers * self.piece_cell.state_parts * hidden)
-        self.readout = Linear((2 if self.attention else 1) * hidden + embedding, embedding)
+        self.lexical = config.lexical_shortcut and self.attention is not None
+        features = 2 * hidden if self.attention else hidden
+        self.readout = Linear(features + (2 if self.lexical else 1) * embedding, embedding)
         self.normalise = Normalisation(embedding)
 
     def start(self, encoded: tf.Tensor, real: tf.Tensor) -> tuple[DecoderState, Memory | None]:
@@ -70,7 +72,16 @@ class Decoder(keras.layers.Layer):
             output += stepped[-1][0]
         return Seen(tf.concat([output, *contexts], 1), weights), tuple(stepped)
 
-    def read_out(self, features: tf.Tensor, embedded: tf.Tensor, noise: Noise) -> tf.Tensor:
-        """The vector that is compared with every piece's embedding, for any leading axes."""
-        joined = noise.drop(tf.concat([features, embedded], -1), self.dropout)
+    def read_out(
+        self, seen: Seen, embedded: tf.Tensor, words: tf.Tensor | None, noise: Noise
+    ) -> tf.Tensor:
+        """The vector that is compared with every piece's embedding, for one step or for all.
+
+        `words` [batch, source time, embedding] are the source's own embeddings. Read as attention
+        weighs them, they are a shortcut from a word to its translation (Nguyen and Chiang 2018).
+        """
+        parts = [seen.features, embedded]
+        if words is not None:
+            parts.append(tf.einsum("...bs,bse->...be", seen.weights, words))
+        joined = noise.drop(tf.concat(parts, -1), self.dropout)
         return self.normalise.call(self.readout.call(joined))

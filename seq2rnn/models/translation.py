@@ -14,7 +14,7 @@ from seq2rnn.layers.attention import Memory
 from seq2rnn.layers.embedding import Embedding, cross_entropy
 from seq2rnn.layers.noise import QUIET, Noise
 from seq2rnn.layers.scan import scan
-from seq2rnn.models.decoder import Decoder, DecoderState
+from seq2rnn.models.decoder import Decoder, DecoderState, Seen
 from seq2rnn.models.encoder import Encoder
 from seq2rnn.models.shortlist import Shortlist
 from seq2rnn.search.step import Step, take_rows
@@ -93,11 +93,17 @@ class TranslationModel(keras.layers.Layer):
         embedded = noise.drop(embedding.call(ids), self.settings.word_dropout, whole_vectors=True)
         return then(noise.drop(embedded, self.settings.embedding_dropout))
 
-    def encode(self, source: Sentences, noise: Noise) -> tuple[DecoderState, Memory | None]:
+    def encode(
+        self, source: Sentences, noise: Noise
+    ) -> tuple[DecoderState, Memory | None, tf.Tensor | None]:
+        """The decoder's first state, attention's memory, and the lexical shortcut's words."""
         ids, real = tf.transpose(source.ids), source.real
         projections = self.embed(self.source_embedding, ids, noise, self.encoder.project)
         encoded = self.encoder.call(projections, tf.transpose(real), noise)
-        return self.decoder.start(tf.transpose(encoded, [1, 0, 2]), real)
+        words = None
+        if self.decoder.lexical:
+            words = self.embed(self.source_embedding, source.ids, noise, lambda x: x)
+        return *self.decoder.start(tf.transpose(encoded, [1, 0, 2]), real), words
 
     def force(
         self,
@@ -112,7 +118,7 @@ class TranslationModel(keras.layers.Layer):
 
         After each step the decoder is fed that step's target, or its entry in `fed` [batch, time].
         """
-        state, memory = self.encode(source, noise)
+        state, memory, words = self.encode(source, noise)
         fed = tf.transpose(target.ids if fed is None else fed)
         previous = tf.pad(fed[:-1], [[1, 0], [0, 0]], constant_values=self.end_id)  # [time, batch]
         embedded, projected = self.embed(
@@ -127,7 +133,8 @@ class TranslationModel(keras.layers.Layer):
             state,
             outputs=(embedded.dtype, embedded.dtype),
         )
-        readout = self.decoder.read_out(features, embedded, noise)  # [time, batch, embedding]
+        seen = Seen(features, attention)
+        readout = self.decoder.read_out(seen, embedded, words, noise)  # [time, batch, embedding]
         labels = tf.reshape(tf.transpose(target.ids), [-1])
         loss = cross_entropy(
             tf.reshape(readout, [-1, self.settings.embedding_size]),
@@ -150,16 +157,14 @@ class TranslationModel(keras.layers.Layer):
 
     def run_free(self, source: Sentences, tables: Tables) -> tuple[Step, DecoderState]:
         """Free running: a step from pieces to the shortlist's logits, and its first state."""
-        first_state, memory = self.encode(source, QUIET)
+        first_state, memory, words = self.encode(source, QUIET)
 
         def step(
             previous: tf.Tensor, sentence: tf.Tensor, state: DecoderState
         ) -> tuple[tf.Tensor, DecoderState]:
             embedded, projected = take_rows((tables.embedded, tables.projected), previous)
-            seen, state = self.decoder.recur(
-                projected, state, memory and take_rows(memory, sentence)
-            )
-            readout = self.decoder.read_out(seen.features, embedded, QUIET)
+            seen, state = self.decoder.recur(projected, state, take_rows(memory, sentence))
+            readout = self.decoder.read_out(seen, embedded, take_rows(words, sentence), QUIET)
             return tf.nn.bias_add(readout @ tables.output_kernel, tables.output_bias), state
 
         return step, first_state

@@ -7,10 +7,11 @@ from typing import Any
 
 import keras
 import numpy as np
+import tensorflow as tf
 
 from seq2rnn.errors import UserError
 
-Named = dict[str, keras.Variable]
+Named = dict[str, keras.Variable | tf.Variable]
 
 
 def named_weights(layer: keras.layers.Layer) -> Named:

@@ -41,7 +41,7 @@ class Hypotheses(NamedTuple):
 
 
 def take_rows(nest: Any, rows: tf.Tensor) -> Any:
-    return tf.nest.map_structure(lambda x: tf.gather(x, rows), nest)
+    return tf.nest.map_structure(lambda x: None if x is None else tf.gather(x, rows), nest)
 
 
 def open_rows(nest: Any) -> Any:

@@ -10,6 +10,7 @@ from seq2rnn.config.schema import Config
 from seq2rnn.data.tokenizer import Tokenizer, Tokenizers
 from seq2rnn.errors import UserError
 from seq2rnn.storage.arrays import Arrays, DamagedError, read_arrays, write_arrays
+from seq2rnn.storage.model_folder import ModelSettings
 
 _TOKENIZERS = ("tokenizers/source", "tokenizers/target")
 
@@ -21,6 +22,8 @@ class Origin(NamedTuple):
     digests: dict[str, str]
     """A hash of the content behind each config key that names files."""
     tokenizers: Tokenizers
+    settings: ModelSettings | None = None
+    """Those of the run's model, or until it has one, of the model that it starts from."""
 
 
 class Checkpoint(NamedTuple):
@@ -31,14 +34,16 @@ class Checkpoint(NamedTuple):
 
 
 def write_checkpoint(folder: Path, step: int, checkpoint: Checkpoint) -> None:
-    config, digests, tokenizers = checkpoint.origin
+    config, digests, tokenizers, settings = checkpoint.origin
     path = folder / f"step-{step:09}.npz"
     protos = (np.frombuffer(tokenizer.proto, np.uint8) for tokenizer in tokenizers)
-    write_arrays(
-        path,
-        {"config": config.model_dump(), "digests": digests, "progress": checkpoint.progress},
-        {**checkpoint.arrays, **dict(zip(_TOKENIZERS, protos, strict=True))},
-    )
+    header = {
+        "config": config.model_dump(),
+        "digests": digests,
+        "settings": settings and settings.model_dump(),
+        "progress": checkpoint.progress,
+    }
+    write_arrays(path, header, {**checkpoint.arrays, **dict(zip(_TOKENIZERS, protos, strict=True))})
     for older in _newest_first(folder)[2:]:
         older.unlink()
 
@@ -55,7 +60,10 @@ def read_checkpoint(folder: Path) -> Checkpoint | None:
         for damaged in paths[:place]:  # Left in place, it would count as one of the two to keep.
             damaged.replace(damaged.with_suffix(".damaged"))
         tokenizers = Tokenizers(*(Tokenizer(arrays.pop(name).tobytes()) for name in _TOKENIZERS))
-        origin = Origin(Config.model_validate(header["config"]), header["digests"], tokenizers)
+        settings = header["settings"] and ModelSettings.model_validate(header["settings"])
+        origin = Origin(
+            Config.model_validate(header["config"]), header["digests"], tokenizers, settings
+        )
         return Checkpoint(origin, header["progress"], arrays)
     if paths:
         raise UserError(

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from seq2rnn.config.schema import ModelConfig
+from seq2rnn.data.literals import Kind
 from seq2rnn.data.tokenizer import Tokenizer, Tokenizers
 from seq2rnn.errors import UserError
 from seq2rnn.storage.arrays import (
@@ -34,12 +35,14 @@ class ModelSettings(BaseModel, frozen=True):
     model: ModelConfig
     longest_source: int
     """The most pieces that a training source had. Longer input is split into sentences."""
-    usual_sentences: int = 1
+    usual_sentences: int
     """The sentences that 95% of training sources stay within. Input with more is split too."""
     length_ratio: float
     """Target pieces for each source piece in training. It scales the cap on output length."""
-    shortlist: list[int] | None = None
-    """The ids of the pieces that the model can write. If unset, all."""
+    literals: list[Kind]
+    """The kinds of text that are copied, not translated."""
+    shortlist: list[int]
+    """The ids of the pieces that the model can write."""
 
 
 class Blueprint(NamedTuple):
@@ -89,6 +92,8 @@ def find_model(path: str | Path) -> Path:
 def read_model(folder: Path) -> tuple[Blueprint, Arrays]:
     settings = _read_settings(_present(folder / SETTINGS))
     tokenizers = Tokenizers(*(_read_tokenizer(_present(folder / name)) for name in TOKENIZERS))
+    if not set(settings.shortlist) <= set(range(tokenizers.target.size)):
+        raise DamagedError(folder / SETTINGS, "its shortlist does not fit the tokenizer")
     _, weights = read_arrays(_present(folder / WEIGHTS))
     return Blueprint(settings, tokenizers), weights
 

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.config.schema import Config, ForcingSchedule
-from seq2rnn.data.batches import Encoded, plan_epoch
+from seq2rnn.config.schema import ForcingSchedule
+from seq2rnn.data.batches import plan_epoch
 from seq2rnn.data.corpus import Corpus
-from seq2rnn.data.sentences import count_sentences
-from seq2rnn.data.text import Pair
-from seq2rnn.data.tokenizer import Tokenizer, Tokenizers
+from seq2rnn.data.examples import Examples
 from seq2rnn.device import Device
 from seq2rnn.inference.engine import Engine, build_model
 from seq2rnn.inference.translator import MOST_PIECES_TO_SCORE, Translator
 from seq2rnn.layers.noise import Noise
 from seq2rnn.metrics import Scorer
 from seq2rnn.models.translation import SENTENCES, Sentences
-from seq2rnn.storage.model_folder import Blueprint, ModelSettings
+from seq2rnn.storage.checkpoints import Origin
+from seq2rnn.storage.model_folder import Blueprint
+from seq2rnn.tasks.description import describe
 from seq2rnn.training.task import Validation
 
 Batch = tuple[Sentences, Sentences]
@@ -26,33 +26,16 @@ Batch = tuple[Sentences, Sentences]
 class TranslationTask:
     signature = (SENTENCES, SENTENCES)
 
-    def __init__(
-        self, config: Config, corpus: Corpus, tokenizers: Tokenizers, device: Device
-    ) -> None:
-        self.config, self.dev = config, corpus.dev
-        self.source = _encode(tokenizers.source, [pair.source for pair in corpus.train])
-        self.target = _encode(tokenizers.target, [pair.target for pair in corpus.train])
-        self.weights = np.array(corpus.weights)
-        settings = ModelSettings(
-            source_language=config.data.source_language,
-            target_language=config.data.target_language,
-            model=config.model,
-            longest_source=int(self.source.lengths.max()) - 1,
-            usual_sentences=_usual_sentences(corpus.train),
-            length_ratio=round(self.target.lengths.sum() / self.source.lengths.sum(), 3),
-            shortlist=self.target.distinct_ids(),
-        )
-        self.blueprint = Blueprint(settings, tokenizers)
+    def __init__(self, origin: Origin, corpus: Corpus, examples: Examples, device: Device) -> None:
+        self.config = config = origin.config
+        self.source, self.target, self.weights, _ = examples
+        self.dev = corpus.dev
+        self.blueprint = Blueprint(describe(origin, corpus, examples), origin.tokenizers)
         with device.scope():
             self.model = build_model(self.blueprint, config.seed)
             self.engine = Engine(self.blueprint, self.model)
         self.translator = Translator(self.engine, device)
         self.scorer = Scorer(config.data.target_language)
-
-    @property
-    def target_tokens(self) -> int:
-        """In one epoch."""
-        return round(self.target.lengths @ self.weights)
 
     def plan(self, epoch: int) -> Sequence[np.ndarray]:
         tokens, seed = self.config.training.batch_tokens, self.config.seed
@@ -85,14 +68,3 @@ class TranslationTask:
         self.engine.refresh()
         bleu = self.scorer.bleu(self.translator.translate(sources, beam=1), [targets])
         return Validation(loss, "BLEU", bleu)
-
-
-def _usual_sentences(pairs: list[Pair]) -> int:
-    sample = pairs[:: len(pairs) // 2000 + 1]
-    counts = [count_sentences(source) for source, _ in sample]
-    return int(np.quantile(counts, 0.95))
-
-
-def _encode(tokenizer: Tokenizer, texts: list[str]) -> Encoded:
-    """One at a time, since a large corpus would fill the memory as lists of numbers."""
-    return Encoded((tokenizer.encode([text])[0] for text in texts), tokenizer.end_id)

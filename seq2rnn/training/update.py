@@ -1,10 +1,10 @@
-"""One update: gradients of a batch's shards side by side, then their sum through AdamW."""
+"""One update: gradients of a batch's shards side by side, then the weights' steps side by side."""
 
 import math
 import sys
+from functools import partial
 from typing import Any
 
-import keras
 import numpy as np
 import tensorflow as tf
 
@@ -12,9 +12,12 @@ from seq2rnn.config.schema import Config
 from seq2rnn.device import Device
 from seq2rnn.layers.noise import Noise
 from seq2rnn.models.weights import Named, named_weights
+from seq2rnn.training.optimizer import Soap, optimizer_for, turn_is_due
 from seq2rnn.training.task import Task
 
 SCALAR = tf.TensorSpec([], tf.float32)
+MOST_TEAMS = 4
+"""Each team of weights needs a graph compiled, and reads all of the gradient to find its norm."""
 
 
 class Updater:
@@ -22,26 +25,37 @@ class Updater:
         self.task, self.config, self.device = task, config, device
         self.replicas = config.training.replicas or 1
         self.weights = named_weights(task.model)
+        self.sizes = {name: math.prod(weight.shape) for name, weight in self.weights.items()}
         with device.scope():
-            self.optimizer = keras.optimizers.AdamW(
-                weight_decay=config.training.weight_decay, beta_2=0.98, epsilon=1e-8
-            )
-            vectors = [weight for weight in self.weights.values() if weight.ndim < 2]
-            self.optimizer.exclude_from_weight_decay(vectors)
-            self.optimizer.build(list(self.weights.values()))
+            self.count = tf.Variable(0, dtype=tf.int64)
+            self.optimizers = {
+                name: optimizer_for(weight, config.training)
+                for name, weight in self.weights.items()
+            }
         seed = tf.TensorSpec([2], tf.int64)
-        self._shard_gradients = device.compile(self._gradients, [task.signature, seed, SCALAR])
-        # Its shapes are fixed, so XLA compiles it once, into a single pass over each weight.
+        self._shard_gradient = device.compile(self._gradient, [task.signature, seed, SCALAR])
+        # A step's shapes are fixed, so XLA compiles it once, into a few passes over each weight.
         # Elsewhere than on Linux it may be missing: Apple's GPU plug-in has none.
         xla = sys.platform == "linux"
-        self._apply_gradients = tf.function(self._apply, jit_compile=xla, autograph=False)
+        self._team_steps = [
+            tf.function(partial(self._step, team), jit_compile=xla, autograph=False)
+            for team in _teams(self.sizes, min(device.workers, MOST_TEAMS))
+        ]
+        self._turns = [
+            device.compile(optimizer.turn, [])
+            for optimizer in self.optimizers.values()
+            if isinstance(optimizer, Soap)
+        ]
 
     @property
     def state(self) -> Named:
         """Every variable that training changes."""
-        count, _, *moments = self.optimizer.variables
-        names = [f"optimizer/{name}/{n}" for name in self.weights for n in ("mean", "variance")]
-        return {**self.weights, "optimizer/count": count, **dict(zip(names, moments, strict=True))}
+        moments = {
+            f"optimizer/{name}/{part}": variable
+            for name, optimizer in self.optimizers.items()
+            for part, variable in optimizer.state.items()
+        }
+        return {**self.weights, "optimizer/count": self.count, **moments}
 
     def update(self, rows: np.ndarray, step: int, rate: float, spent: float) -> tuple[float, int]:
         """Learns from a batch, unless its loss or gradient is not finite.
@@ -49,30 +63,52 @@ class Updater:
         Returns the summed loss, which is NaN if the update was skipped, and the number of tokens.
         """
 
-        def run(replica: int) -> tuple[tf.Tensor, tf.Tensor, list[tf.Tensor]]:
+        def run(replica: int) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
             seed = np.array([(self.config.seed << 32) + replica, step], np.int64)
             shard = self.task.batch(rows[replica :: self.replicas])
-            return self._shard_gradients(shard, seed, spent)
+            return self._shard_gradient(shard, seed, spent)
 
         shards = self.device.map(run, range(min(self.replicas, len(rows))))
         losses, counts, gradients = zip(*shards, strict=True)
         loss, tokens = sum(map(float, losses)), sum(map(int, counts))
         if math.isfinite(loss):
-            with self.device.scope():
-                self._apply_gradients(gradients, *map(tf.constant, (float(tokens), float(rate))))
+            self._apply(gradients, tokens, rate)
         return loss, tokens
 
-    def _gradients(self, shard: Any, seed: tf.Tensor, spent: tf.Tensor) -> tuple:
+    def _apply(self, gradients: tuple[tf.Tensor, ...], tokens: int, rate: float) -> None:
+        count = int(self.count.assign_add(1))
+        numbers = tf.constant([tokens, rate, count], tf.float32)
+
+        def run(team_step: Any) -> None:
+            with self.device.scope():
+                team_step(gradients, numbers)
+
+        list(self.device.map(run, self._team_steps))
+        if turn_is_due(count):
+            list(self.device.map(lambda turn: turn(), self._turns))
+
+    def _gradient(self, shard: Any, seed: tf.Tensor, spent: tf.Tensor) -> tuple:
+        """The gradient is one vector, since a graph's call pays for each tensor that it passes."""
         with tf.GradientTape() as tape:
             loss, tokens = self.task.loss(shard, Noise(seed), spent)
-        gradients = tape.gradient(loss, [weight.value for weight in self.weights.values()])
-        gradients = [tf.convert_to_tensor(gradient) for gradient in gradients]
-        finite = tf.math.is_finite(tf.add_n([loss, *map(tf.reduce_sum, gradients)]))
-        return tf.where(finite, loss, math.nan), tokens, gradients
+        parts = tape.gradient(loss, [weight.value for weight in self.weights.values()])
+        gradient = tf.concat([tf.reshape(part, [-1]) for part in parts], 0)
+        finite = tf.math.is_finite(loss + tf.reduce_sum(gradient))
+        return tf.where(finite, loss, math.nan), tokens, gradient
 
-    def _apply(self, shards: tuple[list[tf.Tensor]], tokens: tf.Tensor, rate: tf.Tensor) -> None:
-        summed = [tf.add_n(parts) for parts in zip(*shards, strict=True)]
-        norm = tf.linalg.global_norm(summed) / tokens
-        scale = tf.minimum(self.config.training.clip_norm / norm, 1) / tokens
-        self.optimizer.learning_rate.assign(rate)
-        self.optimizer.apply([gradient * scale for gradient in summed], list(self.weights.values()))
+    def _step(self, team: list[str], gradients: tuple[tf.Tensor, ...], numbers: tf.Tensor) -> None:
+        tokens, rate, count = tf.unstack(numbers)
+        gradient = tf.add_n(gradients) / tokens
+        gradient *= tf.minimum(self.config.training.clip_norm / tf.norm(gradient), 1)
+        parts = dict(zip(self.sizes, tf.split(gradient, list(self.sizes.values())), strict=True))
+        for name in team:
+            part = tf.reshape(parts[name], self.weights[name].shape)
+            self.optimizers[name].step(part, rate, count)
+
+
+def _teams(sizes: dict[str, int], count: int) -> list[list[str]]:
+    """Shares the names out, largest first, each to the team that has the least so far."""
+    teams: list[list[str]] = [[] for _ in range(min(count, len(sizes)))]
+    for name in sorted(sizes, key=lambda name: -sizes[name]):
+        min(teams, key=lambda team: sum(sizes[member] for member in team)).append(name)
+    return teams

@@ -26,4 +26,4 @@ def test_each_example_of_a_split_loads(example, tmp_path):
 
 def test_the_settings_in_comments_load(tmp_path):
     text = re.sub(r"(?m)^# ( *\w+:)", r"\1", starter_config())
-    assert load(text, tmp_path).tokenizer.vocab_size == 4000
+    assert load(text, tmp_path).tokenizer.vocab_size == 8000

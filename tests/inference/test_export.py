@@ -20,16 +20,17 @@ AWKWARD = [
     "a\x00\u2028b▁",
     "m²，",
 ]
+LITERALS = ["I see 12 dogs at www.example.org/1.", "a@example.org", "1, 2, 3, 4, 5, 6, 7, 8, 9"]
 
 
 def test_exports_moved_elsewhere_equal_translate_in_both_loaders(translator, toy_test, tmp_path):
     translator.export(tmp_path / "here/text")
     translator.export(tmp_path / "here/ids", ids=True)
     moved = (tmp_path / "here").rename(tmp_path / "那里 there")
-    texts = toy_test[0][:40] + AWKWARD
+    texts = toy_test[0][:40] + AWKWARD + LITERALS
     served = subprocess.run(
         [sys.executable, Path(__file__).with_name("serve.py"), moved / "text", moved / "ids"],
-        input=json.dumps([texts, list(map(clean, texts))]),
+        input=json.dumps([texts, list(map(clean, texts[: -len(LITERALS)]))]),
         stdout=subprocess.PIPE,
         text=True,
         check=True,
@@ -38,8 +39,9 @@ def test_exports_moved_elsewhere_equal_translate_in_both_loaders(translator, toy
     results = json.loads(served.stdout)
     assert len(results) == 6
     for way, (translations, scores) in results.items():
-        assert translations == [result.text for result in expected], way
-        np.testing.assert_allclose(scores, [result.score for result in expected], atol=1e-4)
+        wanted = expected[: -len(LITERALS)] if way.endswith("ids") else expected
+        assert translations == [result.text for result in wanted], way
+        np.testing.assert_allclose(scores, [result.score for result in wanted], atol=1e-4)
 
 
 def test_an_interrupted_export_leaves_nothing(translator, tmp_path, monkeypatch):

@@ -81,6 +81,16 @@ def test_a_huge_paragraph_is_translated_without_its_alignment(translator, toy_te
     assert result.attention is None
 
 
+@pytest.mark.parametrize("literal", ["4,711.5", "https://example.org/a?b=1", "a.b@example.org"])
+def test_a_literal_is_copied_to_its_place(translator, literal):
+    [[result]] = translator.search([f"My brother sees the {literal}."])
+    assert result.text.count(literal) == 1
+    assert literal in result.source_pieces
+    assert literal in result.pieces
+    [score] = translator.score([f"My brother sees the {literal}."], [result.text])
+    assert result.score == pytest.approx(score.log_probability / score.tokens, abs=1e-4)
+
+
 def test_composed_and_decomposed_accents_translate_alike(translator):
     first, second = translator.search(["The caf\u00e9 sleeps.", "The cafe\u0301 sleeps."])
     assert first[0].source_pieces == second[0].source_pieces
@@ -101,7 +111,9 @@ def test_a_model_that_wants_to_say_nothing_still_gives_text(toy_run, tmp_path):
     model = shutil.copytree(toy_run / "model", tmp_path / "model")
     target = read_model(model)[0].tokenizers.target
     settings = json.loads((model / "model.json").read_text())
-    (model / "model.json").write_text(json.dumps(settings | {"shortlist": None}))
+    (model / "model.json").write_text(
+        json.dumps(settings | {"shortlist": list(range(target.size))})
+    )
     header, weights = read_arrays(model / "weights.npz")
     pieces = target.pieces(range(target.size))
     for piece in ("</s>", "<unk>", "<0x0A>", "<0x20>", "<0xC3>"):

@@ -23,7 +23,14 @@ class LineTask:
         self.model.slope = self.model.kernel
         self.scores = []
         settings = ModelSettings(
-            source_language="en", target_language="de", model={}, longest_source=1, length_ratio=1
+            source_language="en",
+            target_language="de",
+            model={},
+            longest_source=1,
+            usual_sentences=1,
+            length_ratio=1,
+            literals=[],
+            shortlist=[1],
         )
         self.blueprint = Blueprint(settings, origin.tokenizers)
 

@@ -22,7 +22,7 @@ def flops_per_target_token(model: Path) -> float:
     for name, weight in weights.items():
         if weight.ndim == 2 and "bridge" not in name:  # The bridge is used once a sentence.
             reads_source = name.startswith("encoder") or "from_values" in name
-            rows = len(settings.shortlist or weight) if name.endswith("table") else len(weight)
+            rows = len(settings.shortlist) if name.endswith("table") else len(weight)
             total += 6 * rows * weight.shape[1] / (settings.length_ratio if reads_source else 1)
     return total
 

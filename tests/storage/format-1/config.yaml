@@ -12,4 +12,4 @@ model:
   dropout: 0
   embedding_dropout: 0
   word_dropout: 0
-training: {max_steps: 400, learning_rate: 0.02, replicas: 1}
+training: {max_steps: 400, learning_rate: 0.02, weight_decay: 0.01, replicas: 1}

@@ -1,0 +1,38 @@
+"""What a translator does to text, as graph operations: the twins of `data.text` and `literals`."""
+
+import tensorflow as tf
+import tensorflow_text
+
+from seq2rnn.data.literals import FINAL_MARKS, SLOTS
+from seq2rnn.data.text import BREAKS, MARGINS
+
+
+def clean(text: tf.Tensor) -> tf.Tensor:
+    text = tensorflow_text.normalize_utf8(text, "NFC")
+    return _remove(tf.strings.regex_replace(text, BREAKS, " "), MARGINS)
+
+
+def hide(text: tf.Tensor, pattern: str) -> tuple[tf.Tensor, list[tf.Tensor]]:
+    """The texts with slots, and each slot's literals. A slot that a text lacks has a blank."""
+    literals = []
+    for slot in SLOTS if pattern else "":
+        literals.append(_replace_first(text, f"^(?:.*?({pattern}))?.*", r"\1"))
+        text = _replace_first(text, pattern, slot)
+    return text, literals
+
+
+def restore(text: tf.Tensor, literals: list[tf.Tensor]) -> tf.Tensor:
+    for slot, literal in zip(SLOTS, literals, strict=False):
+        lost = (literal != "") & tf.strings.regex_full_match(text, f"[^{slot}]*")
+        text = tf.where(lost, _replace_first(text, FINAL_MARKS, rf" {slot}\0"), text)
+        filled = _remove(text, f"{slot}.*") + literal + _replace_first(text, f"^[^{slot}]*.?", "")
+        text = tf.where(literal != "", filled, text)
+    return _remove(text, f"[{SLOTS}]")
+
+
+def _remove(text: tf.Tensor, pattern: str) -> tf.Tensor:
+    return tf.strings.regex_replace(text, pattern, "")
+
+
+def _replace_first(text: tf.Tensor, pattern: str, rewrite: str) -> tf.Tensor:
+    return tf.strings.regex_replace(text, pattern, rewrite, replace_global=False)

@@ -1,0 +1,81 @@
+"""How one weight follows its gradient."""
+
+import keras
+import tensorflow as tf
+
+from seq2rnn.config.schema import TrainingConfig
+
+BETA_1, BETA_2, EPSILON = 0.95, 0.98, 1e-8
+TURN_EVERY = 40
+MEMORY = 0.7
+"""The share of the covariance that is kept from one turn to the next."""
+
+
+class Adam:
+    """Adam (Kingma and Ba 2015), with decoupled decay on matrices."""
+
+    def __init__(self, weight: keras.Variable, decay: float) -> None:
+        self.weight = weight
+        self.decay = decay if weight.ndim == 2 else 0
+        self.mean = tf.Variable(tf.zeros(weight.shape))
+        self.variance = tf.Variable(tf.zeros(weight.shape))
+
+    @property
+    def state(self) -> dict[str, tf.Variable]:
+        return {name: x for name, x in vars(self).items() if isinstance(x, tf.Variable)}
+
+    def step(self, gradient: tf.Tensor, rate: tf.Tensor, count: tf.Tensor) -> None:
+        """Takes the `count`-th step, from 1."""
+        direction = self.direction(gradient, count)
+        self.weight.assign(self.weight - rate * (direction + self.decay * self.weight))
+
+    def direction(self, gradient: tf.Tensor, count: tf.Tensor) -> tf.Tensor:
+        mean = self.mean.assign(BETA_1 * self.mean + (1 - BETA_1) * gradient)
+        variance = self.variance.assign(BETA_2 * self.variance + (1 - BETA_2) * gradient**2)
+        return mean / (1 - BETA_1**count) / (tf.sqrt(variance / (1 - BETA_2**count)) + EPSILON)
+
+
+class Soap(Adam):
+    """Adam along the principal axes of a matrix's gradient (Vyas et al. 2024, section 7.1).
+
+    A gradient's entries are strongly correlated, and Adam, which scales each by itself, is blind
+    to that. Only a matrix's shorter side is rotated. Unlike in the paper, the axes are found from
+    the mean gradient, so that nothing has to be gathered between turns.
+    """
+
+    def __init__(self, weight: keras.Variable, decay: float) -> None:
+        super().__init__(weight, decay)
+        size = min(weight.shape)
+        self.axis = list(weight.shape).index(size)
+        self.covariance = tf.Variable(tf.zeros([size, size]))
+        self.basis = tf.Variable(tf.eye(size))
+
+    def direction(self, gradient: tf.Tensor, count: tf.Tensor) -> tf.Tensor:
+        turned = super().direction(self._map(tf.transpose(self.basis), gradient), count)
+        return self._map(self.basis, turned)
+
+    def turn(self) -> None:
+        """Finds the axes anew, and carries both moments over to them."""
+        mean = self._map(self.basis, self.mean)
+        unit = tf.math.l2_normalize(mean, epsilon=1e-30)
+        seen = tf.matmul(unit, unit, transpose_a=self.axis == 1, transpose_b=self.axis == 0)
+        covariance = self.covariance.assign(MEMORY * self.covariance + seen)
+        _, basis = tf.linalg.eigh(covariance + 1e-6 * tf.eye(covariance.shape[0]))
+        change = tf.matmul(basis, self.basis, transpose_a=True)
+        self.mean.assign(self._map(change, self.mean))
+        self.variance.assign(self._map(change**2, self.variance))
+        self.basis.assign(basis)
+
+    def _map(self, matrix: tf.Tensor, x: tf.Tensor) -> tf.Tensor:
+        """Multiplies every vector of x that lies along the axis by the matrix."""
+        return tf.matmul(x, matrix, transpose_b=True) if self.axis else tf.matmul(matrix, x)
+
+
+def optimizer_for(weight: keras.Variable, config: TrainingConfig) -> Adam:
+    rotates = config.optimizer == "soap" and weight.ndim == 2 and min(weight.shape) > 1
+    return (Soap if rotates else Adam)(weight, config.weight_decay)
+
+
+def turn_is_due(count: int) -> bool:
+    """The axes move fastest at the start, so there they are found after steps 1, 2, 4, 8..."""
+    return count % TURN_EVERY == 0 or (count < TURN_EVERY and count.bit_count() == 1)

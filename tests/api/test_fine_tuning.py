@@ -1,0 +1,45 @@
+import shutil
+
+import numpy as np
+import pytest
+
+import seq2rnn
+from seq2rnn import UserError
+from seq2rnn.storage.model_folder import read_model
+
+
+@pytest.fixture
+def tuning(toy_run, tiny_config, tmp_path):
+    """A config with no `model` section, that starts from a copy of the finished run."""
+    parent = shutil.copytree(toy_run / "model", tmp_path / "parent")
+    pairs = str(tiny_config.with_name("pairs.tsv"))
+    return {
+        "output": str(tmp_path / "tuned"),
+        "data": {"source_language": "en", "target_language": "de", "train": pairs},
+        "training": {"init_from": str(parent), "max_steps": 2, "learning_rate": 1e-5},
+    }
+
+
+def test_a_run_starts_from_anothers_model_and_then_needs_it_no_more(tuning, toy_run, tmp_path):
+    seq2rnn.fit(tuning)
+    shutil.rmtree(tmp_path / "parent")
+    shutil.rmtree(tmp_path / "tuned/model")
+    run = seq2rnn.fit(tuning, ["training.max_steps=4"])
+    (old, old_weights), (new, new_weights) = (read_model(x / "model") for x in (toy_run, run))
+    assert new.tokenizers.target.proto == old.tokenizers.target.proto
+    assert set(new.settings.shortlist) > set(old.settings.shortlist)
+    assert new.settings.longest_source >= old.settings.longest_source
+    for name, weight in old_weights.items():
+        assert 0 < np.abs(new_weights[name] - weight).max() < 1e-3
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("model.hidden_size=7", "`model.hidden_size` is 7, but .* has 128"),
+        ("training.init_from=/no/such/run", "does not exist"),
+    ],
+)
+def test_a_start_that_cannot_work_is_refused(tuning, override, message):
+    with pytest.raises(UserError, match=message):
+        seq2rnn.fit(tuning, [override])
