@@ -33,7 +33,8 @@ class Device:
             )
         if threads is not None and not 1 <= threads <= MAX_THREADS:
             raise UserError(f"`threads` is {threads}, but must be from 1 to {MAX_THREADS}.")
-        self.workers = (threads or available_cores()) if self.name == "cpu" else 1
+        self.cores = (threads or available_cores()) if self.name == "cpu" else None
+        self.workers = self.cores or 1
         self._pool = ThreadPoolExecutor(self.workers)
 
     def __str__(self) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -101,7 +101,7 @@ class Scorer:
 
         code = base_language(language)
         tokenizer = _TOKENIZERS.get(code, "none" if moses else "13a")
-        self._moses = moses_tokenizer(code) if moses else None
+        self._language, self._moses = code, moses
         try:
             bleu = BLEU(tokenize=tokenizer, force=True)  # `force` only silences a warning.
         except RuntimeError as error:
@@ -139,7 +139,8 @@ class Scorer:
     ) -> tuple[Lines, Sequence[Lines]]:
         _check_aligned(hypotheses, references)
         if self._moses:
-            hypotheses, *references = (list(map(self._moses, x)) for x in (hypotheses, *references))
+            texts = [moses_tokenize(lines, self._language) for lines in (hypotheses, *references)]
+            return texts[0], texts[1:]
         return hypotheses, references
 
     def _summarise(self, measured: dict[str, _Bootstrap], sentences: int) -> Evaluation:
@@ -156,12 +157,19 @@ class Scorer:
         )
 
 
-def moses_tokenizer(language: str) -> Callable[[str], str]:
-    """Lower-cases, normalises punctuation and tokenizes, as for WMT's `lc.norm.tok` files."""
-    from sacremoses import MosesPunctNormalizer, MosesTokenizer
+def moses_tokenize(lines: Lines, language: str) -> list[str]:
+    """Lower-cases, normalises punctuation and tokenizes, as for WMT's `lc.norm.tok` files.
 
+    Those files are known by their escaped quotes, and are not tokenized twice.
+    """
+    from sacremoses import MosesDetokenizer, MosesPunctNormalizer, MosesTokenizer
+
+    if any("&apos;" in x or "&quot;" in x for x in lines) and all(x == x.lower() for x in lines):
+        return list(map(MosesDetokenizer(language).unescape_xml, lines))
     normaliser, tokenizer = MosesPunctNormalizer(language), MosesTokenizer(language)
-    return lambda line: tokenizer.tokenize(normaliser.normalize(line.lower()), return_str=True)
+    # Moses's own script sees each line's end, and one of its rules for quotes needs it.
+    normalised = (normaliser.normalize(f"{line.lower()}\n") for line in lines)
+    return [tokenizer.tokenize(line, return_str=True, escape=False) for line in normalised]
 
 
 def _check_aligned(hypotheses: Lines, references: Sequence[Lines]) -> None:

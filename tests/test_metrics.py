@@ -1,3 +1,4 @@
+import html
 import json
 import random
 import subprocess
@@ -9,7 +10,7 @@ from sacrebleu.significance import PairedTest
 
 from seq2rnn.data.lines import read_lines
 from seq2rnn.errors import UserError
-from seq2rnn.metrics import Scorer, moses_tokenizer
+from seq2rnn.metrics import Scorer, moses_tokenize
 
 REFERENCE = [f"the dog {n} runs over a green field ." for n in range(120)]
 
@@ -42,9 +43,10 @@ def test_wmt22s_published_scores(public_data, language, code, bleu, chrf, bleu_o
 @pytest.mark.parametrize("language", ["de", "fr"])
 def test_the_papers_measure_reproduces_multi30ks_tokenized_reference(public_data, language):
     folder = public_data("multi30k")
-    raw = read_lines(folder / f"test_2016_flickr.{language}.gz")
-    tokenized = read_lines(folder / f"test_2016_flickr.lc.norm.tok.{language}")
-    assert list(map(moses_tokenizer(language), raw)) == list(tokenized)
+    raw = list(read_lines(folder / f"test_2016_flickr.{language}.gz"))
+    tokenized = list(read_lines(folder / f"test_2016_flickr.lc.norm.tok.{language}"))
+    assert moses_tokenize(raw, language) == list(map(html.unescape, tokenized))
+    assert Scorer(language, moses=True).bleu(raw, [tokenized]) == pytest.approx(100)
 
 
 def test_the_papers_measure_ignores_case_and_says_so():

@@ -88,10 +88,12 @@ def _train(
         steps = automatic.max_steps(examples.target_tokens, config.training)
         console.say(f"No budget is set, so one is chosen from the corpus: {steps:,} steps.")
         config = automatic.fill(config, "training", max_steps=steps)
-    config = automatic.recipe(config, examples.target_tokens, device.workers)
+    config = automatic.recipe(config, examples.target_tokens, device.cores)
     task = TranslationTask(origin._replace(config=config), corpus, examples, device)
     limits = ", ".join(f"{name}: {x:,.10g}" for name, x in config.training.budget.items())
     console.say(f"Training {task.model.count_params():,} parameters on {device} ({limits}).")
+    recipe = automatic.chosen_values(config, "model") | automatic.chosen_values(config, "training")
+    console.say(f"Recipe: {', '.join(f'{key} {value:g}' for key, value in recipe.items())}.")
 
     progress = Progress(**last.progress) if last else Progress()
     origin = origin._replace(config=config, settings=task.blueprint.settings)

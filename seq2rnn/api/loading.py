@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seq2rnn.errors import UserError
-from seq2rnn.languages import base_language
 from seq2rnn.runtime import import_tensorflow
 from seq2rnn.storage.model_folder import Blueprint, find_model, read_model
 
@@ -48,12 +47,8 @@ def _join(first: Blueprint, other: Blueprint, refusal: str) -> Blueprint:
             f"{refusal}: their tokenizers differ. Train both on the same text with the same "
             "`tokenizer` settings, or give one the other's with `tokenizer.path`."
         )
-    if (languages := _languages(other)) != _languages(first):
-        raise UserError(f"{refusal}: it translates {languages}, not {_languages(first)}.")
-    literals = [kind for kind in first.settings.literals if kind in other.settings.literals]
-    return first._replace(settings=first.settings.model_copy(update={"literals": literals}))
-
-
-def _languages(blueprint: Blueprint) -> str:
-    codes = blueprint.settings.source_language, blueprint.settings.target_language
-    return " to ".join(map(base_language, codes))
+    ours, theirs = first.settings, other.settings
+    if ours.languages != theirs.languages:
+        raise UserError(f"{refusal}: it translates {theirs.languages}, not {ours.languages}.")
+    literals = [kind for kind in ours.literals if kind in theirs.literals]
+    return first._replace(settings=ours.model_copy(update={"literals": literals}))

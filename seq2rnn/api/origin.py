@@ -6,7 +6,7 @@ from pathlib import Path
 
 from seq2rnn import console
 from seq2rnn.config import automatic
-from seq2rnn.config.schema import Config
+from seq2rnn.config.schema import Config, TokenizerConfig
 from seq2rnn.config.size import check_size
 from seq2rnn.data.corpus import Corpus
 from seq2rnn.data.tokenizer import build_tokenizers, least_vocab_size
@@ -40,7 +40,10 @@ def _fine_tuning_origin(config: Config, corpus: Corpus, parent: str) -> Origin:
                 f"`model.{key}` is {given}, but {parent}, which `training.init_from` names, has "
                 f"{value}. A fine-tuned model keeps its shape, so leave the key unset."
             )
-    console.say(f"Starting from the weights and the tokenizer of {parent}.")
+    console.say(f"Starting from {parent} ({settings.languages}), with its weights and tokenizer.")
+    if config.tokenizer != TokenizerConfig():
+        console.warn("The `tokenizer` section has no effect beside `training.init_from`.")
+        config = config.model_copy(update={"tokenizer": TokenizerConfig()})
     return Origin(config, _digests(config, corpus), tokenizers, settings)
 
 
@@ -49,16 +52,22 @@ def resumed_origin(config: Config, corpus: Corpus, stored: Origin) -> Origin:
     old = stored.config
     config = automatic.fill(config, "tokenizer", vocab_size=old.tokenizer.vocab_size)
     config = automatic.fill(config, "model", **dict(old.model))
-    chosen = old.training.model_dump(
-        include={"init_from", "optimizer", "replicas", "learning_rate", "weight_decay"}
-    )
-    config = automatic.fill(config, "training", **chosen)
+    kept = old.training.model_dump(include={"init_from", "optimizer", "replicas"})
+    config = automatic.fill(config, "training", **kept, **automatic.chosen_values(old, "training"))
+    if old.training.init_from:
+        config = config.model_copy(update={"tokenizer": old.tokenizer})
     if not config.training.budget:
         config = automatic.fill(config, "training", **old.training.budget)
     if changes := list(_changes(config, _digests(config, corpus), stored)):
         raise UserError(
             f"The run in {config.output} was started with other settings: {'; '.join(changes)}. "
             "Undo that to go on with it, or give another `output`."
+        )
+    before = old.training.budget
+    if any(x > 4 * before.get(name, 0) for name, x in config.training.budget.items()):
+        console.warn(
+            "The run keeps the sizes and regularisation that were chosen for its first budget. "
+            "For a much larger one, a new `output` gives a better model."
         )
     return stored._replace(config=config)
 
@@ -68,6 +77,8 @@ def _changes(config: Config, digests: dict[str, str], stored: Origin) -> Iterato
     for key in now:
         if now[key] != before[key]:
             yield f"`{key}` was {before[key]} and is now {now[key]}"
+    if config.training.init_from and not stored.config.training.init_from:
+        yield "`training.init_from` was unset"
     for key in sorted(digests.keys() | stored.digests.keys()):
         if digests.get(key) != stored.digests.get(key):
             yield f"the content of `{key}` has changed"
@@ -79,7 +90,7 @@ def _fixed_settings(config: Config) -> dict[str, object]:
         "data": config.data.model_dump(exclude={"train", "dev", "test"}),
         "tokenizer": config.tokenizer.model_dump(exclude=set(_TOKENIZER_FILES)),
         "model": config.model.model_dump(),
-        "training": config.training.model_dump(include={"init_from", "optimizer"}),
+        "training": {"optimizer": config.training.optimizer},
     }
     keys = {f"{name}.{key}": x for name, values in sections.items() for key, x in values.items()}
     return {"task": config.task, "seed": config.seed, **keys}

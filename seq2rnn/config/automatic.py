@@ -3,10 +3,13 @@
 import math
 from typing import Any
 
+from seq2rnn.config.catalogue import settings
 from seq2rnn.config.schema import Config, TrainingConfig
 
 TOKENS_A_MINUTE = 150_000
 """About what one core learns from. It turns a budget of minutes into steps before any is taken."""
+MOST_CORES = 8
+"""With more, a batch's shards would be too thin to keep them busy. A GPU counts as this many."""
 
 
 def vocab_size(characters: int, least: int) -> int:
@@ -23,24 +26,24 @@ def max_steps(target_tokens: int, training: TrainingConfig) -> int:
     return max(100, 100 * round(54 * math.sqrt(target_tokens) / training.batch_tokens))
 
 
-def recipe(config: Config, target_tokens: int, workers: int) -> Config:
+def recipe(config: Config, target_tokens: int, cores: int | None) -> Config:
     """Fits sizes, regularisation and the learning rate to the work that the budget allows.
 
     Args:
         target_tokens: in one epoch.
-        workers: the CPU's threads, or 1 for a GPU.
+        cores: how many the CPU works with, or None on a GPU.
     """
-    # One shard for each worker, until they would be too thin to keep a core busy.
-    config = fill(config, "training", replicas=min(workers, 8))
+    config = fill(config, "training", replicas=min(cores or 1, MOST_CORES))
     training = config.training
     epoch = target_tokens / training.batch_tokens  # in steps
-    minute = TOKENS_A_MINUTE * min(workers, 8) / training.batch_tokens
+    minute = TOKENS_A_MINUTE * min(cores or MOST_CORES, MOST_CORES) / training.batch_tokens
     steps_in = {"max_steps": 1, "max_epochs": epoch, "max_minutes": minute}
-    steps = max(1, min(limit * steps_in[name] for name, limit in training.budget.items()))
+    steps = min(limit * steps_in[name] for name, limit in training.budget.items())
+    steps = _within(steps, 1, 1e9)
 
     # A wider model needs both more text and more time to pay.
     work = min(steps * training.batch_tokens, 30 * target_tokens)
-    width = 64 * round(_within(3 * (work / 4e6) ** 0.2, 2, 8))
+    width = 64 * round(_within(3 * (work / 3e6) ** 0.2, 3, 8))
     config = fill(config, "model", embedding_size=min(width, 256), hidden_size=width)
 
     # Dropout slows learning, and pays only once the model has seen its text several times.
@@ -53,9 +56,18 @@ def recipe(config: Config, target_tokens: int, workers: int) -> Config:
     config = fill(config, "training", learning_rate=_two_digits(rate))
 
     # Decay makes weights forget, in about 1 / (rate × decay) steps. A fine-tuned model must not.
-    memory = min(steps / 4, 2 * epoch)
+    memory = max(min(steps / 4, 2 * epoch), 300)
     decay = 0 if training.init_from else min(1, 1 / (config.training.learning_rate * memory))
     return fill(config, "training", weight_decay=_two_digits(decay))
+
+
+def chosen_values(config: Config, section: str) -> dict[str, Any]:
+    """The values of a section's keys that the recipe may choose."""
+    return {
+        setting.key: getattr(getattr(config, section), setting.key)
+        for setting in settings().values()
+        if setting.section == section and setting.schema.get("chosen")
+    }
 
 
 def fill(config: Config, section: str, **values: Any) -> Config:

@@ -124,6 +124,8 @@ class ModelConfig(Section):
     """The width at which attention compares the state with the source."""
     lexical_shortcut: bool = True
     """Whether the readout also gets the embeddings of the source pieces that attention picks."""
+    shortlist: bool = True
+    """Whether the output layer saves time by leaving out pieces that no training target holds."""
     layer_norm: bool = True
     """Whether cells normalise their input and recurrent projections."""
     tie_embeddings: bool = True
@@ -159,10 +161,10 @@ class TrainingConfig(Section):
     replicas: int | None = Field(None, ge=1, le=64)
     """How many shards a batch is cut into, to run side by side. Chosen from the cores if unset."""
     optimizer: Annotated[Literal["soap", "adam"], AnyCase] = "soap"
-    """SOAP is Adam along each matrix's principal axes: slower steps, but far better ones."""
+    """SOAP is Adam along each matrix's principal axes: slower steps, but better ones."""
     learning_rate: float = Field(0.003, gt=0, le=1, json_schema_extra=CHOSEN)
     """The rate between warm-up and decay."""
-    warmup_steps: int = Field(150, ge=0, le=10**9)
+    warmup_steps: int = Field(100, ge=0, le=10**9)
     """The updates over which the rate rises from zero."""
     decay_fraction: float = Field(0.8, ge=0, le=1)
     """The last share of the budget, over which the rate falls to zero."""

@@ -62,7 +62,9 @@ def _dictionary(pairs: Sequence[Pair]) -> dict[str, str]:
         and (dice := 2 * count / (in_source[word] + in_target[translation])) >= LEAST_DICE
     ]
     dictionary: dict[str, str] = {}
+    taken = set()
     for _, word, translation in sorted(matches, reverse=True):
-        if word not in dictionary and in_target.pop(translation, 0):
+        if word not in dictionary and translation not in taken:
             dictionary[word] = translation
+            taken.add(translation)
     return dictionary

@@ -39,7 +39,7 @@ def make_examples(corpus: Corpus, tokenizers: Tokenizers, copy_literals: bool) -
     drills = list(make_drills(corpus.train)) if kinds else []
     # One at a time, since a large corpus would fill the memory as lists of numbers.
     source, target = (
-        Encoded(map(tokenizer.cut, texts), tokenizer.end_id)
+        Encoded(map(tokenizer.encode, texts), tokenizer.end_id)
         for tokenizer, texts in zip(tokenizers, zip(*pairs, *drills, strict=True), strict=True)
     )
     weights = np.pad(np.array(corpus.weights, float), (0, len(drills)), "mean")

@@ -13,26 +13,30 @@ from typing import Literal
 
 from seq2rnn.data.text import Pair
 
-Kind = Literal["emails", "urls", "numbers"]
+Kind = Literal["emails", "urls", "decimals", "numbers"]
 
 SLOTS = "\x01\x02\x03\x04\x05\x06\x07\x08"
 """Cleaned text has no control characters, and a tokenizer has a byte piece for each."""
-FINAL_MARKS = "[.!?。！？।؟]*$"
+FINAL_MARKS = '[.!?。！？।؟"“”»]{0,4}$'
 """What stays behind a literal that is added to a translation."""
+NEIGHBOURS = f"([{SLOTS}])([{SLOTS}])"
+"""Two slots that a space must part, or 5 and 10 would read as 510."""
 
-_LETTER = "A-Za-z0-9\xc0-\u052f"  # Latin, Greek and Cyrillic
-_INNER, _LAST = f"[{_LETTER}!#-'*-;=?@_~]", f"[{_LETTER}#%&+/=_~-]"
+_LETTER = "A-Za-z0-9\xc0-\u052f\u1e00-\u1eff"  # Latin, Greek and Cyrillic
+_INNER, _LAST = rf"[{_LETTER}!#-'*-;=?@\[\]_~]", f"[{_LETTER}#%&+/=_~-]"
 _BRACKETED = rf"\({_INNER}*\)"
 _REST = f"(?:{_INNER}|{_BRACKETED})*(?:{_LAST}|{_BRACKETED})"
 _LABEL = f"[{_LETTER}-]{{1,63}}"
+# Shorter labels would take in abbreviations, such as the French p.ex.
+_DOMAIN = rf"[{_LETTER}-]{{3,63}}\.(?:co\.)?(?:com|org|net|edu|gov|info|[a-z][a-z])\b"
 PATTERNS: dict[Kind, str] = {
-    "emails": rf"[{_LETTER}][{_LETTER}._%+-]{{0,63}}@{_LABEL}(?:\.{_LABEL})+",
-    "urls": rf"(?:(?i:https?|ftp)://|\bwww\.){_REST}"
-    rf"|(?:{_LABEL}\.){{1,4}}(?:com|org|net|edu|gov|info|io)\b(?:\.[a-z][a-z]\b)?(?:/{_REST})?",
-    "numbers": "[0-9]+(?:(?:[.,:/-][0-9]|[ \xa0\u202f][0-9]{3})[0-9]*)*",
+    "emails": rf"[{_LETTER}][{_LETTER}.'_%+-]{{0,63}}@{_LABEL}(?:\.{_LABEL})+",
+    "urls": rf"(?:[A-Za-z]{{2,8}}://|\b[Ww]{{3}}\.){_REST}"
+    rf"|(?:{_LABEL}\.){{0,3}}{_DOMAIN}(?:[/:?#]{_REST})?",
+    "decimals": "[0-9]+(?:[.,][0-9]+)+|[0-9]{1,3}(?:[ \xa0\u202f][0-9]{3})+\\b(?:[.,][0-9]+)?",
+    "numbers": "[0-9]+(?:[:/-][0-9]+)*",
 }
-_SIGN = re.compile(r"[0-9@]|\.[a-z]|://|www\.")  # Every literal has one, and most lines have none.
-_SLOT = re.compile(f"[{SLOTS}]")
+_SIGN = re.compile(r"[0-9@]|\.[a-z]|://|[Ww]{3}\.")  # Every literal has one. Most lines have none.
 
 FEWEST_TO_JUDGE = 50
 LEAST_SHARE_COPIED = 0.25
@@ -72,16 +76,21 @@ class Literals:
 
 
 def restore(text: str, literals: Sequence[str]) -> str:
-    """Puts each literal in once: at its slot's first place, or failing that at the end."""
+    """Puts each literal in once: at its slot's first place, or failing that at the end.
+
+    Slots that are left over go with the next `clean`.
+    """
+    for _ in range(2 if literals else 0):  # One pass parts every other pair.
+        text = re.sub(NEIGHBOURS, r"\1 \2", text)
     for slot, literal in zip(SLOTS, literals, strict=False):
         if slot not in text:
             text = re.sub(FINAL_MARKS, rf" {slot}\g<0>", text, count=1)
         text = text.replace(slot, literal, 1)
-    return _SLOT.sub("", text)
+    return text
 
 
 def copied_kinds(pairs: Sequence[Pair]) -> list[Kind]:
-    """Every kind but those that a corpus mostly rewrites, as into another script's digits."""
+    """Every kind but those that a corpus mostly rewrites, such as 1.5 into 1,5 or 15 into ১৫."""
     kinds = []
     for kind in PATTERNS:
         find, copied = Literals([kind]), Counter[bool]()

@@ -11,7 +11,7 @@ from seq2rnn import console
 from seq2rnn.config.schema import TokenizerConfig
 from seq2rnn.data import vocabulary
 from seq2rnn.data.literals import SLOTS
-from seq2rnn.data.text import Pair, clean
+from seq2rnn.data.text import Pair
 from seq2rnn.errors import UserError
 
 MAX_MODEL_BYTES = 100 * 10**6
@@ -46,11 +46,8 @@ class Tokenizer:
         """What search must never emit, since it would not come out as one line of text."""
         return [id_ for id_ in range(self.size) if id_ != self.end_id and not self._is_text(id_)]
 
-    def encode(self, texts: Sequence[str]) -> list[list[int]]:
-        """Cleans each text and cuts it into pieces, without the end of sentence."""
-        return [self.cut(clean(text)) for text in texts]
-
-    def cut(self, cleaned: str) -> list[int]:
+    def encode(self, cleaned: str) -> list[int]:
+        """Cuts a text into pieces, without the end of sentence."""
         return self._model.encode(cleaned)
 
     def decode(self, ids: Sequence[Sequence[int]]) -> list[str]:
@@ -60,7 +57,7 @@ class Tokenizer:
 
     def spells(self, text: str) -> bool:
         """Whether the text comes back from its pieces unchanged."""
-        return self._model.decode(self.cut(text)) == text
+        return self._model.decode(self.encode(text)) == text
 
     def pieces(self, ids: Sequence[int]) -> list[str]:
         """One sentence's pieces as the vocabulary spells them, with `▁` for a space."""
@@ -134,7 +131,7 @@ def _load(path: str, texts: Sequence[str]) -> Tokenizer:
         )
     samples = [*texts[:: len(texts) // 1000 + 1], *_HARD_TO_SPELL]
     if text := next((text for text in samples if not tokenizer.spells(text)), None):
-        [result] = tokenizer.decode([tokenizer.cut(text)])
+        [result] = tokenizer.decode([tokenizer.encode(text)])
         console.warn(f"The tokenizer {path} is not lossless: {text!r} comes back {result!r}.")
     return tokenizer
 

@@ -3,7 +3,7 @@
 import tensorflow as tf
 import tensorflow_text
 
-from seq2rnn.data.literals import FINAL_MARKS, SLOTS
+from seq2rnn.data.literals import FINAL_MARKS, NEIGHBOURS, SLOTS
 from seq2rnn.data.text import BREAKS, MARGINS
 
 
@@ -22,12 +22,14 @@ def hide(text: tf.Tensor, pattern: str) -> tuple[tf.Tensor, list[tf.Tensor]]:
 
 
 def restore(text: tf.Tensor, literals: list[tf.Tensor]) -> tf.Tensor:
+    for _ in range(2):
+        text = tf.strings.regex_replace(text, NEIGHBOURS, r"\1 \2")
     for slot, literal in zip(SLOTS, literals, strict=False):
         lost = (literal != "") & tf.strings.regex_full_match(text, f"[^{slot}]*")
         text = tf.where(lost, _replace_first(text, FINAL_MARKS, rf" {slot}\0"), text)
         filled = _remove(text, f"{slot}.*") + literal + _replace_first(text, f"^[^{slot}]*.?", "")
         text = tf.where(literal != "", filled, text)
-    return _remove(text, f"[{SLOTS}]")
+    return text
 
 
 def _remove(text: tf.Tensor, pattern: str) -> tf.Tensor:

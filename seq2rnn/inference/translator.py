@@ -84,8 +84,8 @@ class Translator:
             raise UserError(f"There are {len(sources)} sources but {len(targets)} targets.")
         cleaned = map(Pair, map(clean, sources), map(clean, targets))
         pairs = list(map(self._literals.hide_shared, cleaned))
-        source_ids = [self._source.cut(pair.source) for pair in pairs]
-        target_ids = [self._target.cut(pair.target) for pair in pairs]
+        source_ids = [self._source.encode(pair.source) for pair in pairs]
+        target_ids = [self._target.encode(pair.target) for pair in pairs]
         _check_lengths("Source", source_ids, start)
         _check_lengths("Target", target_ids, start)
         totals = self._runner.log_probabilities(source_ids, target_ids)
@@ -129,7 +129,7 @@ class Translator:
 
     def _read(self, text: str) -> _Sentence:
         hidden, literals = self._literals.hide(text)
-        return _Sentence(text, self._source.cut(hidden), literals)
+        return _Sentence(text, self._source.encode(hidden), literals)
 
     def _sample(
         self, sentences: list[_Sentence], keys: list[tuple[int, int]], search: SearchConfig

@@ -19,7 +19,7 @@ class Ensemble(keras.layers.Layer):
         self.members = list(members)
         first = members[0].shortlist
         ids = np.concatenate([member.shortlist.ids for member in members])
-        self.shortlist = Shortlist(ids.tolist(), len(first.column), first.unknown_id)
+        self.shortlist = Shortlist(ids.tolist(), first.vocab, first.unknown_id)
         self.end_id = members[0].end_id
 
     def force(self, source: Sentences, target: Sentences) -> Forced:

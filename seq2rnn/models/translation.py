@@ -147,7 +147,7 @@ class TranslationModel(keras.layers.Layer):
         return Forced(tf.where(target.real, loss, 0.0), tf.transpose(attention, [1, 0, 2]))
 
     def tabulate(self) -> Tables:
-        embedded = self.target_embedding.call(tf.range(len(self.shortlist.column)))
+        embedded = self.target_embedding.call(tf.range(self.shortlist.vocab))
         return Tables(
             embedded,
             self.decoder.piece_cell.project(embedded),

@@ -18,6 +18,6 @@ def top_k(x: tf.Tensor, k: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         x = tf.pad(x, [[0, 0], [0, count * size - width]], constant_values=-math.inf)
     blocks = tf.reshape(x, [-1, count, size])
     best = tf.math.top_k(tf.reduce_max(blocks, 2), tf.minimum(k, count)).indices  # [rows, k]
-    shortlist = tf.gather(blocks, best, batch_dims=1)  # [rows, k, size]
-    values, place = tf.math.top_k(tf.reshape(shortlist, [-1, tf.minimum(k, count) * size]), k)
+    finalists = tf.gather(blocks, best, batch_dims=1)  # [rows, k, size]
+    values, place = tf.math.top_k(tf.reshape(finalists, [-1, tf.minimum(k, count) * size]), k)
     return values, tf.gather(best, place // size, batch_dims=1) * size + place % size

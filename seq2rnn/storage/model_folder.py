@@ -13,6 +13,7 @@ from seq2rnn.config.schema import ModelConfig
 from seq2rnn.data.literals import Kind
 from seq2rnn.data.tokenizer import Tokenizer, Tokenizers
 from seq2rnn.errors import UserError
+from seq2rnn.languages import base_language
 from seq2rnn.storage.arrays import (
     FORMAT_VERSION,
     Arrays,
@@ -43,6 +44,10 @@ class ModelSettings(BaseModel, frozen=True):
     """The kinds of text that are copied, not translated."""
     shortlist: list[int]
     """The ids of the pieces that the model can write."""
+
+    @property
+    def languages(self) -> str:
+        return " to ".join(map(base_language, (self.source_language, self.target_language)))
 
 
 class Blueprint(NamedTuple):

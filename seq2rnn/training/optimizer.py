@@ -5,7 +5,7 @@ import tensorflow as tf
 
 from seq2rnn.config.schema import TrainingConfig
 
-BETA_1, BETA_2, EPSILON = 0.95, 0.98, 1e-8
+BETA_1, BETA_2, EPSILON = 0.9, 0.99, 1e-8
 TURN_EVERY = 40
 MEMORY = 0.7
 """The share of the covariance that is kept from one turn to the next."""

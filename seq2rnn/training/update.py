@@ -76,6 +76,10 @@ class Updater:
         return loss, tokens
 
     def _apply(self, gradients: tuple[tf.Tensor, ...], tokens: int, rate: float) -> None:
+        # A batch may have fewer rows than replicas, and XLA would compile anew for each number.
+        gradients += tuple(
+            tf.zeros_like(gradients[0]) for _ in range(len(gradients), self.replicas)
+        )
         count = int(self.count.assign_add(1))
         numbers = tf.constant([tokens, rate, count], tf.float32)
 

@@ -11,7 +11,7 @@ DATA = {"source_language": "en", "target_language": "de", "train": "toy:train"}
 
 def recipe(target_tokens, model=None, **training):
     config = load_config({"data": DATA, "model": model, "training": training})
-    return automatic.recipe(config, target_tokens, workers=2)
+    return automatic.recipe(config, target_tokens, cores=2)
 
 
 def test_more_epochs_get_more_dropout_and_more_work_a_wider_model():
@@ -37,4 +37,4 @@ def test_what_a_config_gives_is_kept_even_if_it_is_zero():
 def test_chosen_values_are_valid_and_stay_chosen(limit, tokens, amount):
     config = recipe(tokens, **{limit: amount})
     assert Config.model_validate(config.model_dump()) == config
-    assert automatic.recipe(config, 1000, workers=5) == config
+    assert automatic.recipe(config, 1000, cores=5) == config

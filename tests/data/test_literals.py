@@ -19,6 +19,10 @@ EVERY = Literals(PATTERNS)
         ("(HTTP://example.org/Köln_(Stadt)), too", ["HTTP://example.org/Köln_(Stadt)"]),
         ('"www.example.de", or example.com/7!', ["www.example.de", "example.com/7"]),
         ("Write to 1a.b+c@mail.example.org.", ["1a.b+c@mail.example.org"]),
+        ("At bbc.co.uk/news or youtu.be/dQw4, p.ex. here", ["bbc.co.uk/news", "youtu.be/dQw4"]),
+        ("WWW.Example.de: example.com:80/a?b[0]=1", ["WWW.Example.de", "example.com:80/a?b[0]=1"]),
+        ("'o'brien@example.ie' sftp://h.vn/Việt", ["o'brien@example.ie", "sftp://h.vn/Việt"]),
+        ("In 2019 300 left room 12 1000 times.", ["2019", "300", "12", "1000"]),
         ("请看http://example.org/a和42号。", ["http://example.org/a", "42"]),
         ("1 a 2 a 3 a 4 a 5 a 6 a 7 a 8 a 9", list("12345678")),
     ],
@@ -29,7 +33,7 @@ def test_literals_are_found_whole_and_without_their_punctuation(text, literals):
 
 @given(st.lists(st.sampled_from([*"a1 .@/\\é", "www.", ".com", "http://", "234"])).map("".join))
 def test_restoring_undoes_hiding(text):
-    assert restore(*EVERY.hide(clean(text))) == clean(text)
+    assert restore(*EVERY.hide(clean(text))).replace(" ", "") == text.replace(" ", "")
 
 
 @pytest.mark.parametrize(
@@ -37,12 +41,14 @@ def test_restoring_undoes_hiding(text):
     [
         ("\x02 vor \x01.", r"\1 vor 7."),
         ("\x01 und \x01\x02\x05", r"7 und \1"),
+        ("\x02\x01", r"\1 7"),
+        ("„\x01 Hallo.“", r"„7 Hallo \1.“"),
         ("Nur \x02?!", r"Nur \1 7?!"),
         ("Nichts", r"Nichts 7 \1"),
     ],
 )
 def test_each_literal_comes_back_exactly_once(written, restored):
-    assert restore(written, ["7", r"\1"]) == restored
+    assert clean(restore(written, ["7", r"\1"])) == restored
 
 
 def test_only_what_both_sides_have_is_hidden_in_a_pair():
@@ -56,9 +62,14 @@ def test_only_what_both_sides_have_is_hidden_in_a_pair():
 def test_numbers_are_translated_if_the_corpus_rewrites_them():
     bengali = str.maketrans("0123456789", "০১২৩৪৫৬৭৮৯")
     pairs = [Pair(f"page {n}", str(n).translate(bengali)) for n in range(60)]
-    assert copied_kinds(pairs) == ["emails", "urls"]
+    assert copied_kinds(pairs) == ["emails", "urls", "decimals"]
     assert "numbers" in copied_kinds(pairs[:10])
     assert "numbers" in copied_kinds([Pair(source, source) for source, _ in pairs])
+
+
+def test_separators_are_translated_if_the_corpus_rewrites_them():
+    kinds = copied_kinds([Pair(f"{n}.5 km", f"{n},5 km") for n in range(60)])
+    assert Literals(kinds).hide("7.25 km") == ("\x01.\x02 km", ["7", "25"])
 
 
 def test_a_drill_puts_a_slot_in_place_of_a_word_and_of_its_translation():

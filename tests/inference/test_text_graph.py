@@ -18,7 +18,16 @@ def strings(tensor):
 
 def test_the_graph_hides_and_restores_literals_as_python_does():
     finder = Literals(PATTERNS)
-    parts = [*"aZ10  .,:-@/()\\é狗я\xa0?", "www.", ".com", ".uk", "http://", "HTTPS://", "234"]
+    parts = [
+        *"aZ10  .,:-@/()\\é狗я\xa0?",
+        "www.",
+        ".com",
+        ".uk",
+        "http://",
+        "HTTPS://",
+        "234",
+        "de",
+    ]
     texts = list(map(clean, jumbles(parts)))
     hidden, literals = zip(*map(finder.hide, texts), strict=True)
     assert {len(found) for found in literals} == set(range(9))
@@ -27,4 +36,4 @@ def test_the_graph_hides_and_restores_literals_as_python_does():
 
     written = jumbles([*"ab .!。\x01\x02\x03\x08"])
     restored = text_graph.restore(tf.constant(written), graph_literals)
-    assert strings(restored) == list(map(restore, written, literals))
+    assert strings(text_graph.clean(restored)) == list(map(clean, map(restore, written, literals)))

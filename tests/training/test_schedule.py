@@ -6,9 +6,11 @@ from seq2rnn.training.progress import Progress
 from seq2rnn.training.schedule import Schedule
 from seq2rnn.training.task import Validation
 
+SHAPE = {"warmup_steps": 150, "decay_fraction": 0.6}
+
 
 def begun(progress=None, **settings):
-    schedule = Schedule(TrainingConfig(learning_rate=1, **settings), progress or Progress())
+    schedule = Schedule(TrainingConfig(learning_rate=1, **SHAPE | settings), progress or Progress())
     schedule.begin()
     return schedule
 

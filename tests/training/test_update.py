@@ -22,9 +22,9 @@ def test_shards_make_the_same_clipped_adamw_step_as_plain_numpy(line_task, repli
         gradient = 2 * np.array([np.mean(error * x), np.mean(error)])
         norms.append(np.linalg.norm(gradient))
         gradient *= min(1, 6 / norms[-1])
-        mean, variance = 0.95 * mean + 0.05 * gradient, 0.98 * variance + 0.02 * gradient**2
+        mean, variance = 0.9 * mean + 0.1 * gradient, 0.99 * variance + 0.01 * gradient**2
         weights *= [1 - 0.1 * 0.5, 1]  # Only matrices decay.
-        weights -= 0.1 * mean / (1 - 0.95**step) / np.sqrt(variance / (1 - 0.98**step))
+        weights -= 0.1 * mean / (1 - 0.9**step) / np.sqrt(variance / (1 - 0.99**step))
     assert min(norms) < 6 < max(norms)
     np.testing.assert_allclose([w.item() for w in task.model.get_weights()], weights, atol=1e-5)
 
