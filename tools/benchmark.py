@@ -18,7 +18,7 @@ from typing import Any
 
 from benchmarking.arithmetic import flops_per_target_token
 from benchmarking.processes import run
-from benchmarking.toolkits import CONFIG, Marian, Seq2rnn
+from benchmarking.toolkits import CONFIG, Marian, Seq2rnn, decode
 from tabulate import tabulate
 
 from seq2rnn.config.loading import load_config
@@ -60,9 +60,7 @@ def measure(toolkit: Toolkit, test: list[Pair]) -> Figures:
     with tempfile.TemporaryDirectory() as folder:
         training = toolkit.train(Path(folder, "run"), toolkit.timed_steps)
     sources, references = zip(*test, strict=True)
-    command = [toolkit.python, PARTS / "decode.py", toolkit.name, toolkit.folder, toolkit.threads]
-    decoding = run(command, "\n".join(sources))
-    figures = json.loads(decoding.output)
+    figures = decode(toolkit, sources)
     for search in ("beam", "greedy"):
         translations = figures.pop(f"{search}_translations")
         figures[f"{search}_bleu"] = Scorer("de").bleu(translations, [references])
@@ -70,7 +68,6 @@ def measure(toolkit: Toolkit, test: list[Pair]) -> Figures:
     return figures | {
         "training": training.tokens_per_second,
         "training_mb": max(training.process.peak_mb),
-        "decoding_mb": max(decoding.peak_mb),
         "parameters": toolkit.parameters(),
     }
 

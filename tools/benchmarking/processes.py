@@ -1,5 +1,7 @@
 """Runs a process, and measures it from outside. Linux only, like Marian's build."""
 
+import math
+import signal
 import subprocess
 import sys
 import tempfile
@@ -18,7 +20,8 @@ class Finished(NamedTuple):
     """The peak of resident memory so far, at even intervals."""
 
 
-def run(command: Sequence[object], stdin: str = "") -> Finished:
+def run(command: Sequence[object], stdin: str = "", limit: float = math.inf) -> Finished:
+    """After `limit` seconds the process gets SIGTERM, which asks it to save and stop."""
     with tempfile.TemporaryDirectory() as folder:
         given, output, log = (Path(folder, name) for name in ("given", "output", "log"))
         given.write_text(stdin, encoding="utf-8")
@@ -29,11 +32,14 @@ def run(command: Sequence[object], stdin: str = "") -> Finished:
             )
             while process.returncode is None:
                 peaks += _peak_mb(process.pid)
+                if time.perf_counter() - started > limit:
+                    process.terminate()
+                    limit = math.inf
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(0.25)
         seconds = time.perf_counter() - started
         texts = [path.read_text(encoding="utf-8", errors="replace") for path in (output, log)]
-    if process.returncode:
+    if process.returncode not in (0, 128 + signal.SIGTERM):
         sys.exit(f"This failed: {' '.join(map(str, command))}\n{texts[1][-2000:]}")
     return Finished(texts[0], texts[1], seconds, peaks)
 

@@ -1,11 +1,13 @@
 """How each toolkit is trained, and how its training is timed. Both use one text and tokenizer."""
 
 import json
+import math
 import re
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,7 +63,7 @@ class Marian:
             run([sys.executable, "-m", "venv", self.python.parents[1]])
         run([self.python, "-m", "pip", "install", "--quiet", PYMARIAN])
 
-    def train(self, folder: Path, steps: int) -> Training:
+    def train(self, folder: Path, steps: int, seconds: float = math.inf) -> Training:
         config = load_config(CONFIG)
         model, vocab = config.model, config.tokenizer.vocab_size
         shutil.rmtree(folder, ignore_errors=True)
@@ -81,11 +83,19 @@ class Marian:
             --cpu-threads {self.threads} --workspace 1000 --disp-freq 10 --after-batches {steps}
         """
         program = "import sys, pymarian; pymarian.Trainer(sys.argv[1]).train()"
-        process = run([self.python, "-c", program, " ".join(flags.split())])
+        process = run([self.python, "-c", program, " ".join(flags.split())], limit=seconds)
         # Its "words" are target pieces, ends included. The first report includes start-up.
         reports = re.findall(r"Time ([\d.]+)s : ([\d.]+) words/s", process.log)[1:]
-        seconds, speeds = np.array(reports, float).T
-        return Training(float(np.average(speeds, weights=seconds)), process)
+        times, speeds = np.array(reports, float).T
+        return Training(float(np.average(speeds, weights=times)), process)
 
     def parameters(self) -> int:
         return sum(x.size for x in np.load(self.weights).values() if x.dtype == np.float32)
+
+
+def decode(toolkit: Seq2rnn | Marian, sources: Sequence[str]) -> dict[str, Any]:
+    """What `decode.py` finds, and its peak memory."""
+    script = Path(__file__).with_name("decode.py")
+    command = [toolkit.python, script, toolkit.name, toolkit.folder, toolkit.threads]
+    process = run(command, "\n".join(sources))
+    return json.loads(process.output) | {"decoding_mb": max(process.peak_mb)}
