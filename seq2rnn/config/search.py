@@ -15,7 +15,7 @@ class SearchConfig(Section):
     """How many results each sentence gets. The beam is widened to hold them."""
     length_penalty: float = Field(1, ge=0, le=5)
     """Results are ranked by log-probability over length to this power."""
-    margin: float = Field(2, ge=0)
+    margin: float = Field(1.5, ge=0)
     """Drop hypotheses this many nats behind the best; 0 drops none, and so does an n-best list."""
     sample: bool = False
     """Draw translations at random, in place of searching for the best."""
