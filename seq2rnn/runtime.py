@@ -50,6 +50,12 @@ def tune_process(threads: int | None, verbose: bool) -> None:
         ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)
 
 
+def release_memory() -> None:
+    """Gives freed memory back to the system. Each thread would otherwise keep its own peak."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def import_tensorflow() -> None:
     """Imports it, and looks for devices, which is when it talks most."""
     with quietly():

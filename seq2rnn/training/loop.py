@@ -11,6 +11,7 @@ from seq2rnn import console, signals
 from seq2rnn.device import Device
 from seq2rnn.errors import UserError
 from seq2rnn.models.weights import assign, values_of
+from seq2rnn.runtime import release_memory
 from seq2rnn.storage.arrays import Arrays
 from seq2rnn.storage.checkpoints import Checkpoint, Origin, write_checkpoint
 from seq2rnn.storage.model_folder import write_model
@@ -98,7 +99,9 @@ class Trainer:
             console.warn(f"Step {progress.step} is skipped: its loss or gradient is not finite.")
 
     def _validate(self) -> None:
+        release_memory()
         result, step = self.task.validate(), self.progress.step
+        release_memory()
         if not math.isfinite(result.loss):
             raise UserError(
                 f"Training stopped at step {step}: the dev loss is not finite. The last good state "
