@@ -23,6 +23,8 @@ from seq2rnn.training.task import Task
 from seq2rnn.training.update import Updater
 
 MOST_SKIPPED_IN_A_ROW = 5
+STEPS_BETWEEN_RELEASES = 64
+"""Batches of many shapes leave holes in the heap, which add up until memory is given back."""
 
 
 class Trainer:
@@ -86,6 +88,8 @@ class Trainer:
         loss, tokens = self.updater.update(rows, progress.step, rate, self.schedule.spent)
         progress.step += 1
         progress.position += 1
+        if progress.step % STEPS_BETWEEN_RELEASES == 1:
+            release_memory()
         progress.epochs = progress.epoch + progress.position / epoch_length
         progress.skipped_in_a_row = 0 if math.isfinite(loss) else progress.skipped_in_a_row + 1
         self.meter.count(loss, tokens, rate, time.monotonic() - began)
