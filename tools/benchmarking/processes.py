@@ -25,21 +25,21 @@ def run(command: Sequence[object], stdin: str = "", limit: float = math.inf) -> 
     with tempfile.TemporaryDirectory() as folder:
         given, output, log = (Path(folder, name) for name in ("given", "output", "log"))
         given.write_text(stdin, encoding="utf-8")
-        peaks, started = [], time.perf_counter()
+        peaks, started, stopped = [], time.perf_counter(), False
         with given.open() as source, output.open("w") as out, log.open("w") as err:
             process = subprocess.Popen(
                 list(map(str, command)), stdin=source, stdout=out, stderr=err
             )
             while process.returncode is None:
                 peaks += _peak_mb(process.pid)
-                if time.perf_counter() - started > limit:
+                if not stopped and time.perf_counter() - started > limit:
                     process.terminate()
-                    limit = math.inf
+                    stopped = True
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(0.25)
         seconds = time.perf_counter() - started
         texts = [path.read_text(encoding="utf-8", errors="replace") for path in (output, log)]
-    if process.returncode not in (0, 128 + signal.SIGTERM):
+    if process.returncode and not (stopped and process.returncode == 128 + signal.SIGTERM):
         sys.exit(f"This failed: {' '.join(map(str, command))}\n{texts[1][-2000:]}")
     return Finished(texts[0], texts[1], seconds, peaks)
 
