@@ -15,7 +15,7 @@ from seq2rnn.data.text import Pair
 from seq2rnn.errors import UserError
 
 MAX_MODEL_BYTES = 100 * 10**6
-_CONTROL_BYTES = {f"<0x{byte:02X}>" for byte in [*range(0x20), 0x7F] if chr(byte) not in SLOTS}
+_CONTROLS = "".join(map(chr, [*range(0x20), 0x7F]))
 # Between them, these catch a model that normalises text and one that has no byte fallback.
 _HARD_TO_SPELL = ("Ａ，m²\xa0ﬁ", "\U0001f9ad \U00010330")
 
@@ -43,8 +43,15 @@ class Tokenizer:
 
     @cached_property
     def unspeakable_ids(self) -> list[int]:
-        """What search must never emit, since it would not come out as one line of text."""
-        return [id_ for id_ in range(self.size) if id_ != self.end_id and not self._is_text(id_)]
+        """What would not come out as one line of text: special pieces and control bytes."""
+        kinds = (self._model.is_unknown, self._model.is_control, self._model.is_unused)
+        special = {id_ for id_ in range(self.size) if any(is_kind(id_) for is_kind in kinds)}
+        return sorted(special.union(self._byte_ids(_CONTROLS)) - {self.end_id})
+
+    @cached_property
+    def slot_ids(self) -> list[int]:
+        """The piece of each of the literals' slots. A vocabulary without bytes has none."""
+        return self._byte_ids(SLOTS)
 
     def encode(self, cleaned: str) -> list[int]:
         """Cuts a text into pieces, without the end of sentence."""
@@ -67,11 +74,9 @@ class Tokenizer:
     def _spellings(self) -> list[str]:
         return self._model.id_to_piece(list(range(self.size)))
 
-    def _is_text(self, id_: int) -> bool:
-        model = self._model
-        if model.is_byte(id_):
-            return model.id_to_piece(id_) not in _CONTROL_BYTES
-        return not (model.is_unknown(id_) or model.is_control(id_) or model.is_unused(id_))
+    def _byte_ids(self, characters: str) -> list[int]:
+        ids = self._model.piece_to_id([f"<0x{ord(character):02X}>" for character in characters])
+        return [id_ for id_ in ids if self._model.is_byte(id_)]
 
 
 class Tokenizers(NamedTuple):

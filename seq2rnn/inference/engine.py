@@ -26,8 +26,6 @@ class Engine:
         self.model = model
         self.settings, self.tokenizers = blueprint
         self.stretch = math.ceil(2 * self.settings.length_ratio - 0.5) or 1
-        unspeakable = np.isin(model.shortlist.ids, self.tokenizers.target.unspeakable_ids)
-        self.banned = np.where(unspeakable, -np.inf, 0).astype(np.float32)
         self.tables = tf.nest.map_structure(tf.Variable, model.tabulate())
 
     def refresh(self) -> None:
@@ -54,10 +52,20 @@ class Engine:
                 state,
                 self.limit(source.length),
                 int(shortlist.column[self.model.end_id]),
-                tf.constant(self.banned),
+                self._banned(source),
             )
         )
         return found._replace(ids=tf.gather(shortlist.ids, found.ids))
+
+    def _banned(self, source: Sentences) -> tf.Tensor:
+        """[batch, columns]: all that is not text, but for the slots that the source has."""
+        pieces, (reader, writer) = self.model.shortlist.ids, self.tokenizers
+        banned = tf.constant(np.isin(pieces, writer.unspeakable_ids), tf.float32)
+        slots = np.array(list(zip(reader.slot_ids, writer.slot_ids, strict=False)), np.int32)
+        read, written = slots.reshape(-1, 2).T
+        present = tf.reduce_any(tf.equal(source.ids[:, :, None], read), 1)  # [batch, slots]
+        freed = tf.cast(present, tf.float32) @ tf.constant(written[:, None] == pieces, tf.float32)
+        return tf.where(banned > freed, -math.inf, 0.0)
 
 
 def build_model(blueprint: Blueprint, seed: int = 0) -> TranslationModel:

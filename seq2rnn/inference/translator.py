@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from seq2rnn.config.search import SEARCH, SearchConfig
-from seq2rnn.data.literals import SLOTS, Literals, restore
+from seq2rnn.data.literals import Literals, restore
 from seq2rnn.data.sentences import count_sentences, split_paragraph
 from seq2rnn.data.text import BROKEN, Pair, clean
 from seq2rnn.data.tokenizer import Tokenizer
@@ -169,9 +169,8 @@ class Translator:
 
 def _pieces(tokenizer: Tokenizer, ids: list[int], literals: list[str]) -> list[str]:
     """With the end of sentence, and each literal as a piece in place of its slot."""
-    pieces = tokenizer.pieces([*ids, tokenizer.end_id])
-    names = {f"<0x{ord(slot):02X}>": text for slot, text in zip(SLOTS, literals, strict=False)}
-    return [names.get(piece, piece) for piece in pieces] if names else pieces
+    ids, names = [*ids, tokenizer.end_id], dict(zip(tokenizer.slot_ids, literals, strict=False))
+    return [names.get(id_, piece) for id_, piece in zip(ids, tokenizer.pieces(ids), strict=True)]
 
 
 def _listed(texts: Iterable[str], name: str) -> list[str]:

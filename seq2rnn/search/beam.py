@@ -62,12 +62,12 @@ class _Search:
     """The stages of a search, with the tensors that stay the same from step to step."""
 
     def __init__(self, problem: Problem, beam: Beam) -> None:
-        self.problem, self.beam = problem, beam
+        self.problem, self.beam, self.bans = problem, beam, problem.bans()
         self.batch = tf.shape(problem.limit)[0]
         self.grid = tf.stack([self.batch, beam.size])
         self.ranks, self.sentences = tf.range(beam.size), tf.range(self.batch)[:, None]
         self.first_cell = self.sentences * beam.size  # of each sentence, in a flattened grid
-        self.count = tf.minimum(beam.size, problem.banned.shape[0])  # of continuations of a row
+        self.count = tf.minimum(beam.size, problem.banned.shape[1])  # of continuations of a row
         self.no_totals = tf.fill([self.batch, beam.size, self.count], -math.inf)
         self.only_first = tf.one_hot(0, self.count, 0.0, -math.inf)
 
@@ -107,7 +107,7 @@ class _Search:
         problem, sentence = self.problem, tf.gather(live.place, 0, axis=1)
         logits, state = problem.step(live.piece, sentence, live.state)
         log_probabilities = tf.nn.log_softmax(logits)
-        gains, pieces = top_k(log_probabilities + problem.bans(length), self.count)
+        gains, pieces = top_k(log_probabilities + self.bans(sentence, length), self.count)
 
         full = tf.expand_dims(tf.gather(problem.limit, sentence) <= length, 1)  # These must end.
         ending = tf.gather(log_probabilities, [problem.end_id], axis=1) + self.only_first

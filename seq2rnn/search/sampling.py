@@ -26,13 +26,14 @@ def sample(problem: Problem, sampler: Sampler, dice: tf.Tensor) -> Hypotheses:
     on the batch that it is in.
     """
     batch, longest = tf.shape(problem.limit)[0], tf.reduce_max(problem.limit)
+    bans = problem.bans()
 
     def advance(t: tf.Tensor, live: tuple, ids: tf.Tensor, total: tf.Tensor) -> tuple:
         previous, sentence, state = live
         logits, state = problem.step(previous, sentence, state)
         log_probabilities = tf.nn.log_softmax(logits)
         throw = tf.gather(dice[:, t], sentence)
-        piece = _draw(log_probabilities + problem.bans(t + 1), throw, sampler)
+        piece = _draw(log_probabilities + bans(sentence, t + 1), throw, sampler)
         piece = tf.where(tf.gather(problem.limit, sentence) > t + 1, piece, problem.end_id)
 
         gain = tf.gather(log_probabilities, piece, batch_dims=1)

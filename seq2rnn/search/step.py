@@ -24,12 +24,14 @@ class Problem(NamedTuple):
     end_id: int
     """Ends a hypothesis, and is the previous piece at the first step."""
     banned: tf.Tensor
-    """[vocab]: -inf for a piece that may not be chosen, and 0 for the others."""
+    """[batch, vocab]: -inf for a piece that may not be chosen, and 0 for the others."""
 
-    def bans(self, length: tf.Tensor) -> tf.Tensor:
-        """`banned` for a hypothesis's `length`-th piece: the first may not be the end."""
-        at_first = tf.tensor_scatter_nd_update(self.banned, [[self.end_id]], [-math.inf])
-        return tf.compat.v1.where(length > 1, self.banned, at_first)
+    def bans(self) -> Callable[[tf.Tensor, tf.Tensor], tf.Tensor]:
+        """From rows' sentences and a length, to the bans at that piece. The first is no end."""
+        no_end = tf.one_hot(self.end_id, self.banned.shape[1], -math.inf, 0.0)
+        table = tf.concat([self.banned, self.banned + no_end], 0)
+        batch = tf.shape(self.banned)[0]
+        return lambda sentence, length: tf.gather(table, sentence + tf.where(length > 1, 0, batch))
 
 
 class Hypotheses(NamedTuple):

@@ -68,7 +68,7 @@ def test_the_size_is_a_ceiling(tokenizer):
 
 
 def test_only_unknown_and_control_bytes_are_unspeakable(tokenizer):
-    control_bytes = [f"<0x{byte:02X}>" for byte in [0, *range(9, 32), 127]]  # 1 to 8 are slots.
+    control_bytes = [f"<0x{byte:02X}>" for byte in [*range(32), 127]]
     assert tokenizer.pieces(tokenizer.unspeakable_ids) == ["<unk>", *control_bytes]
     assert tokenizer.pieces([tokenizer.end_id]) == ["</s>"]
 

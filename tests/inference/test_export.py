@@ -39,9 +39,8 @@ def test_exports_moved_elsewhere_equal_translate_in_both_loaders(translator, toy
     results = json.loads(served.stdout)
     assert len(results) == 6
     for way, (translations, scores) in results.items():
-        wanted = expected
-        if way.endswith("ids"):  # Literals and the last clean-up are the caller's job.
-            wanted, translations = expected[: -len(LITERALS)], list(map(clean, translations))
+        # With ids, literals are the caller's job.
+        wanted = expected[: -len(LITERALS)] if way.endswith("ids") else expected
         assert translations == [result.text for result in wanted], way
         np.testing.assert_allclose(scores, [result.score for result in wanted], atol=1e-4)
 

@@ -107,7 +107,8 @@ def test_n_lines_in_give_n_clean_lines_out(translator, lines):
             assert not any(mark in text and mark not in line for mark in ("<unk>", "<0x", "\ufffd"))
 
 
-def test_a_model_that_wants_to_say_nothing_still_gives_text(toy_run, tmp_path):
+def craving(toy_run, tmp_path, cravings):
+    """The finished run's model, made to want these pieces above all."""
     model = shutil.copytree(toy_run / "model", tmp_path / "model")
     target = read_model(model)[0].tokenizers.target
     settings = json.loads((model / "model.json").read_text())
@@ -116,10 +117,22 @@ def test_a_model_that_wants_to_say_nothing_still_gives_text(toy_run, tmp_path):
     )
     header, weights = read_arrays(model / "weights.npz")
     pieces = target.pieces(range(target.size))
-    for piece in ("</s>", "<unk>", "<0x0A>", "<0x20>", "<0xC3>"):
+    for piece in cravings:
         weights["output_bias"][pieces.index(piece)] = 100
     write_arrays(model / "weights.npz", header, weights)
-    assert seq2rnn.load(model).translate(["The dog sleeps."]) == ["The dog sleeps."]
+    return seq2rnn.load(model)
+
+
+def test_a_model_that_wants_to_say_nothing_still_gives_text(toy_run, tmp_path):
+    silent = craving(toy_run, tmp_path, ["</s>", "<unk>", "<0x0A>", "<0x20>", "<0xC3>"])
+    assert silent.translate(["The dog sleeps."]) == ["The dog sleeps."]
+
+
+def test_a_slot_is_written_only_for_a_source_that_has_it(toy_run, tmp_path):
+    eager = craving(toy_run, tmp_path, ["<0x02>"])
+    [one], [two] = eager.search(["I see 7 dogs.", "I see 7 dogs and 9 cats."])
+    assert "<0x02>" not in one.pieces
+    assert set(two.pieces) == {"9", "</s>"}
 
 
 def test_graphs_are_traced_once_whatever_the_lengths_and_settings(toy_run, sources, monkeypatch):

@@ -23,8 +23,8 @@ class Script:
     @property
     def problem(self):
         zeros = tf.zeros(len(self.limits), tf.int32)
-        limit, banned = tf.constant(self.limits), tf.constant(self.banned)
-        return Problem(self.step, (zeros, zeros), limit, self.END, banned)
+        banned = tf.constant(np.tile(self.banned, (len(self.limits), 1)))
+        return Problem(self.step, (zeros, zeros), tf.constant(self.limits), self.END, banned)
 
     def next_log_probabilities(self, sentence, ids):
         logits = self.logits[sentence, len(ids), sum(ids)]
