@@ -1,5 +1,7 @@
+import functools
 import json
 import os
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -51,6 +53,42 @@ def toy_test(toy_run):
         (toy_run / "test" / name).read_text(encoding="utf-8").splitlines()
         for name in ("source.txt", "reference.txt")
     ]
+
+
+@pytest.fixture(scope="session")
+def task_run(tmp_path_factory):
+    """A finished run of one of the other tasks, on generated text. Never change it.
+
+    The classifier finds the one colour among animals, the tagger gives each word the kind of the
+    word before it, and the language model learns lines that name a word twice.
+    """
+    chance = random.Random(0)
+    animals, colours = ["cat", "dog", "猫", "<script>alert(1)</script>"], ["red", "blue", "<b>"]
+    lines = {"classify": ["label,text"], "tag": [], "language_model": []}
+    for _ in range(400):
+        words, colour = chance.choices(animals, k=chance.randint(2, 7)), chance.choice(colours)
+        words.insert(chance.randrange(len(words)), colour)
+        tags = ["FIRST", *("COLOUR" if word == colour else "ANIMAL" for word in words[:-1])]
+        lines["classify"].append(f"{colour},{' '.join(words)}")
+        lines["tag"] += [*map("\t".join, zip(words, tags, strict=True)), ""]
+        lines["language_model"].append("  {0} and\t{0}".format(chance.choice(animals[:3])))
+
+    @functools.cache
+    def fit(task):
+        folder = tmp_path_factory.mktemp(task)
+        text = folder / ("text.csv" if task == "classify" else "text.txt")
+        text.write_text("\n".join(lines[task]), encoding="utf-8")
+        config = {
+            "task": task,
+            "output": folder / "run",
+            "data": {"train": text},
+            "model": {"embedding_size": 16, "hidden_size": 32, "dropout": 0},
+            "training": {"max_steps": 150, "batch_tokens": 200, "learning_rate": 0.02},
+        }
+        settings = ["tokenizer.type=char", "model.cell=lstm", "training.bptt_window=20"]
+        return seq2rnn.fit(config, settings if task == "language_model" else [])
+
+    return fit
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[1]
 PARTS = [
     *("errors", "console", "signals", "languages", "runtime", "config", "data", "metrics"),
     *("storage", "device", "layers", "search", "models", "inference", "training", "tasks"),
-    *("api", "cli"),
+    *("report", "api", "cli"),
 ]
 
 
@@ -39,7 +39,7 @@ def test_links_between_pages_lead_somewhere():
             assert (page.parent / link).exists(), f"{page.name}: {link}"
 
 
-@pytest.mark.parametrize("command", ["data", "fit", "translate", "evaluate", "score", "export"])
+@pytest.mark.parametrize("command", [x.callback.__name__ for x in cli.app.registered_commands])
 def test_every_option_is_documented(command, capsys):
     cli.run([command, "--help"])
     options = set(re.findall(r"--[a-z-]+", capsys.readouterr().out))

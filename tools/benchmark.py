@@ -25,7 +25,7 @@ from seq2rnn.config.loading import load_config
 from seq2rnn.console import say
 from seq2rnn.data.corpus import load_corpus
 from seq2rnn.data.text import Pair
-from seq2rnn.metrics import Scorer
+from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.runtime import available_cores
 
 PARTS = Path(__file__).parent / "benchmarking"

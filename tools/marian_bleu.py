@@ -13,7 +13,7 @@ from benchmarking.toolkits import CONFIG, Marian, Seq2rnn, decode
 
 from seq2rnn.config.loading import load_config
 from seq2rnn.data.corpus import load_corpus
-from seq2rnn.metrics import Scorer
+from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.runtime import available_cores
 
 

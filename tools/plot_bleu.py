@@ -4,7 +4,6 @@ tools/run python tools/plot_bleu.py docs/bleu.svg runs/multi30k-en-de ...
 """
 
 import argparse
-import json
 from pathlib import Path
 
 from matplotlib import rc_context
@@ -21,8 +20,7 @@ def main() -> None:
     figure = Figure((6, 3.2), layout="constrained")
     axes = figure.add_subplot(xlabel="Minutes", ylabel="Dev BLEU, greedy search")
     for run in arguments.runs:
-        records = map(json.loads, run.metrics.read_text().splitlines())
-        points = [(x["seconds"] / 60, x["dev_bleu"]) for x in records if "dev_bleu" in x]
+        points = [(x["seconds"] / 60, x["dev_bleu"]) for x in run.records() if "dev_bleu" in x]
         axes.plot(*zip(*points, strict=True), marker="o", markersize=4, label=run.folder.name)
     axes.set_xlim(left=0)
     axes.grid(alpha=0.3)

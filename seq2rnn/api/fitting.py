@@ -12,12 +12,13 @@ from seq2rnn.api.loading import load
 from seq2rnn.api.origin import new_origin, resumed_origin
 from seq2rnn.config import automatic
 from seq2rnn.config.loading import dump_config, load_config
+from seq2rnn.config.tasks import TASKS, idle_settings
 from seq2rnn.data.corpus import Corpus, load_corpus
 from seq2rnn.data.examples import make_examples
 from seq2rnn.data.summary import short_summary
-from seq2rnn.metrics import Scorer
+from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.runtime import import_tensorflow
-from seq2rnn.storage.atomic import write_text
+from seq2rnn.storage.atomic import write_lines, write_text
 from seq2rnn.storage.checkpoints import Checkpoint, Origin
 from seq2rnn.storage.model_folder import find_model, read_model
 from seq2rnn.storage.run_folder import Run
@@ -36,7 +37,7 @@ def fit(
     device: str | None = None,
     threads: int | None = None,
 ) -> Path:
-    """Trains a model, or goes on with its run, then scores the test split.
+    """Trains a model, or goes on with its run, then scores the test split and writes a report.
 
     Args:
         config: a YAML file, or the same as a dict.
@@ -48,8 +49,11 @@ def fit(
     """
     started = time.monotonic()
     settings, hardware = load_config(config, overrides), _Hardware(device, threads)
-    scorer = Scorer(settings.data.target_language)  # Fails now if its tokenizer is missing.
-    corpus = load_corpus(settings.data)
+    if settings.task == "translate":
+        Scorer(settings.data.target_language)  # Fails now if its tokenizer is missing.
+    for name in idle_settings(settings):
+        console.warn(f"`{name}` has no effect on a {TASKS[settings.task].model}.")
+    corpus = load_corpus(settings.data, settings.task)
     console.say(short_summary(corpus))
     run = Run(str(settings.output))
     with run.locked():
@@ -58,12 +62,13 @@ def fit(
             resumed_origin(settings, corpus, last.origin) if last else new_origin(settings, corpus)
         )
         # A finished run that has lost its model gets it back from `_train`, without a step.
-        if last and is_finished(last, origin.config.training) and run.best_rank():
+        idle = last and is_finished(last, origin.config.training) and run.best_rank()
+        if last and idle:
             console.say(why_finished(last, origin.config))
         else:
             _train(run, origin, last, corpus, hardware, started)
-        if corpus.test and not run.test_scores.exists():
-            _score_test_split(run, corpus, scorer, hardware)
+        if not idle or not run.report.exists() or (corpus.test and not run.test_scores.exists()):
+            _conclude(run, corpus, hardware)
     return run.folder
 
 
@@ -75,21 +80,21 @@ def _train(
     hardware: _Hardware,
     started: float,
 ) -> None:
+    config, known_labels = origin.config, origin.settings.labels if origin.settings else None
+    examples = make_examples(corpus, origin.tokenizers, config.data.copy_literals, known_labels)
     import_tensorflow()
     from seq2rnn.device import Device
     from seq2rnn.models.weights import assign, named_weights
-    from seq2rnn.tasks.translation import TranslationTask
+    from seq2rnn.tasks.catalogue import TASK_TYPES
     from seq2rnn.training.loop import Trainer
 
     device = Device(*hardware)
-    config = origin.config
-    examples = make_examples(corpus, origin.tokenizers, config.data.copy_literals)
     if not config.training.budget:
         steps = automatic.max_steps(examples.target_tokens, config.training)
         console.say(f"No budget is set, so one is chosen from the corpus: {steps:,} steps.")
         config = automatic.fill(config, "training", max_steps=steps)
     config = automatic.recipe(config, examples.target_tokens, device.cores)
-    task = TranslationTask(origin._replace(config=config), corpus, examples, device)
+    task = TASK_TYPES[config.task](origin._replace(config=config), corpus, examples, device)
     limits = ", ".join(f"{name}: {x:,.10g}" for name, x in config.training.budget.items())
     console.say(f"Training {task.model.count_params():,} parameters on {device} ({limits}).")
     recipe = automatic.chosen_values(config, "model") | automatic.chosen_values(config, "training")
@@ -108,19 +113,24 @@ def _train(
         trainer.schedule.begin()
         trainer.save_checkpoint()
     write_text(run.config, dump_config(config))
+    run.dev.write(corpus.dev)
     if corpus.test:
-        run.write_test_split(corpus.test)
+        run.test.write(corpus.test)
     run.rewind_log(progress.step)
     if trainer.schedule.spent >= 1 and not last:
         console.warn("Starting up took all of `training.max_minutes`. Raise it to train at all.")
     trainer.train()
 
 
-def _score_test_split(run: Run, corpus: Corpus, scorer: Scorer, hardware: _Hardware) -> None:
-    console.say("Translating the test split.")
-    sources, references = zip(*corpus.test, strict=True)
-    translations = load(run.model, **hardware._asdict()).translate(sources)
-    scores = scorer.evaluate(translations, [references])
-    run.write_test_split(corpus.test)
-    write_text(run.test_translation, "".join(f"{line}\n" for line in translations))
-    write_text(run.test_scores, json.dumps(scores.as_dict(), indent=2) + "\n")
+def _conclude(run: Run, corpus: Corpus, hardware: _Hardware) -> None:
+    worker = load(run.model, **hardware._asdict())
+    if corpus.test:
+        console.say("Scoring the test split.")
+        outputs, scores = worker.assess(corpus.test)
+        run.test.write(corpus.test)
+        if outputs:
+            write_lines(run.test_output(corpus.task), outputs)
+        write_text(run.test_scores, json.dumps(scores.as_dict(), indent=2) + "\n")
+    from seq2rnn.report.page import write_report
+
+    write_report(run, worker)

@@ -1,20 +1,18 @@
-"""`load`: from folders to a translator."""
+"""`load`: from folders to a model that is ready for work."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+from seq2rnn.config.tasks import TASKS
 from seq2rnn.errors import UserError
 from seq2rnn.runtime import import_tensorflow
 from seq2rnn.storage.model_folder import Blueprint, find_model, read_model
 
-if TYPE_CHECKING:
-    from seq2rnn.inference.translator import Translator
-
 
 def load(
     model: str | Path, *others: str | Path, device: str | None = None, threads: int | None = None
-) -> "Translator":
-    """Opens a run's best model, or a `model/` folder.
+) -> Any:
+    """Opens a run's best model, or a `model/` folder: a `Translator`, `Labeller` or `Generator`.
 
     Args:
         others: more models with the same tokenizer, to translate with as an ensemble.
@@ -27,8 +25,7 @@ def load(
         blueprint = _join(blueprint, other, f"{path} cannot be in an ensemble with {model}")
     import_tensorflow()
     from seq2rnn.device import Device
-    from seq2rnn.inference.engine import Engine, build_model
-    from seq2rnn.inference.translator import Translator
+    from seq2rnn.inference.building import build_model, put_to_work
     from seq2rnn.models.ensemble import Ensemble
     from seq2rnn.models.weights import assign, named_weights
 
@@ -37,11 +34,13 @@ def load(
         members = [build_model(own) for own, _ in stored]
         for member, (_, weights) in zip(members, stored, strict=True):
             assign(named_weights(member), weights)
-        return Translator(Engine(blueprint, Ensemble(members) if others else members[0]), place)
+        return put_to_work(blueprint, Ensemble(members) if others else members[0], place)
 
 
 def _join(first: Blueprint, other: Blueprint, refusal: str) -> Blueprint:
     """How an ensemble treats text: as its first model does, with the slots that all know."""
+    for task in {first.settings.task, other.settings.task} - {"translate"}:
+        raise UserError(f"{refusal}: one is a {TASKS[task].model}, and only translators can be.")
     if [side.proto for side in first.tokenizers] != [side.proto for side in other.tokenizers]:
         raise UserError(
             f"{refusal}: their tokenizers differ. Train both on the same text with the same "

@@ -8,6 +8,7 @@ from seq2rnn import console
 from seq2rnn.config import automatic
 from seq2rnn.config.schema import Config, TokenizerConfig
 from seq2rnn.config.size import check_size
+from seq2rnn.config.tasks import TASKS
 from seq2rnn.data.corpus import Corpus
 from seq2rnn.data.tokenizer import build_tokenizers, least_vocab_size
 from seq2rnn.errors import UserError
@@ -23,15 +24,21 @@ def new_origin(config: Config, corpus: Corpus) -> Origin:
     console.say("Preparing the tokenizer.")
     if config.tokenizer.vocab_size is None:
         characters = sum(len(source) + len(target) for source, target in corpus.train)
-        size = automatic.vocab_size(characters, least_vocab_size(config.tokenizer, corpus.train))
+        least = least_vocab_size(config.tokenizer, corpus.train, config.task)
+        size = automatic.vocab_size(characters, least)
         config = automatic.fill(config, "tokenizer", vocab_size=size)
-    tokenizers = build_tokenizers(config.tokenizer, corpus.train)
+    tokenizers = build_tokenizers(config.tokenizer, corpus.train, config.task)
     check_size(config.model, tokenizers.target.size)
     return Origin(config, _digests(config, corpus), tokenizers)
 
 
 def _fine_tuning_origin(config: Config, corpus: Corpus, parent: str) -> Origin:
     (settings, tokenizers), _ = read_model(find_model(parent))
+    if settings.task != config.task:
+        raise UserError(
+            f"`task` is {config.task}, but {parent}, which `training.init_from` names, is a "
+            f"{TASKS[settings.task].model}. Start from a model of the same task."
+        )
     shape = {key: value for key, value in settings.model if not key.endswith("dropout")}
     config = automatic.fill(config, "model", **shape)
     for key, value in shape.items():
@@ -40,7 +47,8 @@ def _fine_tuning_origin(config: Config, corpus: Corpus, parent: str) -> Origin:
                 f"`model.{key}` is {given}, but {parent}, which `training.init_from` names, has "
                 f"{value}. A fine-tuned model keeps its shape, so leave the key unset."
             )
-    console.say(f"Starting from {parent} ({settings.languages}), with its weights and tokenizer.")
+    kind = settings.languages if config.task == "translate" else f"a {TASKS[config.task].model}"
+    console.say(f"Starting from {parent} ({kind}), with its weights and tokenizer.")
     if config.tokenizer != TokenizerConfig():
         console.warn("The `tokenizer` section has no effect beside `training.init_from`.")
         config = config.model_copy(update={"tokenizer": TokenizerConfig()})

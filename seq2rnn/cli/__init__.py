@@ -11,7 +11,15 @@ import sys
 import typer
 
 from seq2rnn import console, signals
-from seq2rnn.cli import evaluating, exporting, training, translating
+from seq2rnn.cli import (
+    evaluating,
+    exporting,
+    generating,
+    predicting,
+    reporting,
+    training,
+    translating,
+)
 from seq2rnn.errors import UserError
 
 app = typer.Typer(
@@ -28,7 +36,10 @@ for command in (
     translating.translate,
     evaluating.evaluate,
     evaluating.score,
+    predicting.predict,
+    generating.generate,
     exporting.export,
+    reporting.report,
 ):
     app.command()(command)
 

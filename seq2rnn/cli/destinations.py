@@ -1,4 +1,4 @@
-"""Which input's translation goes where. No input is overwritten, no output left half done."""
+"""Which input's result goes where. No input is overwritten, no output left half done."""
 
 import os
 import re
@@ -31,7 +31,7 @@ def plan_outputs(
                 raise UserError(f"Two inputs would both be written to {destination}. Rename one.")
             plan[destination] = [location]
     for path in filter(None, plan):
-        _check_destination(path, inputs)
+        check_destination(path, inputs)
     return plan
 
 
@@ -60,7 +60,7 @@ def _output_name(location: str) -> str:
     return path.stem if path.suffix.lower() in _PACKINGS else path.name
 
 
-def _check_destination(path: Path, inputs: Sequence[str]) -> None:
+def check_destination(path: Path, inputs: Sequence[str]) -> None:
     if path.is_dir():
         raise UserError(f"The output {path} is a folder. Give a file, or use --output-dir.")
     for location in inputs:

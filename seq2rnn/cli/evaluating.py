@@ -9,14 +9,16 @@ from typer import Option
 
 from seq2rnn import console
 from seq2rnn.cli import options
+from seq2rnn.config.schema import Part, TaskName
 from seq2rnn.config.search import SEARCH, SearchConfig
 from seq2rnn.data.lines import MAX_BURST_LINES, in_bursts, read_aligned
+from seq2rnn.data.text import Pair
 from seq2rnn.errors import UserError
 
 
 def evaluate(
     model: Annotated[Path | None, options.MODEL] = None,
-    source: Annotated[str | None, Option(help="The text for MODEL to translate.")] = None,
+    source: Annotated[str | None, Option(help="The text to try MODEL on.")] = None,
     reference: Annotated[list[str] | None, Option(help="A right translation. Repeatable.")] = None,
     hypothesis: Annotated[
         list[str] | None, Option(help="A translation to score. Give two to compare them.")
@@ -36,11 +38,20 @@ def evaluate(
     threads: options.Threads = None,
     verbose: options.Verbose = False,
 ) -> None:
-    """Measure BLEU and chrF of a model, or of files of translations.
+    """Measure BLEU and chrF of a model or of files, or another model's accuracy or loss.
 
     Given only a run, it uses that run's test split.
     """
-    from seq2rnn.metrics import Scorer
+    from seq2rnn.metrics.bleu import Scorer
+
+    search = SearchConfig.of(beam=beam, length_penalty=length_penalty, margin=margin)
+    if model and (task := options.task_of(model)) != "translate":
+        unfit = {"hypothesis": hypothesis, "language": language, "ter": ter, "moses": moses}
+        options.refuse_for(model, task, **unfit, **options.changed(search))
+        pairs = _examples(model, task, source, reference or [], encoding)
+        _, scores = options.open_model(model, others, device, threads, verbose).assess(pairs)
+        print(json.dumps(scores.as_dict()) if as_json else scores)
+        return
 
     if model is None:
         if not (hypothesis and reference and language) or source or others:
@@ -57,11 +68,10 @@ def evaluate(
             raise UserError("Give either a MODEL or --hypothesis, not both.")
         if bool(source) != bool(reference):
             raise UserError("Give both --source and --reference, or neither for the test split.")
-        search = SearchConfig.of(beam=beam, length_penalty=length_penalty, margin=margin)
         if source and reference:
             sources, *references = read_aligned([source, *reference], encoding)
         else:
-            sources, *references = read_aligned(_test_split(model))
+            sources, *references = map(list, zip(*_test_split(model), strict=True))
         translator = options.open_model(model, others, device, threads, verbose)
         scorer = Scorer(language or translator.target_language, ter=ter, moses=moses)
         chunks = console.counted("Translating", in_bursts(sources), len(sources))
@@ -88,6 +98,7 @@ def score(
 ) -> None:
     """Print each target's teacher-forced log-probability, in nats."""
     pairs = list(zip(*read_aligned([source, target], encoding), strict=True))
+    options.expect(model, "translate")
     translator = options.open_model(model, None, device, threads, verbose)
     chunks = in_bursts(pairs)
     if not sys.stdout.isatty():
@@ -98,13 +109,29 @@ def score(
             print(json.dumps(result._asdict()) if as_json else f"{result.log_probability:.4f}")
 
 
-def _test_split(model: Path) -> list[Path]:
+def _examples(
+    model: Path, task: TaskName, source: str | None, references: list[str], encoding: str | None
+) -> list[Pair]:
+    """The test split, one file in any format that the task trains on, or two aligned ones."""
+    from seq2rnn.data.corpus import load_split
+
+    if len(references) > (bool(source) and task != "language_model"):
+        raise UserError(
+            "Give --source alone, or for labels in a file of their own one --reference."
+        )
+    if not source:
+        return _test_split(model)
+    files = {"source": source, "target": references[0]} if references else {"path": source}
+    return load_split(Part.model_validate(files | {"encoding": encoding}), task)
+
+
+def _test_split(model: Path) -> list[Pair]:
     from seq2rnn.storage.model_folder import find_model
     from seq2rnn.storage.run_folder import Run
 
-    run = Run(find_model(model).resolve().parent)
-    if not run.test_source.exists():
+    pairs = Run(find_model(model).resolve().parent).test.read()
+    if not pairs:
         raise UserError(
             f"{model} is not part of a run with a test split. Give --source and --reference."
         )
-    return [run.test_source, run.test_reference]
+    return pairs

@@ -21,8 +21,10 @@ def export(
     device: options.Device = None,
     verbose: options.Verbose = False,
 ) -> None:
-    """Write a SavedModel that translates raw text."""
+    """Write a SavedModel that takes raw text."""
     search = SearchConfig.of(beam=beam, length_penalty=length_penalty, margin=margin)
-    translator = options.open_model(model, others, device, None, verbose)
-    translator.export(folder, ids=ids, **search.model_dump())
+    if (task := options.task_of(model)) != "translate":
+        options.refuse_for(model, task, **options.changed(search))
+    worker = options.open_model(model, others, device, None, verbose)
+    worker.export(folder, ids=ids, **search.model_dump(exclude_defaults=True))
     console.say(f"Wrote a SavedModel to {folder}.")

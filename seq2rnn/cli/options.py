@@ -1,15 +1,15 @@
 """The arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from seq2rnn.config.schema import TaskName
 from seq2rnn.config.search import SearchConfig
+from seq2rnn.config.tasks import TASKS
+from seq2rnn.errors import UserError
 from seq2rnn.runtime import MAX_THREADS, tune_process
-
-if TYPE_CHECKING:
-    from seq2rnn.inference.translator import Translator
 
 
 def _search_help(name: str) -> str | None:
@@ -23,6 +23,11 @@ Overrides = Annotated[
 ]
 MODEL = Argument(metavar="MODEL", help="A run's folder, or the model/ folder in it.")
 Model = Annotated[Path, MODEL]
+Files = Annotated[
+    list[str] | None, Argument(metavar="[FILE]...", help="With none, or -, standard input.")
+]
+Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file.")]
+OutputDir = Annotated[Path | None, Option(help="Write a file here for each FILE.")]
 Others = Annotated[
     list[Path] | None,
     Option("--with", metavar="MODEL", help="Another model for an ensemble. Repeatable."),
@@ -47,9 +52,35 @@ Threads = Annotated[
 Verbose = Annotated[bool, Option("--verbose", help="Show TensorFlow's own messages.")]
 
 
+def task_of(model: Path) -> TaskName:
+    from seq2rnn.storage.model_folder import find_model, read_settings
+
+    return read_settings(find_model(model)).task
+
+
+def expect(model: Path, command: str) -> None:
+    """Refuses a model that another command is for."""
+    traits = TASKS[task_of(model)]
+    if traits.command != command:
+        raise UserError(f"{model} is a {traits.model}. Put it to work with `{traits.command}`.")
+
+
+def refuse_for(model: Path, task: TaskName, **given: object) -> None:
+    """Refuses the options for translation that are given, which is to say true."""
+    for name in filter(given.get, given):
+        raise UserError(
+            f"--{name.rstrip('_').replace('_', '-')} is for translation, but {model} is a "
+            f"{TASKS[task].model}. Leave it out."
+        )
+
+
+def changed(search: SearchConfig) -> dict[str, bool]:
+    return dict.fromkeys(search.model_dump(exclude_defaults=True), True)
+
+
 def open_model(
     model: Path, others: list[Path] | None, device: str | None, threads: int | None, verbose: bool
-) -> "Translator":
+) -> Any:
     from seq2rnn.api.loading import load
 
     tune_process(threads, verbose)

@@ -1,6 +1,5 @@
 """`init`, `data` and `fit`: the way from a corpus to a model."""
 
-import json
 import os
 import shlex
 import sys
@@ -12,7 +11,8 @@ from typer import Argument, Option
 
 from seq2rnn import console, signals
 from seq2rnn.cli import options
-from seq2rnn.data.lines import read_aligned
+from seq2rnn.config.tasks import TASKS
+from seq2rnn.data.lines import read_lines
 from seq2rnn.errors import UserError
 from seq2rnn.runtime import tune_process
 
@@ -53,10 +53,11 @@ def data(
     from seq2rnn.data.corpus import load_corpus
     from seq2rnn.data.summary import full_summary
 
-    corpus = load_corpus(load_config(config, overrides or ()).data)
+    settings = load_config(config, overrides or ())
+    corpus = load_corpus(settings.data, settings.task)
     if dump:
-        for source, target in corpus.splits[dump]:
-            print(f"{source}\t{target}")
+        for pair in corpus.splits[dump]:
+            print("\t".join(pair[: len(TASKS[corpus.task].sides)]))
     else:
         print(full_summary(corpus))
 
@@ -82,24 +83,28 @@ def fit(
 
 
 def _show_results(run: "Run") -> None:
-    """A few test translations, the score, and what to try next."""
-    sentence = "Your text."
+    """A few test outputs, the score, and what to try next."""
+    from seq2rnn.metrics.stored import read_scores
+
+    task, sentence = options.task_of(run.model), "Your text."
     if run.test_scores.exists():
-        files = [run.test_source, run.test_translation, run.test_reference]
-        rows = list(zip(*read_aligned(files), strict=True))
-        sentence = rows[0][0]
-        for row in rows[:: len(rows) // EXAMPLES + 1]:
-            console.say("\nSource     {}\nModel      {}\nReference  {}".format(*row))
-        console.say("")
-        scores = json.loads(run.test_scores.read_bytes())
-        score = "Test: BLEU {bleu:.2f}, chrF {chrf:.2f} on {sentences:,} sentences ({signature})"
-        print(score.format(**scores), flush=True)
+        if run.test_output(task).exists():
+            rows = list(zip(run.test.read(), read_lines(run.test_output(task)), strict=True))
+            sentence = rows[0][0].source
+            for (source, reference), output in rows[:: len(rows) // EXAMPLES + 1]:
+                console.say(f"\nSource     {source}\nModel      {output}\nReference  {reference}")
+            console.say("")
+        print(f"Test: {read_scores(run.test_scores).headline}", flush=True)
 
     here = Path.cwd()
-    name = _quoted(run.folder.relative_to(here) if run.folder.is_relative_to(here) else run.folder)
-    console.say("\nNext, try:")
-    console.say(f"  echo {shlex.quote(sentence)} | {PROGRAM} translate {name}")
-    console.say(f"  {PROGRAM} translate {name} input.txt -o output.txt")
+    folder = run.folder.relative_to(here) if run.folder.is_relative_to(here) else run.folder
+    name, command = _quoted(folder), TASKS[task].command
+    console.say(f"\nOpen {_quoted(folder / run.report.name)} to see how it went. Next, try:")
+    if command == "generate":
+        console.say(f"  {PROGRAM} generate {name} --prompt 'Your text'")
+    else:
+        console.say(f"  echo {shlex.quote(sentence)} | {PROGRAM} {command} {name}")
+        console.say(f"  {PROGRAM} {command} {name} input.txt -o output.txt")
     if run.test_scores.exists():
         console.say(f"  {PROGRAM} evaluate {name}")
     console.say(f"  {PROGRAM} export {name} exported")

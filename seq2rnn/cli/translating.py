@@ -1,33 +1,31 @@
-"""`translate`: lines in, lines out, each burst as soon as it has come."""
+"""`translate`: a line out for each line in, and on request a page of attention maps."""
 
-import json
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
-from seq2rnn import console
 from seq2rnn.cli import options
-from seq2rnn.cli.destinations import is_stream, open_output, plan_outputs
+from seq2rnn.cli.answering import Job, json_line
+from seq2rnn.cli.destinations import check_destination, open_output
 from seq2rnn.config.search import SEARCH, SearchConfig
-from seq2rnn.data.files import STANDARD_INPUT
-from seq2rnn.data.lines import read_bursts
+from seq2rnn.errors import UserError
 
 if TYPE_CHECKING:
     from seq2rnn.inference.results import Translation
-    from seq2rnn.inference.translator import Translator
+
+MOST_MAPS = 200
 
 
 def translate(
     model: options.Model,
-    files: Annotated[
-        list[str] | None, Argument(metavar="[FILE]...", help="With none, or -, standard input.")
+    files: options.Files = None,
+    output: options.Output = None,
+    output_dir: options.OutputDir = None,
+    attention: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Draw attention maps on this page.")
     ] = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
-    output_dir: Annotated[Path | None, Option(help="Write a file here for each FILE.")] = None,
     others: options.Others = None,
     beam: options.Beam = SEARCH.beam,
     n_best: options.NBest = SEARCH.n_best,
@@ -56,42 +54,45 @@ def translate(
         top_p=top_p,
         seed=seed,
     )
-    plan = plan_outputs(files or [STANDARD_INPUT], output, output_dir)
-    totals = [_count_lines(inputs, encoding) for inputs in plan.values()]
+    job = Job(files, output, output_dir, encoding)
+    options.expect(model, "translate")
+    if attention:
+        _check_page(attention, model, job)
     translator = options.open_model(model, others, device, threads, verbose)
-    for (destination, inputs), total in zip(plan.items(), totals, strict=True):
-        bursts: Iterable[list[str]]
-        bursts = chain.from_iterable(read_bursts(location, encoding) for location in inputs)
-        typed = STANDARD_INPUT in inputs and sys.stdin.isatty()
-        on_screen = destination is None and sys.stdout.isatty()
-        if not (typed or on_screen):  # A bar would get in the way of either.
-            bursts = console.counted("Translating", bursts, total)
-        with open_output(destination) as file:
-            for text in _answers(translator, bursts, search, as_json):
-                file.write(text)
-                file.flush()
+    mapped: list[tuple[str, Translation]] = []
+
+    def answer(bursts: Iterable[list[str]]) -> Iterator[list[str]]:
+        done = 0
+        for lines in bursts:
+            room = MOST_MAPS - len(mapped) if attention else 0
+            wishes = {"attention": as_json or room > 0, "start": done, **search.model_dump()}
+            results = translator.search(lines, **wishes)
+            done += len(lines)
+            bests = [(line, n_best[0]) for line, n_best in zip(lines, results, strict=True)]
+            mapped.extend([pair for pair in bests if pair[1].text][:room])
+            if as_json:
+                yield list(map(json_line, map(_record, lines, results)))
+            else:
+                yield [result.text for n_best in results for result in n_best]
+
+    job.run("Translating", answer)
+    if attention:
+        from seq2rnn.report.page import attention_page
+
+        with open_output(attention) as file:
+            file.write(attention_page(translator, mapped, cut_short=len(mapped) == MOST_MAPS))
 
 
-def _count_lines(inputs: Sequence[str], encoding: str | None) -> int | None:
-    """Reads the inputs through, so that a fault in one shows at once. A pipe has no count."""
-    files = [name for name in inputs if name != STANDARD_INPUT and not is_stream(Path(name))]
-    total = sum(len(burst) for location in files for burst in read_bursts(location, encoding))
-    return total if len(files) == len(inputs) else None
+def _check_page(page: Path, model: Path, job: Job) -> None:
+    from seq2rnn.storage.model_folder import find_model, read_settings
 
-
-def _answers(
-    translator: "Translator", bursts: Iterable[list[str]], search: SearchConfig, as_json: bool
-) -> Iterator[str]:
-    """The text to write for each burst of lines."""
-    done = 0
-    for lines in bursts:
-        results = translator.search(lines, attention=as_json, start=done, **search.model_dump())
-        done += len(lines)
-        if as_json:
-            records = map(_record, lines, results)
-            yield "".join(f"{_json_line(record)}\n" for record in records)
-        else:
-            yield "".join(f"{result.text}\n" for n_best in results for result in n_best)
+    if read_settings(find_model(model)).model.attention == "none":
+        raise UserError(f"{model} has `attention: none`, so --attention has nothing to draw.")
+    if page.suffix.lower() not in (".html", ".htm"):  # Most likely, it was meant as an input.
+        raise UserError(f"--attention names the page to write, but {page} does not end in .html.")
+    if any(page.resolve() == output.resolve() for output in job.plan if output):
+        raise UserError(f"{page} would hold both the translation and its maps. Give two names.")
+    check_destination(page, job.inputs)
 
 
 def _record(source: str, results: list["Translation"]) -> dict[str, Any]:
@@ -106,9 +107,3 @@ def _record(source: str, results: list["Translation"]) -> dict[str, Any]:
 
     record = {"source": source, **describe(results[0]), "source_pieces": results[0].source_pieces}
     return {**record, "n_best": list(map(describe, results))} if len(results) > 1 else record
-
-
-def _json_line(record: dict[str, Any]) -> str:
-    """Readable text, but for the three line breaks that JSON leaves unescaped."""
-    breaks = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-    return json.dumps(record, ensure_ascii=False).translate(breaks)

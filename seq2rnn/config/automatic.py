@@ -10,6 +10,8 @@ TOKENS_A_MINUTE = 150_000
 """About what one core learns from. It turns a budget of minutes into steps before any is taken."""
 MOST_CORES = 8
 """With more, a batch's shards would be too thin to keep them busy. A GPU counts as this many."""
+WINDOW = 64
+"""A language model's `bptt_window`."""
 
 
 def vocab_size(characters: int, least: int) -> int:
@@ -34,6 +36,8 @@ def recipe(config: Config, target_tokens: int, cores: int | None) -> Config:
         cores: how many the CPU works with, or None on a GPU.
     """
     config = fill(config, "training", replicas=min(cores or 1, MOST_CORES))
+    if config.task == "language_model":
+        config = fill(config, "training", bptt_window=WINDOW, label_smoothing=0.0)
     training = config.training
     epoch = target_tokens / training.batch_tokens  # in steps
     minute = TOKENS_A_MINUTE * min(cores or MOST_CORES, MOST_CORES) / training.batch_tokens

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from seq2rnn.config.catalogue import keys_in, settings
 from seq2rnn.config.draft import Draft, Key, dotted
 from seq2rnn.config.locations import absolute, exists, is_corpus_name, is_url
-from seq2rnn.config.mistakes import explain, unknown_key, wrong_value
+from seq2rnn.config.mistakes import explain, missing, unknown_key, wrong_value
 from seq2rnn.config.overrides import apply_override
 from seq2rnn.config.schema import Config
 from seq2rnn.config.yaml_text import format_yaml, read_yaml
@@ -37,9 +37,13 @@ def load_config(config: str | Path | Mapping[str, Any], overrides: Sequence[str]
         draft = apply_override(draft, override)
     draft.values = _Preparer(draft, folder).prepare(draft.values, ())
     try:
-        return _with_output(Config.model_validate(draft.values))
+        checked = Config.model_validate(draft.values)
     except ValidationError as error:
         raise explain(error, draft) from None
+    for key in ("source_language", "target_language") if checked.task == "translate" else ():
+        if key not in checked.data.model_fields_set:
+            raise missing(draft, ("data", key), "the code of a language, such as `en`")
+    return _with_output(checked)
 
 
 def dump_config(config: Config) -> str:
@@ -48,7 +52,8 @@ def dump_config(config: Config) -> str:
 
 
 def _with_output(config: Config) -> Config:
-    output = config.output or f"runs/{config.data.source_language}-{config.data.target_language}"
+    languages = f"{config.data.source_language}-{config.data.target_language}"
+    output = config.output or f"runs/{languages if config.task == 'translate' else config.task}"
     return config.model_copy(update={"output": absolute(output)})
 
 

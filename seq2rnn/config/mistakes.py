@@ -25,11 +25,15 @@ def explain(error: ValidationError, draft: Draft) -> UserError:
     key, details = max(complaints, key=lambda complaint: len(complaint[0]))
     name = dotted(key)
     if details["type"] == "missing" and not isinstance(details["loc"][-1], int):
-        return draft.error(key, f"`{name}` is missing. Set it to {settings()[name].allowed}.")
+        return missing(draft, key, settings()[name].allowed)
     if details["type"] == "value_error":
         found = f"`{name}` is {_shown(details['input'])}: " if name else ""
         return draft.error(key, f"{found}{details['ctx']['error']}.")
     return wrong_value(draft, key, details["input"])
+
+
+def missing(draft: Draft, key: Key, allowed: str) -> UserError:
+    return draft.error(key, f"`{dotted(key)}` is missing. Set it to {allowed}.")
 
 
 def wrong_value(draft: Draft, key: Key, value: Any, allowed: str = "") -> UserError:

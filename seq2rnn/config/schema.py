@@ -20,6 +20,7 @@ def _listed(value: Any) -> Any:
 CHOSEN: dict[str, Any] = {"chosen": True}
 AnyCase = BeforeValidator(_lower)
 Column = Annotated[int, Field(ge=1)] | str
+TaskName = Literal["translate", "classify", "tag", "language_model"]
 
 
 class Section(BaseModel):
@@ -32,13 +33,13 @@ class Part(Section):
     """One place that pairs come from. A bare string is short for `{path: ...}`."""
 
     path: str | None = None
-    """A file or URL that holds both languages, or `corpus:split`."""
+    """A file or URL that holds both sides, or `corpus:split`."""
     source: str | None = None
     """The source side of two line-aligned files."""
     target: str | None = None
     """The target side of two line-aligned files."""
     columns: tuple[Column, Column] | None = None
-    """The source's and the target's column, by header or by number from 1."""
+    """The source's column, and the target's or the label's, by header or by number from 1."""
     header: bool | None = None
     """Whether a table's first row is a header. If unset, the row itself must show it."""
     encoding: str | tuple[str, str] | None = None
@@ -70,9 +71,9 @@ Split = Annotated[tuple[Part, ...], BeforeValidator(_listed), Field(min_length=1
 
 
 class DataConfig(Section):
-    source_language: str = Field(min_length=1)
-    """The code of the language to translate from, such as `en`."""
-    target_language: str = Field(min_length=1)
+    source_language: str = Field("und", min_length=1)
+    """The code of the text's language, such as `en`. To translate, both must be given."""
+    target_language: str = Field("und", min_length=1)
     """The code of the language to translate into. It also picks BLEU's tokenizer."""
     train: Split
     """The pairs to learn from."""
@@ -111,9 +112,9 @@ class ModelConfig(Section):
     hidden_size: int = Field(192, ge=1, le=2048, json_schema_extra=CHOSEN)
     """The width of every cell's state."""
     encoder_layers: int = Field(1, ge=1, le=8)
-    """How many recurrent layers the encoder stacks."""
+    """How many recurrent layers the encoder stacks, and so a classifier or a tagger."""
     decoder_layers: int = Field(1, ge=1, le=8)
-    """How many recurrent layers the decoder stacks."""
+    """How many recurrent layers the decoder stacks, and so a language model."""
     bidirectional: bool = True
     """Whether each encoder layer also reads the source backwards."""
     initial_state: Annotated[Literal["zero", "learned"], AnyCase] = "zero"
@@ -157,7 +158,9 @@ class TrainingConfig(Section):
     max_epochs: float | None = Field(None, gt=0)
     """A budget of passes over the training pairs."""
     batch_tokens: int = Field(900, ge=1, le=100_000)
-    """About how many target pieces one update learns from."""
+    """About how many pieces one update learns from. In translation, those of the targets."""
+    bptt_window: int | None = Field(None, ge=1, le=10_000)
+    """Cuts the state's gradient after this many steps. If unset, only a language model's is."""
     replicas: int | None = Field(None, ge=1, le=64)
     """How many shards a batch is cut into, to run side by side. Chosen from the cores if unset."""
     optimizer: Annotated[Literal["soap", "adam"], AnyCase] = "soap"
@@ -173,7 +176,7 @@ class TrainingConfig(Section):
     clip_norm: float = Field(1, gt=0)
     """The largest norm that the whole gradient may have."""
     label_smoothing: float = Field(0.1, ge=0, lt=1)
-    """The share of each label's probability that is spread over the vocabulary."""
+    """The share of a label's probability that is spread over all. For a language model, 0."""
     teacher_forcing: Annotated[float, Field(ge=0, le=1)] | ForcingSchedule = 1
     """How often the decoder is fed the true previous piece, not its own guess."""
     validate_every: int | None = Field(None, ge=1)
@@ -192,10 +195,10 @@ class TrainingConfig(Section):
 
 
 class Config(Section):
-    task: Annotated[Literal["translate"], AnyCase] = "translate"
+    task: Annotated[TaskName, AnyCase] = "translate"
     """What the model learns to do."""
     output: str | None = None
-    """The run folder. If unset, `runs/SOURCE-TARGET` after the two languages."""
+    """The run folder. If unset, `runs/SOURCE-TARGET` after the two languages, or `runs/TASK`."""
     seed: int = Field(1, ge=0, lt=2**31)
     """Fixes the first weights, the order of the data and dropout."""
     data: DataConfig

@@ -1,6 +1,6 @@
-"""The settings of a search, which `translate`, `evaluate` and `export` share."""
+"""The settings of a search, which `translate`, `evaluate` and `export` share, and of `generate`."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import Field, ValidationError
 
@@ -8,7 +8,41 @@ from seq2rnn.config.schema import Section
 from seq2rnn.errors import UserError
 
 
-class SearchConfig(Section):
+class _Sampling(Section):
+    purpose: ClassVar[str]
+
+    temperature: float = Field(1, ge=1e-6, le=100)
+    """In sampling, below 1 favours likely pieces, and above 1 unlikely ones."""
+    top_k: int = Field(0, ge=0, lt=2**31)
+    """In sampling, draw from this many of the likeliest pieces; 0 means all."""
+    top_p: float = Field(1, ge=1e-6, le=1)
+    """In sampling, draw from the fewest likeliest pieces that hold this share of probability."""
+    seed: int = Field(1, ge=0, lt=2**63)
+    """In sampling, the same seed and input give the same output."""
+
+    @classmethod
+    def of(cls, **options: Any) -> Self:
+        """Checks a user's options."""
+        try:
+            return cls(**options)
+        except ValidationError as error:
+            first = error.errors()[0]
+            name, reason = first["loc"][0], first["msg"].replace("Input", "it")
+            if name not in cls.model_fields:
+                reason = f"the options of {cls.purpose} are {', '.join(sorted(cls.model_fields))}"
+            raise UserError(f"The option `{name}` is {first['input']!r}, but {reason}.") from None
+
+
+class GenerationConfig(_Sampling):
+    purpose = "generating"
+
+    length: int = Field(500, ge=1, le=100_000)
+    """How many pieces to write."""
+
+
+class SearchConfig(_Sampling):
+    purpose = "a search"
+
     beam: int = Field(5, ge=1, le=100)
     """How many hypotheses are followed at once; 1 is greedy search."""
     n_best: int = Field(1, ge=1, le=100)
@@ -19,31 +53,15 @@ class SearchConfig(Section):
     """Drop hypotheses this many nats behind the best; 0 drops none, and so does an n-best list."""
     sample: bool = False
     """Draw translations at random, in place of searching for the best."""
-    temperature: float = Field(1, ge=1e-6, le=100)
-    """In sampling, below 1 favours likely pieces, and above 1 unlikely ones."""
-    top_k: int = Field(0, ge=0, lt=2**31)
-    """In sampling, draw from this many of the likeliest pieces; 0 means all."""
-    top_p: float = Field(1, ge=1e-6, le=1)
-    """In sampling, draw from the fewest likeliest pieces that hold this share of probability."""
-    seed: int = Field(1, ge=0)
-    """In sampling, the same seed and input give the same output."""
 
     @classmethod
     def of(cls, **options: Any) -> Self:
-        """Checks a user's options."""
-        try:
-            search = cls(**options)
-        except ValidationError as error:
-            first = error.errors()[0]
-            name, reason = first["loc"][0], first["msg"].replace("Input", "it")
-            if name not in cls.model_fields:
-                reason = f"the options of a search are {', '.join(cls.model_fields)}"
-            raise UserError(f"The option `{name}` is {first['input']!r}, but {reason}.") from None
+        search = super().of(**options)
         for name in ("temperature", "top_k", "top_p"):
             if not search.sample and getattr(search, name) != cls.model_fields[name].default:
                 raise UserError(f"The option `{name}` only acts on sampling. Add `--sample`.")
         return search
 
 
-SEARCH = SearchConfig()
+SEARCH, GENERATION = SearchConfig(), GenerationConfig()
 """The defaults."""

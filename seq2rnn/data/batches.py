@@ -20,6 +20,14 @@ class Encoded:
         self.lengths = np.array(lengths, np.int32)
         self._starts = np.cumsum(self.lengths, dtype=np.int64) - self.lengths
 
+    def __len__(self) -> int:
+        """The number of ids, the ends included."""
+        return len(self._ids)
+
+    def stretches(self, starts: np.ndarray, length: int) -> np.ndarray:
+        """[starts, length] of all ids as one stream, a ring whose end leads to its start."""
+        return self._ids[(starts[:, None] + np.arange(length)) % len(self)]
+
     def distinct_ids(self) -> list[int]:
         return np.flatnonzero(np.bincount(self._ids)).tolist()
 

@@ -35,7 +35,9 @@ class Drops:
         return ", ".join(f"{reason}: {count:,}" for reason, count in self.counts.most_common())
 
 
-def sift(pairs: Iterable[tuple[Pair, float]], data: DataConfig) -> tuple[dict[Pair, float], Drops]:
+def sift(
+    pairs: Iterable[tuple[Pair, float]], data: DataConfig, translations: bool = True
+) -> tuple[dict[Pair, float], Drops]:
     """Keeps the sound pairs in order, with their weights. A repeat keeps its largest weight."""
     kept: dict[Pair, float] = {}
     drops = Drops()
@@ -50,10 +52,11 @@ def sift(pairs: Iterable[tuple[Pair, float]], data: DataConfig) -> tuple[dict[Pa
         else:
             kept[pair] = weight
 
-    usual = usual_ratio(kept) if kept else 1
-    for pair in [pair for pair in kept if _imbalance(pair, usual) > data.max_length_ratio]:
-        drops.add(Reason.RATIO, pair)
-        del kept[pair]
+    if translations and kept:
+        usual = usual_ratio(kept)
+        for pair in [pair for pair in kept if _imbalance(pair, usual) > data.max_length_ratio]:
+            drops.add(Reason.RATIO, pair)
+            del kept[pair]
     return kept, drops
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from seq2rnn.data.batches import Encoded
 from seq2rnn.data.corpus import Corpus
 from seq2rnn.data.drills import make_drills
+from seq2rnn.data.labels import label_set
 from seq2rnn.data.literals import SLOTS, Kind, Literals, copied_kinds
 from seq2rnn.data.tokenizer import Tokenizers
 
@@ -17,10 +18,13 @@ SHOWN_PLAIN = 4
 class Examples(NamedTuple):
     source: Encoded
     target: Encoded
+    """The pieces that a batch counts. Except in translation, they are the source's."""
     weights: np.ndarray
     """How many times an epoch shows each."""
     literals: list[Kind]
     """The kinds that slots stand for."""
+    labels: list[str]
+    """What a classifier or a tagger chooses from."""
 
     @property
     def target_tokens(self) -> int:
@@ -28,7 +32,21 @@ class Examples(NamedTuple):
         return max(1, round(self.target.lengths @ self.weights))
 
 
-def make_examples(corpus: Corpus, tokenizers: Tokenizers, copy_literals: bool) -> Examples:
+def make_examples(
+    corpus: Corpus, tokenizers: Tokenizers, copy_literals: bool, known_labels: list[str] | None
+) -> Examples:
+    """`known_labels` are those of the model that training goes on from."""
+    if corpus.task == "translate":
+        return _translations(corpus, tokenizers, copy_literals)
+    tokenizer, running = tokenizers.source, corpus.task == "language_model"
+    labels = [] if running else label_set(corpus.train, corpus.task, known_labels)
+    encode = tokenizer.encode_words if corpus.task == "tag" else tokenizer.encode
+    end_id = tokenizer.line_end_id if running else tokenizer.end_id
+    pieces = Encoded((encode(pair.source) for pair in corpus.train), end_id)
+    return Examples(pieces, pieces, np.array(corpus.weights, float), [], labels)
+
+
+def _translations(corpus: Corpus, tokenizers: Tokenizers, copy_literals: bool) -> Examples:
     copying = copy_literals and all(tokenizer.spells(SLOTS) for tokenizer in tokenizers)
     kinds = copied_kinds(corpus.train) if copying else []
     literals = Literals(kinds)
@@ -43,4 +61,4 @@ def make_examples(corpus: Corpus, tokenizers: Tokenizers, copy_literals: bool) -
         for tokenizer, texts in zip(tokenizers, zip(*pairs, *drills, strict=True), strict=True)
     )
     weights = np.pad(np.array(corpus.weights, float), (0, len(drills)), "mean")
-    return Examples(source, target, weights, kinds)
+    return Examples(source, target, weights, kinds, [])

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import permutations, starmap, zip_longest
 
-from seq2rnn.config.schema import Part
+from seq2rnn.config.schema import Part, TaskName
 from seq2rnn.data.files import File, find_files, only_file
-from seq2rnn.data.formats import csv, jsonl, po, tmx, tsv, xlsx
+from seq2rnn.data.formats import conll, csv, jsonl, labelled, po, tmx, tsv, xlsx
 from seq2rnn.data.formats.sides import Sides
-from seq2rnn.data.lines import zip_lines
-from seq2rnn.data.text import Pair
+from seq2rnn.data.lines import read_lines, zip_lines
+from seq2rnn.data.text import Pair, clean, words
 from seq2rnn.errors import UserError
 from seq2rnn.languages import names_language
 
@@ -27,25 +27,68 @@ _READERS: dict[str, Callable[[File, str | None, Sides], Iterator[Pair]]] = {
 }
 
 
+def read_part(part: Part, task: TaskName, languages: tuple[str, str]) -> Iterator[Pair]:
+    """Streams a task's examples in file order, uncleaned."""
+    readers = {"classify": read_labelled, "tag": read_tagged, "language_model": read_running}
+    return read_pairs(part, *languages) if task == "translate" else readers[task](part)
+
+
 def read_pairs(part: Part, source_language: str, target_language: str) -> Iterator[Pair]:
     """Streams the pairs in file order, uncleaned. A side that a record lacks is empty.
 
     Some faults, such as files of unequal length, show only at the end: read all before using any.
     """
     sides = Sides((source_language, target_language), part.columns, part.header)
-    if part.source and part.target:
-        files = [only_file(find_files(location)) for location in (part.source, part.target)]
-        return _read_aligned(files, part)
-    files = find_files(str(part.path))
+    if not part.path:
+        return _read_aligned(part)
+    files = find_files(part.path)
     if aligned := _aligned_members(files, source_language, target_language):
-        return _read_aligned(aligned, part)
+        return _read_aligned(part, aligned)
     file = only_file(files)
     if part.columns and part.columns[0] == part.columns[1]:
         raise UserError(f"{file.name}: `columns` has {part.columns[0]!r} twice. Give two columns.")
     return _READERS.get(file.suffix, tsv.read)(file, part.encodings[0], sides)
 
 
-def _read_aligned(files: list[File], part: Part) -> Iterator[Pair]:
+def read_labelled(part: Part) -> Iterator[Pair]:
+    """Streams texts, each with its class."""
+    if not part.path:
+        return _read_aligned(part)
+    file, sides = only_file(find_files(part.path)), Sides(None, part.columns, part.header)
+    return _READERS.get(file.suffix, labelled.read)(file, part.encodings[0], sides)
+
+
+def read_tagged(part: Part) -> Iterator[Pair]:
+    """Streams sentences, each with a tag for each word."""
+    if part.path:
+        sides = Sides(None, part.columns, part.header)
+        yield from conll.read(only_file(find_files(part.path)), part.encodings[0], sides)
+        return
+    for number, pair in enumerate(_read_aligned(part), 1):
+        check_tags(f"{part.source} and {part.target}, line {number}", *map(clean, pair))
+        yield pair
+
+
+def check_tags(where: str, sentence: str, tags: str) -> None:
+    if len(words(sentence)) != len(words(tags)):
+        raise UserError(
+            f"{where}: {len(words(sentence))} words but {len(words(tags))} tags. "
+            "Give one tag for each word, with spaces between."
+        )
+
+
+def read_running(part: Part) -> Iterator[Pair]:
+    """Streams a text's lines, each as a pair with no target."""
+    if not part.path or part.columns or part.header or part.weight != 1:
+        raise UserError(
+            "A language model reads running text, so give it a `path` and perhaps an `encoding`, "
+            "but no `source`, `target`, `columns`, `header` or `weight`."
+        )
+    return (Pair(line, "") for line in read_lines(part.path, part.encodings[0]))
+
+
+def _read_aligned(part: Part, members: list[File] | None = None) -> Iterator[Pair]:
+    files = members or [only_file(find_files(str(side))) for side in (part.source, part.target)]
     if part.columns or part.header:
         raise UserError(
             f"{files[0].name} and {files[1].name} are aligned by line, and are not a table. "

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from sentencepiece import SentencePieceProcessor
 
 from seq2rnn import console
-from seq2rnn.config.schema import TokenizerConfig
+from seq2rnn.config.schema import TaskName, TokenizerConfig
 from seq2rnn.data import vocabulary
 from seq2rnn.data.literals import SLOTS
-from seq2rnn.data.text import Pair
+from seq2rnn.data.quoting import excerpt
+from seq2rnn.data.text import Pair, words
 from seq2rnn.errors import UserError
 
 MAX_MODEL_BYTES = 100 * 10**6
@@ -36,6 +37,26 @@ class Tokenizer:
     def end_id(self) -> int:
         """The piece that ends a sentence. It also starts the decoder."""
         return self._model.eos_id()
+
+    @property
+    def line_end_id(self) -> int:
+        """A line feed's piece, in a language model's vocabulary."""
+        return self.encode("\n")[-1]
+
+    @cached_property
+    def word_starts(self) -> list[bool]:
+        """For each piece, whether it opens a word. The end of sentence counts as one."""
+        return [p.startswith("▁") or id_ == self.end_id for id_, p in enumerate(self._spellings)]
+
+    def encode_words(self, cleaned: str) -> list[int]:
+        """`encode`, where it matters that each word has pieces of its own."""
+        ids = self.encode(cleaned)
+        if sum(self.word_starts[id_] for id_ in ids) != len(words(cleaned)):
+            raise UserError(
+                f"The tokenizer does not keep the words of {excerpt(cleaned)} apart, which "
+                "tagging needs. Train with `tokenizer.path` unset."
+            )
+        return ids
 
     @property
     def unknown_id(self) -> int:
@@ -96,39 +117,53 @@ class _Plan(NamedTuple):
     path: str | None
 
 
-def build_tokenizers(config: TokenizerConfig, pairs: Sequence[Pair]) -> Tokenizers:
+def build_tokenizers(
+    config: TokenizerConfig, pairs: Sequence[Pair], task: TaskName = "translate"
+) -> Tokenizers:
     """Loads the models that the config names, and learns the others from the cleaned pairs."""
-    size, least = config.vocab_size or 0, least_vocab_size(config, pairs)
+    size, least = config.vocab_size or 0, least_vocab_size(config, pairs, task)
     if size < least:
         raise UserError(
             f"`tokenizer.vocab_size` is {size}, too small for the characters of this corpus. "
             f"The least that works is {least}, and subwords need room beyond that. "
             "Raise it, or leave it unset to have it chosen."
         )
+    verbatim = task == "language_model"
     tokenizers = [
-        _load(path, texts) if path else Tokenizer(vocabulary.learn_model(texts, config.type, size))
-        for texts, path in _plans(config, pairs)
+        _load(path, texts, verbatim)
+        if path
+        else Tokenizer(vocabulary.learn_model(texts, config.type, size, verbatim))
+        for texts, path in _plans(config, pairs, task)
     ]
     return Tokenizers(source=tokenizers[0], target=tokenizers[-1])
 
 
-def least_vocab_size(config: TokenizerConfig, pairs: Sequence[Pair]) -> int:
+def least_vocab_size(
+    config: TokenizerConfig, pairs: Sequence[Pair], task: TaskName = "translate"
+) -> int:
     """The smallest `vocab_size` that `build_tokenizers` accepts: 0 if it has nothing to learn."""
-    plans = _plans(config, pairs)
+    plans = _plans(config, pairs, task)
     return max((vocabulary.least_size(texts) for texts, path in plans if not path), default=0)
 
 
-def _plans(config: TokenizerConfig, pairs: Sequence[Pair]) -> list[_Plan]:
-    """One plan for both languages, or the source's and then the target's."""
+def _plans(config: TokenizerConfig, pairs: Sequence[Pair], task: TaskName) -> list[_Plan]:
+    """One plan for all text, or the source's and then the target's."""
     source = _Plan([pair.source for pair in pairs], config.source_path or config.path)
+    if task != "translate":
+        return [source]
     target = _Plan([pair.target for pair in pairs], config.target_path or config.path)
     if source.path == target.path and (source.path or config.joint):
         return [_Plan(source.texts + target.texts, source.path)]
     return [source, target]
 
 
-def _load(path: str, texts: Sequence[str]) -> Tokenizer:
+def _load(path: str, texts: Sequence[str], verbatim: bool) -> Tokenizer:
     tokenizer = _read(Path(path))
+    if verbatim and not (len(tokenizer.encode("\n")) == 1 and tokenizer.spells(" \n  ")):
+        raise UserError(
+            f"The tokenizer {path} adds or drops spaces or line ends, which a language model "
+            "must keep. Give another language model's, or leave `tokenizer.path` unset."
+        )
     if tokenizer.end_id < 0:
         raise UserError(
             f"The tokenizer {path} has no end-of-sentence piece, so a translation could never "

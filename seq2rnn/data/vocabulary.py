@@ -4,11 +4,14 @@ import io
 import random
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from sentencepiece import SentencePieceTrainer
 
 MAX_SAMPLE_CHARACTERS = 20_000_000
 FIXED_PIECES = 2 + 256  # <unk>, </s> and the bytes
+_LONGEST_TEXT = 10_000  # The longest side that a config allows. Running text is cut to it.
+_SPACING = ("add_dummy_prefix", "remove_extra_whitespaces")
 
 # The trainer gives these a meaning of its own. The finished model spells them like any other text.
 _RESERVED = re.compile("<unk>|</s>|<0x[0-9A-F]{2}>|\u2585")
@@ -19,9 +22,14 @@ def least_size(texts: Sequence[str]) -> int:
     return FIXED_PIECES + len(set(" ").union(*_sample(texts)))
 
 
-def learn_model(texts: Sequence[str], algorithm: str, max_size: int) -> bytes:
-    """Trains on cleaned texts, in memory, and returns the serialised model."""
+def learn_model(texts: Sequence[str], algorithm: str, max_size: int, verbatim: bool) -> bytes:
+    """Trains on cleaned texts, in memory, and returns the serialised model.
+
+    A `verbatim` model keeps every space, and adds none before a text.
+    """
     model = io.BytesIO()
+    # Stating a default would change the model's bytes, by which tokenizers are compared.
+    spacing: dict[str, Any] = dict.fromkeys(_SPACING if verbatim else (), False)
     SentencePieceTrainer.train(
         sentence_iterator=iter(_sample(texts)),
         model_writer=model,
@@ -31,10 +39,11 @@ def learn_model(texts: Sequence[str], algorithm: str, max_size: int) -> bytes:
         normalization_rule_name="identity",  # The default rewrites `，` and `m²`.
         character_coverage=1.0,  # The default leaves rare letters and digits to the bytes.
         byte_fallback=True,
+        **spacing,
         unk_id=0,
         eos_id=1,
         bos_id=-1,
-        max_sentence_length=40_000,  # In bytes: room for the longest side that a config allows.
+        max_sentence_length=4 * _LONGEST_TEXT,  # In bytes.
         num_threads=4,  # The result depends on this number, so it must not follow the machine.
         minloglevel=2,
     )
@@ -43,6 +52,7 @@ def learn_model(texts: Sequence[str], algorithm: str, max_size: int) -> bytes:
 
 def _sample(texts: Sequence[str]) -> list[str]:
     """What the trainer sees: all of a small corpus, and always the same part of a large one."""
+    texts = [x[n : n + _LONGEST_TEXT] for x in texts for n in range(0, len(x), _LONGEST_TEXT)]
     characters = sum(map(len, texts))
     if characters > MAX_SAMPLE_CHARACTERS:
         texts = random.Random(0).sample(texts, len(texts) * MAX_SAMPLE_CHARACTERS // characters)

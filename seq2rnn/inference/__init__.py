@@ -1,1 +1,1 @@
-"""A trained model at work: translating, scoring and exporting."""
+"""A trained model at work: translating, scoring, labelling, generating and exporting."""

@@ -9,9 +9,8 @@ import tensorflow as tf
 from seq2rnn.config.search import SearchConfig
 from seq2rnn.layers.operations import forward_only
 from seq2rnn.models.ensemble import Ensemble
-from seq2rnn.models.shortlist import Shortlist
-from seq2rnn.models.translation import Sentences, TranslationModel, Vocabularies
-from seq2rnn.models.weights import seeded
+from seq2rnn.models.sentences import Sentences
+from seq2rnn.models.translation import TranslationModel
 from seq2rnn.search.beam import Beam, beam_search
 from seq2rnn.search.sampling import Sampler, sample
 from seq2rnn.search.step import Hypotheses, Problem
@@ -66,17 +65,6 @@ class Engine:
         present = tf.reduce_any(tf.equal(source.ids[:, :, None], read), 1)  # [batch, slots]
         freed = tf.cast(present, tf.float32) @ tf.constant(written[:, None] == pieces, tf.float32)
         return tf.where(banned > freed, -math.inf, 0.0)
-
-
-def build_model(blueprint: Blueprint, seed: int = 0) -> TranslationModel:
-    """With its first weights."""
-    settings, (source, target) = blueprint
-    shortlist = Shortlist(settings.shortlist, target.size, target.unknown_id)
-    joint = blueprint.tokenizers.joint
-    with seeded(seed):
-        return TranslationModel(
-            settings.model, Vocabularies(source.size, target.size, joint, target.end_id, shortlist)
-        )
 
 
 def beam_of(search: SearchConfig) -> Beam:

@@ -1,6 +1,5 @@
-"""Runs an engine over any number of sentences: sorts them into batches, and back into order."""
+"""Runs an engine over any number of sentences, in batches."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -8,23 +7,22 @@ import numpy as np
 import tensorflow as tf
 
 from seq2rnn.config.search import SearchConfig
-from seq2rnn.data.batches import Encoded, cut
+from seq2rnn.data.batches import Encoded
 from seq2rnn.device import Device
 from seq2rnn.errors import UserError
+from seq2rnn.inference.batching import BATCH_PIECES, in_batches
 from seq2rnn.inference.engine import Engine, beam_of, sampler_of
-from seq2rnn.models.translation import SENTENCES, Sentences
+from seq2rnn.models.sentences import SENTENCES, Sentences
 from seq2rnn.search.beam import Beam
 from seq2rnn.search.sampling import Sampler
 from seq2rnn.search.step import Hypotheses
-
-BATCH_PIECES = 2048
-"""The padded size of a batch in a search five wide or less. Scoring takes half of it."""
 
 T = TypeVar("T")
 Ids = Sequence[int]
 """A sentence's pieces, without its end."""
 
 _INT, _FLOAT = tf.TensorSpec([], tf.int32), tf.TensorSpec([], tf.float32)
+SAMPLER = Sampler(_FLOAT, _INT, _FLOAT, _FLOAT)
 
 
 class Found(NamedTuple):
@@ -39,9 +37,7 @@ class Runner:
         self.engine, self.device = engine, device
         dice = tf.TensorSpec([None, None], tf.float32)
         self._beam = device.compile(engine.beam_search, [SENTENCES, Beam(_INT, _FLOAT, _FLOAT)])
-        self._sample = device.compile(
-            engine.sample, [SENTENCES, Sampler(_FLOAT, _INT, _FLOAT, _FLOAT), dice]
-        )
+        self._sample = device.compile(engine.sample, [SENTENCES, SAMPLER, dice])
         self._force = device.compile(lambda s, t: engine.model.force(s, t), [SENTENCES, SENTENCES])
 
     def beam_search(self, sources: Sequence[Ids], search: SearchConfig) -> list[list[Found]]:
@@ -51,7 +47,7 @@ class Runner:
         def run(rows: np.ndarray) -> list[list[Found]]:
             return _unpack(self._beam(Sentences(*source.padded(rows)), beam), search.n_best)
 
-        return self._in_batches(run, source.lengths, BATCH_PIECES * 5 // max(beam.size, 5))
+        return in_batches(self.device, run, source.lengths, BATCH_PIECES * 5 // max(beam.size, 5))
 
     def sample(
         self, sources: Sequence[Ids], keys: Sequence[Ids], search: SearchConfig
@@ -66,7 +62,7 @@ class Runner:
             hypotheses = self._sample(batch, sampler_of(search), np.array(dice, np.float32))
             return [found for (found,) in _unpack(hypotheses, 1)]
 
-        return self._in_batches(run, source.lengths, BATCH_PIECES)
+        return in_batches(self.device, run, source.lengths, BATCH_PIECES)
 
     def log_probabilities(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[float]:
         """Each target's teacher-forced log-probability, its end included."""
@@ -90,20 +86,12 @@ class Runner:
             lengths = zip(target.lengths[rows], source.lengths[rows], strict=True)
             return [keep(loss[n], attention[n, :t, :s]) for n, (t, s) in enumerate(lengths)]
 
-        return self._in_batches(run, np.maximum(source.lengths, target.lengths), BATCH_PIECES // 2)
+        return in_batches(
+            self.device, run, np.maximum(source.lengths, target.lengths), BATCH_PIECES // 2
+        )
 
     def _close(self, sentences: Sequence[Ids], side: str) -> Encoded:
         return Encoded(sentences, getattr(self.engine.tokenizers, side).end_id)
-
-    def _in_batches(
-        self, run: Callable[[np.ndarray], list[T]], sizes: np.ndarray, capacity: int
-    ) -> list[T]:
-        capacity = min(capacity, math.ceil(sizes.sum() / self.device.workers))
-        batches = cut(np.argsort(-sizes, kind="stable"), sizes, capacity)
-        results: dict[int, T] = {}
-        for rows, batch_results in zip(batches, self.device.map(run, batches), strict=True):
-            results.update(zip(rows.tolist(), batch_results, strict=True))
-        return [results[row] for row in range(len(sizes))]
 
 
 def _unpack(hypotheses: Hypotheses, n_best: int) -> list[list[Found]]:

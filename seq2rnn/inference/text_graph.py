@@ -1,15 +1,18 @@
-"""What a translator does to text, as graph operations: the twins of `data.text` and `literals`."""
+"""What is done to text, as graph operations: the twins of their namesakes in `data`."""
 
 import tensorflow as tf
-import tensorflow_text
 
 from seq2rnn.data.literals import FINAL_MARKS, NEIGHBOURS, SLOTS
-from seq2rnn.data.text import BREAKS, MARGINS
+from seq2rnn.data.text import BREAKS, MARGINS, UNPRINTABLE
 
 
 def clean(text: tf.Tensor) -> tf.Tensor:
-    text = tensorflow_text.normalize_utf8(text, "NFC")
-    return _remove(tf.strings.regex_replace(text, BREAKS, " "), MARGINS)
+    return _remove(tf.strings.regex_replace(_compose(text), BREAKS, " "), MARGINS)
+
+
+def tidy(text: tf.Tensor) -> tf.Tensor:
+    text = tf.strings.regex_replace(_compose(text), "\r\n", "\n")
+    return tf.strings.regex_replace(text, UNPRINTABLE, " ")
 
 
 def hide(text: tf.Tensor, pattern: str) -> tuple[tf.Tensor, list[tf.Tensor]]:
@@ -30,6 +33,12 @@ def restore(text: tf.Tensor, literals: list[tf.Tensor]) -> tf.Tensor:
         filled = _remove(text, f"{slot}.*") + literal + _replace_first(text, f"^[^{slot}]*.?", "")
         text = tf.where(literal != "", filled, text)
     return text
+
+
+def _compose(text: tf.Tensor) -> tf.Tensor:
+    import tensorflow_text  # Only an export that takes text needs it.
+
+    return tensorflow_text.normalize_utf8(text, "NFC")
 
 
 def _remove(text: tf.Tensor, pattern: str) -> tf.Tensor:

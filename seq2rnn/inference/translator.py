@@ -5,6 +5,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from seq2rnn.config.search import SEARCH, SearchConfig
 from seq2rnn.data.literals import Literals, restore
 from seq2rnn.data.sentences import count_sentences, split_paragraph
@@ -12,10 +14,15 @@ from seq2rnn.data.text import BROKEN, Pair, clean
 from seq2rnn.data.tokenizer import Tokenizer
 from seq2rnn.device import Device
 from seq2rnn.errors import UserError
+from seq2rnn.inference.batching import listed
 from seq2rnn.inference.engine import Engine
-from seq2rnn.inference.results import Score, Translation, join
+from seq2rnn.inference.export import export
+from seq2rnn.inference.results import Guesses, Score, Translation, join
 from seq2rnn.inference.runner import Found, Runner
-from seq2rnn.metrics import Evaluation, Scorer
+from seq2rnn.inference.services import TranslationService
+from seq2rnn.metrics.bleu import Evaluation, Scorer
+from seq2rnn.models.sentences import Sentences
+from seq2rnn.storage.model_folder import Blueprint
 
 LONGEST_SENTENCE = 100
 """In pieces. A sentence is cut only if it is longer than this, and than any seen in training."""
@@ -34,7 +41,8 @@ class Translator:
     """Made by `seq2rnn.load`. The `options` of its methods are the fields of `SearchConfig`."""
 
     def __init__(self, engine: Engine, device: Device) -> None:
-        self._engine = engine
+        self.engine, self.device = engine, device
+        self.blueprint, self.model = Blueprint(engine.settings, engine.tokenizers), engine.model
         self._runner = Runner(engine, device)
         self._source, self._target = engine.tokenizers
         self._literals = Literals(engine.settings.literals)
@@ -55,7 +63,7 @@ class Translator:
             start: the first text's number in a longer stream. A sample follows from that number.
         """
         search = SearchConfig.of(**options)
-        lines = [self._sentences(clean(text)) for text in _listed(texts, "texts")]
+        lines = [self._sentences(clean(text)) for text in listed(texts, "texts")]
         sentences = [sentence for line in lines for sentence in line]
         if search.sample:
             keys = [(start + n, m) for n, line in enumerate(lines) for m in range(len(line))]
@@ -79,7 +87,7 @@ class Translator:
         Args:
             start: the first pair's number in a longer stream, for messages.
         """
-        sources, targets = _listed(sources, "sources"), _listed(targets, "targets")
+        sources, targets = listed(sources, "sources"), listed(targets, "targets")
         if len(sources) != len(targets):
             raise UserError(f"There are {len(sources)} sources but {len(targets)} targets.")
         cleaned = map(Pair, map(clean, sources), map(clean, targets))
@@ -104,18 +112,39 @@ class Translator:
         scorer = Scorer(self.target_language, ter=ter, moses=moses)
         given: list[Any] = [references] if isinstance(references, str) else list(references)
         sets = [given] if given and isinstance(given[0], str) else given
-        sets = [_listed(lines, "references") for lines in sets]
+        sets = [listed(lines, "references") for lines in sets]
         return scorer.evaluate(self.translate(sources, **options), sets)
 
     def export(self, folder: str | Path, *, ids: bool = False, **options: Any) -> None:
         """Writes a SavedModel from text to text, or with `ids` one that needs only core ops."""
-        from seq2rnn.inference.export import export
+        export(TranslationService(self.engine, SearchConfig.of(**options)), folder, ids=ids)
 
-        export(self._engine, Path(folder).expanduser(), SearchConfig.of(**options), ids=ids)
+    def assess(self, pairs: Sequence[Pair]) -> tuple[list[str], Evaluation]:
+        """The output for each of a split's pairs, and the score of them all."""
+        sources, references = zip(*pairs, strict=True)
+        translations = self.translate(sources)
+        return translations, Scorer(self.target_language).evaluate(translations, [references])
+
+    def guess_forced(self, pairs: Sequence[Pair]) -> list[Guesses]:
+        """Each target's pieces, beside what the model would write after the true ones before."""
+        hidden = list(map(self._literals.hide_shared, pairs))
+        source, target = (
+            Sentences.of([tokenizer.encode(pair[side]) for pair in hidden], tokenizer.end_id)
+            for side, tokenizer in enumerate(self.engine.tokenizers)
+        )
+        model: Any = self.model  # An ensemble has no readout of its own.
+        with self.device.scope():
+            guessed = model.likeliest(model.teach(source, target.ids)[0]).numpy()
+        results = []
+        for row, pair in enumerate(pairs):
+            literals, length = self._literals.hide(pair.source)[1], int(target.length[row])
+            sides = (np.asarray(ids[row])[:length].tolist() for ids in (target.ids, guessed))
+            results.append(Guesses(*(_pieces(self._target, ids, literals) for ids in sides)))
+        return results
 
     def _sentences(self, text: str) -> list[_Sentence]:
         """A line whole if it is like those in training. The model would drop parts of others."""
-        settings, whole = self._engine.settings, self._read(text)
+        settings, whole = self.engine.settings, self._read(text)
         size, most = len(whole.ids), max(settings.longest_source, LONGEST_SENTENCE)
         if (
             size <= settings.longest_source
@@ -152,7 +181,7 @@ class Translator:
         ]
         targets = [result.ids for _, result in pairs]
         alignments: list[Any] = [None] * len(pairs)
-        if attention and self._engine.settings.model.attention != "none":
+        if attention and self.engine.settings.model.attention != "none":
             alignments = self._runner.attention([sentence.ids for sentence, _ in pairs], targets)
         for (sentence, result), text, alignment in zip(
             pairs, self._target.decode(targets), alignments, strict=True
@@ -161,26 +190,18 @@ class Translator:
                 # Byte pieces can spell half a character, or only spaces. Text never gives a blank.
                 text=clean(restore(text.replace(BROKEN, ""), sentence.literals)) or sentence.text,
                 score=result.score,
-                pieces=_pieces(self._target, result.ids, sentence.literals),
-                source_pieces=_pieces(self._source, sentence.ids, sentence.literals),
+                pieces=_pieces(self._target, [*result.ids, self._target.end_id], sentence.literals),
+                source_pieces=_pieces(
+                    self._source, [*sentence.ids, self._source.end_id], sentence.literals
+                ),
                 attention=alignment,
             )
 
 
 def _pieces(tokenizer: Tokenizer, ids: list[int], literals: list[str]) -> list[str]:
-    """With the end of sentence, and each literal as a piece in place of its slot."""
-    ids, names = [*ids, tokenizer.end_id], dict(zip(tokenizer.slot_ids, literals, strict=False))
+    """With each literal as a piece in place of its slot."""
+    names = dict(zip(tokenizer.slot_ids, literals, strict=False))
     return [names.get(id_, piece) for id_, piece in zip(ids, tokenizer.pieces(ids), strict=True)]
-
-
-def _listed(texts: Iterable[str], name: str) -> list[str]:
-    if isinstance(texts, str | bytes):
-        raise UserError(f"`{name}` must be a list of strings. For a single one, pass [text].")
-    listed = list(texts)
-    for text in listed:
-        if not isinstance(text, str):
-            raise UserError(f"`{name}` must be a list of strings, but holds {text!r}.")
-    return listed
 
 
 def _check_lengths(side: str, sentences: list[list[int]], start: int) -> None:

@@ -19,6 +19,7 @@ class Recurrence(keras.layers.Layer):
         reverse: whether to read from the last step to the first. Outputs keep the inputs' order.
         learned_state: whether the state to start from, when a call gives none, is a weight.
         return_state: whether to return `(outputs, *last_state)`.
+        bptt_window: after each so many unmasked steps, the state's gradient is cut.
     """
 
     def __init__(
@@ -27,6 +28,7 @@ class Recurrence(keras.layers.Layer):
         reverse: bool = False,
         learned_state: bool = False,
         return_state: bool = False,
+        bptt_window: int | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -35,10 +37,13 @@ class Recurrence(keras.layers.Layer):
                 f"Recurrence needs a cell from seq2rnn.layers, but got {cell!r}. "
                 "Run other cells with keras.layers.RNN."
             )
+        if bptt_window is not None and bptt_window < 1:
+            raise ValueError(f"A window needs at least 1 step, but got bptt_window={bptt_window}.")
         self.cell = cell
         self.reverse = reverse
         self.learned_state = learned_state
         self.return_state = return_state
+        self.bptt_window = bptt_window
         self.supports_masking = True
 
     def build(self, inputs_shape: Sequence[int | None]) -> None:
@@ -65,7 +70,13 @@ class Recurrence(keras.layers.Layer):
             if self.learned_state:
                 state = tuple(zeros + part for part in tf.unstack(self.start))
         (outputs,), state = scan(
-            step, projected, state, outputs=(projected.dtype,), mask=mask, reverse=self.reverse
+            step,
+            projected,
+            state,
+            outputs=(projected.dtype,),
+            mask=mask,
+            reverse=self.reverse,
+            window=self.bptt_window,
         )
         return outputs, state
 
@@ -98,6 +109,7 @@ class Recurrence(keras.layers.Layer):
             "reverse": self.reverse,
             "learned_state": self.learned_state,
             "return_state": self.return_state,
+            "bptt_window": self.bptt_window,
         }
 
     @classmethod

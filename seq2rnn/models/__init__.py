@@ -1,1 +1,1 @@
-"""The encoder, the decoder and the model that joins them. Nothing here reads a file."""
+"""The encoder, the decoder and the models that are made of them. Nothing here reads a file."""

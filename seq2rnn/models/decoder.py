@@ -30,18 +30,20 @@ class Decoder(keras.layers.Layer):
     attention the decoder knows the source only through the state that it starts from.
     """
 
-    def __init__(self, config: ModelConfig, **kwargs: Any) -> None:
+    def __init__(self, config: ModelConfig, has_source: bool = True, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         embedding, hidden = config.embedding_size, config.hidden_size
         self.dropout = config.dropout
         self.piece_cell = make_cell(config, embedding)
         self.attention = None
-        if config.attention == "additive":
+        if has_source and config.attention == "additive":
             self.attention = AdditiveAttention(config.attention_size)
             self.attention.build((None, hidden), (None, None, hidden))
             self.context_cell = make_cell(config, hidden)
         self.upper_cells = [make_cell(config, hidden) for _ in range(config.decoder_layers - 1)]
-        self.bridge = Linear(hidden, config.decoder_layers * self.piece_cell.state_parts * hidden)
+        self.width = config.decoder_layers * self.piece_cell.state_parts * hidden  # of the state
+        if has_source:
+            self.bridge = Linear(hidden, self.width)
         self.lexical = config.lexical_shortcut and self.attention is not None
         features = 2 * hidden if self.attention else hidden
         self.readout = Linear(features + (2 if self.lexical else 1) * embedding, embedding)
@@ -51,9 +53,13 @@ class Decoder(keras.layers.Layer):
         """The first state, from the mean of the encoder's states [batch, time, hidden]."""
         counted = tf.cast(real, encoded.dtype)[:, :, None]
         mean = tf.reduce_sum(encoded * counted, 1) / tf.reduce_sum(counted, 1)
-        layers = tf.split(tf.tanh(self.bridge.call(mean)), 1 + len(self.upper_cells), 1)
-        state = tuple(tuple(tf.split(layer, self.piece_cell.state_parts, 1)) for layer in layers)
+        state = self.unpack(tf.tanh(self.bridge.call(mean)))
         return state, self.attention.remember(encoded, real) if self.attention else None
+
+    def unpack(self, whole: tf.Tensor) -> DecoderState:
+        """A state from all its parts side by side, [batch, width]."""
+        layers = tf.split(whole, 1 + len(self.upper_cells), 1)
+        return tuple(tuple(tf.split(layer, self.piece_cell.state_parts, 1)) for layer in layers)
 
     def recur(
         self, projected: tf.Tensor, state: DecoderState, memory: Memory | None

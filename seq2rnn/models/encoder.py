@@ -17,10 +17,11 @@ SHORTCUT = 0.3
 class EncoderLayer(keras.layers.Layer):
     """normalise(forward states + backward states + the layer's input)."""
 
-    def __init__(self, config: ModelConfig, inputs: int, **kwargs: Any) -> None:
+    def __init__(self, config: ModelConfig, inputs: int, window: int | None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        learned = config.initial_state == "learned"
         self.directions = [
-            Recurrence(make_cell(config, inputs), reverse, config.initial_state == "learned")
+            Recurrence(make_cell(config, inputs), reverse, learned, bptt_window=window)
             for reverse in ((False, True) if config.bidirectional else (False,))
         ]
         for direction in self.directions:
@@ -38,12 +39,12 @@ class EncoderLayer(keras.layers.Layer):
 class Encoder(keras.layers.Layer):
     """Turns embeddings [time, batch, embedding] into states [time, batch, hidden]."""
 
-    def __init__(self, config: ModelConfig, **kwargs: Any) -> None:
+    def __init__(self, config: ModelConfig, window: int | None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.dropout = config.dropout
         self.shortcut = Linear(config.embedding_size, config.hidden_size, biased=False)
         widths = [config.embedding_size] + [config.hidden_size] * (config.encoder_layers - 1)
-        self.stack = [EncoderLayer(config, width) for width in widths]
+        self.stack = [EncoderLayer(config, width, window) for width in widths]
 
     def project(self, embedded: tf.Tensor) -> list[tf.Tensor]:
         """All that depends on one piece alone: the shortcut, then the first cells' projections."""

@@ -1,4 +1,4 @@
-"""The `model/` folder: all that translating needs, and nothing that ties it to a place.
+"""The `model/` folder: all that using a model needs, and nothing that ties it to a place.
 
 Only the weights change during a run. They are one file, so replacing them is atomic.
 """
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from seq2rnn.config.schema import ModelConfig
+from seq2rnn.config.schema import ModelConfig, TaskName
 from seq2rnn.data.literals import Kind
 from seq2rnn.data.tokenizer import Tokenizer, Tokenizers
 from seq2rnn.errors import UserError
@@ -30,7 +30,7 @@ TOKENIZERS = ("source.model", "target.model")
 
 
 class ModelSettings(BaseModel, frozen=True):
-    task: str = "translate"
+    task: TaskName = "translate"
     source_language: str
     target_language: str
     model: ModelConfig
@@ -44,6 +44,8 @@ class ModelSettings(BaseModel, frozen=True):
     """The kinds of text that are copied, not translated."""
     shortlist: list[int]
     """The ids of the pieces that the model can write."""
+    labels: list[str] = []
+    """What a classifier or a tagger chooses from."""
 
     @property
     def languages(self) -> str:
@@ -95,7 +97,7 @@ def find_model(path: str | Path) -> Path:
 
 
 def read_model(folder: Path) -> tuple[Blueprint, Arrays]:
-    settings = _read_settings(_present(folder / SETTINGS))
+    settings = read_settings(folder)
     tokenizers = Tokenizers(*(_read_tokenizer(_present(folder / name)) for name in TOKENIZERS))
     if not set(settings.shortlist) <= set(range(tokenizers.target.size)):
         raise DamagedError(folder / SETTINGS, "its shortlist does not fit the tokenizer")
@@ -109,7 +111,8 @@ def _present(path: Path) -> Path:
     return path
 
 
-def _read_settings(path: Path) -> ModelSettings:
+def read_settings(folder: Path) -> ModelSettings:
+    path = _present(folder / SETTINGS)
     try:
         values = json.loads(path.read_bytes())
         check_version(path, values)

@@ -6,12 +6,32 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from seq2rnn.config.schema import TaskName
+from seq2rnn.data.lines import read_aligned
 from seq2rnn.data.text import Pair
 from seq2rnn.errors import UserError
 from seq2rnn.storage.arrays import read_arrays
-from seq2rnn.storage.atomic import cannot_write, remove_drafts, write_text
+from seq2rnn.storage.atomic import cannot_write, remove_drafts, write_lines
 from seq2rnn.storage.checkpoints import Checkpoint, read_checkpoint
 from seq2rnn.storage.model_folder import WEIGHTS
+
+
+class HeldOut:
+    """A copy of a split's cleaned pairs, so that a run can be judged without its corpus."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.files = folder / "source.txt", folder / "reference.txt"
+
+    def write(self, pairs: Sequence[Pair]) -> None:
+        for side, path in enumerate(self.files):
+            write_lines(path, (pair[side] for pair in pairs))
+
+    def read(self) -> list[Pair]:
+        """Empty if there is no such split."""
+        if not all(path.exists() for path in self.files):
+            return []
+        return list(map(Pair, *read_aligned(self.files)))
 
 
 class Run:
@@ -21,11 +41,13 @@ class Run:
         self.model = self.folder / "model"
         self.checkpoints = self.folder / "checkpoints"
         self.metrics = self.folder / "metrics.jsonl"
-        self.test = self.folder / "test"
-        self.test_source = self.test / "source.txt"
-        self.test_reference = self.test / "reference.txt"
-        self.test_translation = self.test / "translation.txt"
-        self.test_scores = self.test / "scores.json"
+        self.tensorboard = self.folder / "tensorboard"
+        self.report = self.folder / "report.html"
+        self.dev, self.test = HeldOut(self.folder / "dev"), HeldOut(self.folder / "test")
+        self.test_scores = self.test.folder / "scores.json"
+
+    def test_output(self, task: TaskName) -> Path:
+        return self.test.folder / ("translation.txt" if task == "translate" else "prediction.txt")
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -44,7 +66,7 @@ class Run:
         except OSError as error:
             raise cannot_write(self.folder, error) from error
         try:
-            for folder in (self.folder, self.model, self.checkpoints, self.test):
+            for folder in (self.folder, self.model, self.checkpoints, self.test.folder):
                 remove_drafts(folder)
             yield
         finally:
@@ -53,7 +75,8 @@ class Run:
     def last_checkpoint(self) -> Checkpoint | None:
         """None for a new run. A checkpoint is a run's first file, so any other is not ours."""
         checkpoint = read_checkpoint(self.checkpoints)
-        taken = [p.name for p in (self.config, self.model, self.metrics, self.test) if p.exists()]
+        ours = self.config, self.model, self.metrics, self.report, self.dev.folder, self.test.folder
+        taken = [path.name for path in ours if path.exists()]
         if checkpoint is None and taken:
             raise UserError(
                 f"`output` is {self.folder}, which has no checkpoint to resume from but holds "
@@ -67,10 +90,6 @@ class Run:
             return read_arrays(self.model / WEIGHTS)[0]["rank"]
         return []
 
-    def write_test_split(self, pairs: Sequence[Pair]) -> None:
-        write_text(self.test_source, "".join(f"{pair.source}\n" for pair in pairs))
-        write_text(self.test_reference, "".join(f"{pair.target}\n" for pair in pairs))
-
     def log(self, record: dict[str, Any]) -> None:
         try:
             with self.metrics.open("a", encoding="utf-8") as file:
@@ -78,11 +97,14 @@ class Run:
         except OSError as error:
             raise cannot_write(self.metrics, error) from error
 
-    def rewind_log(self, step: int) -> None:
-        """Forgets the records of steps that will be taken again, and any that a crash cut short."""
-        kept = []
+    def records(self) -> list[dict[str, Any]]:
+        """All of the log, but for any record that a crash cut short or that is being written."""
+        records = []
         for line in self.metrics.read_bytes().splitlines() if self.metrics.exists() else []:
             with suppress(ValueError):
-                if json.loads(line)["step"] <= step:
-                    kept.append(f"{line.decode()}\n")
-        write_text(self.metrics, "".join(kept))
+                records.append(json.loads(line))
+        return records
+
+    def rewind_log(self, step: int) -> None:
+        """Forgets the records of steps that will be taken again."""
+        write_lines(self.metrics, (json.dumps(x) for x in self.records() if x["step"] <= step))

@@ -1,4 +1,4 @@
-"""What a translation model has to remember of the text that it was trained on."""
+"""What a model has to remember of the text that it was trained on."""
 
 import numpy as np
 
@@ -30,10 +30,12 @@ def describe(origin: Origin, corpus: Corpus, examples: Examples) -> ModelSetting
         extents = {key: max(value, getattr(earlier, key)) for key, value in extents.items()}
         shortlist.update(earlier.shortlist)
     return ModelSettings(
+        task=config.task,
         source_language=config.data.source_language,
         target_language=config.data.target_language,
         model=config.model,
         literals=examples.literals,
-        shortlist=sorted(shortlist),
+        shortlist=[] if examples.labels else sorted(shortlist),
+        labels=examples.labels,
         **extents,
     )

@@ -51,7 +51,10 @@ class Trainer:
         self.saved_at = progress.seconds
 
     def restore(self, arrays: Arrays) -> None:
-        assign(self.updater.state, arrays)
+        """What was carried between batches of another size is left behind."""
+        state = self.updater.state
+        fitting = {name: x for name, x in arrays.items() if name in state}
+        assign(state, values_of(self.task.carried) | fitting)
 
     def train(self) -> None:
         """Ctrl-C or SIGTERM takes effect once the step is done and saved."""
@@ -85,14 +88,14 @@ class Trainer:
 
     def _update(self, rows: np.ndarray, epoch_length: int) -> None:
         progress, rate, began = self.progress, self.schedule.learning_rate, time.monotonic()
-        loss, tokens = self.updater.update(rows, progress.step, rate, self.schedule.spent)
+        update = self.updater.update(rows, progress.step, rate, self.schedule.spent)
         progress.step += 1
         progress.position += 1
         if progress.step % STEPS_BETWEEN_RELEASES == 1:
             release_memory()
         progress.epochs = progress.epoch + progress.position / epoch_length
-        progress.skipped_in_a_row = 0 if math.isfinite(loss) else progress.skipped_in_a_row + 1
-        self.meter.count(loss, tokens, rate, time.monotonic() - began)
+        progress.skipped_in_a_row = progress.skipped_in_a_row + 1 if math.isnan(update.loss) else 0
+        self.meter.count(update, rate, time.monotonic() - began)
         if progress.skipped_in_a_row >= MOST_SKIPPED_IN_A_ROW:
             raise UserError(
                 f"Training stopped at step {progress.step}: {progress.skipped_in_a_row} updates in "
@@ -115,11 +118,12 @@ class Trainer:
         best = result.rank > self.run.best_rank()
         if best:
             self._save_model(result.rank)
-        self.meter.log({"dev_loss": result.loss, f"dev_{result.metric.lower()}": result.score})
-        console.say(
-            f"Step {step:,}: dev loss {result.loss:.3f}, {result.metric} {result.score:.1f}"
-            + ", the best so far" * best
-        )
+        record, news = {"dev_loss": result.loss}, f"Step {step:,}: dev loss {result.loss:.3f}"
+        if result.metric:
+            record[f"dev_{result.metric.lower()}"] = result.score
+            news += f", {result.metric} {result.score:.1f}"
+        self.meter.log(record)
+        console.say(news + ", the best so far" * best)
         if self.schedule.note(result) and not self.schedule.over:
             console.say(f"No gain in {self.config.patience} validations: the final decay begins.")
 

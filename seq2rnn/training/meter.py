@@ -2,9 +2,12 @@
 
 import math
 import time
+from statistics import fmean
 
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.training.events import event_writer
 from seq2rnn.training.progress import Progress
+from seq2rnn.training.update import Update
 
 LOG_EVERY_SECONDS = 10
 
@@ -15,6 +18,8 @@ class Meter:
         self.zero = started - progress.seconds
         self.logged_at = self.tick()
         self.loss_sum = self.tokens = self.seconds = 0.0  # Since the last record.
+        self.updates: list[Update] = []
+        self.events = event_writer(run.tensorboard)
         self.loss: float | None = None
         self.learning_rate = self.speed = 0.0
 
@@ -22,8 +27,10 @@ class Meter:
         self.progress.seconds = time.monotonic() - self.zero
         return self.progress.seconds
 
-    def count(self, loss: float, tokens: int, learning_rate: float, seconds: float) -> None:
-        """Adds one update."""
+    def count(self, update: Update, learning_rate: float, seconds: float) -> None:
+        loss, tokens = update.loss, update.tokens
+        if math.isfinite(update.gradient_norm):
+            self.updates.append(update)
         self.progress.target_tokens += tokens
         self.progress.train_seconds += seconds
         self.learning_rate = learning_rate
@@ -32,7 +39,8 @@ class Meter:
             self.tokens += tokens
             self.seconds += seconds
             self.loss, self.speed = self.loss_sum / self.tokens, self.tokens / self.seconds
-        if self.tick() - self.logged_at >= LOG_EVERY_SECONDS:
+        # The first records are closer together, so that a short run has a curve too.
+        if self.tick() - self.logged_at >= min(LOG_EVERY_SECONDS, self.progress.train_seconds / 8):
             self.log({})
 
     @property
@@ -43,17 +51,24 @@ class Meter:
     def log(self, extra: dict[str, float]) -> None:
         """Writes a record, if there is anything new to say."""
         progress, self.logged_at = self.progress, self.tick()
+        if self.updates:
+            extra = {
+                "gradient_norm": fmean(update.gradient_norm for update in self.updates),
+                "clipped": fmean(update.clipped for update in self.updates),
+                **extra,
+            }
         if self.tokens or extra:
-            self.run.log(
-                {
-                    "step": progress.step,
-                    "epochs": round(progress.epochs, 4),
-                    "loss": self.loss,
-                    "learning_rate": self.learning_rate,
-                    "seconds": round(progress.seconds, 3),
-                    "train_seconds": round(progress.train_seconds, 3),
-                    "target_tokens": progress.target_tokens,
-                    **extra,
-                }
-            )
+            record = {
+                "step": progress.step,
+                "epochs": round(progress.epochs, 4),
+                "loss": self.loss,
+                "learning_rate": self.learning_rate,
+                "seconds": round(progress.seconds, 3),
+                "train_seconds": round(progress.train_seconds, 3),
+                "target_tokens": progress.target_tokens,
+                **extra,
+            }
+            self.run.log(record)
+            self.events(record)
         self.loss_sum = self.tokens = self.seconds = 0.0
+        self.updates.clear()

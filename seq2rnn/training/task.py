@@ -8,13 +8,15 @@ import numpy as np
 import tensorflow as tf
 
 from seq2rnn.layers.noise import Noise
+from seq2rnn.models.weights import Named
 from seq2rnn.storage.model_folder import Blueprint
 
 
 class Validation(NamedTuple):
     loss: float
-    metric: str
-    score: float
+    metric: str | None = None
+    """None for a task that is judged by its loss alone."""
+    score: float = 0
     """Higher is better."""
 
     @property
@@ -28,6 +30,8 @@ class Task(Protocol):
     blueprint: Blueprint
     signature: Any
     """The `tf.TensorSpec`s of a batch."""
+    carried: Named
+    """Variables that go from one batch to the next, and so belong in a checkpoint."""
 
     def plan(self, epoch: int) -> Sequence[np.ndarray]:
         """The epoch's batches, as numbers of examples. The same every time it is asked."""

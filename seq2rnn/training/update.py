@@ -3,7 +3,7 @@
 import math
 import sys
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import tensorflow as tf
@@ -18,6 +18,15 @@ from seq2rnn.training.task import Task
 SCALAR = tf.TensorSpec([], tf.float32)
 MOST_TEAMS = 4
 """Each team of weights needs a graph compiled, and reads all of the gradient to find its norm."""
+
+
+class Update(NamedTuple):
+    loss: float
+    """Summed over the tokens. It is NaN if the update was skipped."""
+    tokens: int
+    gradient_norm: float = math.nan
+    """Before clipping."""
+    clipped: bool = False
 
 
 class Updater:
@@ -55,13 +64,10 @@ class Updater:
             for name, optimizer in self.optimizers.items()
             for part, variable in optimizer.state.items()
         }
-        return {**self.weights, "optimizer/count": self.count, **moments}
+        return {**self.weights, "optimizer/count": self.count, **moments, **self.task.carried}
 
-    def update(self, rows: np.ndarray, step: int, rate: float, spent: float) -> tuple[float, int]:
-        """Learns from a batch, unless its loss or gradient is not finite.
-
-        Returns the summed loss, which is NaN if the update was skipped, and the number of tokens.
-        """
+    def update(self, rows: np.ndarray, step: int, rate: float, spent: float) -> Update:
+        """Learns from a batch, unless its loss or gradient is not finite."""
 
         def run(replica: int) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
             seed = np.array([(self.config.seed << 32) + replica, step], np.int64)
@@ -71,11 +77,12 @@ class Updater:
         shards = self.device.map(run, range(min(self.replicas, len(rows))))
         losses, counts, gradients = zip(*shards, strict=True)
         loss, tokens = sum(map(float, losses)), sum(map(int, counts))
-        if math.isfinite(loss):
-            self._apply(gradients, tokens, rate)
-        return loss, tokens
+        if not math.isfinite(loss):
+            return Update(math.nan, tokens)
+        norm = self._apply(gradients, tokens, rate)
+        return Update(loss, tokens, norm, norm > self.config.training.clip_norm)
 
-    def _apply(self, gradients: tuple[tf.Tensor, ...], tokens: int, rate: float) -> None:
+    def _apply(self, gradients: tuple[tf.Tensor, ...], tokens: int, rate: float) -> float:
         # A batch may have fewer rows than replicas, and XLA would compile anew for each number.
         gradients += tuple(
             tf.zeros_like(gradients[0]) for _ in range(len(gradients), self.replicas)
@@ -83,13 +90,14 @@ class Updater:
         count = int(self.count.assign_add(1))
         numbers = tf.constant([tokens, rate, count], tf.float32)
 
-        def run(team_step: Any) -> None:
+        def run(team_step: Any) -> tf.Tensor:
             with self.device.scope():
-                team_step(gradients, numbers)
+                return team_step(gradients, numbers)
 
-        list(self.device.map(run, self._team_steps))
+        norm, *_ = self.device.map(run, self._team_steps)
         if turn_is_due(count):
             list(self.device.map(lambda turn: turn(), self._turns))
+        return float(norm)
 
     def _gradient(self, shard: Any, seed: tf.Tensor, spent: tf.Tensor) -> tuple:
         """The gradient is one vector, since a graph's call pays for each tensor that it passes."""
@@ -100,14 +108,16 @@ class Updater:
         finite = tf.math.is_finite(loss + tf.reduce_sum(gradient))
         return tf.where(finite, loss, math.nan), tokens, gradient
 
-    def _step(self, team: list[str], gradients: tuple[tf.Tensor, ...], numbers: tf.Tensor) -> None:
+    def _step(self, team: list[str], gradients: tuple, numbers: tf.Tensor) -> tf.Tensor:
         tokens, rate, count = tf.unstack(numbers)
         gradient = tf.add_n(gradients) / tokens
-        gradient *= tf.minimum(self.config.training.clip_norm / tf.norm(gradient), 1)
+        norm = tf.norm(gradient)
+        gradient *= tf.minimum(self.config.training.clip_norm / norm, 1)
         parts = dict(zip(self.sizes, tf.split(gradient, list(self.sizes.values())), strict=True))
         for name in team:
             part = tf.reshape(parts[name], self.weights[name].shape)
             self.optimizers[name].step(part, rate, count)
+        return norm
 
 
 def _teams(sizes: dict[str, int], count: int) -> list[list[str]]:

@@ -3,8 +3,9 @@ import tensorflow as tf
 
 from seq2rnn.config.schema import ModelConfig
 from seq2rnn.models.ensemble import Ensemble
+from seq2rnn.models.sentences import Sentences
 from seq2rnn.models.shortlist import Shortlist
-from seq2rnn.models.translation import Sentences, TranslationModel, Vocabularies
+from seq2rnn.models.translation import TranslationModel, Vocabularies
 
 END = 1
 SOURCE = Sentences(tf.constant([[4, 7, END]]), tf.constant([3]))
@@ -12,7 +13,7 @@ TARGET = Sentences(tf.constant([[3, 8, 5, END]]), tf.constant([4]))
 
 
 def member(shortlist, **shape):
-    vocabularies = Vocabularies(10, 10, True, END, Shortlist(shortlist, 10, 0))
+    vocabularies = Vocabularies(10, True, END, Shortlist(shortlist, 10, 0))
     return TranslationModel(ModelConfig(embedding_size=4, **shape), vocabularies)
 
 

@@ -5,8 +5,10 @@ import tensorflow as tf
 from seq2rnn.config.schema import ModelConfig
 from seq2rnn.layers.noise import Noise
 from seq2rnn.layers.operations import forward_only
+from seq2rnn.layers.scan import watching
+from seq2rnn.models.sentences import Sentences
 from seq2rnn.models.shortlist import Shortlist
-from seq2rnn.models.translation import Sentences, TranslationModel, Vocabularies
+from seq2rnn.models.translation import TranslationModel, Vocabularies
 from seq2rnn.models.weights import named_weights, seeded, values_of
 
 END = 1
@@ -21,11 +23,11 @@ SHAPES = [
 every_shape = pytest.mark.parametrize("shape", SHAPES)
 
 
-def make(joint=True, seed=1, shortlist=range(10), **shape):
+def make(joint=True, seed=1, shortlist=range(10), window=None, **shape):
     config = ModelConfig(embedding_size=4, hidden_size=6, attention_size=5, **shape)
     with seeded(seed):
         return TranslationModel(
-            config, Vocabularies(10, 10, joint, END, Shortlist(shortlist, 10, 0))
+            config, Vocabularies(10, joint, END, Shortlist(shortlist, 10, 0)), window
         )
 
 
@@ -78,6 +80,25 @@ def test_every_weight_has_a_name_and_the_gradient_of_finite_differences(shape):
             losses.append(float(evaluate()[0]))
         weight.assign(start)
         assert (losses[0] - losses[1]) / 2e-3 == pytest.approx(norm, rel=0.03, abs=0.005)
+
+
+def test_a_window_keeps_the_loss_and_cuts_the_encoder_and_the_decoder():
+    def run(window):
+        """The loss, and the gradient of its last piece for both sides' first states."""
+        model = make(window=window, bidirectional=False, initial_state="learned")
+        with watching() as loops, tf.GradientTape() as tape:
+            loss = model.force(SOURCE, TARGET).loss
+            last = loss[1, 3]
+        encoder, decoder = tape.gradient(last, loops, unconnected_gradients="zero")
+        return loss.numpy(), np.array(encoder)[:3, 0, 1], np.array(decoder)[:, 0, 0, 1]
+
+    full, long, short = map(run, (None, 5, 2))
+    for ours, theirs in zip(long, full, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-6)
+    np.testing.assert_equal(short[0], full[0])
+    assert full[1].any(1).all() and full[2].any(1).all()
+    assert short[1].any(1).tolist() == [True, True, False]
+    assert short[2].any(1).tolist() == [False, False, False, True]
 
 
 def first_piece_probabilities(model):

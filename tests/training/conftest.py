@@ -21,7 +21,7 @@ class LineTask:
         self.model = keras.layers.Dense(1, kernel_initializer="ones")
         self.model.build((None, 1))
         self.model.slope = self.model.kernel
-        self.scores = []
+        self.scores, self.carried = [], {}
         settings = ModelSettings(
             source_language="en",
             target_language="de",

@@ -16,11 +16,12 @@ def test_shards_make_the_same_clipped_adamw_step_as_plain_numpy(line_task, repli
     for step, rows in enumerate([np.arange(8), np.arange(5), np.arange(4, 7)], start=1):
         x, y = task.points[rows].T
         error = weights[0] * x + weights[1] - 9 * y
-        loss, tokens = updater.update(rows, step, rate=0.1, spent=0)
+        loss, tokens, norm, clipped = updater.update(rows, step, rate=0.1, spent=0)
         assert (loss, tokens) == (pytest.approx(np.sum(error**2), rel=1e-4), len(rows))
 
         gradient = 2 * np.array([np.mean(error * x), np.mean(error)])
         norms.append(np.linalg.norm(gradient))
+        assert (norm, clipped) == (pytest.approx(norms[-1], rel=1e-4), norms[-1] > 6)
         gradient *= min(1, 6 / norms[-1])
         mean, variance = 0.9 * mean + 0.1 * gradient, 0.99 * variance + 0.01 * gradient**2
         weights *= [1 - 0.1 * 0.5, 1]  # Only matrices decay.

@@ -134,6 +134,12 @@ def _text_columns(name: str, rows: list[Row], sides: Sides) -> Matches:
     }
     used = list(columns)
     if len(used) == 2:
+        if not sides.languages and _variety(columns[used[0]]) < _variety(columns[used[1]]):
+            used.reverse()
+            numbers = [index + 1 for index in used]
+            console.warn(
+                f"{name}: the labels seem to be first, so `columns: {numbers}` is assumed."
+            )
         return used[:1], used[1:]
     worded = [index for index in used if not all(map(_NUMBER_OR_ID.fullmatch, columns[index]))]
     if any(all(map(sides.recognises, filter(None, columns[index]))) for index in worded[:2]):
@@ -144,3 +150,8 @@ def _text_columns(name: str, rows: list[Row], sides: Sides) -> Matches:
         numbers = [index + 1 for index in worded]
         console.warn(f"{name}: the other columns hold numbers, so `columns: {numbers}` is assumed.")
     return worded[:1], worded[1:2]
+
+
+def _variety(cells: list[str]) -> tuple[int, int]:
+    """Labels repeat more than texts do, and have fewer words."""
+    return len(set(cells)), sum(cell.count(" ") for cell in cells)

@@ -36,6 +36,8 @@ def keyed_pairs(name: str, records: Iterator[Record], sides: Sides) -> Iterator[
 
 def _text(where: str, record: dict[str, object], label: str) -> str:
     value = record[label]
+    if isinstance(value, bool):  # As a class, it is as good a name as any.
+        return str(value).lower()
     if not isinstance(value, str | None):
         raise UserError(
             f"{where}: {label!r} holds {excerpt(str(value))}, which is not text. "

@@ -73,13 +73,14 @@ def _comment(line: str) -> str:
 
 def _columns(name: str, language: str, sides: Sides) -> tuple[int, int]:
     """Follows the header's `Language`, which is that of `msgstr`."""
+    code = language.partition("@")[0]
     if sides.columns:
         match sides.match(_COLUMNS):
             case [source], [target]:
                 return source, target
-    elif not language or names_language(language.partition("@")[0], sides.languages[1]):
+    elif not (language and sides.languages) or names_language(code, sides.languages[1]):
         return 0, 1
-    elif names_language(language.partition("@")[0], sides.languages[0]):
+    elif names_language(code, sides.languages[0]):
         return 1, 0
     raise sides.doubt(name, f"Its language is {language!r}, and its columns are", _COLUMNS)
 

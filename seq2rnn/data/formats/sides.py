@@ -12,12 +12,16 @@ MAX_LABEL_CHARACTERS = 60
 # The codes of Indonesian and Norwegian, but more often the label of a serial number.
 SERIAL_LABELS = {"id", "no"}
 
+_FILLERS = frozenset({"text", "sentence", "sentences", "segment", "phrase", "string", "words"})
 _ROLES = (
-    {"source", "src", "original", "input"},
-    {"target", "tgt", "trg", "translation", "translated", "output"},
+    frozenset({"source", "src", "original", "input"}),
+    frozenset({"target", "tgt", "trg", "translation", "translated", "output"}),
 )
-_FILLERS = {"text", "sentence", "sentences", "segment", "phrase", "string", "words"}
 _HEADER_WORDS = _FILLERS.union(*_ROLES)
+_TEXT_AND_LABEL = (
+    _FILLERS | _ROLES[0] | {"question", "review", "message", "content", "comment", "utterance"},
+    frozenset({"label", "labels", "class", "category", "intent", "sentiment", "topic", "target"}),
+)
 
 Matches = tuple[list[int], list[int]]
 """The positions of the labels that could be the source, and of those that could be the target."""
@@ -27,7 +31,8 @@ Matches = tuple[list[int], list[int]]
 class Sides:
     """What the user asked for: two languages, and perhaps their columns by label or number."""
 
-    languages: tuple[str, str]
+    languages: tuple[str, str] | None
+    """None asks for a text and its class instead."""
     columns: tuple[int | str, int | str] | None = None
     header: bool | None = None
     """Whether a table has a header, if the user has said so."""
@@ -36,10 +41,15 @@ class Sides:
         """Goes by `columns`, or else by language, or else by words such as `source`."""
         if self.columns:
             return _by_column(labels, self.columns[0]), _by_column(labels, self.columns[1])
+        source, target = (_by_role(labels, role) for role in self._roles)
+        if not self.languages:
+            return _by_column(labels, "text") or source, _by_column(labels, "label") or target
         by_language = _by_language(labels, self.languages)
-        if any(by_language):
-            return by_language
-        return _by_role(labels, _ROLES[0]), _by_role(labels, _ROLES[1])
+        return by_language if any(by_language) else (source, target)
+
+    @property
+    def _roles(self) -> tuple[frozenset[str], frozenset[str]]:
+        return _ROLES if self.languages else _TEXT_AND_LABEL
 
     def named_after(self, labels: Sequence[str]) -> "Sides":
         """The same request, with each column's number replaced by its label."""
@@ -54,15 +64,16 @@ class Sides:
     def recognises(self, label: str) -> bool:
         """Whether this is one of the two languages, or is made of words that headers use."""
         words = _words(label)
-        is_generic = bool(words) and words <= _HEADER_WORDS | {"id", "index"}
-        return is_generic or any(_names(label, language) for language in self.languages)
+        is_generic = bool(words) and words <= _FILLERS.union(*self._roles, {"id", "index"})
+        return is_generic or any(_names(label, language) for language in self.languages or ())
 
     def doubt(self, where: str, found: str, labels: Sequence[str]) -> UserError:
         """The error for labels that leave it open which are the source and the target."""
-        source, target = self.columns or self.languages
+        source, target = self.columns or self.languages or ("text", "label")
+        fix = "Check the two languages, or set `columns: [SOURCE, TARGET]`"
         return UserError(
             f"{where}: cannot tell where {source!r} and {target!r} are. {found}: "
-            f"{listing(labels)}. Check the two languages, or set `columns: [SOURCE, TARGET]` "
+            f"{listing(labels)}. {fix if self.languages else 'Set `columns: [TEXT, LABEL]`'} "
             "by name or by number from 1."
         )
 
@@ -93,8 +104,8 @@ def _loosely(labels: dict[int, str], language: str) -> list[int]:
     return [index for index in found if _fold(labels[index]) not in SERIAL_LABELS] or found
 
 
-def _by_role(labels: Sequence[str], role: set[str]) -> list[int]:
-    words = [_words(label) - _FILLERS for label in labels]
+def _by_role(labels: Sequence[str], role: frozenset[str]) -> list[int]:
+    words = [_words(label) - (_FILLERS - role) for label in labels]
     return [index for index, rest in enumerate(words) if rest and rest <= role]
 
 

@@ -23,7 +23,11 @@ _CELL = re.compile(r'"((?:[^"]|"")*+)"(?![^\t\n])|([^\t\n]+)')
 
 
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
-    return Table(file.name, _rows(file.name, lines_of(file, encoding)), "\t").pairs(sides)
+    return table(file.name, lines_of(file, encoding)).pairs(sides)
+
+
+def table(name: str, lines: Iterator[str]) -> Table:
+    return Table(name, _rows(name, lines), "\t")
 
 
 def _rows(name: str, lines: Iterator[str]) -> Iterator[Row]:

@@ -44,6 +44,13 @@ class Evaluation:
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
 
+    @property
+    def headline(self) -> str:
+        return (
+            f"BLEU {self.bleu:.2f}, chrF {self.chrf:.2f} on {self.sentences:,} sentences "
+            f"({self.signature})"
+        )
+
     def describe(self, metric: str) -> str:
         low, high = self.intervals[metric]
         return f"{getattr(self, metric):.2f} (95% interval {low:.2f} to {high:.2f})"

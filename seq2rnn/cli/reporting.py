@@ -1,0 +1,35 @@
+"""`report`: a page that shows how a run went, or is going."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from seq2rnn import console
+from seq2rnn.cli import options
+from seq2rnn.errors import UserError
+
+
+def report(
+    folder: Annotated[Path, Argument(metavar="RUN", help="A run's folder.")],
+    device: options.Device = None,
+    threads: options.Threads = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Write a run's report.html anew. It works while the run goes on, too."""
+    from seq2rnn.report.page import write_report
+    from seq2rnn.storage.run_folder import Run
+
+    folder = folder.expanduser()
+    run = Run(
+        folder.parent if folder.name == "model" and not Run(folder).config.exists() else folder
+    )
+    if not (run.config.is_file() and run.metrics.is_file()):
+        raise UserError(
+            f"{folder} is no run that has begun to train. Give the `output` of a `fit`."
+        )
+    trained = run.model.is_dir()
+    write_report(
+        run, options.open_model(run.model, None, device, threads, verbose) if trained else None
+    )
+    console.say(f"Wrote {run.report}.")

@@ -1,0 +1,1 @@
+"""How good a model's output is, judged on plain text."""

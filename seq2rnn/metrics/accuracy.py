@@ -1,0 +1,49 @@
+"""How many labels are right, in all and class by class."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from seq2rnn.errors import UserError
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """Shares are in percent."""
+
+    accuracy: float
+    labels: int
+    """How many were judged: one for each text, or for each word."""
+    classes: dict[str, dict[str, float]]
+    """For each class its `precision`, `recall` and `f1`, and its `count` in the references."""
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @property
+    def headline(self) -> str:
+        return f"Accuracy {self.accuracy:.2f}% on {self.labels:,} labels"
+
+    def __str__(self) -> str:
+        row = "{precision:9.2f} {recall:7.2f} {f1:7.2f} {count:8,}  {name}"
+        rows = [row.format(name=name, **figures) for name, figures in self.classes.items()]
+        return "\n".join([self.headline, "Precision  Recall      F1    Count  Class", *rows])
+
+
+def measure_accuracy(guesses: Sequence[str], truths: Sequence[str]) -> Accuracy:
+    """A share of nothing, such as the precision of a class that was never guessed, is 0."""
+    if not truths:
+        raise UserError("There is nothing to score. Give at least one text with a label.")
+    guessed, wanted = Counter(guesses), Counter(truths)
+    right = Counter(truth for guess, truth in zip(guesses, truths, strict=True) if guess == truth)
+    classes = {
+        name: {
+            "precision": 100 * right[name] / max(guessed[name], 1),
+            "recall": 100 * right[name] / max(wanted[name], 1),
+            "f1": 200 * right[name] / (guessed[name] + wanted[name]),
+            "count": wanted[name],
+        }
+        for name in sorted((guessed.keys() | wanted.keys()) - {""})
+    }
+    return Accuracy(100 * right.total() / len(truths), len(truths), classes)

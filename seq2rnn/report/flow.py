@@ -1,0 +1,117 @@
+"""Gradient flow: how much of a loss's gradient reaches the state k steps back."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from seq2rnn.data.labels import labels_in
+from seq2rnn.data.text import Pair
+from seq2rnn.inference.building import Worker
+from seq2rnn.inference.generator import Generator
+from seq2rnn.inference.labeller import Labeller
+from seq2rnn.inference.translator import Translator
+from seq2rnn.layers.scan import watching
+from seq2rnn.models.sentences import Sentences
+
+ROWS = 32
+FARTHEST = 50
+VANISHED, EXPLODED = 0.01, 10
+"""Sizes, beside that of one step back."""
+
+
+class Probe(NamedTuple):
+    loss: Callable[[], tf.Tensor]
+    """Runs the model, and gives one loss for each row."""
+    position: np.ndarray
+    """[batch]: the step at which each row's loss is taken."""
+    loop: int
+    """Which of the model's loops to look into."""
+
+
+def gradient_flow(worker: Worker, pairs: Sequence[Pair]) -> np.ndarray:
+    """The gradient's norm at 1, 2, 3... steps back, as the median of long examples."""
+    with worker.device.scope():
+        probe = _probe(worker, pairs)
+        return np.zeros(0) if probe is None else measure(probe)
+
+
+def measure(probe: Probe) -> np.ndarray:
+    with watching() as loops, tf.GradientTape() as tape:
+        loss = tf.reduce_sum(probe.loss())
+    gradients = tape.gradient(loss, loops[probe.loop], unconnected_gradients="zero")
+    joined = np.array([np.concatenate(tf.nest.flatten(parts), 1) for parts in gradients], float)
+    norms = np.linalg.norm(joined, axis=2)  # [time, batch]; the first is of the initial state
+    sizes = []
+    for back in range(int(np.median(probe.position))):
+        rows = np.flatnonzero(probe.position > back)
+        sizes.append(np.median(norms[probe.position[rows] - back, rows]))
+    return np.array(sizes)
+
+
+def verdict(sizes: np.ndarray) -> str:
+    """What `gradient_flow`'s sizes say, in a plain word."""
+    shares = sizes / sizes[0]
+    if shares.max() > EXPLODED:
+        back = shares.argmax() + 1
+        return f"The gradient explodes: {back} steps back it is {shares.max():,.0f} times as large."
+    if shares[-1] < VANISHED:
+        back = np.flatnonzero(shares >= VANISHED)[-1] + 1
+        return (
+            f"The gradient vanishes: beyond {back} steps back, less than {VANISHED:.0%} of it is "
+            "left, so this state learns little from anything that far away."
+        )
+    return (
+        f"The gradient neither vanishes nor explodes: {len(sizes)} steps back, it still has "
+        f"{shares[-1]:.0%} of its size."
+    )
+
+
+def _probe(worker: Worker, pairs: Sequence[Pair]) -> Probe | None:
+    if isinstance(worker, Generator):
+        stream = worker.stream(pairs)
+        ids = stream.stretches(np.arange(ROWS) * len(stream) // ROWS, FARTHEST + 2)
+        blank = worker.model.nothing_read(ROWS)
+        return Probe(lambda: worker.model.follow(ids, blank)[0][:, -1], np.full(ROWS, FARTHEST), -1)
+    whole = [pair for pair in pairs if all(pair)]
+    if isinstance(worker, Translator):
+        return _translation(worker, whole)
+    return _labelling(worker, whole)
+
+
+def _translation(translator: Translator, pairs: Sequence[Pair]) -> Probe | None:
+    """The loss of a target's last piece, and the decoder's state."""
+    reader, writer = translator.blueprint.tokenizers
+    rows = [(reader.encode(s)[: 4 * FARTHEST], writer.encode(t)[: FARTHEST + 1]) for s, t in pairs]
+    if not rows:
+        return None
+    sources, targets = zip(*sorted(rows, key=lambda row: len(row[1]))[-ROWS:], strict=True)
+    source, target = Sentences.of(sources, reader.end_id), Sentences.of(targets, writer.end_id)
+    last = target.length.numpy() - 2
+    return Probe(lambda: _at(translator.model.force(source, target).loss, last), last, -1)
+
+
+def _labelling(labeller: Labeller, pairs: Sequence[Pair]) -> Probe | None:
+    """The loss of a text's last label, and the state of the top layer that reads forwards."""
+    tokenizer, model = labeller.blueprint.tokenizers.source, labeller.model
+    numbers = {label: number for number, label in enumerate(labeller.labels)}
+    rows = []
+    for text, target in pairs:
+        ids = tokenizer.encode(text)[: FARTHEST + 1]
+        labels = labels_in(target, labeller.task)[: max(model.opens[ids].sum(), 1)]
+        if labels[-1] in numbers:
+            rows.append((ids, [numbers.get(label, 0) for label in labels]))
+    if not rows:
+        return None
+    texts, truths = zip(*sorted(rows, key=lambda row: len(row[0]))[-ROWS:], strict=True)
+    pieces, right = Sentences.of(texts, tokenizer.end_id), Sentences.of(truths, 0)
+    return Probe(
+        lambda: _at(model.loss(pieces, right), right.length - 2),
+        pieces.length.numpy() - 2,
+        -2 if model.settings.bidirectional else -1,
+    )
+
+
+def _at(loss: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:
+    return tf.gather(loss, positions, batch_dims=1)

@@ -1,0 +1,71 @@
+"""Fills the templates, which escape every value that is not marked as markup."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, PackageLoader
+
+from seq2rnn.config.tasks import TASKS
+from seq2rnn.metrics.stored import read_scores
+from seq2rnn.storage.atomic import write_text
+from seq2rnn.storage.run_folder import Run
+
+if TYPE_CHECKING:
+    from seq2rnn.inference.building import Worker
+    from seq2rnn.inference.results import Translation
+    from seq2rnn.inference.translator import Translator
+
+
+def write_report(run: Run, worker: "Worker | None") -> None:
+    """Before a run has a model, its report has only the curves."""
+    from seq2rnn.report.charts import training_charts
+
+    records, dev = run.records(), run.dev.read()
+    values: dict[str, Any] = {
+        "name": run.folder.resolve().name.encode(errors="replace").decode(),
+        "figures": _figures(records),
+        "charts": list(training_charts(records)),
+        "config": run.config.read_text(encoding="utf-8", errors="replace"),
+        "scores": read_scores(run.test_scores) if run.test_scores.exists() else None,
+    }
+    if worker:
+        from seq2rnn.report.findings import findings
+
+        settings = worker.blueprint.settings
+        values["figures"]["Parameters"] = f"{worker.model.count_params():,}"
+        values |= {"settings": settings, "kind": TASKS[settings.task].model}
+        values |= findings(worker, dev) if dev else {}
+    write_text(run.report, _templates().get_template("report.html").render(values))
+
+
+def attention_page(
+    translator: "Translator", results: Sequence[tuple[str, "Translation"]], cut_short: bool
+) -> str:
+    from seq2rnn.report.pieces import attention_map
+
+    lines = [(line, result.text, attention_map(result)) for line, result in results]
+    template = _templates().get_template("attention.html")
+    return template.render(settings=translator.blueprint.settings, lines=lines, cut_short=cut_short)
+
+
+def _figures(records: Sequence[dict[str, Any]]) -> dict[str, str]:
+    figures = {}
+    for key, name, best, form in (
+        ("dev_bleu", "Best dev BLEU", max, "{:.1f}"),
+        ("dev_accuracy", "Best dev accuracy", max, "{:.1f}%"),
+        ("dev_loss", "Best dev loss", min, "{:.3f}"),
+    ):
+        if values := [record[key] for record in records if key in record]:
+            figures[name] = form.format(best(values))
+    for last in records[-1:]:
+        figures["Steps"], figures["Epochs"] = f"{last['step']:,}", f"{last['epochs']:,.1f}"
+        figures["Time"] = str(timedelta(seconds=round(last["seconds"])))
+    return figures
+
+
+@cache
+def _templates() -> Environment:
+    loader = PackageLoader("seq2rnn.report", "templates")
+    return Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)

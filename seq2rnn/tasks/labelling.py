@@ -1,0 +1,46 @@
+"""Classifying and tagging, as the training loop sees them."""
+
+import numpy as np
+import tensorflow as tf
+
+from seq2rnn.data.batches import Encoded
+from seq2rnn.data.corpus import Corpus
+from seq2rnn.data.labels import labels_in
+from seq2rnn.device import Device
+from seq2rnn.inference.labeller import Labeller
+from seq2rnn.layers.noise import Noise
+from seq2rnn.models.sentences import SENTENCES, Sentences
+from seq2rnn.tasks.base import BaseTask
+from seq2rnn.training.task import Validation
+
+Batch = tuple[Sentences, Sentences]
+
+
+class LabellingTask(BaseTask):
+    signature = (SENTENCES, SENTENCES)
+
+    def prepare(self, corpus: Corpus, device: Device) -> None:
+        self.labeller = Labeller(self.blueprint, self.model, device)
+        self.numbers = {label: number for number, label in enumerate(self.labeller.labels)}
+        rows = (labels_in(pair.target, corpus.task) for pair in corpus.train)
+        self.labels = Encoded(([self.numbers[label] for label in row] for row in rows), 0)
+
+    def batch(self, rows: np.ndarray) -> Batch:
+        return Sentences(*self.examples.source.padded(rows)), Sentences(*self.labels.padded(rows))
+
+    def loss(self, batch: Batch, noise: Noise, spent: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        text, labels = batch
+        loss = self.model.loss(text, labels, noise, self.training.label_smoothing)
+        return tf.reduce_sum(loss), tf.reduce_sum(labels.length - 1)
+
+    def validate(self) -> Validation:
+        """The loss of the labels that the model knows, without smoothing, and the accuracy."""
+        results = self.labeller.log_probabilities(pair.source for pair in self.dev)
+        losses = [
+            -float(span[self.numbers[label]])
+            for pair, spans in zip(self.dev, results, strict=True)
+            for label, span in zip(labels_in(pair.target, self.labeller.task), spans, strict=False)
+            if label in self.numbers
+        ]
+        accuracy = self.labeller.score(self.dev, results).accuracy
+        return Validation(sum(losses) / max(len(losses), 1), "accuracy", accuracy)

@@ -1,0 +1,30 @@
+"""A copy of the run's records for TensorBoard, if that is installed."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import tensorflow as tf
+
+from seq2rnn.storage.atomic import cannot_write
+
+
+def event_writer(folder: Path) -> Callable[[dict[str, Any]], None]:
+    if find_spec("tensorboard") is None:
+        return lambda record: None
+    # A run's folder stays empty until its first checkpoint, so the file waits for a record.
+    writer = cache(lambda: tf.summary.create_file_writer(str(folder)))
+
+    def write(record: dict[str, Any]) -> None:
+        try:
+            with writer().as_default(step=record["step"]):
+                for name, value in record.items():
+                    if name != "step" and value is not None:
+                        tf.summary.scalar(name, value)
+            writer().flush()
+        except tf.errors.OpError as error:
+            raise cannot_write(folder, OSError(error.message.strip())) from error
+
+    return write

@@ -1,0 +1,107 @@
+import json
+import math
+import signal
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+import seq2rnn
+from seq2rnn import UserError, cli
+from seq2rnn.storage.run_folder import Run
+from seq2rnn.training.update import Updater
+
+LINES = {f"  {word} and\t{word}" for word in ("cat", "dog", "猫")}
+
+
+@pytest.fixture(scope="module")
+def run(task_run):
+    return task_run("language_model")
+
+
+@pytest.fixture(scope="module")
+def generator(run):
+    return seq2rnn.load(run)
+
+
+def test_the_loss_nears_the_texts_own_entropy_and_a_token_is_a_character(run, generator, capsys):
+    assert cli.run(["evaluate", str(run), "--json"]) == 0
+    scores = json.loads(capsys.readouterr().out)
+    assert scores["tokens"] == scores["characters"] == len((run / "test/source.txt").read_text())
+    # Each line is one choice of three, and three lines have 38 characters.
+    assert generator.evaluate(sorted(LINES) * 9).loss == pytest.approx(
+        3 * math.log(3) / 38, rel=0.3
+    )
+    assert scores["perplexity"] == pytest.approx(math.exp(scores["loss"]))
+
+
+def test_scoring_in_lanes_and_windows_is_scoring_each_lane_at_once(generator):
+    text = "".join(f"{line}\n" for line in sorted(LINES)) * 111 + "🦭\n"
+    ids = generator.blueprint.tokenizers.target.encode(f"\n{text}")
+    half = len(ids) // 2
+    assert half > 2000 and len(ids) % 2 == 0  # Two lanes, of which the second is shorter.
+    follow, blank = tf.function(generator.model.follow, autograph=False), np.zeros((1, 64), "f")
+    nats = sum(np.sum(follow(tf.constant([x]), blank)[0]) for x in (ids[: half + 1], ids[half:]))
+    assert generator.evaluate(text).loss == pytest.approx(nats / (len(ids) - 1), rel=1e-4)
+
+
+def test_it_writes_what_it_learned_with_spaces_tabs_and_line_ends(generator):
+    assert generator.generate("  cat and\tcat\r\n  dog", length=9, top_k=1) == " and\tdog\n"
+    assert set(generator.generate(length=99, temperature=0.3).split("\n")[:-1]) <= LINES
+
+
+def test_a_sample_follows_its_seed_and_is_text(generator):
+    first, again, other = (generator.generate(seed=n, temperature=50) for n in (1, 1, 2))
+    assert first == again != other
+    assert len(first) == 500
+    assert set(first) == set("\n".join(LINES))
+    with pytest.raises(UserError, match="`length` is 0"):
+        generator.generate(length=0)
+
+
+def test_the_command_prints_the_prompt_and_its_sequel(run, capsys):
+    assert cli.run(["generate", str(run), "--prompt", "  cat", "--length=8", "--top-k=1"]) == 0
+    assert capsys.readouterr().out == "  cat and\tcat\n"
+
+
+def test_an_export_equals_generate(generator, tmp_path):
+    prompts = ["  do", "", "  cat and\tcat\r\n\x00🦭e\u0301"]
+    generator.export(tmp_path / "out")
+    served = tf.saved_model.load(str(tmp_path / "out"))
+    plain = served.signatures["serving_default"](tf.constant(prompts))
+    assert [x.decode() for x in plain["continuation"].numpy()] == list(
+        map(generator.generate, prompts)
+    )
+    own = served.signatures["controlled"](
+        text=tf.constant(prompts[:1]),
+        pieces=tf.constant(30),
+        seed=tf.constant(7, tf.int64),
+        temperature=tf.constant(3.0),
+    )
+    wanted = generator.generate(prompts[0], length=30, seed=7, temperature=3)
+    assert own["continuation"][0].numpy().decode() == wanted
+
+
+def test_readers_go_on_where_they_stopped_and_resuming_keeps_their_states(
+    run, tmp_path, monkeypatch
+):
+    def fit(name):
+        seq2rnn.fit(run / "config.yaml", [f"output={tmp_path / name}", "training.max_steps=6"])
+        return Run(tmp_path / name).last_checkpoint().arrays
+
+    windows, update = [], Updater.update
+
+    def watched(updater, rows, step, *rest):
+        windows.append(updater.task.batch(rows)[1])
+        if len(windows) == 9:
+            signal.raise_signal(signal.SIGINT)
+        return update(updater, rows, step, *rest)
+
+    monkeypatch.setattr(Updater, "update", watched)
+    monkeypatch.setattr("seq2rnn.api.fitting._conclude", lambda *_: None)
+    unbroken = fit("unbroken")
+    with pytest.raises(KeyboardInterrupt):
+        fit("broken")
+    np.testing.assert_equal(fit("broken"), unbroken)
+    assert unbroken["carried/10"].any()
+    np.testing.assert_equal(np.array(windows)[:5, :, -1], np.array(windows)[1:6, :, 0])
