@@ -88,6 +88,8 @@ def lines(
         axes.legend()
     if log:
         axes.set_yscale("log")
+        low, high = np.log10(axes.dataLim.intervaly)
+        axes.set_ylim(10 ** np.floor(low), 10 ** (np.floor(high) + 1))
         axes.yaxis.set_major_formatter("{x:g}")
         axes.minorticks_off()
     if from_zero:

@@ -17,7 +17,7 @@ from seq2rnn.models.sentences import Sentences
 
 ROWS = 32
 FARTHEST = 50
-VANISHED, EXPLODED = 0.01, 10
+VANISHED, FADED, EXPLODED = 0.01, 0.3, 10
 """Sizes, beside that of one step back."""
 
 
@@ -38,10 +38,19 @@ def gradient_flow(worker: Worker, pairs: Sequence[Pair]) -> np.ndarray:
 
 
 def measure(probe: Probe) -> np.ndarray:
-    with watching() as loops, tf.GradientTape() as tape:
+    """Follows back only what reaches the state one step before the loss.
+
+    A loss that also reads earlier states directly, as a classifier's does, would hide the decay.
+    """
+    with watching() as loops, tf.GradientTape(persistent=True) as tape:
         loss = tf.reduce_sum(probe.loss())
-    gradients = tape.gradient(loss, loops[probe.loop], unconnected_gradients="zero")
-    joined = np.array([np.concatenate(tf.nest.flatten(parts), 1) for parts in gradients], float)
+    states = [tf.nest.flatten(state) for state in loops[probe.loop]]
+    nearest = [
+        [part * (probe.position == t)[:, None] for part in parts]
+        for t, parts in enumerate(tape.gradient(loss, states, unconnected_gradients="zero"))
+    ]
+    gradients = tape.gradient(states, states, nearest, unconnected_gradients="zero")
+    joined = np.array([np.concatenate(parts, 1) for parts in gradients], float)
     norms = np.linalg.norm(joined, axis=2)  # [time, batch]; the first is of the initial state
     sizes = []
     for back in range(int(np.median(probe.position))):
@@ -62,10 +71,8 @@ def verdict(sizes: np.ndarray) -> str:
             f"The gradient vanishes: beyond {back} steps back, less than {VANISHED:.0%} of it is "
             "left, so this state learns little from anything that far away."
         )
-    return (
-        f"The gradient neither vanishes nor explodes: {len(sizes)} steps back, it still has "
-        f"{shares[-1]:.0%} of its size."
-    )
+    word = "fades, but does not vanish" if shares[-1] < FADED else "neither vanishes nor explodes"
+    return f"The gradient {word}: {len(sizes)} steps back, it has {shares[-1]:.0%} of its size."
 
 
 def _probe(worker: Worker, pairs: Sequence[Pair]) -> Probe | None:

@@ -6,7 +6,9 @@ from seq2rnn.layers import Recurrence, VanillaCell
 from seq2rnn.report.flow import Probe, measure, verdict
 
 
-@pytest.mark.parametrize(("gain", "word"), [(0.5, "vanishes:"), (1, "neither"), (1.5, "explodes:")])
+@pytest.mark.parametrize(
+    ("gain", "word"), [(0.5, "vanishes"), (0.8, "fades"), (1, "neither"), (1.5, "explodes")]
+)
 def test_a_linear_recurrence_scales_the_gradient_by_its_gain_at_each_step(gain, word):
     layer = Recurrence(VanillaCell(4))
     layer.build((None, None, 1))
@@ -14,8 +16,9 @@ def test_a_linear_recurrence_scales_the_gradient_by_its_gain_at_each_step(gain, 
     position = np.array([5, 12, 12])
 
     def loss():  # With no input the state stays at zero, where tanh has a slope of 1.
-        return tf.gather(layer(tf.zeros([3, 15, 1]))[:, :, 0], position, batch_dims=1)
+        outputs = layer(tf.zeros([3, 15, 1]))[:, :, 0]
+        return tf.gather(outputs, position, batch_dims=1) + outputs[:, 2]  # A shortcut, to ignore.
 
     sizes = measure(Probe(loss, position, -1))
     np.testing.assert_allclose(sizes, gain ** np.arange(1, 13), rtol=1e-5)
-    assert word in verdict(sizes)
+    assert verdict(sizes).startswith(f"The gradient {word}")
