@@ -56,6 +56,15 @@ def counted(title: str, bursts: Iterable[list[T]], total: int | None) -> Iterato
             show(done / total if total else None, f"{done:,} lines, {speed:,.0f} a second")
 
 
+def stream(title: str, items: Iterable[T], total: int) -> Iterator[T]:
+    """Passes very many items on, and shows how far that has got."""
+    with progress(title) as show:
+        for done, item in enumerate(items, 1):
+            if done % 10_000 == 0:
+                show(min(done / total, 1), f"{done:,}")
+            yield item
+
+
 class _Estimate:
     """Extrapolates from the first report, since resumed work does not start at zero."""
 

@@ -8,7 +8,17 @@ from seq2rnn import cli
 
 ROOT = Path(__file__).parents[1]
 PARTS = [
-    *("errors", "console", "signals", "languages", "runtime", "config", "data", "metrics"),
+    *(
+        "errors",
+        "console",
+        "signals",
+        "languages",
+        "runtime",
+        "atomic",
+        "config",
+        "data",
+        "metrics",
+    ),
     *("storage", "device", "layers", "search", "models", "inference", "training", "tasks"),
     *("report", "api", "cli"),
 ]

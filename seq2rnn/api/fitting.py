@@ -10,6 +10,7 @@ from seq2rnn import console
 from seq2rnn.api.budget import is_finished, why_finished
 from seq2rnn.api.loading import load
 from seq2rnn.api.origin import new_origin, resumed_origin
+from seq2rnn.atomic import write_lines, write_text
 from seq2rnn.config import automatic
 from seq2rnn.config.loading import dump_config, load_config
 from seq2rnn.config.tasks import TASKS, idle_settings
@@ -18,7 +19,6 @@ from seq2rnn.data.examples import make_examples
 from seq2rnn.data.summary import short_summary
 from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.runtime import import_tensorflow
-from seq2rnn.storage.atomic import write_lines, write_text
 from seq2rnn.storage.checkpoints import Checkpoint, Origin
 from seq2rnn.storage.model_folder import find_model, read_model
 from seq2rnn.storage.run_folder import Run
@@ -90,10 +90,10 @@ def _train(
 
     device = Device(*hardware)
     if not config.training.budget:
-        steps = automatic.max_steps(examples.target_tokens, config.training)
+        steps = automatic.max_steps(examples.epoch_pieces, config.training)
         console.say(f"No budget is set, so one is chosen from the corpus: {steps:,} steps.")
         config = automatic.fill(config, "training", max_steps=steps)
-    config = automatic.recipe(config, examples.target_tokens, device.cores)
+    config = automatic.recipe(config, examples.epoch_pieces, device.cores)
     task = TASK_TYPES[config.task](origin._replace(config=config), corpus, examples, device)
     limits = ", ".join(f"{name}: {x:,.10g}" for name, x in config.training.budget.items())
     console.say(f"Training {task.model.count_params():,} parameters on {device} ({limits}).")

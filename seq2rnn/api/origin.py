@@ -9,8 +9,10 @@ from seq2rnn.config import automatic
 from seq2rnn.config.schema import Config, TokenizerConfig
 from seq2rnn.config.size import check_size
 from seq2rnn.config.tasks import TASKS
+from seq2rnn.data import vocabulary
+from seq2rnn.data.cache import digest_files
 from seq2rnn.data.corpus import Corpus
-from seq2rnn.data.tokenizer import build_tokenizers, least_vocab_size
+from seq2rnn.data.tokenizer import Tokenizer, Tokenizers, build_tokenizers, least_vocab_size
 from seq2rnn.errors import UserError
 from seq2rnn.storage.checkpoints import Origin
 from seq2rnn.storage.model_folder import find_model, read_model
@@ -21,15 +23,27 @@ _TOKENIZER_FILES = ("path", "source_path", "target_path")
 def new_origin(config: Config, corpus: Corpus) -> Origin:
     if config.training.init_from:
         return _fine_tuning_origin(config, corpus, config.training.init_from)
-    console.say("Preparing the tokenizer.")
-    if config.tokenizer.vocab_size is None:
-        characters = sum(len(source) + len(target) for source, target in corpus.train)
-        least = least_vocab_size(config.tokenizer, corpus.train, config.task)
-        size = automatic.vocab_size(characters, least)
-        config = automatic.fill(config, "tokenizer", vocab_size=size)
-    tokenizers = build_tokenizers(config.tokenizer, corpus.train, config.task)
+    files = _tokenizer_digests(config)
+    key = ("tokenizers", config.tokenizer.model_dump(), files)
+    size, protos = corpus.cache.remembered(key, lambda: _learn_tokenizers(config, corpus))
+    config = automatic.fill(config, "tokenizer", vocab_size=size)
+    tokenizers = Tokenizers(*(Tokenizer(bytes.fromhex(proto)) for proto in protos))
     check_size(config.model, tokenizers.target.size)
     return Origin(config, _digests(config, corpus), tokenizers)
+
+
+def _learn_tokenizers(config: Config, corpus: Corpus) -> tuple[int | None, list[str]]:
+    """The ceiling on their size, and their models in a form that the cache can hold."""
+    console.say("Preparing the tokenizer.")
+    characters = sum(len(source) + len(target) for source, target in corpus.train)
+    pairs = vocabulary.sample(corpus.train, characters)
+    if config.tokenizer.vocab_size is None:
+        size = automatic.vocab_size(
+            characters, least_vocab_size(config.tokenizer, pairs, config.task)
+        )
+        config = automatic.fill(config, "tokenizer", vocab_size=size)
+    tokenizers = build_tokenizers(config.tokenizer, pairs, config.task)
+    return config.tokenizer.vocab_size, [side.proto.hex() for side in tokenizers]
 
 
 def _fine_tuning_origin(config: Config, corpus: Corpus, parent: str) -> Origin:
@@ -105,16 +119,24 @@ def _fixed_settings(config: Config) -> dict[str, object]:
 
 
 def _digests(config: Config, corpus: Corpus) -> dict[str, str]:
+    return corpus.cache.remembered("digests", lambda: _data_digests(corpus)) | _tokenizer_digests(
+        config
+    )
+
+
+def _data_digests(corpus: Corpus) -> dict[str, str]:
     weighted = ((*pair, float(w)) for pair, w in zip(corpus.train, corpus.weights, strict=True))
     splits: dict[str, Iterable[tuple]] = {**corpus.splits, "train": weighted}
-    digests = {
+    return {
         f"data.{name}": _digest(("\t".join(map(str, row)) + "\n").encode() for row in rows)
         for name, rows in splits.items()
     }
-    for key in _TOKENIZER_FILES:
-        if path := getattr(config.tokenizer, key):
-            digests[f"tokenizer.{key}"] = _digest([Path(path).read_bytes()])
-    return digests
+
+
+def _tokenizer_digests(config: Config) -> dict[str, str]:
+    paths = {key: getattr(config.tokenizer, key) for key in _TOKENIZER_FILES}
+    digests = digest_files(Path(path) for path in paths.values() if path)
+    return {f"tokenizer.{key}": digests[str(Path(path))] for key, path in paths.items() if path}
 
 
 def _digest(chunks: Iterable[bytes]) -> str:

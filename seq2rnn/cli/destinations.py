@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+from seq2rnn.atomic import replacing
 from seq2rnn.data.files import STANDARD_INPUT
 from seq2rnn.errors import UserError
-from seq2rnn.storage.atomic import replacing
 
 _PACKINGS = (".gz", ".bz2", ".xz", ".zip")
 

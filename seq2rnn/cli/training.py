@@ -34,8 +34,8 @@ def init(
     config: Annotated[Path, Argument(metavar="[CONFIG]", help="Where.")] = Path("config.yaml"),
 ) -> None:
     """Write a commented config to start from."""
+    from seq2rnn.atomic import write_text
     from seq2rnn.config.template import starter_config
-    from seq2rnn.storage.atomic import write_text
 
     if config.exists():
         raise UserError(f"{config} exists already, and was left as it is. Give another name.")

@@ -1,12 +1,16 @@
 """Drops the training pairs that would teach a model nothing, or the wrong thing."""
 
+from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from statistics import median
+from typing import NamedTuple
+
+import numpy as np
 
 from seq2rnn.config.schema import DataConfig
+from seq2rnn.data.pair_file import PairFile
 from seq2rnn.data.text import Pair
 
 # Added to both lengths before they are compared, since "Go." may well be "Pónganse en camino."
@@ -27,46 +31,73 @@ class Drops:
     counts: Counter[Reason] = field(default_factory=Counter)
     examples: dict[Reason, Pair] = field(default_factory=dict)
 
-    def add(self, reason: Reason, pair: Pair) -> None:
-        self.counts[reason] += 1
+    def add(self, reason: Reason, pair: Pair, count: int = 1) -> None:
+        self.counts[reason] += count
         self.examples.setdefault(reason, pair)
 
     def __str__(self) -> str:
         return ", ".join(f"{reason}: {count:,}" for reason, count in self.counts.most_common())
 
 
+class Sifted(NamedTuple):
+    pairs: PairFile
+    """With some that are dropped after all."""
+    kept: np.ndarray
+    weights: np.ndarray
+    drops: Drops
+
+
 def sift(
-    pairs: Iterable[tuple[Pair, float]], data: DataConfig, translations: bool = True
-) -> tuple[dict[Pair, float], Drops]:
-    """Keeps the sound pairs in order, with their weights. A repeat keeps its largest weight."""
-    kept: dict[Pair, float] = {}
-    drops = Drops()
-    for pair, weight in pairs:
-        if not all(pair):
-            drops.add(Reason.BLANK, pair)
-        elif max(map(len, pair)) > data.max_characters:
-            drops.add(Reason.TOO_LONG, pair)
-        elif pair in kept:
-            drops.add(Reason.REPEAT, pair)
-            kept[pair] = max(kept[pair], weight)
-        else:
-            kept[pair] = weight
+    weighted: Iterable[tuple[Pair, float]], data: DataConfig, translations: bool = True
+) -> Sifted:
+    """Keeps the sound pairs in order, with their weights. A repeat keeps its largest weight.
 
-    if translations and kept:
-        usual = usual_ratio(kept)
-        for pair in [pair for pair in kept if _imbalance(pair, usual) > data.max_length_ratio]:
-            drops.add(Reason.RATIO, pair)
-            del kept[pair]
-    return kept, drops
+    The text goes to disk as it comes, and only a few numbers about each pair stay in memory.
+    """
+    drops, hashes, given, sizes = Drops(), array("q"), array("f"), array("H")
+
+    def whole() -> Iterator[Pair]:
+        for pair, weight in weighted:
+            if not all(pair):
+                drops.add(Reason.BLANK, pair)
+            elif max(map(len, pair)) > data.max_characters:
+                drops.add(Reason.TOO_LONG, pair)
+            else:
+                hashes.append(hash(pair))
+                given.append(weight)
+                sizes.extend(map(len, pair))
+                yield pair
+
+    pairs = PairFile.spool(whole())
+    kept, weights = _first_of_each(np.asarray(hashes), np.asarray(given))
+    reasons = {Reason.REPEAT: ~kept}
+    if translations and pairs:
+        source, target = np.asarray(sizes).reshape(-1, 2).T
+        usual = float(np.median(target[kept] / source[kept]))
+        reasons[Reason.RATIO] = kept & (_imbalance(source, target, usual) > data.max_length_ratio)
+    for reason, dropped in reasons.items():
+        if dropped.any():
+            drops.add(reason, pairs[int(dropped.argmax())], int(dropped.sum()))
+            kept = kept & ~dropped
+    return Sifted(pairs, kept, weights, drops)
 
 
-def usual_ratio(pairs: Iterable[Pair]) -> float:
-    """The median of target characters per source character: about a third into Chinese."""
-    return median(len(pair.target) / len(pair.source) for pair in pairs)
+def _first_of_each(hashes: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Which rows are the first with their hash, and the weights, with theirs the largest of it."""
+    order = np.argsort(hashes, kind="stable")
+    ordered, kept = hashes[order], np.zeros(len(hashes), bool)
+    if len(hashes):
+        starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
+        kept[order[starts]] = True
+        weights[order[starts]] = np.maximum.reduceat(weights[order], starts)
+    return kept, weights
 
 
-def _imbalance(pair: Pair, usual: float) -> float:
-    """How many times longer one side is, with both in characters of the wordier language."""
-    source = len(pair.source) * max(usual, 1) + SLACK_CHARACTERS
-    target = len(pair.target) * max(1 / usual, 1) + SLACK_CHARACTERS
-    return max(source / target, target / source)
+def _imbalance(source: np.ndarray, target: np.ndarray, usual: float) -> np.ndarray:
+    """How many times longer one side is, with both in characters of the wordier language.
+
+    `usual` is the median of target characters per source character: about a third into Chinese.
+    """
+    ratio = source * max(usual, 1.0) + SLACK_CHARACTERS
+    ratio /= target * max(1 / usual, 1.0) + SLACK_CHARACTERS
+    return np.maximum(ratio, 1 / ratio)

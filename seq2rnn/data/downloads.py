@@ -16,7 +16,7 @@ HEADERS = {"User-Agent": "seq2rnn", "Accept": "*/*"}
 
 
 def cache_folder() -> Path:
-    """The platform's place for seq2rnn's downloads, such as `~/.cache/seq2rnn`."""
+    """The platform's place for what seq2rnn can get again, such as `~/.cache/seq2rnn`."""
     import pooch
 
     return Path(pooch.os_cache("seq2rnn"))

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePath
@@ -15,6 +16,7 @@ from typing import cast
 
 from seq2rnn.config.locations import is_url
 from seq2rnn.data import archives
+from seq2rnn.data.cache import digest_files
 from seq2rnn.data.compression import CHUNK_BYTES, decompress
 from seq2rnn.data.downloads import fetch
 from seq2rnn.data.quoting import listing
@@ -52,6 +54,18 @@ class File:
 
 STANDARD_INPUT = "-"
 
+_noted: ContextVar[dict[str, str]] = ContextVar("noted")
+
+
+@contextmanager
+def noting_files() -> Iterator[dict[str, str]]:
+    """Gathers the files that are found, each with its hash from before it is read."""
+    token = _noted.set({})
+    try:
+        yield _noted.get()
+    finally:
+        _noted.reset(token)
+
 
 def find_files(location: str | Path) -> list[File]:
     """The file at a location or, if that is a zip, each member that could hold the text."""
@@ -64,6 +78,8 @@ def find_files(location: str | Path) -> list[File]:
         if path.is_dir():
             inside = listing(sorted(child.name for child in path.iterdir()))
             raise UserError(f"{name} is a folder, not a file. Name one of its files: {inside}.")
+        if (noted := _noted.get(None)) is not None:
+            noted |= digest_files([path])
         if wanted is None and not archives.is_archive(path):
             return [File(name, lambda: path.open("rb"))]
         members = {

@@ -1,12 +1,14 @@
 """Learns a SentencePiece model that can spell any cleaned text and give it back unchanged."""
 
 import io
-import random
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 from sentencepiece import SentencePieceTrainer
+
+from seq2rnn.data.text import Pair
 
 MAX_SAMPLE_CHARACTERS = 20_000_000
 FIXED_PIECES = 2 + 256  # <unk>, </s> and the bytes
@@ -19,7 +21,7 @@ _RESERVED = re.compile("<unk>|</s>|<0x[0-9A-F]{2}>|\u2585")
 
 def least_size(texts: Sequence[str]) -> int:
     """The size of a vocabulary that holds the texts' alphabet and no longer piece."""
-    return FIXED_PIECES + len(set(" ").union(*_sample(texts)))
+    return FIXED_PIECES + len(set(" ").union(*_digestible(texts)))
 
 
 def learn_model(texts: Sequence[str], algorithm: str, max_size: int, verbatim: bool) -> bytes:
@@ -31,7 +33,7 @@ def learn_model(texts: Sequence[str], algorithm: str, max_size: int, verbatim: b
     # Stating a default would change the model's bytes, by which tokenizers are compared.
     spacing: dict[str, Any] = dict.fromkeys(_SPACING if verbatim else (), False)
     SentencePieceTrainer.train(
-        sentence_iterator=iter(_sample(texts)),
+        sentence_iterator=_digestible(texts),
         model_writer=model,
         model_type=algorithm,
         vocab_size=max_size,
@@ -50,10 +52,16 @@ def learn_model(texts: Sequence[str], algorithm: str, max_size: int, verbatim: b
     return model.getvalue()
 
 
-def _sample(texts: Sequence[str]) -> list[str]:
-    """What the trainer sees: all of a small corpus, and always the same part of a large one."""
-    texts = [x[n : n + _LONGEST_TEXT] for x in texts for n in range(0, len(x), _LONGEST_TEXT)]
-    characters = sum(map(len, texts))
-    if characters > MAX_SAMPLE_CHARACTERS:
-        texts = random.Random(0).sample(texts, len(texts) * MAX_SAMPLE_CHARACTERS // characters)
-    return [_RESERVED.sub("?", text) for text in texts]
+def sample(pairs: Sequence[Pair], characters: int) -> Sequence[Pair]:
+    """What to learn from: all of a small corpus, and always the same part of a large one."""
+    if characters <= MAX_SAMPLE_CHARACTERS:
+        return pairs
+    count = max(len(pairs) * MAX_SAMPLE_CHARACTERS // characters, 1)
+    rows = np.random.default_rng(0).choice(len(pairs), count, replace=False)
+    return [pairs[row] for row in np.sort(rows).tolist()]
+
+
+def _digestible(texts: Sequence[str]) -> Iterator[str]:
+    for text in texts:
+        for start in range(0, len(text), _LONGEST_TEXT):
+            yield _RESERVED.sub("?", text[start : start + _LONGEST_TEXT])

@@ -32,7 +32,8 @@ def in_batches(
 ) -> list[T]:
     """The result of each row, where `run` gives those of a batch of rows."""
     capacity = min(capacity, math.ceil(sizes.sum() / device.workers))
-    batches = cut(np.argsort(-sizes, kind="stable"), sizes, capacity)
+    order = np.argsort(-sizes, kind="stable")
+    batches = cut(order, sizes[order], capacity)
     results: dict[int, T] = {}
     for rows, batch_results in zip(batches, device.map(run, batches), strict=True):
         results.update(zip(rows.tolist(), batch_results, strict=True))

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import tensorflow as tf
 
+from seq2rnn.atomic import replacing, write_text
 from seq2rnn.errors import UserError
 from seq2rnn.inference.services import Service
 from seq2rnn.runtime import quietly
-from seq2rnn.storage.atomic import replacing, write_text
 from seq2rnn.storage.model_folder import TOKENIZERS, as_json, write_tokenizers
 
 MARK = Path("assets.extra/seq2rnn.json")

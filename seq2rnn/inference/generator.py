@@ -10,7 +10,7 @@ import numpy as np
 import tensorflow as tf
 
 from seq2rnn.config.search import GenerationConfig
-from seq2rnn.data.batches import Encoded
+from seq2rnn.data.encoded import Encoded
 from seq2rnn.data.running_text import characters, tidy
 from seq2rnn.data.text import BROKEN, Pair
 from seq2rnn.device import Device

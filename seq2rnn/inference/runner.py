@@ -7,7 +7,7 @@ import numpy as np
 import tensorflow as tf
 
 from seq2rnn.config.search import SearchConfig
-from seq2rnn.data.batches import Encoded
+from seq2rnn.data.encoded import Encoded
 from seq2rnn.device import Device
 from seq2rnn.errors import UserError
 from seq2rnn.inference.batching import BATCH_PIECES, in_batches

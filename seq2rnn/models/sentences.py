@@ -4,7 +4,7 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.data.batches import Encoded
+from seq2rnn.data.encoded import Encoded
 
 
 class Sentences(NamedTuple):

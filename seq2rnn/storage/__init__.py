@@ -1,1 +1,1 @@
-"""The run and model folders: what they hold, their format version, and writes that cannot tear."""
+"""The run and model folders: what they hold, and their format version."""

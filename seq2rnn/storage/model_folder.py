@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from seq2rnn.atomic import replacing
 from seq2rnn.config.schema import ModelConfig, TaskName
 from seq2rnn.data.literals import Kind
 from seq2rnn.data.tokenizer import Tokenizer, Tokenizers
@@ -22,7 +23,6 @@ from seq2rnn.storage.arrays import (
     read_arrays,
     write_arrays,
 )
-from seq2rnn.storage.atomic import replacing
 
 SETTINGS = "model.json"
 WEIGHTS = "weights.npz"

@@ -1,6 +1,7 @@
 """What the tasks share."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,13 +10,18 @@ from seq2rnn.data.corpus import Corpus
 from seq2rnn.data.examples import Examples
 from seq2rnn.device import Device
 from seq2rnn.inference.building import build_model
+from seq2rnn.models.sentences import SENTENCES, Sentences
 from seq2rnn.models.weights import Named
 from seq2rnn.storage.checkpoints import Origin
 from seq2rnn.storage.model_folder import Blueprint
 from seq2rnn.tasks.description import describe
 
+Batch = tuple[Sentences, Sentences]
+
 
 class BaseTask:
+    signature: Any = (SENTENCES, SENTENCES)
+
     def __init__(self, origin: Origin, corpus: Corpus, examples: Examples, device: Device) -> None:
         self.seed, self.training = origin.config.seed, origin.config.training
         self.examples, self.dev = examples, corpus.dev
@@ -23,11 +29,17 @@ class BaseTask:
         self.carried: Named = {}
         with device.scope():
             self.model = build_model(self.blueprint, self.seed, self.training.bptt_window)
-            self.prepare(corpus, device)
+            self.prepare(device)
 
-    def prepare(self, corpus: Corpus, device: Device) -> None:
+    def prepare(self, device: Device) -> None:
         """Sets up whatever else the task needs, once it has its model."""
 
     def plan(self, epoch: int) -> Sequence[np.ndarray]:
-        source, target, weights, *_ = self.examples
-        return plan_epoch(source, target, weights, self.training.batch_tokens, self.seed, epoch)
+        examples, size = self.examples, self.training.batch_tokens
+        return plan_epoch(
+            examples.source, examples.pieces, examples.weights, size, self.seed, epoch
+        )
+
+    def batch(self, rows: np.ndarray) -> Any:
+        source, target, *_ = self.examples
+        return Sentences(*source.padded(rows)), Sentences(*target.padded(rows))

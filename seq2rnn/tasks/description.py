@@ -12,7 +12,7 @@ from seq2rnn.storage.model_folder import ModelSettings
 
 def describe(origin: Origin, corpus: Corpus, examples: Examples) -> ModelSettings:
     config, tokenizer = origin.config, origin.tokenizers.target
-    source, target = examples.source.lengths, examples.target.lengths
+    source, target = examples.source.lengths, examples.pieces.lengths
     sample = corpus.train[:: len(corpus.train) // 2000 + 1]
     extents = {
         "longest_source": int(source.max()) - 1,
@@ -22,7 +22,7 @@ def describe(origin: Origin, corpus: Corpus, examples: Examples) -> ModelSetting
         "length_ratio": round(target.sum() / source.sum(), 3),
     }
     shortlist = set(
-        examples.target.distinct_ids() if config.model.shortlist else range(tokenizer.size)
+        examples.pieces.distinct_ids() if config.model.shortlist else range(tokenizer.size)
     )
     if examples.literals:
         shortlist.update(tokenizer.encode(SLOTS))

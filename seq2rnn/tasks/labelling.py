@@ -1,32 +1,19 @@
 """Classifying and tagging, as the training loop sees them."""
 
-import numpy as np
 import tensorflow as tf
 
-from seq2rnn.data.batches import Encoded
-from seq2rnn.data.corpus import Corpus
 from seq2rnn.data.labels import labels_in
 from seq2rnn.device import Device
 from seq2rnn.inference.labeller import Labeller
 from seq2rnn.layers.noise import Noise
-from seq2rnn.models.sentences import SENTENCES, Sentences
-from seq2rnn.tasks.base import BaseTask
+from seq2rnn.tasks.base import BaseTask, Batch
 from seq2rnn.training.task import Validation
-
-Batch = tuple[Sentences, Sentences]
 
 
 class LabellingTask(BaseTask):
-    signature = (SENTENCES, SENTENCES)
-
-    def prepare(self, corpus: Corpus, device: Device) -> None:
+    def prepare(self, device: Device) -> None:
         self.labeller = Labeller(self.blueprint, self.model, device)
         self.numbers = {label: number for number, label in enumerate(self.labeller.labels)}
-        rows = (labels_in(pair.target, corpus.task) for pair in corpus.train)
-        self.labels = Encoded(([self.numbers[label] for label in row] for row in rows), 0)
-
-    def batch(self, rows: np.ndarray) -> Batch:
-        return Sentences(*self.examples.source.padded(rows)), Sentences(*self.labels.padded(rows))
 
     def loss(self, batch: Batch, noise: Noise, spent: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         text, labels = batch

@@ -6,11 +6,11 @@ at every step, from the state in which its last window left it.
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.data.corpus import Corpus
 from seq2rnn.device import Device
 from seq2rnn.inference.generator import Generator
 from seq2rnn.layers.noise import Noise
@@ -25,10 +25,23 @@ Batch = tuple[tf.Tensor, tf.Tensor]
 """The readers' numbers [batch], and each one's last piece and next window [batch, window + 1]."""
 
 
+class _Plan(Sequence[np.ndarray]):
+    """The rows of each step, made when asked for."""
+
+    def __init__(self, steps: range, readers: int) -> None:
+        self.steps, self.readers = steps, readers
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.steps[index] * self.readers + np.arange(self.readers)
+
+
 class LanguageTask(BaseTask):
     signature = (SENTENCES.length, SENTENCES.ids)
 
-    def prepare(self, corpus: Corpus, device: Device) -> None:
+    def prepare(self, device: Device) -> None:
         self.generator = Generator(self.blueprint, self.model, device)
         self.window = self.training.bptt_window or 1
         self.readers = max(self.training.batch_tokens // self.window, 1)
@@ -37,8 +50,8 @@ class LanguageTask(BaseTask):
 
     def plan(self, epoch: int) -> Sequence[np.ndarray]:
         """A row stands for a step and a reader: step × readers + reader."""
-        rows = self.readers * math.ceil(len(self.examples.target) / (self.readers * self.window))
-        return list(np.arange(epoch * rows, (epoch + 1) * rows).reshape(-1, self.readers))
+        steps = math.ceil(len(self.examples.target) / (self.readers * self.window))
+        return _Plan(range(epoch * steps, (epoch + 1) * steps), self.readers)
 
     def batch(self, rows: np.ndarray) -> Batch:
         text, (step, reader) = self.examples.target, np.divmod(rows, self.readers)

@@ -4,29 +4,19 @@ import numpy as np
 import tensorflow as tf
 
 from seq2rnn.config.schema import ForcingSchedule
-from seq2rnn.data.corpus import Corpus
 from seq2rnn.device import Device
 from seq2rnn.inference.engine import Engine
 from seq2rnn.inference.translator import MOST_PIECES_TO_SCORE, Translator
 from seq2rnn.layers.noise import Noise
 from seq2rnn.metrics.bleu import Scorer
-from seq2rnn.models.sentences import SENTENCES, Sentences
-from seq2rnn.tasks.base import BaseTask
+from seq2rnn.tasks.base import BaseTask, Batch
 from seq2rnn.training.task import Validation
-
-Batch = tuple[Sentences, Sentences]
 
 
 class TranslationTask(BaseTask):
-    signature = (SENTENCES, SENTENCES)
-
-    def prepare(self, corpus: Corpus, device: Device) -> None:
+    def prepare(self, device: Device) -> None:
         self.translator = Translator(Engine(self.blueprint, self.model), device)
         self.scorer = Scorer(self.translator.target_language)
-
-    def batch(self, rows: np.ndarray) -> Batch:
-        source, target, *_ = self.examples
-        return Sentences(*source.padded(rows)), Sentences(*target.padded(rows))
 
     def loss(self, batch: Batch, noise: Noise, spent: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         (source, target), training = batch, self.training

@@ -83,7 +83,8 @@ class Trainer:
         progress = self.progress
         while True:
             plan = self.task.plan(progress.epoch)
-            yield from ((rows, len(plan)) for rows in plan[progress.position :])
+            yield from ((plan[n], len(plan)) for n in range(progress.position, len(plan)))
+            del plan  # Two epochs' plans at once would be a large corpus's peak of memory.
             progress.epoch, progress.position = progress.epoch + 1, 0
 
     def _update(self, rows: np.ndarray, epoch_length: int) -> None:

@@ -2,7 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seq2rnn.data.batches import Encoded, cut, plan_epoch
+from seq2rnn.data.batches import cut, plan_epoch
+from seq2rnn.data.encoded import Encoded
 
 LENGTHS = np.random.default_rng(0).integers(1, 30, 500)
 SENTENCES = Encoded([[7] * n for n in LENGTHS], end_id=1)
@@ -37,6 +38,13 @@ def test_the_order_follows_from_the_seed_and_the_epoch():
     first, again, *others = map(np.concatenate, (plan(), plan(), plan(seed=2), plan(epoch=1)))
     assert first.tolist() == again.tolist()
     assert all(first.tolist() != other.tolist() for other in others)
+
+
+def test_pools_draw_on_the_whole_corpus(monkeypatch):
+    monkeypatch.setattr("seq2rnn.data.batches.POOL", 100)
+    batches = plan(np.repeat([1, 2], 250))
+    assert np.bincount(np.concatenate(batches)).tolist() == [1] * 250 + [2] * 250
+    assert np.median([np.ptp(batch) for batch in batches]) > 300
 
 
 def test_weights_set_how_often_a_pair_is_shown():

@@ -1,12 +1,21 @@
+from itertools import compress
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seq2rnn.data.carving import carve, source_key
+from seq2rnn.data import carving
+from seq2rnn.data.carving import source_key
 from seq2rnn.data.text import Pair
 from seq2rnn.errors import UserError
 
 BOTH = ["dev", "test"]
+
+
+def carve(pairs, held_out):
+    chosen = carving.carve(pairs, held_out)
+    splits = {"train": sum(chosen.values()) == 0, **chosen}
+    return {name: list(compress(pairs, rows)) for name, rows in splits.items()}
 
 
 def numbered(count):

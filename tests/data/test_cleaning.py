@@ -1,3 +1,5 @@
+from itertools import compress
+
 import pytest
 
 from seq2rnn.config.schema import DataConfig
@@ -9,8 +11,8 @@ SOUND = [Pair(f"This is sentence {n}.", f"Das ist Satz {n}.") for n in range(9)]
 
 def run(pairs, **settings):
     data = DataConfig(source_language="en", target_language="de", train="unused", **settings)
-    kept, drops = sift(((pair, 1) for pair in pairs), data)
-    return list(kept), drops
+    sifted = sift(((pair, 1) for pair in pairs), data)
+    return list(compress(sifted.pairs, sifted.kept)), sifted.drops
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def test_a_given_test_set_is_not_replaced_by_carving(files):
 
 def test_weights_follow_their_pairs_and_a_repeat_takes_the_larger(files):
     corpus = load(train=[files(TWENTY[:12]), {**files(TWENTY[10:]), "weight": 2.5}])
-    assert corpus.weights == [1 if pair in TWENTY[:10] else 2.5 for pair in corpus.train]
+    assert corpus.weights.tolist() == [1 if pair in TWENTY[:10] else 2.5 for pair in corpus.train]
     assert [reading.pairs for reading in corpus.readings] == [12, 10]
 
 

@@ -25,7 +25,7 @@ def corpus(tmp_path, monkeypatch):
 
 def test_the_short_form(corpus):
     assert short_summary(corpus).splitlines() == [
-        "Read 11 pairs from train.tsv and dropped 2 (exact repeat: 1, too long: 1).",
+        "Read 11 pairs from train.tsv and dropped 2 (too long: 1, exact repeat: 1).",
         "Pairs: 9 train, 2 dev, 0 test.",
         "Warning: 18% of the training pairs were dropped. Check that the right text was read.",
     ]

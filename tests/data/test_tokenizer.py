@@ -107,11 +107,11 @@ def test_too_small_a_size_names_the_least_that_works(algorithm, joint):
 
 
 def test_a_large_corpus_is_always_sampled_alike(monkeypatch):
-    whole = build(CHINESE).target
     monkeypatch.setattr(vocabulary, "MAX_SAMPLE_CHARACTERS", 200)
-    sampled = build(CHINESE).target
-    assert sampled.size < whole.size
-    assert sampled.proto == build(CHINESE).target.proto
+    assert vocabulary.sample(range(100), characters=200) == range(100)
+    sampled = vocabulary.sample(range(100), characters=1000)
+    assert len(set(sampled)) == 20 and min(sampled) < 25 and max(sampled) > 75
+    assert sampled == vocabulary.sample(range(100), characters=1000)
 
 
 def test_another_process_learns_the_same_model_quietly():

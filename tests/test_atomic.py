@@ -1,7 +1,7 @@
 import pytest
 
 from seq2rnn import UserError
-from seq2rnn.storage.atomic import replacing, write_text
+from seq2rnn.atomic import replacing, write_text
 
 
 def test_an_interrupted_write_leaves_the_old_file_and_no_draft(tmp_path):

@@ -1,0 +1,78 @@
+"""Many sentences of ids in one flat array, in memory or mapped from a file."""
+
+import mmap
+from array import array
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+_CHUNK = 1 << 22
+
+
+class Encoded:
+    """Each sentence is closed by `end_id`."""
+
+    def __init__(self, sentences: Iterable[Sequence[int]], end_id: int) -> None:
+        ids, lengths = array("i"), array("i")
+        for sentence in sentences:
+            ids.extend([*sentence, end_id])
+            lengths.append(len(sentence) + 1)
+        self._hold(ids, np.asarray(lengths))
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """One of the files that `write_encoded` made."""
+        encoded = cls([], 0)
+        with path.open("rb") as file:
+            ids = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        encoded._hold(ids, np.load(path.with_suffix(".npy")))
+        if len(encoded) != encoded.lengths.sum():
+            raise ValueError("the ids are cut short")
+        return encoded
+
+    def _hold(self, buffer: array | mmap.mmap, lengths: np.ndarray) -> None:
+        self._buffer, self._ids, self.lengths = buffer, np.frombuffer(buffer, np.int32), lengths
+        self._ends = np.cumsum(lengths, dtype=np.min_scalar_type(-len(self._ids) - 1))
+
+    def __len__(self) -> int:
+        """The number of ids, the ends included."""
+        return len(self._ids)
+
+    def padded(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """These sentences as [rows, time], padded with the end of sentence, and their lengths."""
+        lengths = self.lengths[rows]
+        from_end = np.minimum(np.arange(lengths.max()) - lengths[:, None], -1)
+        return self._take(self._ends[rows, None] + from_end), lengths
+
+    def stretches(self, starts: np.ndarray, length: int) -> np.ndarray:
+        """[starts, length] of all ids as one stream, a ring whose end leads to its start."""
+        return self._take((starts[:, None] + np.arange(length)) % len(self))
+
+    def distinct_ids(self) -> list[int]:
+        chunks = (self._take(slice(n, n + _CHUNK)) for n in range(0, len(self), _CHUNK))
+        return sorted({int(id_) for chunk in chunks for id_ in np.flatnonzero(np.bincount(chunk))})
+
+    def _take(self, places: np.ndarray | slice) -> np.ndarray:
+        """Lets go of a file's pages again, or in time the process would hold them all."""
+        ids = np.array(self._ids[places])
+        if isinstance(self._buffer, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+            self._buffer.madvise(mmap.MADV_DONTNEED)
+        return ids
+
+
+def write_encoded(
+    rows: Iterable[Sequence[Sequence[int]]], end_ids: Sequence[int], paths: Sequence[Path]
+) -> None:
+    """Each row has a sentence for each path."""
+    lengths = [array("i") for _ in paths]
+    with ExitStack() as stack:
+        files = [stack.enter_context(path.open("wb")) for path in paths]
+        for row in rows:
+            for sentence, end_id, file, sizes in zip(row, end_ids, files, lengths, strict=True):
+                file.write(array("i", [*sentence, end_id]))
+                sizes.append(len(sentence) + 1)
+    for path, sizes in zip(paths, lengths, strict=True):
+        np.save(path.with_suffix(".npy"), sizes)

@@ -1,0 +1,101 @@
+"""A large corpus lives in the cache. Here the limit is so low that a small one counts as large."""
+
+import os
+import threading
+
+import numpy as np
+import pytest
+
+from seq2rnn.api.origin import new_origin
+from seq2rnn.config.loading import load_config
+from seq2rnn.data import corpus, examples
+from seq2rnn.data.cache import MOST_ENTRIES
+from seq2rnn.data.pair_file import PairFile
+
+TEXTS = {
+    "translate": "".join(f"I see {n % 90} cats.\tIch sehe {n % 90} Katzen.\n" for n in range(99)),
+    "classify": "".join(f"cat number {n}\t{n % 3}\n" for n in range(99)),
+    "tag": "".join(f"cat N\n{n} NUM\n\n" for n in range(99)),
+    "language_model": "\tto be,  or 不\n\n" * 60,
+}
+
+
+@pytest.fixture
+def prepare(tmp_path, cache, monkeypatch):
+    """Gives the corpus, its origin and all its examples as lists."""
+
+    def run(*overrides, task="translate", large=True):
+        if not (tmp_path / task).exists():
+            (tmp_path / task).write_text(TEXTS[task], encoding="utf-8")
+        monkeypatch.setattr(corpus, "LARGE_PAIRS", 1 if large else 1000)
+        data = {"source_language": "en", "target_language": "de", "train": tmp_path / task}
+        config = load_config({"task": task, "data": data}, overrides)
+        loaded = corpus.load_corpus(config.data, task)
+        origin = new_origin(config, loaded)
+        made = examples.make_examples(loaded, origin.tokenizers, config.data.copy_literals, None)
+        rows = np.arange(len(made.weights))
+        ids = [side.padded(rows)[0].tolist() for side in made[:2]]
+        return loaded, origin.digests, ids, made.weights.tolist(), *made[3:]
+
+    return run
+
+
+def forbid_work(monkeypatch):
+    for name in (
+        "data.corpus.read_part",
+        "data.examples.write_encoded",
+        "api.origin.build_tokenizers",
+    ):
+        monkeypatch.setattr(f"seq2rnn.{name}", None)
+
+
+@pytest.mark.parametrize("task", TEXTS)
+def test_the_cache_gives_what_memory_gives_and_is_used_again(prepare, cache, monkeypatch, task):
+    small, *wanted = prepare(task=task, large=False)
+    assert not cache.exists()
+    assert list(prepare(task=task)[1:]) == wanted
+    forbid_work(monkeypatch)
+    large, *found = prepare("seed=2", task=task)
+    assert found == wanted
+    assert isinstance(large.train, PairFile)
+    assert (list(large.train), large.train[3::7]) == (small.train, small.train[3::7])
+    assert (large.dev, large.drops, large.readings) == (small.dev, small.drops, small.readings)
+
+
+def test_a_changed_file_is_read_anew_even_at_the_same_size_and_time(prepare, tmp_path, cache):
+    prepare()
+    path, before = tmp_path / "translate", (tmp_path / "translate").stat()
+    path.write_text(TEXTS["translate"].replace("cats", "dogs"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "dogs" in prepare()[0].train[0].source
+    assert len(list(cache.glob("prepared/*-*"))) == 1
+
+
+@pytest.mark.parametrize("change", ["tokenizer.type=char", "data.copy_literals=false"])
+def test_another_tokenizer_or_setting_gets_ids_of_its_own(prepare, change):
+    wanted = prepare(change, large=False)[2]
+    assert prepare()[2] != wanted == prepare(change)[2]
+
+
+@pytest.mark.parametrize("name", ["train.tsv", "record.json", "source.ids", "target.npy"])
+def test_a_damaged_file_is_made_anew(prepare, cache, name):
+    wanted = prepare()[1:]
+    [path] = cache.rglob(name)
+    path.write_bytes(path.read_bytes()[:40])
+    assert prepare()[1:] == wanted
+
+
+def test_only_the_newest_entries_are_kept(prepare, cache):
+    for limit in range(MOST_ENTRIES + 2):
+        prepare(f"data.max_characters={100 + limit}")
+    assert len(list(cache.glob("prepared/*-*"))) == MOST_ENTRIES
+
+
+def test_a_pipe_is_never_taken_for_the_last_one(prepare, tmp_path):
+    os.mkfifo(tmp_path / "translate")
+    for animal in ("cats", "dogs"):
+        text = TEXTS["translate"].replace("cats", animal)
+        threading.Thread(
+            target=(tmp_path / "translate").write_text, args=[text], daemon=True
+        ).start()
+        assert animal in prepare()[0].train[0].source
