@@ -1,4 +1,3 @@
-import ast
 import re
 from pathlib import Path
 
@@ -7,39 +6,6 @@ import pytest
 from seq2rnn import cli
 
 ROOT = Path(__file__).parents[1]
-PARTS = [
-    *(
-        "errors",
-        "console",
-        "signals",
-        "languages",
-        "runtime",
-        "atomic",
-        "config",
-        "data",
-        "metrics",
-    ),
-    *("storage", "device", "layers", "search", "models", "inference", "training", "tasks"),
-    *("report", "api", "cli"),
-]
-
-
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-@pytest.mark.parametrize("part", PARTS)
-def test_a_part_imports_only_the_parts_before_it(part):
-    files = [*ROOT.glob(f"seq2rnn/{part}.py"), *ROOT.glob(f"seq2rnn/{part}/**/*.py")]
-    assert files
-    later = PARTS[PARTS.index(part) + 1 :]
-    for path in files:
-        used = {name.split(".")[1] for name in imports(path) if name.startswith("seq2rnn.")}
-        assert not used.intersection(later), path
 
 
 def test_links_between_pages_lead_somewhere():

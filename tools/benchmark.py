@@ -4,6 +4,8 @@
 
 The first run installs Marian and trains one model with each toolkit, which takes about half an hour
 on two cores. Both stay in the work folder. The timing needs the machine to itself.
+
+With --scale it measures instead how time and memory grow from 0.5 to 5 million generated pairs.
 """
 
 import argparse
@@ -16,6 +18,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from benchmarking import scale
 from benchmarking.arithmetic import flops_per_target_token
 from benchmarking.processes import run
 from benchmarking.toolkits import CONFIG, Marian, Seq2rnn, decode
@@ -137,7 +140,19 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="with 0, only train the models")
     parser.add_argument("--threads", type=int, default=available_cores())
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
+    parser.add_argument(
+        "--scale",
+        type=int,
+        nargs="?",
+        const=5_000_000,
+        metavar="PAIRS",
+        help="in place of the race, measure growth from a tenth of this many pairs to all",
+    )
     arguments = parser.parse_args()
+    if arguments.scale:
+        sizes = [scale.measure(arguments.scale // n, arguments.threads) for n in (10, 1)]
+        print(json.dumps(sizes) if arguments.json else scale.describe(*sizes))
+        return
     work, config = arguments.work.absolute(), load_config(CONFIG)
     if sys.platform != "linux" or len(str(work).split()) > 1:
         parser.error("Marian needs Linux, and a work folder with no space in its path")

@@ -16,7 +16,7 @@ def load(
 
     Args:
         others: more models with the same tokenizer, to translate with as an ensemble.
-        device: `cpu`, `gpu` or `gpu:N`. By default, a GPU if there is one.
+        device: `cpu`, `gpu` or `gpu:N`. By default, the first GPU if there is one.
         threads: how many batches the CPU works on at once. By default, one for each core.
     """
     stored = [read_model(find_model(path)) for path in (model, *others)]

@@ -94,6 +94,15 @@ def resumed_origin(config: Config, corpus: Corpus, stored: Origin) -> Origin:
     return stored._replace(config=config)
 
 
+def check_same_data(corpus: Corpus, chiefs: Origin) -> None:
+    for key, digest in _data_digests(corpus).items():
+        if corpus.task != chiefs.config.task or digest != chiefs.digests[key]:
+            raise UserError(
+                f"This worker's `{key}` is not the chief's. Give every worker the same config "
+                "and the same files."
+            )
+
+
 def _changes(config: Config, digests: dict[str, str], stored: Origin) -> Iterator[str]:
     now, before = _fixed_settings(config), _fixed_settings(stored.config)
     for key in now:
@@ -119,18 +128,19 @@ def _fixed_settings(config: Config) -> dict[str, object]:
 
 
 def _digests(config: Config, corpus: Corpus) -> dict[str, str]:
-    return corpus.cache.remembered("digests", lambda: _data_digests(corpus)) | _tokenizer_digests(
-        config
-    )
+    return _data_digests(corpus) | _tokenizer_digests(config)
 
 
 def _data_digests(corpus: Corpus) -> dict[str, str]:
-    weighted = ((*pair, float(w)) for pair, w in zip(corpus.train, corpus.weights, strict=True))
-    splits: dict[str, Iterable[tuple]] = {**corpus.splits, "train": weighted}
-    return {
-        f"data.{name}": _digest(("\t".join(map(str, row)) + "\n").encode() for row in rows)
-        for name, rows in splits.items()
-    }
+    def compute() -> dict[str, str]:
+        weighted = ((*x, float(w)) for x, w in zip(corpus.train, corpus.weights, strict=True))
+        splits: dict[str, Iterable[tuple]] = {**corpus.splits, "train": weighted}
+        return {
+            f"data.{name}": _digest(("\t".join(map(str, row)) + "\n").encode() for row in rows)
+            for name, rows in splits.items()
+        }
+
+    return corpus.cache.remembered("digests", compute)
 
 
 def _tokenizer_digests(config: Config) -> dict[str, str]:

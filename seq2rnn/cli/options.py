@@ -45,7 +45,7 @@ Seed = Annotated[int, Option(help=_search_help("seed"))]
 
 Json = Annotated[bool, Option("--json", help="Print JSON, with more detail.")]
 Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not UTF-8.")]
-Device = Annotated[str | None, Option(help="cpu, gpu or gpu:N. By default a GPU if there is one.")]
+Device = Annotated[str | None, Option(help="cpu, gpu, or a list of gpu:N. By default any GPUs.")]
 Threads = Annotated[
     int | None, Option(min=1, max=MAX_THREADS, help="CPU threads. By default one for each core.")
 ]

@@ -71,6 +71,7 @@ def fit(
 ) -> None:
     """Train a model. The same command again resumes."""
     from seq2rnn.api import fitting
+    from seq2rnn.cluster import Cluster
     from seq2rnn.storage.run_folder import Run
 
     tune_process(threads, verbose)
@@ -79,7 +80,8 @@ def fit(
     except signals.Stopped:
         console.say(f"Stopped. To resume, run it again: {PROGRAM} {shlex.join(sys.argv[1:])}")
         raise
-    _show_results(Run(folder))
+    if Cluster.from_environment().chief:
+        _show_results(Run(folder))
 
 
 def _show_results(run: "Run") -> None:

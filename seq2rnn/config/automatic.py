@@ -8,6 +8,8 @@ from seq2rnn.config.schema import Config, TrainingConfig
 
 TOKENS_A_MINUTE = 150_000
 """About what one core learns from. It turns a budget of minutes into steps before any is taken."""
+LIGHTER = 3
+"""The other tasks have only an encoder or only a decoder, and are about this many times as fast."""
 MOST_CORES = 8
 """With more, a batch's shards would be too thin to keep them busy. A GPU counts as this many."""
 WINDOW = 64
@@ -28,19 +30,21 @@ def max_steps(target_tokens: int, training: TrainingConfig) -> int:
     return max(100, 100 * round(54 * math.sqrt(target_tokens) / training.batch_tokens))
 
 
-def recipe(config: Config, target_tokens: int, cores: int | None) -> Config:
+def recipe(config: Config, target_tokens: int, cores: int | None, workers: int = 1) -> Config:
     """Fits sizes, regularisation and the learning rate to the work that the budget allows.
 
     Args:
         target_tokens: in one epoch.
         cores: how many the CPU works with, or None on a GPU.
+        workers: how many such processes share the work.
     """
     config = fill(config, "training", replicas=min(cores or 1, MOST_CORES))
     if config.task == "language_model":
         config = fill(config, "training", bptt_window=WINDOW, label_smoothing=0.0)
     training = config.training
     epoch = target_tokens / training.batch_tokens  # in steps
-    minute = TOKENS_A_MINUTE * min(cores or MOST_CORES, MOST_CORES) / training.batch_tokens
+    speed = TOKENS_A_MINUTE * min(cores or MOST_CORES, MOST_CORES) * workers
+    minute = speed * (1 if config.task == "translate" else LIGHTER) / training.batch_tokens
     steps_in = {"max_steps": 1, "max_epochs": epoch, "max_minutes": minute}
     steps = min(limit * steps_in[name] for name, limit in training.budget.items())
     steps = _within(steps, 1, 1e9)

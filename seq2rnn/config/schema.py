@@ -162,7 +162,13 @@ class TrainingConfig(Section):
     bptt_window: int | None = Field(None, ge=1, le=10_000)
     """Cuts the state's gradient after this many steps. If unset, only a language model's is."""
     replicas: int | None = Field(None, ge=1, le=64)
-    """How many shards a batch is cut into, to run side by side. Chosen from the cores if unset."""
+    """How many shards of a batch a worker runs side by side. Chosen from the cores if unset."""
+    accumulation: int = Field(1, ge=1, le=1000)
+    """In how many rounds a batch's gradient is gathered. Each needs only its share of memory."""
+    precision: Annotated[Literal["float32", "bfloat16"], AnyCase] = "float32"
+    """The type of training's large matrix products. Weights and all else stay in float32."""
+    xla: bool = False
+    """Whether XLA compiles each shard's gradient, for a few shapes that batches are padded to."""
     optimizer: Annotated[Literal["soap", "adam"], AnyCase] = "soap"
     """SOAP is Adam along each matrix's principal axes: slower steps, but better ones."""
     learning_rate: float = Field(0.003, gt=0, le=1, json_schema_extra=CHOSEN)
@@ -185,6 +191,12 @@ class TrainingConfig(Section):
     """After this many validations without a gain, the final decay starts early."""
     checkpoint_seconds: float = Field(60, ge=0)
     """The most training time that a crash can cost."""
+
+    @model_validator(mode="after")
+    def _compilable(self) -> Self:
+        if self.xla and self.teacher_forcing != 1:
+            raise ValueError("`xla` needs a `teacher_forcing` of 1")
+        return self
 
     @property
     def budget(self) -> dict[str, float]:

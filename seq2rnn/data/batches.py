@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from seq2rnn.data.encoded import Encoded
+from seq2rnn.data.encoded import Encoded, Padded
 
 POOL = 200_000
 """A shuffled epoch is sorted by length in pools of this many rows, which bounds the memory."""
@@ -47,3 +47,18 @@ def plan_epoch(
         sizes = np.maximum(target.lengths[pool], source.lengths[pool] / (2 * usual_ratio))
         batches += cut(pool, sizes, batch_tokens)
     return [batches[index] for index in random.permutation(len(batches))]
+
+
+def to_bucket(source: Padded, target: Padded, spare_target_length: int) -> tuple[Padded, Padded]:
+    """Pads a batch to one of few shapes: rows to a power of two, time to 16, 24, 32, 48, 64..."""
+    rows = 1 << (len(source[0]) - 1).bit_length()
+    longest = max(source[0].shape[1], target[0].shape[1], 16)
+    power = 1 << (longest - 1).bit_length()
+    time = power * 3 // 4 if longest <= power * 3 // 4 else power
+
+    def pad(ids: np.ndarray, lengths: np.ndarray, spare_length: int) -> Padded:
+        more = rows - len(ids)
+        ids = np.pad(ids, [(0, more), (0, time - ids.shape[1])], "edge")
+        return ids, np.pad(lengths, (0, more), constant_values=spare_length)
+
+    return pad(*source, 1), pad(*target, spare_target_length)

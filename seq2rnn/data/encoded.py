@@ -9,6 +9,8 @@ from typing import Self
 
 import numpy as np
 
+Padded = tuple[np.ndarray, np.ndarray]
+
 _CHUNK = 1 << 22
 
 
@@ -41,7 +43,7 @@ class Encoded:
         """The number of ids, the ends included."""
         return len(self._ids)
 
-    def padded(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def padded(self, rows: np.ndarray) -> Padded:
         """These sentences as [rows, time], padded with the end of sentence, and their lengths."""
         lengths = self.lengths[rows]
         from_end = np.minimum(np.arange(lengths.max()) - lengths[:, None], -1)

@@ -18,6 +18,7 @@ EPSILON = 1e-6
 Gradient = Callable[[tf.Tensor], tuple[tf.Tensor, ...]]
 
 _forward_only = ContextVar("forward_only", default=False)
+_product_type: ContextVar[str | None] = ContextVar("product_type", default=None)
 
 
 def with_gradient(function: Callable[..., tuple[tf.Tensor, Gradient]]) -> Callable[..., tf.Tensor]:
@@ -42,6 +43,24 @@ def forward_only() -> Iterator[None]:
         _forward_only.reset(token)
 
 
+@contextmanager
+def products_in(dtype: str) -> Iterator[None]:
+    """Mixed precision: the large products round their factors to this type, and nothing else does.
+
+    bfloat16 has the range of float32, so a loss needs no scaling.
+    """
+    token = _product_type.set(None if dtype == "float32" else dtype)
+    try:
+        yield
+    finally:
+        _product_type.reset(token)
+
+
+def _matmul(a: tf.Tensor, b: tf.Tensor, **transposes: bool) -> tf.Tensor:
+    dtype = _product_type.get() or a.dtype
+    return tf.cast(tf.matmul(tf.cast(a, dtype), tf.cast(b, dtype), **transposes), a.dtype)
+
+
 def tanh_gradient(y: tf.Tensor, dy: tf.Tensor) -> tf.Tensor:
     """dy ⊙ (1 − y²), where y is what tanh gave."""
     return tf.raw_ops.TanhGrad(y=y, dy=dy)
@@ -61,10 +80,10 @@ def product(x: tf.Tensor, kernel: tf.Tensor) -> tuple[tf.Tensor, Gradient]:
     """
 
     def gradient(dy: tf.Tensor) -> tuple[tf.Tensor, ...]:
-        dx = tf.transpose(tf.matmul(kernel, dy, transpose_b=True))
-        return dx, tf.matmul(x, dy, transpose_a=True)
+        dx = tf.transpose(_matmul(kernel, dy, transpose_b=True))
+        return dx, _matmul(x, dy, transpose_a=True)
 
-    return tf.matmul(x, kernel), gradient
+    return _matmul(x, kernel), gradient
 
 
 @with_gradient
@@ -88,7 +107,7 @@ def log_partition(x: tf.Tensor, table: tf.Tensor, bias: tf.Tensor) -> tuple[tf.T
     The [rows, vocab] matrix is the largest in training. It is never divided by its sums: the
     gradient scales the narrow factors of its products instead.
     """
-    logits = tf.nn.bias_add(tf.matmul(x, table, transpose_b=True), bias)
+    logits = tf.nn.bias_add(_matmul(x, table, transpose_b=True), bias)
     peak = tf.reduce_max(logits, 1, keepdims=True)
     odds = tf.exp(logits - peak)  # [rows, vocab]
     total = tf.reduce_sum(odds, 1, keepdims=True)
@@ -96,8 +115,8 @@ def log_partition(x: tf.Tensor, table: tf.Tensor, bias: tf.Tensor) -> tuple[tf.T
     def gradient(dy: tf.Tensor) -> tuple[tf.Tensor, ...]:
         share = dy[:, None] / total  # [rows, 1]
         return (
-            tf.matmul(odds, table) * share,
-            tf.transpose(tf.matmul(x * share, odds, transpose_a=True)),
+            _matmul(odds, table) * share,
+            tf.transpose(_matmul(x * share, odds, transpose_a=True)),
             tf.matmul(share, odds, transpose_a=True)[0],
         )
 

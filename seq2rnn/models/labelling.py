@@ -40,18 +40,19 @@ class LabellingModel(keras.layers.Layer):
         self.chooser = Linear(config.hidden_size, labels)
         self.built = True
 
-    def log_probabilities(self, text: Sentences, noise: Noise = QUIET) -> tf.Tensor:
-        """[batch, spans, labels]. Beyond a text's own spans they mean nothing."""
+    def log_probabilities(
+        self, text: Sentences, noise: Noise = QUIET, spans: tf.Tensor | None = None
+    ) -> tf.Tensor:
+        """[batch, spans, labels], by default of all spans. Beyond a text's own, all is noise."""
         ids, real = tf.transpose(text.ids), tf.transpose(text.real)  # [time, batch]
         projections = embed(self.embedding, ids, self.settings, noise, self.encoder.project)
         states = self.encoder.call(projections, real, noise)
 
         opened = tf.cumsum(tf.gather(self.opens, ids))
         span = tf.where(real, opened - opened[:1], 0)
-        batch, spans = tf.shape(ids)[1], tf.reduce_max(span) + 1
-        segment = tf.where(
-            real, spans * tf.range(batch) + span, batch * spans
-        )  # Padding's is last.
+        batch, spans = tf.shape(ids)[1], tf.reduce_max(span) + 1 if spans is None else spans
+        # What is not wanted goes to one more segment.
+        segment = tf.where(real & (span < spans), spans * tf.range(batch) + span, batch * spans)
         peaks = tf.math.unsorted_segment_max(states, segment, batch * spans + 1)[:-1]
         logits = self.chooser.call(tf.maximum(peaks, NEVER))  # An empty span has the least float.
         return tf.reshape(tf.nn.log_softmax(logits), [batch, spans, logits.shape[1]])
@@ -61,7 +62,7 @@ class LabellingModel(keras.layers.Layer):
     ) -> tf.Tensor:
         """[batch, spans], zero at padding. Like any `Sentences`, each row of labels has an end."""
         right = labels.ids[:, :-1]
-        guessed = self.log_probabilities(text, noise)[:, : tf.shape(right)[1]]
+        guessed = self.log_probabilities(text, noise, spans=tf.shape(right)[1])
         wanted = (1 - smoothing) * tf.one_hot(right, guessed.shape[2]) + smoothing / guessed.shape[
             2
         ]

@@ -1,6 +1,7 @@
 """The `checkpoints/` folder: the two newest states of a run, each whole in one file."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,6 +72,21 @@ def read_checkpoint(folder: Path) -> Checkpoint | None:
             "Its model is untouched. To train anew, give another `output`."
         )
     return None
+
+
+def pack(checkpoint: Checkpoint) -> bytes:
+    """Its file's content, to send to another process."""
+    with TemporaryDirectory() as folder:
+        write_checkpoint(Path(folder), 0, checkpoint)
+        return _newest_first(Path(folder))[0].read_bytes()
+
+
+def unpack(content: bytes) -> Checkpoint | None:
+    """None for no content."""
+    with TemporaryDirectory() as folder:
+        if content:
+            Path(folder, "step-0.npz").write_bytes(content)
+        return read_checkpoint(Path(folder))
 
 
 def _newest_first(folder: Path) -> list[Path]:

@@ -1,11 +1,12 @@
 """What the tasks share."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 
-from seq2rnn.data.batches import plan_epoch
+from seq2rnn.data.batches import plan_epoch, to_bucket
 from seq2rnn.data.corpus import Corpus
 from seq2rnn.data.examples import Examples
 from seq2rnn.device import Device
@@ -28,7 +29,8 @@ class BaseTask:
         self.blueprint = Blueprint(describe(origin, corpus, examples), origin.tokenizers)
         self.carried: Named = {}
         with device.scope():
-            self.model = build_model(self.blueprint, self.seed, self.training.bptt_window)
+            with device.strategy.scope() if device.strategy else nullcontext():
+                self.model = build_model(self.blueprint, self.seed, self.training.bptt_window)
             self.prepare(device)
 
     def prepare(self, device: Device) -> None:
@@ -41,5 +43,11 @@ class BaseTask:
         )
 
     def batch(self, rows: np.ndarray) -> Any:
-        source, target, *_ = self.examples
-        return Sentences(*source.padded(rows)), Sentences(*target.padded(rows))
+        sides = self.examples.source.padded(rows), self.examples.target.padded(rows)
+        if self.training.xla:
+            # A source needs its end. So does a row of labels, but there it is not counted.
+            sides = to_bucket(*sides, spare_target_length=int(bool(self.examples.labels)))
+        return Sentences(*sides[0]), Sentences(*sides[1])
+
+    def keep(self, rows: np.ndarray, carry: Any) -> None:
+        """Most tasks carry nothing."""

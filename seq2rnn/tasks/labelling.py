@@ -7,7 +7,7 @@ from seq2rnn.device import Device
 from seq2rnn.inference.labeller import Labeller
 from seq2rnn.layers.noise import Noise
 from seq2rnn.tasks.base import BaseTask, Batch
-from seq2rnn.training.task import Validation
+from seq2rnn.training.task import Loss, Validation
 
 
 class LabellingTask(BaseTask):
@@ -15,10 +15,10 @@ class LabellingTask(BaseTask):
         self.labeller = Labeller(self.blueprint, self.model, device)
         self.numbers = {label: number for number, label in enumerate(self.labeller.labels)}
 
-    def loss(self, batch: Batch, noise: Noise, spent: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    def loss(self, batch: Batch, noise: Noise, spent: tf.Tensor) -> Loss:
         text, labels = batch
         loss = self.model.loss(text, labels, noise, self.training.label_smoothing)
-        return tf.reduce_sum(loss), tf.reduce_sum(labels.length - 1)
+        return Loss(tf.reduce_sum(loss), tf.reduce_sum(labels.length - 1))
 
     def validate(self) -> Validation:
         """The loss of the labels that the model knows, without smoothing, and the accuracy."""

@@ -16,13 +16,13 @@ from seq2rnn.inference.generator import Generator
 from seq2rnn.layers.noise import Noise
 from seq2rnn.models.sentences import SENTENCES
 from seq2rnn.tasks.base import BaseTask
-from seq2rnn.training.task import Validation
+from seq2rnn.training.task import Loss, Validation
 
 FRESH_START = 1 / 128
 """How often a reader forgets all before a window, so that the model learns to start a text too."""
 
 Batch = tuple[tf.Tensor, tf.Tensor]
-"""The readers' numbers [batch], and each one's last piece and next window [batch, window + 1]."""
+"""The readers' states [batch, width], and their last piece and next window [batch, window + 1]."""
 
 
 class _Plan(Sequence[np.ndarray]):
@@ -39,13 +39,12 @@ class _Plan(Sequence[np.ndarray]):
 
 
 class LanguageTask(BaseTask):
-    signature = (SENTENCES.length, SENTENCES.ids)
-
     def prepare(self, device: Device) -> None:
         self.generator = Generator(self.blueprint, self.model, device)
         self.window = self.training.bptt_window or 1
         self.readers = max(self.training.batch_tokens // self.window, 1)
         self.states = tf.Variable(self.model.nothing_read(self.readers), trainable=False)
+        self.signature = (tf.TensorSpec([None, self.model.decoder.width]), SENTENCES.ids)
         self.carried = {f"carried/{self.readers}": self.states}
 
     def plan(self, epoch: int) -> Sequence[np.ndarray]:
@@ -56,16 +55,17 @@ class LanguageTask(BaseTask):
     def batch(self, rows: np.ndarray) -> Batch:
         text, (step, reader) = self.examples.target, np.divmod(rows, self.readers)
         starts = reader * len(text) // self.readers + step * self.window
-        return reader.astype(np.int32), text.stretches(starts - 1, self.window + 1)
+        return tf.gather(self.states, reader), text.stretches(starts - 1, self.window + 1)
 
-    def loss(self, batch: Batch, noise: Noise, spent: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        readers, ids = batch
-        states = tf.gather(self.states, readers)
-        forget = noise.chance(tf.shape(readers), FRESH_START)[:, None] | ~tf.math.is_finite(states)
+    def loss(self, batch: Batch, noise: Noise, spent: tf.Tensor) -> Loss:
+        states, ids = batch
+        forget = noise.chance(tf.shape(ids[:, :1]), FRESH_START) | ~tf.math.is_finite(states)
         smoothing = self.training.label_smoothing
         loss, states = self.model.follow(ids, tf.where(forget, 0.0, states), noise, smoothing)
-        self.states.scatter_update(tf.IndexedSlices(states, readers))
-        return tf.reduce_sum(loss), tf.size(loss)
+        return Loss(tf.reduce_sum(loss), tf.size(loss), carry=states)
+
+    def keep(self, rows: np.ndarray, carry: tf.Tensor) -> None:
+        self.states.scatter_update(tf.IndexedSlices(carry, rows % self.readers))
 
     def validate(self) -> Validation:
         return Validation(self.generator.assess(self.dev)[1].loss)

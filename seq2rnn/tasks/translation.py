@@ -10,7 +10,7 @@ from seq2rnn.inference.translator import MOST_PIECES_TO_SCORE, Translator
 from seq2rnn.layers.noise import Noise
 from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.tasks.base import BaseTask, Batch
-from seq2rnn.training.task import Validation
+from seq2rnn.training.task import Loss, Validation
 
 
 class TranslationTask(BaseTask):
@@ -18,7 +18,7 @@ class TranslationTask(BaseTask):
         self.translator = Translator(Engine(self.blueprint, self.model), device)
         self.scorer = Scorer(self.translator.target_language)
 
-    def loss(self, batch: Batch, noise: Noise, spent: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    def loss(self, batch: Batch, noise: Noise, spent: tf.Tensor) -> Loss:
         (source, target), training = batch, self.training
         fed, ratio = None, training.teacher_forcing
         if ratio != 1:
@@ -28,7 +28,7 @@ class TranslationTask(BaseTask):
         forced = self.model.force(
             source, target, fed=fed, noise=noise, smoothing=training.label_smoothing
         )
-        return tf.reduce_sum(forced.loss), tf.reduce_sum(target.length)
+        return Loss(tf.reduce_sum(forced.loss), tf.reduce_sum(target.length))
 
     def validate(self) -> Validation:
         """The loss for each piece, without smoothing, and the BLEU of greedy search."""

@@ -1,5 +1,6 @@
 """The training loop."""
 
+import json
 import math
 import time
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from dataclasses import asdict
 import numpy as np
 
 from seq2rnn import console, signals
+from seq2rnn.cluster import ALONE, Cluster
 from seq2rnn.device import Device
 from seq2rnn.errors import UserError
 from seq2rnn.models.weights import assign, values_of
@@ -19,8 +21,8 @@ from seq2rnn.storage.run_folder import Run
 from seq2rnn.training.meter import Meter
 from seq2rnn.training.progress import Progress
 from seq2rnn.training.schedule import Schedule
-from seq2rnn.training.task import Task
-from seq2rnn.training.update import Updater
+from seq2rnn.training.task import Task, Validation
+from seq2rnn.training.update import Update, Updater
 
 MOST_SKIPPED_IN_A_ROW = 5
 STEPS_BETWEEN_RELEASES = 64
@@ -30,25 +32,31 @@ STEPS_BETWEEN_RELEASES = 64
 class Trainer:
     """Trains a task to the end of its budget, from wherever `progress` stands.
 
+    Every worker of a cluster runs this loop in step, on the chief's clock.
+
     Args:
+        run: where to write, which only the chief does.
         started: when this process began work on the run, by `time.monotonic`.
     """
 
     def __init__(
         self,
         task: Task,
-        run: Run,
+        run: Run | None,
         origin: Origin,
         progress: Progress,
         device: Device,
         started: float,
+        cluster: Cluster = ALONE,
     ) -> None:
         self.task, self.run, self.origin, self.progress = task, run, origin, progress
-        self.config = origin.config.training
+        self.config, self.cluster = origin.config.training, cluster
         self.schedule = Schedule(self.config, progress)
-        self.updater = Updater(task, origin.config, device)
+        self.updater = Updater(task, origin.config, device, cluster)
         self.meter = Meter(run, progress, started)
-        self.saved_at = progress.seconds
+
+    def start_from(self, weights: Arrays) -> None:
+        assign(self.updater.weights, weights)
 
     def restore(self, arrays: Arrays) -> None:
         """What was carried between batches of another size is left behind."""
@@ -57,27 +65,42 @@ class Trainer:
         assign(state, values_of(self.task.carried) | fitting)
 
     def train(self) -> None:
-        """Ctrl-C or SIGTERM takes effect once the step is done and saved."""
+        """Ctrl-C or SIGTERM, at any worker, takes effect once the step is done and saved."""
         batches = self._batches()
         with signals.postponed() as received, console.progress("Training") as show:
-            while not received:
+            stopping = self._agree(received)
+            self.saved_at = self.progress.seconds
+            while not stopping:
                 if self.schedule.over or self.schedule.validation_due:
                     self._validate()
                     self.progress.finished = self.schedule.over
                     self._save()
                     if self.progress.finished:
                         return
-                self._update(*next(batches))
+                rate, began = self.schedule.learning_rate, time.monotonic()
+                update = self._update(*next(batches), rate)
+                stopping = self._agree(received)
+                self.meter.count(update, rate, time.monotonic() - began)
                 show(self.schedule.spent, self.meter.status)
                 if self._checkpoint_due():
                     self._save()
             self._save()
+            if not received:
+                raise UserError("Another worker was stopped. Start them all again to resume.")
+
+    @property
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.origin, asdict(self.progress), values_of(self.updater.state))
 
     def save_checkpoint(self) -> None:
-        progress = self.progress
-        checkpoint = Checkpoint(self.origin, asdict(progress), values_of(self.updater.state))
-        write_checkpoint(self.run.checkpoints, progress.step, checkpoint)
-        self.saved_at = progress.seconds
+        if self.run:
+            write_checkpoint(self.run.checkpoints, self.progress.step, self.checkpoint)
+
+    def _agree(self, received: list[int]) -> bool:
+        """Sets the time, and tells whether any worker has been asked to stop."""
+        news = np.array([self.meter.clock() * self.cluster.chief, len(received)])
+        self.progress.seconds, requests = map(float, np.asarray(self.cluster.sum(news)))
+        return requests > 0
 
     def _batches(self) -> Iterator[tuple[np.ndarray, int]]:
         progress = self.progress
@@ -87,8 +110,8 @@ class Trainer:
             del plan  # Two epochs' plans at once would be a large corpus's peak of memory.
             progress.epoch, progress.position = progress.epoch + 1, 0
 
-    def _update(self, rows: np.ndarray, epoch_length: int) -> None:
-        progress, rate, began = self.progress, self.schedule.learning_rate, time.monotonic()
+    def _update(self, rows: np.ndarray, epoch_length: int, rate: float) -> Update:
+        progress = self.progress
         update = self.updater.update(rows, progress.step, rate, self.schedule.spent)
         progress.step += 1
         progress.position += 1
@@ -96,7 +119,6 @@ class Trainer:
             release_memory()
         progress.epochs = progress.epoch + progress.position / epoch_length
         progress.skipped_in_a_row = progress.skipped_in_a_row + 1 if math.isnan(update.loss) else 0
-        self.meter.count(update, rate, time.monotonic() - began)
         if progress.skipped_in_a_row >= MOST_SKIPPED_IN_A_ROW:
             raise UserError(
                 f"Training stopped at step {progress.step}: {progress.skipped_in_a_row} updates in "
@@ -105,10 +127,12 @@ class Trainer:
             )
         if progress.skipped_in_a_row:
             console.warn(f"Step {progress.step} is skipped: its loss or gradient is not finite.")
+        return update
 
     def _validate(self) -> None:
         release_memory()
-        result, step = self.task.validate(), self.progress.step
+        shared = self.cluster.share(lambda: json.dumps(self.task.validate()).encode())
+        result, step = Validation(*json.loads(shared)), self.progress.step
         release_memory()
         if not math.isfinite(result.loss):
             raise UserError(
@@ -116,7 +140,7 @@ class Trainer:
                 "is kept. Lower `training.learning_rate`, and run again."
             )
         # The stored model may be newer than the checkpoint that this run resumed from.
-        best = result.rank > self.run.best_rank()
+        best = self.run is not None and result.rank > self.run.best_rank()
         if best:
             self._save_model(result.rank)
         record, news = {"dev_loss": result.loss}, f"Step {step:,}: dev loss {result.loss:.3f}"
@@ -133,11 +157,14 @@ class Trainer:
         return waited >= self.config.checkpoint_seconds and not self.progress.skipped_in_a_row
 
     def _save(self) -> None:
-        if self.progress.validated_step == 0 and not self.run.best_rank():
+        self.updater.reconcile()
+        if self.run and self.progress.validated_step == 0 and not self.run.best_rank():
             self._save_model([])  # Until the first validation, the newest model is the best known.
         self.meter.log({})
         self.save_checkpoint()
+        self.saved_at = self.progress.seconds
 
     def _save_model(self, rank: list[float]) -> None:
+        assert self.run
         header = {"step": self.progress.step, "rank": rank}
         write_model(self.run.model, self.task.blueprint, values_of(self.updater.weights), header)

@@ -13,19 +13,20 @@ LOG_EVERY_SECONDS = 10
 
 
 class Meter:
-    def __init__(self, run: Run, progress: Progress, started: float) -> None:
+    """A worker that is not the chief has no `run`, and keeps no record."""
+
+    def __init__(self, run: Run | None, progress: Progress, started: float) -> None:
         self.run, self.progress = run, progress
         self.zero = started - progress.seconds
-        self.logged_at = self.tick()
+        self.logged_at = progress.seconds = self.clock()
         self.loss_sum = self.tokens = self.seconds = 0.0  # Since the last record.
         self.updates: list[Update] = []
-        self.events = event_writer(run.tensorboard)
+        self.events = run and event_writer(run.tensorboard)
         self.loss: float | None = None
         self.learning_rate = self.speed = 0.0
 
-    def tick(self) -> float:
-        self.progress.seconds = time.monotonic() - self.zero
-        return self.progress.seconds
+    def clock(self) -> float:
+        return time.monotonic() - self.zero
 
     def count(self, update: Update, learning_rate: float, seconds: float) -> None:
         loss, tokens = update.loss, update.tokens
@@ -40,7 +41,8 @@ class Meter:
             self.seconds += seconds
             self.loss, self.speed = self.loss_sum / self.tokens, self.tokens / self.seconds
         # The first records are closer together, so that a short run has a curve too.
-        if self.tick() - self.logged_at >= min(LOG_EVERY_SECONDS, self.progress.train_seconds / 8):
+        interval = min(LOG_EVERY_SECONDS, self.progress.train_seconds / 8)
+        if self.progress.seconds - self.logged_at >= interval:
             self.log({})
 
     @property
@@ -50,14 +52,14 @@ class Meter:
 
     def log(self, extra: dict[str, float]) -> None:
         """Writes a record, if there is anything new to say."""
-        progress, self.logged_at = self.progress, self.tick()
+        progress, self.logged_at = self.progress, self.progress.seconds
         if self.updates:
             extra = {
                 "gradient_norm": fmean(update.gradient_norm for update in self.updates),
                 "clipped": fmean(update.clipped for update in self.updates),
                 **extra,
             }
-        if self.tokens or extra:
+        if self.run and self.events and (self.tokens or extra):
             record = {
                 "step": progress.step,
                 "epochs": round(progress.epochs, 4),

@@ -25,13 +25,20 @@ class Validation(NamedTuple):
         return [self.score, -self.loss]
 
 
+class Loss(NamedTuple):
+    total: tf.Tensor
+    tokens: tf.Tensor
+    carry: Any = ()
+    """What the task wants to `keep` from this batch."""
+
+
 class Task(Protocol):
     model: keras.layers.Layer
     blueprint: Blueprint
     signature: Any
     """The `tf.TensorSpec`s of a batch."""
     carried: Named
-    """Variables that go from one batch to the next, and so belong in a checkpoint."""
+    """Variables that go from one batch to the next, with a row for each of a batch's."""
 
     def plan(self, epoch: int) -> Sequence[np.ndarray]:
         """The epoch's batches, as numbers of examples. The same every time it is asked."""
@@ -39,7 +46,10 @@ class Task(Protocol):
     def batch(self, rows: np.ndarray) -> Any:
         """These examples, as `signature` describes them."""
 
-    def loss(self, batch: Any, noise: Noise, spent: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        """The summed loss and the number of tokens, when the share `spent` of the budget is."""
+    def loss(self, batch: Any, noise: Noise, spent: tf.Tensor) -> Loss:
+        """When the share `spent` of the budget is."""
+
+    def keep(self, rows: np.ndarray, carry: Any) -> None:
+        """Writes a loss's `carry` into these rows of `carried`."""
 
     def validate(self) -> Validation: ...

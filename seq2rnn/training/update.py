@@ -1,4 +1,4 @@
-"""One update: gradients of a batch's shards side by side, then the weights' steps side by side."""
+"""One update: a batch's gradient, clipped as a whole, then the weights' steps side by side."""
 
 import math
 import sys
@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import tensorflow as tf
 
+from seq2rnn.cluster import ALONE, Cluster
 from seq2rnn.config.schema import Config
 from seq2rnn.device import Device
-from seq2rnn.layers.noise import Noise
 from seq2rnn.models.weights import Named, named_weights
+from seq2rnn.training.gradients import Gradients
 from seq2rnn.training.optimizer import Soap, optimizer_for, turn_is_due
 from seq2rnn.training.task import Task
 
-SCALAR = tf.TensorSpec([], tf.float32)
 MOST_TEAMS = 4
 """Each team of weights needs a graph compiled, and reads all of the gradient to find its norm."""
 
@@ -30,9 +30,10 @@ class Update(NamedTuple):
 
 
 class Updater:
-    def __init__(self, task: Task, config: Config, device: Device) -> None:
-        self.task, self.config, self.device = task, config, device
-        self.replicas = config.training.replicas or 1
+    def __init__(
+        self, task: Task, config: Config, device: Device, cluster: Cluster = ALONE
+    ) -> None:
+        self.task, self.config, self.device, self.cluster = task, config, device, cluster
         self.weights = named_weights(task.model)
         self.sizes = {name: math.prod(weight.shape) for name, weight in self.weights.items()}
         with device.scope():
@@ -41,11 +42,11 @@ class Updater:
                 name: optimizer_for(weight, config.training)
                 for name, weight in self.weights.items()
             }
-        seed = tf.TensorSpec([2], tf.int64)
-        self._shard_gradient = device.compile(self._gradient, [task.signature, seed, SCALAR])
+        self.gradients = Gradients(task, self.weights, config, device, cluster)
         # A step's shapes are fixed, so XLA compiles it once, into a few passes over each weight.
-        # Elsewhere than on Linux it may be missing: Apple's GPU plug-in has none.
-        xla = sys.platform == "linux"
+        # Elsewhere than on Linux it may be missing: Apple's GPU plug-in has none. Nor can it write
+        # to several devices.
+        xla = sys.platform == "linux" and not device.strategy
         self._team_steps = [
             tf.function(partial(self._step, team), jit_compile=xla, autograph=False)
             for team in _teams(self.sizes, min(device.workers, MOST_TEAMS))
@@ -68,25 +69,26 @@ class Updater:
 
     def update(self, rows: np.ndarray, step: int, rate: float, spent: float) -> Update:
         """Learns from a batch, unless its loss or gradient is not finite."""
-
-        def run(replica: int) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
-            seed = np.array([(self.config.seed << 32) + replica, step], np.int64)
-            shard = self.task.batch(rows[replica :: self.replicas])
-            return self._shard_gradient(shard, seed, spent)
-
-        shards = self.device.map(run, range(min(self.replicas, len(rows))))
-        losses, counts, gradients = zip(*shards, strict=True)
-        loss, tokens = sum(map(float, losses)), sum(map(int, counts))
+        loss, tokens, gradients = self.gradients.of(rows, step, spent)
         if not math.isfinite(loss):
             return Update(math.nan, tokens)
         norm = self._apply(gradients, tokens, rate)
         return Update(loss, tokens, norm, norm > self.config.training.clip_norm)
 
+    def reconcile(self) -> None:
+        """Gives every worker the chief's state, and the rows that the other workers carry.
+
+        All take the same steps, but processors of different kinds round differently.
+        """
+        if self.cluster.size == 1:
+            return
+        for name, variable in self.state.items():
+            value, own = variable.numpy(), np.array(self.cluster.chief)
+            if name in self.task.carried:
+                own = np.arange(len(value))[:, None] % self.cluster.size == self.cluster.rank
+            variable.assign(self.cluster.sum(value * own))
+
     def _apply(self, gradients: tuple[tf.Tensor, ...], tokens: int, rate: float) -> float:
-        # A batch may have fewer rows than replicas, and XLA would compile anew for each number.
-        gradients += tuple(
-            tf.zeros_like(gradients[0]) for _ in range(len(gradients), self.replicas)
-        )
         count = int(self.count.assign_add(1))
         numbers = tf.constant([tokens, rate, count], tf.float32)
 
@@ -98,15 +100,6 @@ class Updater:
         if turn_is_due(count):
             list(self.device.map(lambda turn: turn(), self._turns))
         return float(norm)
-
-    def _gradient(self, shard: Any, seed: tf.Tensor, spent: tf.Tensor) -> tuple:
-        """The gradient is one vector, since a graph's call pays for each tensor that it passes."""
-        with tf.GradientTape() as tape:
-            loss, tokens = self.task.loss(shard, Noise(seed), spent)
-        parts = tape.gradient(loss, [weight.value for weight in self.weights.values()])
-        gradient = tf.concat([tf.reshape(part, [-1]) for part in parts], 0)
-        finite = tf.math.is_finite(loss + tf.reduce_sum(gradient))
-        return tf.where(finite, loss, math.nan), tokens, gradient
 
     def _step(self, team: list[str], gradients: tuple, numbers: tf.Tensor) -> tf.Tensor:
         tokens, rate, count = tf.unstack(numbers)

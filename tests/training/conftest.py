@@ -8,7 +8,7 @@ from seq2rnn.data.text import Pair
 from seq2rnn.data.tokenizer import build_tokenizers
 from seq2rnn.storage.checkpoints import Origin
 from seq2rnn.storage.model_folder import Blueprint, ModelSettings
-from seq2rnn.training.task import Validation
+from seq2rnn.training.task import Loss, Validation
 
 
 class LineTask:
@@ -41,7 +41,11 @@ class LineTask:
         return self.points[rows]
 
     def loss(self, batch, noise, spent):
-        return tf.reduce_sum((self.model(batch[:, :1]) - 9 * batch[:, 1:]) ** 2), tf.shape(batch)[0]
+        errors = self.model(batch[:, :1]) - 9 * batch[:, 1:]
+        return Loss(tf.reduce_sum(errors**2), tf.shape(batch)[0])
+
+    def keep(self, rows, carry):
+        pass
 
     def validate(self):
         return Validation(1.0, "BLEU", self.scores.pop(0) if self.scores else 0)

@@ -22,6 +22,7 @@ def trainer(line_task):
     def make(**settings):
         task, origin = line_task(**settings)
         run = Run(origin.config.output)
+        run.folder.mkdir(exist_ok=True)
         trainer = Trainer(task, run, origin, Progress(), Device("cpu"), time.monotonic())
         trainer.schedule.begin()
         return trainer

@@ -2,15 +2,17 @@ import math
 
 import numpy as np
 import pytest
+import tensorflow as tf
 
+from seq2rnn.cluster import Cluster
 from seq2rnn.device import Device
 from seq2rnn.models.weights import values_of
 from seq2rnn.training.update import Updater
 
 
-@pytest.mark.parametrize("replicas", [1, 3, 9])
-def test_shards_make_the_same_clipped_adamw_step_as_plain_numpy(line_task, replicas):
-    task, origin = line_task(replicas=replicas, clip_norm=6, weight_decay=0.5)
+@pytest.mark.parametrize(("replicas", "rounds"), [(1, 1), (3, 1), (9, 1), (1, 3), (2, 3)])
+def test_shards_make_the_same_clipped_adamw_step_as_plain_numpy(line_task, replicas, rounds):
+    task, origin = line_task(replicas=replicas, accumulation=rounds, clip_norm=6, weight_decay=0.5)
     updater = Updater(task, origin.config, Device("cpu"))
     weights, mean, variance, norms = np.array([1.0, 0]), 0, 0, []
     for step, rows in enumerate([np.arange(8), np.arange(5), np.arange(4, 7)], start=1):
@@ -28,6 +30,20 @@ def test_shards_make_the_same_clipped_adamw_step_as_plain_numpy(line_task, repli
         weights -= 0.1 * mean / (1 - 0.9**step) / np.sqrt(variance / (1 - 0.99**step))
     assert min(norms) < 6 < max(norms)
     np.testing.assert_allclose([w.item() for w in task.model.get_weights()], weights, atol=1e-5)
+
+
+def test_each_shard_of_each_worker_has_rows_and_dropout_of_its_own(line_task):
+    task, origin = line_task(replicas=2, accumulation=2)
+    loss, seen = task.loss, {}
+    task.loss = lambda batch, noise, spent: loss(batch, noise, spent)._replace(
+        carry=noise.drop(tf.ones(64), 0.5)
+    )
+    task.keep = lambda rows, mask: seen.setdefault(tuple(mask.numpy()), []).extend(rows)
+    for rank in range(2):
+        cluster = Cluster(rank, size=2)
+        cluster.sum = tf.identity
+        Updater(task, origin.config, Device("cpu"), cluster).update(np.arange(8), 0, 0.1, 0)
+    assert sorted(seen.values()) == [[row] for row in range(8)]
 
 
 @pytest.mark.parametrize("poison", [math.nan, math.inf, 1e30])

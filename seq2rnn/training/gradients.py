@@ -1,0 +1,99 @@
+"""A batch's gradient, from shards that run on threads, on devices, in rounds and on workers."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from seq2rnn.cluster import Cluster
+from seq2rnn.config.schema import Config
+from seq2rnn.device import Device
+from seq2rnn.layers.noise import Noise
+from seq2rnn.layers.operations import products_in
+from seq2rnn.models.weights import Named
+from seq2rnn.training.task import Loss, Task
+
+_SEED, _SCALAR = tf.TensorSpec([2], tf.int64), tf.TensorSpec([], tf.float32)
+
+
+class Gradient(NamedTuple):
+    loss: float
+    """Summed over the tokens. It is NaN if it or the gradient is not finite."""
+    tokens: int
+    parts: tuple[tf.Tensor, ...]
+    """Vectors that add up to the gradient. Their number is fixed, or XLA would compile anew."""
+
+
+class Gradients:
+    """Of n shards in all, shard i takes every n-th row from the i-th, and has its own dropout."""
+
+    def __init__(
+        self, task: Task, weights: Named, config: Config, device: Device, cluster: Cluster
+    ) -> None:
+        self.task, self.weights, self.device, self.cluster = task, weights, device, cluster
+        self.seed, self.training = config.seed, config.training
+        self.replicas = len(device.names) if device.strategy else self.training.replicas or 1
+        self.shards = cluster.size * self.replicas * self.training.accumulation
+        self.size = sum(math.prod(weight.shape) for weight in weights.values())
+        signature = [task.signature, _SEED, _SCALAR]
+        self._on_one = device.compile(self._shard, signature, self.training.xla)
+        self._on_all = device.compile(self._mirrored, [signature] * self.replicas)
+
+    def of(self, rows: np.ndarray, step: int, spent: float) -> Gradient:
+        own = range(self.cluster.rank, min(self.shards, len(rows)), self.cluster.size)
+        losses: list[Loss] = []
+        parts: tuple[tf.Tensor, ...] = ()
+        for start in range(0, len(own), self.replicas):
+            numbers = own[start : start + self.replicas]
+            results = self._round(rows, numbers, step, spent)
+            for number, (loss, _) in zip(numbers, results, strict=True):
+                self.task.keep(rows[number :: self.shards], loss.carry)
+                losses.append(loss)
+            earlier = [self._sum(parts)] if parts else []
+            parts = (*earlier, *(part for _, part in results))
+        figures = [sum(float(loss[n]) for loss in losses) for n in (0, 1)]
+        if self.cluster.size > 1:
+            figures = self.cluster.sum(np.array(figures, float)).numpy().tolist()
+            parts = (self.cluster.sum(self._sum(parts)),)
+        elif self.training.accumulation > 1 or self.device.strategy:
+            parts = (self._sum(parts),)
+        elif len(parts) < self.replicas:
+            parts += (self._sum(()),) * (self.replicas - len(parts))
+        return Gradient(figures[0], round(figures[1]), parts)
+
+    def _round(
+        self, rows: np.ndarray, numbers: Sequence[int], step: int, spent: float
+    ) -> list[tuple[Loss, tf.Tensor]]:
+        def arguments(number: int) -> list:
+            seed = np.array([(self.seed << 32) + number, step], np.int64)
+            return [self.task.batch(rows[number :: self.shards]), seed, spent]
+
+        if not self.device.strategy:
+            return list(self.device.map(lambda n: self._on_one(*arguments(n)), numbers))
+        # Every device must run. One that has no shard repeats another's, to no effect.
+        filled = np.resize(numbers, self.replicas).tolist()
+        return list(self._on_all(*map(arguments, filled))[: len(numbers)])
+
+    def _mirrored(self, *arguments: list) -> tuple[tuple[Loss, tf.Tensor], ...]:
+        strategy: Any = self.device.strategy
+        spread = strategy.experimental_distribute_values_from_function(
+            lambda replica: tuple(arguments[replica.replica_id_in_sync_group])
+        )
+        shard = tf.function(self._shard, autograph=False, jit_compile=self.training.xla or None)
+        return strategy.experimental_local_results(strategy.run(shard, spread))
+
+    def _shard(self, batch: Any, seed: tf.Tensor, spent: tf.Tensor) -> tuple[Loss, tf.Tensor]:
+        """The gradient is one vector, since a graph's call pays for each tensor that it passes."""
+        with products_in(self.training.precision):
+            with tf.GradientTape() as tape:
+                loss = self.task.loss(batch, Noise(seed), spent)
+            parts = tape.gradient(loss.total, [weight.value for weight in self.weights.values()])
+        gradient = tf.concat([tf.reshape(part, [-1]) for part in parts], 0)
+        finite = tf.math.is_finite(loss.total + tf.reduce_sum(gradient))
+        return loss._replace(total=tf.where(finite, loss.total, math.nan)), gradient
+
+    def _sum(self, parts: Sequence[tf.Tensor]) -> tf.Tensor:
+        with self.device.scope():
+            return tf.add_n(parts) if parts else tf.zeros(self.size)

@@ -1,0 +1,119 @@
+"""What can be known without a GPU about training on one."""
+
+from itertools import chain
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
+from tensorflow.python.framework import kernels, op_def_registry
+
+from seq2rnn import UserError
+from seq2rnn.api.training import Hardware, _trainer
+from seq2rnn.cluster import ALONE
+from seq2rnn.config.loading import load_config
+from seq2rnn.data.batches import to_bucket
+from seq2rnn.data.corpus import load_corpus
+from seq2rnn.device import Device
+from seq2rnn.storage.run_folder import Run
+
+TASKS = ["translate", "tag", "language_model"]
+
+
+@pytest.fixture
+def trainer(toy_run, task_run):
+    """A trainer that stands where a task's finished run ended, with other settings."""
+
+    def make(task, *settings):
+        run = Run(toy_run if task == "translate" else task_run(task))
+        config = load_config(run.config, ["training.replicas=1", *settings])
+        last, corpus = run.last_checkpoint(), load_corpus(config.data, task)
+        origin = last.origin._replace(config=config)
+        return _trainer(None, origin, last, corpus, Hardware("cpu", 1, ALONE), 0)
+
+    return make
+
+
+def nodes(graph):
+    return [
+        *graph.node,
+        *(node for function in graph.library.function for node in function.node_def),
+    ]
+
+
+def has_gpu_kernel(node):
+    defaults = {x.name: x.default_value for x in op_def_registry.get(node.op).attr}
+    types = defaults | dict(node.attr)
+    return any(
+        kernel.device_type in ("GPU", "DEFAULT")
+        and all(
+            set(types[rule.name].list.type or [types[rule.name].type])
+            <= set(rule.allowed_values.list.type)
+            for rule in kernel.constraint
+        )
+        for kernel in kernels.get_registered_kernels_for_op(node.op).kernel
+    )
+
+
+@pytest.mark.skipif(not tf.test.is_built_with_cuda(), reason="needs a build with GPU kernels")
+@pytest.mark.parametrize("task", TASKS)
+def test_every_operation_of_training_and_search_has_a_gpu_kernel(trainer, monkeypatch, task):
+    trainer(task)  # Its run is made while graphs can still be compiled.
+    functions = []
+    monkeypatch.setattr(Device, "compile", lambda _, *arguments: functions.append(arguments[:2]))
+    updater = trainer(task, "training.precision=bfloat16").updater
+    flat = [tf.TensorSpec([updater.gradients.size])]
+    functions.append(
+        (lambda *x: updater._step(list(updater.sizes), *x), [flat, tf.TensorSpec([3])])
+    )
+    functions.append((lambda x: tf.strings.as_string(x), flat))  # To see that the test can fail.
+    lacking = set()
+    for function, signature in functions:
+        if function != updater.gradients._mirrored:
+            graph = tf.function(function, autograph=False).get_concrete_function(*signature).graph
+            lacking |= {x.op for x in nodes(graph.as_graph_def()) if not has_gpu_kernel(x)}
+    assert lacking == {"AsString"}
+
+
+@pytest.mark.parametrize(
+    ("task", "setting", "error"),
+    [*((task, "xla=true", 1e-3) for task in TASKS), ("translate", "precision=bfloat16", 0.1)],
+)
+def test_xla_and_mixed_precision_give_the_plain_gradient(trainer, task, setting, error):
+    results = []
+    for settings in ([], [f"training.{setting}"]):
+        # Padding moves dropout's masks.
+        made = trainer(
+            task, *(f"model.{x}dropout=0" for x in ("", "embedding_", "word_")), *settings
+        )
+        results.append(made.updater.gradients.of(made.task.plan(0)[0][:7], step=0, spent=0))
+    plain, fast = results
+    assert (fast.tokens, fast.loss) == (plain.tokens, pytest.approx(plain.loss, rel=error / 2))
+    assert 0 < np.linalg.norm(fast.parts[0] - plain.parts[0]) < error * np.linalg.norm(plain.parts)
+
+
+def test_buckets_are_few():
+    def shape(rows, time):
+        side = np.ones((rows, time), int), np.full(rows, time)
+        return to_bucket(side, side, 0)[0][0].shape
+
+    assert len({shape(900 // time, time) for time in range(4, 65)}) <= 10
+
+
+def test_running_out_of_memory_names_the_settings():
+    with pytest.raises(UserError, match=r"training\.batch_tokens.*accumulation"), Device().scope():
+        tf.raw_ops.Fill(dims=[1 << 23, 1 << 23], value=0.0)
+
+
+def test_an_export_holds_no_device_and_no_operation_of_xla_or_cudnn(trainer, tmp_path):
+    made = trainer("translate", "training.xla=true", "training.precision=bfloat16")
+    made.task.translator.export(tmp_path / "out", ids=True)
+    saved = SavedModel.FromString((tmp_path / "out/saved_model.pb").read_bytes())
+    graph = saved.meta_graphs[0].graph_def
+    # TensorFlow pins the nodes that save and restore variables to the CPU. None of them serves.
+    serving = [f for f in graph.library.function if "__traced_" not in f.signature.name]
+    variables = [node for node in graph.node if node.op == "VarHandleOp"]
+    assert serving and variables
+    assert not [x for x in chain(variables, *(f.node_def for f in serving)) if x.device]
+    for node in nodes(graph):
+        assert not any(word in f"{node.op} {list(node.attr)}".lower() for word in ("xla", "cudnn"))
