@@ -38,7 +38,7 @@ def plan_epoch(
     rows = np.concatenate(shown)
     shown.clear()
     if not len(rows):
-        rows = random.integers(len(weights), size=1)
+        rows = random.integers(len(weights), size=1).astype(np.int32)
     random.shuffle(rows)
     # Target pieces are what a batch counts, but a source far longer than usual takes room too.
     usual_ratio, batches = len(source) / len(target), []
