@@ -10,7 +10,12 @@ import pytest
 from hypothesis import settings
 
 import seq2rnn
+from seq2rnn.api.training import Hardware, _trainer
+from seq2rnn.cluster import ALONE
+from seq2rnn.config.loading import load_config
+from seq2rnn.data.corpus import load_corpus
 from seq2rnn.runtime import tune_process
+from seq2rnn.storage.run_folder import Run
 
 ROOT = Path(__file__).parents[1]
 TOY_BUDGET = ["training.max_steps=250", "training.max_minutes=null", "training.batch_tokens=600"]
@@ -89,6 +94,20 @@ def task_run(tmp_path_factory):
         return seq2rnn.fit(config, settings if task == "language_model" else [])
 
     return fit
+
+
+@pytest.fixture
+def trainer(request, task_run):
+    """A trainer that stands where a task's finished run ended, with other settings."""
+
+    def make(task, *settings):
+        run = Run(request.getfixturevalue("toy_run") if task == "translate" else task_run(task))
+        config = load_config(run.config, ["training.replicas=1", *settings])
+        last, corpus = run.last_checkpoint(), load_corpus(config.data, task)
+        origin = last.origin._replace(config=config)
+        return _trainer(None, origin, last, corpus, Hardware("cpu", 1, ALONE), 0)
+
+    return make
 
 
 @pytest.fixture

@@ -74,7 +74,8 @@ def resumed_origin(config: Config, corpus: Corpus, stored: Origin) -> Origin:
     old = stored.config
     config = automatic.fill(config, "tokenizer", vocab_size=old.tokenizer.vocab_size)
     config = automatic.fill(config, "model", **dict(old.model))
-    kept = old.training.model_dump(include={"init_from", "optimizer", "replicas"})
+    names = {"init_from", "optimizer", "replicas", *automatic.TASK_DEFAULTS.get(old.task, {})}
+    kept = old.training.model_dump(include=names)
     config = automatic.fill(config, "training", **kept, **automatic.chosen_values(old, "training"))
     if old.training.init_from:
         config = config.model_copy(update={"tokenizer": old.tokenizer})

@@ -1,6 +1,7 @@
 """`evaluate` and `score`: how good translations are, and how likely a model finds them."""
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +12,9 @@ from seq2rnn import console
 from seq2rnn.cli import options
 from seq2rnn.config.schema import Part, TaskName
 from seq2rnn.config.search import SEARCH, SearchConfig
+from seq2rnn.data.labels import count_labels
 from seq2rnn.data.lines import MAX_BURST_LINES, in_bursts, read_aligned
+from seq2rnn.data.quoting import listing
 from seq2rnn.data.text import Pair
 from seq2rnn.errors import UserError
 
@@ -24,6 +27,9 @@ def evaluate(
         list[str] | None, Option(help="A translation to score. Give two to compare them.")
     ] = None,
     language: Annotated[str | None, Option(help="The translations' language.")] = None,
+    columns: Annotated[
+        str | None, Option(metavar="TEXT,LABEL", help="The columns of a labelled --source.")
+    ] = None,
     ter: Annotated[bool, Option("--ter", help="Add TER, which is slow.")] = False,
     moses: Annotated[
         bool, Option("--moses", help="Lower-case and tokenize as Moses does, as many papers do.")
@@ -48,11 +54,14 @@ def evaluate(
     if model and (task := options.task_of(model)) != "translate":
         unfit = {"hypothesis": hypothesis, "language": language, "ter": ter, "moses": moses}
         options.refuse_for(model, task, **unfit, **options.changed(search))
-        pairs = _examples(model, task, source, reference or [], encoding)
+        pairs = _examples(model, task, source, reference or [], columns, encoding)
+        _check_labels(model, pairs)
         _, scores = options.open_model(model, others, device, threads, verbose).assess(pairs)
         print(json.dumps(scores.as_dict()) if as_json else scores)
         return
 
+    if columns:
+        raise UserError("--columns is for a classifier's or a tagger's --source. Leave it out.")
     if model is None:
         if not (hypothesis and reference and language) or source or others:
             raise UserError("Give a MODEL, or else --hypothesis, --reference and --language.")
@@ -110,19 +119,39 @@ def score(
 
 
 def _examples(
-    model: Path, task: TaskName, source: str | None, references: list[str], encoding: str | None
+    model: Path,
+    task: TaskName,
+    source: str | None,
+    references: list[str],
+    columns: str | None,
+    encoding: str | None,
 ) -> list[Pair]:
     """The test split, one file in any format that the task trains on, or two aligned ones."""
     from seq2rnn.data.corpus import load_split
 
     if len(references) > (bool(source) and task != "language_model"):
-        raise UserError(
-            "Give --source alone, or for labels in a file of their own one --reference."
-        )
+        raise UserError("Give --source alone, or for labels in their own file one --reference.")
+    if columns and not (source and re.fullmatch("(?!0+,)[^,]+,(?!0+$)[^,]+", columns)):
+        raise UserError(f"--columns is {columns}, but must be two of --source's, such as 2,5.")
     if not source:
         return _test_split(model)
     files = {"source": source, "target": references[0]} if references else {"path": source}
-    return load_split(Part.model_validate(files | {"encoding": encoding}), task)
+    chosen = columns and [int(x) if x.isdecimal() else x for x in columns.split(",")]
+    part = Part.model_validate({**files, "columns": chosen or None, "encoding": encoding})
+    return load_split(part, task)
+
+
+def _check_labels(model: Path, pairs: list[Pair]) -> None:
+    """Labels that a model has never seen are more likely another column than its failure."""
+    from seq2rnn.storage.model_folder import find_model, read_settings
+
+    settings = read_settings(find_model(model))
+    counts = count_labels(pairs, settings.task)
+    if unknown := [label for label in counts if label not in settings.labels]:
+        console.warn(
+            f"{sum(counts[x] for x in unknown) / counts.total():.0%} of the labels are not the "
+            f"model's, and count as mistakes: {listing(unknown)}. Check --columns."
+        )
 
 
 def _test_split(model: Path) -> list[Pair]:

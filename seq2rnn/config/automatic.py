@@ -12,8 +12,8 @@ LIGHTER = 3
 """The other tasks have only an encoder or only a decoder, and are about this many times as fast."""
 MOST_CORES = 8
 """With more, a batch's shards would be too thin to keep them busy. A GPU counts as this many."""
-WINDOW = 64
-"""A language model's `bptt_window`."""
+TASK_DEFAULTS = {"language_model": {"bptt_window": 64, "label_smoothing": 0.0}}
+"""Where a task's `training` differs from the schema's."""
 
 
 def vocab_size(characters: int, least: int) -> int:
@@ -39,8 +39,7 @@ def recipe(config: Config, target_tokens: int, cores: int | None, workers: int =
         workers: how many such processes share the work.
     """
     config = fill(config, "training", replicas=min(cores or 1, MOST_CORES))
-    if config.task == "language_model":
-        config = fill(config, "training", bptt_window=WINDOW, label_smoothing=0.0)
+    config = fill(config, "training", **TASK_DEFAULTS.get(config.task, {}))
     training = config.training
     epoch = target_tokens / training.batch_tokens  # in steps
     speed = TOKENS_A_MINUTE * min(cores or MOST_CORES, MOST_CORES) * workers

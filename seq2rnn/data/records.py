@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import permutations, starmap, zip_longest
 
+from seq2rnn import console
 from seq2rnn.config.schema import Part, TaskName
 from seq2rnn.data.files import File, find_files, only_file
 from seq2rnn.data.formats import conll, csv, jsonl, labelled, po, tmx, tsv, xlsx
 from seq2rnn.data.formats.sides import Sides
-from seq2rnn.data.lines import read_lines, zip_lines
-from seq2rnn.data.text import Pair, clean, words
+from seq2rnn.data.lines import lines_of, zip_lines
+from seq2rnn.data.text import Pair
 from seq2rnn.errors import UserError
 from seq2rnn.languages import names_language
 
@@ -65,16 +66,8 @@ def read_tagged(part: Part) -> Iterator[Pair]:
         yield from conll.read(only_file(find_files(part.path)), part.encodings[0], sides)
         return
     for number, pair in enumerate(_read_aligned(part), 1):
-        check_tags(f"{part.source} and {part.target}, line {number}", *map(clean, pair))
+        conll.check_tags(f"{part.source} and {part.target}, line {number}", *pair)
         yield pair
-
-
-def check_tags(where: str, sentence: str, tags: str) -> None:
-    if len(words(sentence)) != len(words(tags)):
-        raise UserError(
-            f"{where}: {len(words(sentence))} words but {len(words(tags))} tags. "
-            "Give one tag for each word, with spaces between."
-        )
 
 
 def read_running(part: Part) -> Iterator[Pair]:
@@ -84,7 +77,10 @@ def read_running(part: Part) -> Iterator[Pair]:
             "A language model reads running text, so give it a `path` and perhaps an `encoding`, "
             "but no `source`, `target`, `columns`, `header` or `weight`."
         )
-    return (Pair(line, "") for line in read_lines(part.path, part.encodings[0]))
+    file = only_file(find_files(part.path))
+    if file.suffix in _READERS:
+        console.warn(f"{file.name} is read as plain text, with all its markup and columns.")
+    return (Pair(line, "") for line in lines_of(file, part.encodings[0]))
 
 
 def _read_aligned(part: Part, members: list[File] | None = None) -> Iterator[Pair]:

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from seq2rnn.data.encoded import Encoded
+from seq2rnn.data.formats.conll import check_tags
 from seq2rnn.data.labels import labels_in
-from seq2rnn.data.records import check_tags
 from seq2rnn.data.text import Pair, clean, words
 from seq2rnn.device import Device
 from seq2rnn.errors import UserError

@@ -41,12 +41,14 @@ def scan(
         real = tf.ones([time, tf.shape(tf.nest.flatten(state)[0])[0]]) if mask is None else mask
         taken = tf.cumsum(tf.cast(real, tf.int32), exclusive=True, reverse=reverse)
         edges = (taken > 0) & tf.equal(taken % window, 0)  # [time, batch]
-    given_states: list[S] = []
-    _loops.get([]).append(given_states)
+    if (watched := _loops.get(None)) is not None:
+        watched.append([])
 
     def body(count: tf.Tensor, state: S, written: tuple) -> tuple[tf.Tensor, S, tuple]:
         t = time - 1 - count if reverse else count
-        given_states.append(given := state)
+        if watched:  # A copy's gradient is only what comes through this step and later ones.
+            watched[-1].append(state := tf.nest.map_structure(tf.identity, state))
+        given = state
         if edges is not None:
             given = _pick(
                 tf.gather(edges, t), tf.nest.map_structure(tf.stop_gradient, state), state

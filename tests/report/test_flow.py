@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from seq2rnn.layers import Recurrence, VanillaCell
+from seq2rnn.layers import LSTMCell, Recurrence, VanillaCell
 from seq2rnn.report.flow import Probe, measure, verdict
 
 
@@ -22,3 +22,16 @@ def test_a_linear_recurrence_scales_the_gradient_by_its_gain_at_each_step(gain, 
     sizes = measure(Probe(loss, position, -1))
     np.testing.assert_allclose(sizes, gain ** np.arange(1, 13), rtol=1e-5)
     assert verdict(sizes).startswith(f"The gradient {word}")
+
+
+def test_both_parts_of_an_lstms_state_are_counted_once():
+    layer, inputs = Recurrence(LSTMCell(3), return_state=True), tf.ones([1, 5, 2])
+    wanted = []
+    for cut in (4, 3, 2, 1):
+        _, *state = layer(inputs[:, :cut])
+        with tf.GradientTape() as tape:
+            tape.watch(state)
+            loss = layer(inputs[:, cut:], initial_state=state)[0][:, -1, 0]
+        wanted.append(np.linalg.norm(tape.gradient(loss, state)))
+    sizes = measure(Probe(lambda: layer(inputs)[0][:, -1, 0], np.array([4]), -1))
+    np.testing.assert_allclose(sizes, wanted, rtol=1e-4)

@@ -65,6 +65,18 @@ def test_exports_equal_predict(request, kind, key, tmp_path):
         assert out[key].numpy().tolist() == [b""] * len(texts)
 
 
+def test_an_ids_export_ignores_its_padding(tagger, tmp_path):
+    tagger.export(tmp_path, ids=True)
+    served, ids = (
+        tf.saved_model.load(str(tmp_path)),
+        tagger.blueprint.tokenizers.source.encode(TEXTS[0]),
+    )
+    out = served.signatures["serving_default"](
+        ids=tf.constant([[*ids, -1]]), length=tf.constant([len(ids)])
+    )
+    np.testing.assert_allclose(out["probabilities"], tagger.probabilities(TEXTS[:1]), atol=1e-5)
+
+
 def test_the_commands_predict_and_evaluate(task_run, tmp_path, capsys):
     def run(*arguments):
         capsys.readouterr()
@@ -82,6 +94,9 @@ def test_the_commands_predict_and_evaluate(task_run, tmp_path, capsys):
     (tmp_path / "own.tsv").write_text("text\tlabel\ndog red\tred\ndog blue\tred\n")
     table = run("evaluate", task_run("classify"), "--source", tmp_path / "own.tsv")
     assert table.startswith("Accuracy 50.00% on 2 labels")
+    own = ["--source", str(tmp_path / "own.tsv"), "--columns", "label,1"]
+    assert cli.run(["evaluate", str(task_run("classify")), *own]) == 0
+    assert "100% of the labels are not the model's" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,22 @@ def test_an_export_equals_generate(generator, tmp_path):
     assert own["continuation"][0].numpy().decode() == wanted
 
 
+def test_a_finished_run_keeps_its_window_and_has_nothing_to_complain_of(run, capsys):
+    config = {"task": "language_model", "output": run, "data": {"train": run.parent / "text.txt"}}
+    settings = ["tokenizer.type=char", "training.batch_tokens=200"]
+    seq2rnn.fit(config, settings)
+    assert capsys.readouterr().err.endswith("raise `training.max_steps`.\n")
+
+
+def test_two_windows_have_the_loss_of_both_at_once(trainer):
+    made = trainer("language_model", "model.embedding_dropout=0", "model.word_dropout=0")
+    task, (first, second, *_) = made.task, made.task.plan(0)
+    start, ids = task.batch(first)
+    whole, _ = task.model.follow(np.hstack([ids, task.batch(second)[1][:, 1:]]), start)
+    losses = [made.updater.gradients.of(rows, step=0, spent=0).loss for rows in (first, second)]
+    assert sum(losses) == pytest.approx(np.sum(whole), rel=1e-4)
+
+
 def test_readers_go_on_where_they_stopped_and_resuming_keeps_their_states(
     run, tmp_path, monkeypatch
 ):

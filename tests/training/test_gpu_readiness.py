@@ -9,29 +9,10 @@ from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 from tensorflow.python.framework import kernels, op_def_registry
 
 from seq2rnn import UserError
-from seq2rnn.api.training import Hardware, _trainer
-from seq2rnn.cluster import ALONE
-from seq2rnn.config.loading import load_config
 from seq2rnn.data.batches import to_bucket
-from seq2rnn.data.corpus import load_corpus
 from seq2rnn.device import Device
-from seq2rnn.storage.run_folder import Run
 
 TASKS = ["translate", "tag", "language_model"]
-
-
-@pytest.fixture
-def trainer(toy_run, task_run):
-    """A trainer that stands where a task's finished run ended, with other settings."""
-
-    def make(task, *settings):
-        run = Run(toy_run if task == "translate" else task_run(task))
-        config = load_config(run.config, ["training.replicas=1", *settings])
-        last, corpus = run.last_checkpoint(), load_corpus(config.data, task)
-        origin = last.origin._replace(config=config)
-        return _trainer(None, origin, last, corpus, Hardware("cpu", 1, ALONE), 0)
-
-    return make
 
 
 def nodes(graph):

@@ -1,6 +1,7 @@
 """Finds a table's header, and the two columns to read, from the table's first rows."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -104,6 +105,8 @@ def _looks_like_header(row: Row, below: list[Row], sides: Sides, header_is_usual
     """Whether it has a known label, or has cells that are like labels and unlike those below."""
     if any(map(sides.recognises, _labels(row, [row, *below]))):
         return True
+    if not sides.languages and _is_terse(row) and _tops_labels(row, below):
+        return True
     if not (_is_terse(row) and below and sum(map(_is_terse, below)) <= len(below) / 10):
         return False
     cells = [cell.strip() for cell in row.cells if cell.strip()]
@@ -113,6 +116,15 @@ def _looks_like_header(row: Row, below: list[Row], sides: Sides, header_is_usual
         or (len(set(cells)) > 1 and all(map(is_major_language, cells)))
         or (header_is_usual and len(below) >= 3 and not any(" " in cell for cell in cells))
     )
+
+
+def _tops_labels(row: Row, below: list[Row]) -> bool:
+    """Whether a column repeats a few values, none of them rare, and the row's is not one."""
+    for index, cell in enumerate(row.cells):
+        counts = Counter(other.cell(index) for other in below)
+        if cell not in counts and len(counts) > 1 and min(counts.values()) > 1:
+            return True
+    return False
 
 
 def _is_terse(row: Row) -> bool:
@@ -141,6 +153,8 @@ def _text_columns(name: str, rows: list[Row], sides: Sides) -> Matches:
                 f"{name}: the labels seem to be first, so `columns: {numbers}` is assumed."
             )
         return used[:1], used[1:]
+    if not sides.languages:  # A label may be a number, so any column could hold them.
+        return [], []
     worded = [index for index in used if not all(map(_NUMBER_OR_ID.fullmatch, columns[index]))]
     if any(all(map(sides.recognises, filter(None, columns[index]))) for index in worded[:2]):
         return [], []  # Language codes, which may give the sides in either order.

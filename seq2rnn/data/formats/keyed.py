@@ -27,6 +27,8 @@ def keyed_pairs(name: str, records: Iterator[Record], sides: Sides) -> Iterator[
         if any(len(found) > 1 for found in matches):
             raise sides.doubt(where, "The labels there are", labels)
         any_complete = any_complete or all(matches)
+        if not sides.languages:  # As classes, true and false are as good names as any.
+            record = {k: str(x).lower() if isinstance(x, bool) else x for k, x in record.items()}
         if len(seen) < MAX_ITEMS:
             seen |= record
         yield Pair(*(_text(where, record, labels[found[0]]) if found else "" for found in matches))
@@ -36,8 +38,6 @@ def keyed_pairs(name: str, records: Iterator[Record], sides: Sides) -> Iterator[
 
 def _text(where: str, record: dict[str, object], label: str) -> str:
     value = record[label]
-    if isinstance(value, bool):  # As a class, it is as good a name as any.
-        return str(value).lower()
     if not isinstance(value, str | None):
         raise UserError(
             f"{where}: {label!r} holds {excerpt(str(value))}, which is not text. "

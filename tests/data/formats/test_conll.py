@@ -52,6 +52,25 @@ def test_a_line_of_another_width_is_refused(tagged, content, message):
         tagged(content)
 
 
+@pytest.mark.parametrize(
+    ("content", "settings"),
+    [
+        ("0\tAnn\tPER\n1\tran\tO\n", {}),
+        ("Word\tTag\nAnn\tPER\nran\tO\n", {}),
+        ("kind text\nPER Ann\nO ran\n", {"columns": ("text", "kind")}),
+        ("Ann ran\tPER O\n", {}),
+        ("1\tAnn\t_\tPER" + "\t*" * 7 + "\n2\tran\t_\tO" + "\t*" * 7, {}),
+    ],
+)
+def test_numbers_and_headers_are_no_words(tagged, content, settings):
+    assert tagged(content, **settings) == [("Ann ran", "PER O")]
+
+
+def test_a_choice_of_tags_after_a_number_is_left_to_the_user(tagged):
+    with pytest.raises(UserError, match="`columns"):
+        tagged("1\tAnn\tPER\tO\n")
+
+
 def test_aligned_files_need_a_tag_for_each_word(tmp_path):
     (tmp_path / "words").write_text("a b\nc d\n")
     (tmp_path / "tags").write_text("X Y\nX\n")

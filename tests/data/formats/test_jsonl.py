@@ -36,7 +36,13 @@ def test_other_keys_are_listed_and_columns_settle_it(read, columns):
 
 @pytest.mark.parametrize(
     "line",
-    ['{"en": "cut', '["a", "b"]', '{"en": ["a"], "de": "b"}', pytest.param("[" * 9999, id="deep")],
+    [
+        '{"en": "cut',
+        '{"en": "a", "de": false}',
+        '["a", "b"]',
+        '{"en": ["a"], "de": "b"}',
+        pytest.param("[" * 9999, id="deep"),
+    ],
 )
 def test_a_bad_line_is_named(read, line):
     with pytest.raises(UserError, match=r"a\.jsonl, line 2: "):

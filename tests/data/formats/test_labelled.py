@@ -28,11 +28,31 @@ def labelled(tmp_path):
         ("a.txt", "", "{1} {0}"),
         ("a.train", "", "{1}:fine {0}"),
         ("a.txt", "", "__label__{1} {0}"),
+        ("a.txt", "", "__label__{1}\t{0}"),
+        ("a.txt", "label text\n", "{1} {0}"),
         ("a.jsonl", "", '{{"label": {1}, "text": "{0}", "label_text": "x"}}'),
     ],
 )
 def test_texts_and_labels_are_found(labelled, name, header, row):
     assert labelled(name, header + "\n".join(row.format(*pair) for pair in WANTED)) == WANTED
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("so good\t1\tweb\nnot good\t0\tweb\n", "Set `columns"),
+        ("tweet\tpolarity\n" + "so good\t1\nnot good\t0\n" * 2, "looks like a header"),
+        ("__label__a __label__b so good", "line 1: there are several labels"),
+    ],
+)
+def test_what_could_be_misread_is_refused(labelled, content, message):
+    with pytest.raises(UserError, match=message):
+        labelled("a.txt", content)
+
+
+def test_first_words_are_taken_for_labels_only_with_a_warning(labelled, capsys):
+    labelled("a.txt", "so good;joy\n")
+    assert "first word is taken for its label: 'so'" in capsys.readouterr().err
 
 
 def test_the_third_column_of_a_label_first_line_is_its_whole_label(labelled):
