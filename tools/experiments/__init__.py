@@ -1,0 +1,1 @@
+"""The small models that `why_gates.py` trains, on generated strings of symbols."""
