@@ -1,9 +1,9 @@
-"""Writes that either happen whole or leave what was there."""
+"""Writes that either happen whole or leave what was there, by one process at a time."""
 
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from seq2rnn.errors import UserError
@@ -44,6 +44,22 @@ def write_text(path: Path, text: str) -> None:
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     write_text(path, "".join(f"{line}\n" for line in lines))
+
+
+@contextmanager
+def locked(folder: Path, *, wait: bool = True) -> Iterator[bool]:
+    """Holds a folder, and yields whether it does. The system frees it however the process ends."""
+    from filelock import FileLock, Timeout
+
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            held = stack.enter_context(FileLock(folder / ".lock", blocking=wait)).is_locked
+        except Timeout:
+            held = False
+        except OSError as error:
+            raise cannot_write(folder, error) from error
+        yield held
 
 
 def cannot_write(path: Path, error: OSError) -> UserError:

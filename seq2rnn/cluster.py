@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from seq2rnn import console
+from seq2rnn import console, signals
 from seq2rnn.errors import UserError
 from seq2rnn.runtime import import_tensorflow, quietly
 
@@ -57,7 +57,7 @@ class Cluster:
             )
         console.say(f"This is worker {self.rank + 1} of {self.size}. Waiting for the others.")
         try:
-            with quietly():
+            with quietly(), signals.unhandled():
                 self._strategy = tf.distribute.MultiWorkerMirroredStrategy()
         except (tf.errors.OpError, RuntimeError, ValueError) as error:
             raise UserError(
@@ -76,8 +76,8 @@ class Cluster:
                 return self._strategy.reduce("SUM", tf.identity(value), axis=None)
         except tf.errors.OpError as error:
             raise UserError(
-                "Contact with another worker is lost, so this one stops too. See its log for the "
-                "cause. Starting every worker again resumes from the last checkpoint."
+                f"Contact with another worker is lost ({type(error).__name__}), so this one stops "
+                "too. Starting every worker again resumes from the last checkpoint."
             ) from error
 
     def share(self, make: Callable[[], bytes]) -> bytes:
@@ -86,7 +86,9 @@ class Cluster:
         if self.size == 1:
             return data
         size = int(self.sum(np.int64(len(data))))
-        words = np.frombuffer(data.ljust(4 * (size // 4 + 1), b"\0"), np.int32)
+        words = np.frombuffer(
+            data.ljust(8 * (size // 8 + 1), b"\0"), np.int64
+        )  # GPUs sum no int32.
         return np.asarray(self.sum(words)).tobytes()[:size]
 
 

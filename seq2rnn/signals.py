@@ -3,19 +3,29 @@
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import Any
 
 
 class Stopped(SystemExit):
     """A signal asked the command to stop."""
 
 
+def handled_by(handler: Callable[[int], None]) -> AbstractContextManager[None]:
+    return _installed(lambda number, _: handler(number))
+
+
+def unhandled() -> AbstractContextManager[None]:
+    """A signal ends the process at once. No handler could run while native code waits."""
+    return _installed(signal.SIG_DFL)
+
+
 @contextmanager
-def handled_by(handler: Callable[[int], None]) -> Iterator[None]:
+def _installed(handler: Any) -> Iterator[None]:
     """Only the main thread is ever sent signals, so on any other this does nothing."""
     main = threading.current_thread() is threading.main_thread()
     numbers = (signal.SIGINT, signal.SIGTERM) if main else ()
-    before = {n: signal.signal(n, lambda number, _: handler(number)) for n in numbers}
+    before = {number: signal.signal(number, handler) for number in numbers}
     try:
         yield
     finally:

@@ -17,6 +17,7 @@ from seq2rnn.config.loading import load_config
 from seq2rnn.config.tasks import TASKS, idle_settings
 from seq2rnn.data.corpus import Corpus, load_corpus
 from seq2rnn.data.summary import short_summary
+from seq2rnn.errors import UserError
 from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.storage.run_folder import Run
 
@@ -40,6 +41,8 @@ def fit(
     """
     started = time.monotonic()
     settings, cluster = load_config(config, overrides), Cluster.from_environment()
+    if cluster.size > 1 and "," in (device or ""):
+        raise UserError(f"A worker can use one device, not {device}. Start a worker for each.")
     hardware = training.Hardware(device, threads, cluster)
     if settings.task == "translate":
         Scorer(settings.data.target_language)  # Fails now if its tokenizer is missing.

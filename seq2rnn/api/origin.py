@@ -141,7 +141,7 @@ def _data_digests(corpus: Corpus) -> dict[str, str]:
             for name, rows in splits.items()
         }
 
-    return corpus.cache.remembered("digests", compute)
+    return corpus.cache.remembered(("digests",), compute)
 
 
 def _tokenizer_digests(config: Config) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import time
 from typing import TYPE_CHECKING, NamedTuple
 
-from seq2rnn import console
+from seq2rnn import console, signals
 from seq2rnn.api.origin import check_same_data
 from seq2rnn.atomic import write_text
 from seq2rnn.cluster import Cluster
@@ -63,7 +63,9 @@ def dismiss(cluster: Cluster) -> None:
 
 def follow(corpus: Corpus, hardware: Hardware) -> None:
     """All but the text comes from the chief, so the workers need no folder in common."""
-    if start := unpack(hardware.cluster.share(bytes)):
+    with signals.unhandled():  # The chief may have a large corpus to prepare first.
+        content = hardware.cluster.share(bytes)
+    if start := unpack(content):
         check_same_data(corpus, start.origin)
         _trainer(None, start.origin, start, corpus, hardware, time.monotonic()).train()
     console.say("The run is finished. Its folder is on the chief's machine.")

@@ -23,7 +23,7 @@ from seq2rnn.cli import (
 from seq2rnn.errors import UserError
 
 app = typer.Typer(
-    help="Train a recurrent translation model on your own parallel text, and put it to work.",
+    help="Train a recurrent model on your own text, to translate, classify, tag or generate.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

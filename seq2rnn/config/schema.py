@@ -162,7 +162,7 @@ class TrainingConfig(Section):
     bptt_window: int | None = Field(None, ge=1, le=10_000)
     """Cuts the state's gradient after this many steps. If unset, only a language model's is."""
     replicas: int | None = Field(None, ge=1, le=64)
-    """How many shards of a batch a worker runs side by side. Chosen from the cores if unset."""
+    """How many shards a CPU runs side by side. Chosen from the cores if unset. A GPU runs one."""
     accumulation: int = Field(1, ge=1, le=1000)
     """In how many rounds a batch's gradient is gathered. Each needs only its share of memory."""
     precision: Annotated[Literal["float32", "bfloat16"], AnyCase] = "float32"

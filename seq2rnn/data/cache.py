@@ -5,18 +5,22 @@ An entry is a folder named after the settings and the content of the files, so n
 
 import hashlib
 import json
+import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from seq2rnn.atomic import cannot_write, remove_drafts, replacing
+from seq2rnn.atomic import locked, remove_drafts, replacing
 from seq2rnn.data import downloads
+from seq2rnn.errors import UserError
 
 VERSION = 1
 """Raise it whenever the same files and settings would be prepared differently."""
-MOST_ENTRIES = 4
+MOST_ENTRIES, MOST_OF_A_KIND = 4, 2
+DAMAGE = (OSError, ValueError, EOFError)
+"""What reading a missing or damaged file raises. It is then made anew."""
 _SOURCES = "sources.json"
 
 T = TypeVar("T")
@@ -28,22 +32,24 @@ class Cache:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder
 
-    def kept(self, key: object, make: Callable[[Path], None], read: Callable[[Path], T]) -> T:
-        """Reads the folder that `make` has filled for this key, now or before."""
+    def kept(self, key: tuple, make: Callable[[Path], None], read: Callable[[Path], T]) -> T:
+        """Reads the folder that `make` has filled for this key, which opens with its kind."""
         assert self.folder
-        folder = self.folder / fingerprint(key)
+        folder = self.folder / f"{key[0]}-{fingerprint(key)}"
+        with suppress(*DAMAGE):
+            return read(folder)
         with locked(self.folder):
-            with suppress(
-                OSError, ValueError, EOFError
-            ):  # What is missing or damaged is made anew.
+            with suppress(*DAMAGE):  # Another process may have been quicker.
                 return read(folder)
             remove_drafts(self.folder)
+            for older in _oldest(self.folder, f"{key[0]}-*", MOST_OF_A_KIND - 1):
+                shutil.rmtree(older, ignore_errors=True)
             with replacing(folder) as draft:
                 draft.mkdir()
                 make(draft)
             return read(folder)
 
-    def remembered(self, key: object, compute: Callable[[], T]) -> T:
+    def remembered(self, key: tuple, compute: Callable[[], T]) -> T:
         """A value that JSON can hold."""
         if not self.folder:
             return compute()
@@ -60,7 +66,8 @@ def find_entry(settings: object) -> Path | None:
         with suppress(OSError, ValueError):
             sources = json.loads((folder / _SOURCES).read_text())
             if sources == digest_files(map(Path, sources)):
-                folder.touch()
+                with suppress(OSError):  # Even a cache that cannot be written is of use.
+                    os.utime(folder)
                 return folder
     return None
 
@@ -69,12 +76,18 @@ def add_entry(settings: object, sources: dict[str, str], make: Callable[[Path], 
     """Makes an entry, in place of an older one of the same settings and of the least used."""
     prefix = fingerprint(settings)
     folder = _root() / f"{prefix}-{fingerprint(sources)}"
+    if not os.access(next(x for x in folder.parents if x.exists()), os.W_OK):
+        raise UserError(
+            f"A corpus of this size is kept in {_root()}, which cannot be written. "
+            "Allow that, or name another place in XDG_CACHE_HOME."
+        )
     with locked(_root()):
         remove_drafts(_root())
-        entries = sorted(_root().glob("[!.]*-*"), key=lambda entry: -entry.stat().st_mtime)
-        others = [entry for entry in entries if not entry.name.startswith(prefix)]
-        for entry in set(entries) - {folder, *others[: MOST_ENTRIES - 1]}:
-            shutil.rmtree(entry, ignore_errors=True)
+        outdated = {*_root().glob(f"{prefix}-*"), *_oldest(_root(), "*-*", MOST_ENTRIES - 1)}
+        for entry in outdated - {folder}:
+            with locked(entry, wait=False) as idle:  # A run that has its files open outlives them.
+                if idle:
+                    shutil.rmtree(entry, ignore_errors=True)
         if not (folder / _SOURCES).exists():  # Another process may have been quicker.
             with replacing(folder) as draft:
                 draft.mkdir()
@@ -96,17 +109,9 @@ def fingerprint(value: Any) -> str:
     return hashlib.sha256(repr((VERSION, value)).encode()).hexdigest()[:16]
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    from filelock import FileLock
-
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        held = FileLock(folder / ".lock", is_singleton=True).acquire()
-    except OSError as error:
-        raise cannot_write(folder, error) from error
-    with held:
-        yield
+def _oldest(folder: Path, pattern: str, keep: int) -> list[Path]:
+    """All but the newest few that match."""
+    return sorted(folder.glob(pattern), key=lambda path: -path.stat().st_mtime)[keep:]
 
 
 def _root() -> Path:

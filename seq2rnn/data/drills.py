@@ -26,8 +26,8 @@ def make_drills(pairs: Sequence[Pair]) -> Iterator[Pair]:
     chance = random.Random(0)
     count = max(round(SHARE * len(pairs)), min(FEWEST, len(pairs) // 5))
     dictionary = _dictionary(chance.sample(pairs, min(len(pairs), PAIRS_TO_ALIGN)))
-    for pair in chance.sample(pairs, count):
-        yield _drill(pair, dictionary, chance)
+    for row in chance.sample(range(len(pairs)), count):
+        yield _drill(pairs[row], dictionary, chance)
 
 
 def _drill(pair: Pair, dictionary: dict[str, str], chance: random.Random) -> Pair:

@@ -58,7 +58,7 @@ def make_examples(
 
     if task == "translate":
         copying = copy_literals and all(tokenizer.spells(SLOTS) for tokenizer in tokenizers)
-        kinds = remembered("kinds", lambda: copied_kinds(corpus.train)) if copying else []
+        kinds = remembered(("kinds",), lambda: copied_kinds(corpus.train)) if copying else []
         sources, targets = _encode(
             corpus,
             key,
@@ -90,7 +90,7 @@ def _with_slots(pairs: Sequence[Pair], kinds: list[Kind]) -> Iterator[Pair]:
 
 def _encode(
     corpus: Corpus,
-    key: object,
+    key: tuple,
     pairs: Iterable[Pair],
     encode: Callable[[Pair], Row],
     end_ids: list[int],

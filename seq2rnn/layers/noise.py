@@ -1,6 +1,11 @@
 """Training's randomness, as a function of a seed: nothing random has to be saved or shared."""
 
+import numpy as np
 import tensorflow as tf
+
+
+def seed_of(seed: int, shard: int, step: int) -> np.ndarray:
+    return np.array([(seed << 32) + shard, step], np.int64)
 
 
 class Noise:
@@ -9,14 +14,16 @@ class Noise:
     Streams are numbered while tracing, so draw for all time steps at once, outside any loop.
     """
 
-    def __init__(self, seed: tf.Tensor | None = None) -> None:
-        self.seed = seed
+    def __init__(self, seed: tf.Tensor | None = None, xla: bool = False) -> None:
+        self.seed, self.xla = seed, xla
         self.streams = 0
 
     def chance(self, shape: tf.Tensor, probability: float | tf.Tensor) -> tf.Tensor:
         """Booleans that are true with the given probability, rounded to a multiple of 1/256."""
         self.streams += 1
         seed = self.seed + tf.constant([0, self.streams << 32], tf.int64)
+        if self.xla:  # It reads only a seed's lower 32 bits, so the upper are mixed into those.
+            seed += tf.bitwise.right_shift(seed, 32) * 0x61C88647
         size = tf.reduce_prod(shape)
         # Random bits are slow to make, so each word is cut into four bytes.
         words = tf.random.stateless_uniform([size // 4 + 1], seed, None, None, tf.int32)

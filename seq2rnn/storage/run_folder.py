@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from seq2rnn.atomic import cannot_write, remove_drafts, write_lines
+from seq2rnn.atomic import cannot_write, locked, remove_drafts, write_lines
 from seq2rnn.config.schema import TaskName
 from seq2rnn.data.lines import read_aligned
 from seq2rnn.data.text import Pair
@@ -51,26 +51,21 @@ class Run:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Holds the folder. The system frees the lock however the process ends."""
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(self.folder / ".lock", blocking=False)
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except Timeout:
-            raise UserError(
-                f"Another `seq2rnn fit` is running in {self.folder}. "
-                "Wait for it, stop it, or give another `output`."
-            ) from None
-        except OSError as error:
-            raise cannot_write(self.folder, error) from error
-        try:
-            for folder in (self.folder, self.model, self.checkpoints, self.test.folder):
+        with locked(self.folder, wait=False) as held:
+            if not held:
+                raise UserError(
+                    f"Another `seq2rnn fit` is running in {self.folder}. "
+                    "Wait for it, stop it, or give another `output`."
+                )
+            for folder in (
+                self.folder,
+                self.model,
+                self.checkpoints,
+                self.dev.folder,
+                self.test.folder,
+            ):
                 remove_drafts(folder)
             yield
-        finally:
-            lock.release()
 
     def last_checkpoint(self) -> Checkpoint | None:
         """None for a new run. A checkpoint is a run's first file, so any other is not ours."""

@@ -10,7 +10,7 @@ import tensorflow as tf
 from seq2rnn.cluster import Cluster
 from seq2rnn.config.schema import Config
 from seq2rnn.device import Device
-from seq2rnn.layers.noise import Noise
+from seq2rnn.layers.noise import Noise, seed_of
 from seq2rnn.layers.operations import products_in
 from seq2rnn.models.weights import Named
 from seq2rnn.training.task import Loss, Task
@@ -34,7 +34,7 @@ class Gradients:
     ) -> None:
         self.task, self.weights, self.device, self.cluster = task, weights, device, cluster
         self.seed, self.training = config.seed, config.training
-        self.replicas = len(device.names) if device.strategy else self.training.replicas or 1
+        self.replicas = (self.training.replicas or 1) if device.cores else len(device.names)
         self.shards = cluster.size * self.replicas * self.training.accumulation
         self.size = sum(math.prod(weight.shape) for weight in weights.values())
         signature = [task.signature, _SEED, _SCALAR]
@@ -67,8 +67,11 @@ class Gradients:
         self, rows: np.ndarray, numbers: Sequence[int], step: int, spent: float
     ) -> list[tuple[Loss, tf.Tensor]]:
         def arguments(number: int) -> list:
-            seed = np.array([(self.seed << 32) + number, step], np.int64)
-            return [self.task.batch(rows[number :: self.shards]), seed, spent]
+            return [
+                self.task.batch(rows[number :: self.shards]),
+                seed_of(self.seed, number, step),
+                spent,
+            ]
 
         if not self.device.strategy:
             return list(self.device.map(lambda n: self._on_one(*arguments(n)), numbers))
@@ -88,7 +91,7 @@ class Gradients:
         """The gradient is one vector, since a graph's call pays for each tensor that it passes."""
         with products_in(self.training.precision):
             with tf.GradientTape() as tape:
-                loss = self.task.loss(batch, Noise(seed), spent)
+                loss = self.task.loss(batch, Noise(seed, self.training.xla), spent)
             parts = tape.gradient(loss.total, [weight.value for weight in self.weights.values()])
         gradient = tf.concat([tf.reshape(part, [-1]) for part in parts], 0)
         finite = tf.math.is_finite(loss.total + tf.reduce_sum(gradient))

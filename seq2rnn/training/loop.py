@@ -106,9 +106,11 @@ class Trainer:
         progress = self.progress
         while True:
             plan = self.task.plan(progress.epoch)
+            # The share of the epoch holds, even if a resumed run has batches of another size.
+            progress.position = round(max(progress.epochs - progress.epoch, 0) * len(plan))
             yield from ((plan[n], len(plan)) for n in range(progress.position, len(plan)))
             del plan  # Two epochs' plans at once would be a large corpus's peak of memory.
-            progress.epoch, progress.position = progress.epoch + 1, 0
+            progress.epoch += 1
 
     def _update(self, rows: np.ndarray, epoch_length: int, rate: float) -> Update:
         progress = self.progress

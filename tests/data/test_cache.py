@@ -1,16 +1,20 @@
 """A large corpus lives in the cache. Here the limit is so low that a small one counts as large."""
 
 import os
+import shutil
 import threading
 
 import numpy as np
 import pytest
 
+import seq2rnn
 from seq2rnn.api.origin import new_origin
+from seq2rnn.atomic import locked
 from seq2rnn.config.loading import load_config
 from seq2rnn.data import corpus, examples
-from seq2rnn.data.cache import MOST_ENTRIES
+from seq2rnn.data.cache import MOST_ENTRIES, MOST_OF_A_KIND
 from seq2rnn.data.pair_file import PairFile
+from seq2rnn.storage.run_folder import Run
 
 TEXTS = {
     "translate": "".join(f"I see {n % 90} cats.\tIch sehe {n % 90} Katzen.\n" for n in range(99)),
@@ -85,10 +89,35 @@ def test_a_damaged_file_is_made_anew(prepare, cache, name):
     assert prepare()[1:] == wanted
 
 
-def test_only_the_newest_entries_are_kept(prepare, cache):
-    for limit in range(MOST_ENTRIES + 2):
-        prepare(f"data.max_characters={100 + limit}")
-    assert len(list(cache.glob("prepared/*-*"))) == MOST_ENTRIES
+def test_only_the_newest_entries_are_kept_and_those_in_use(prepare, cache):
+    first = prepare()[0].cache.folder
+    with locked(first):
+        for limit in range(MOST_ENTRIES + 1):
+            prepare(f"data.max_characters={100 + limit}")
+    assert (first / "train.tsv").exists()
+    assert len(list(cache.glob("prepared/*-*"))) == MOST_ENTRIES + 1
+
+
+def test_an_entry_keeps_the_ids_of_only_the_newest_tokenizers(prepare, cache):
+    for kind in ("unigram", "bpe", "char"):
+        prepare(f"tokenizer.type={kind}")
+    assert len(list(cache.rglob("source.ids"))) == MOST_OF_A_KIND
+
+
+def test_a_run_from_the_cache_resumes_in_the_state_of_one_from_memory(
+    tiny_config, tmp_path, cache, monkeypatch
+):
+    def fit(name, steps):
+        settings = [f"output={tmp_path / name}", f"training.max_steps={steps}"]
+        return Run(seq2rnn.fit(tiny_config, settings)).last_checkpoint().arrays
+
+    monkeypatch.setattr("seq2rnn.api.fitting._conclude", lambda *_: None)
+    fit("small", 3)
+    shutil.copytree(tmp_path / "small", tmp_path / "large")
+    wanted = fit("small", 6)
+    monkeypatch.setattr(corpus, "LARGE_PAIRS", 1)
+    np.testing.assert_equal(fit("large", 6), wanted)
+    assert any(cache.rglob("source.ids"))
 
 
 def test_a_pipe_is_never_taken_for_the_last_one(prepare, tmp_path):

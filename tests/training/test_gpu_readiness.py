@@ -1,6 +1,6 @@
 """What can be known without a GPU about training on one."""
 
-from itertools import chain
+from itertools import chain, product
 
 import numpy as np
 import pytest
@@ -11,6 +11,7 @@ from tensorflow.python.framework import kernels, op_def_registry
 from seq2rnn import UserError
 from seq2rnn.data.batches import to_bucket
 from seq2rnn.device import Device
+from seq2rnn.layers.noise import Noise, seed_of
 
 TASKS = ["translate", "tag", "language_model"]
 
@@ -71,6 +72,16 @@ def test_xla_and_mixed_precision_give_the_plain_gradient(trainer, task, setting,
     plain, fast = results
     assert (fast.tokens, fast.loss) == (plain.tokens, pytest.approx(plain.loss, rel=error / 2))
     assert 0 < np.linalg.norm(fast.parts[0] - plain.parts[0]) < error * np.linalg.norm(plain.parts)
+
+
+def test_under_xla_each_seed_shard_step_and_layer_has_its_own_dropout():
+    @tf.function(jit_compile=True, autograph=False)
+    def draw(seed):
+        noise = Noise(seed, xla=True)
+        return [noise.chance([64], 0.5) for _ in range(2)]
+
+    seeds = [seed_of(*numbers) for numbers in product(range(1, 3), repeat=3)]
+    assert len({tuple(mask.numpy()) for seed in seeds for mask in draw(seed)}) == 16
 
 
 def test_buckets_are_few():

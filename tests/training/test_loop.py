@@ -60,6 +60,13 @@ def test_epochs_are_a_budget(trainer):
     assert trainer.progress.step == 10
 
 
+def test_batches_of_another_size_go_on_from_the_same_share_of_the_epoch(trainer):
+    trainer = trainer(max_steps="null", max_epochs=1)
+    vars(trainer.progress).update(step=5, position=5, epochs=0.25)  # Of twenty batches, not four.
+    trainer.train()
+    assert trainer.progress.step == 8
+
+
 def test_a_lone_bad_batch_is_skipped(trainer, capsys):
     trainer = trainer(max_steps=30)
     trainer.task.points[0] = math.nan
