@@ -67,6 +67,7 @@ class _Search:
         self.grid = tf.stack([self.batch, beam.size])
         self.ranks, self.sentences = tf.range(beam.size), tf.range(self.batch)[:, None]
         self.first_cell = self.sentences * beam.size  # of each sentence, in a flattened grid
+        self.strides = tf.stack([beam.size, 1])
         self.count = tf.minimum(beam.size, problem.banned.shape[1])  # of continuations of a row
         self.no_totals = tf.fill([self.batch, beam.size, self.count], -math.inf)
         self.only_first = tf.one_hot(0, self.count, 0.0, -math.inf)
@@ -99,7 +100,8 @@ class _Search:
         )
 
         place = tf.cast(tf.where(kept & ~ended), tf.int32)
-        total, piece, row = (tf.gather_nd(x, place) for x in (total, piece, row))
+        cell = tf.reduce_sum(place * self.strides, 1)
+        total, piece, row = (_pick(x, cell) for x in (total, piece, row))
         return length + 1, _Live(place, total, piece, take_rows(state, row)), done, trail
 
     def extend(self, live: _Live, length: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, Any]:

@@ -24,7 +24,8 @@ def test_pieces_are_drawn_in_proportion(sampler, odds):
     def step(previous, sentence, state):
         return tf.repeat(logits, tf.size(previous), 0), state
 
-    problem = Problem(step, (), tf.fill([1000], 2), 0, tf.constant([0, 0, 0, 0, 0, -np.inf]))
+    banned = tf.constant([[0, 0, 0, 0, 0, -np.inf]] * 1000)
+    problem = Problem(step, (), tf.fill([1000], 2), 0, banned)
     dice = tf.constant(np.arange(2000).reshape(1000, 2) / 2000, tf.float32)
     counts = np.bincount(sample(problem, sampler, dice).ids[:, 0, 0], minlength=6)
     np.testing.assert_allclose(counts / 1000, np.array([0, *odds, 0]) / sum(odds), atol=0.002)
