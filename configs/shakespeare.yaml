@@ -7,5 +7,9 @@ data:
   test: tinyshakespeare:test
 tokenizer:
   type: char
+model:
+  embedding_size: 96  # There are only 65 characters.
+  hidden_size: 320
 training:
+  max_steps: 8000
   max_minutes: 9

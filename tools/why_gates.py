@@ -48,7 +48,7 @@ def distance(figure: Figure) -> None:
 def clipping(figure: Figure) -> None:
     """Plain gradient descent on a vanilla cell whose first weights are too large, or too small."""
     cases = {"Exploding": (1.5, -4), "Vanishing": (0.5, 0)}  # The gain, and the place to name.
-    grid = figure.subplots(2, 2, sharex=True)
+    grid = figure.subplots(2, 2, sharex=True, sharey="row")
     for (title, (gain, place)), (above, below) in zip(cases.items(), grid.T, strict=True):
         for name, limit, style in (("not clipped", None, "-"), ("clipped at 1", 1, "--")):
             with seeded(1):
@@ -60,7 +60,7 @@ def clipping(figure: Figure) -> None:
                 f"{title}, {name}: largest norm {norm.max():.3g}, last loss "
                 f"{loss[-SMOOTHING:].mean():.2f}, accuracy {model.accuracy(LENGTH):.0f}%"
             )
-        above.set(title=title, ylabel="Loss", ylim=(0, None))
+        above.set(title=title, ylabel="Loss", ylim=(0, 2.2))
         below.set(xlabel="Step", ylabel="Norm before clipping")
     grid[0, 1].legend()
     figure.set_figheight(4.6)
