@@ -37,7 +37,10 @@ class EncoderLayer(keras.layers.Layer):
 
 
 class Encoder(keras.layers.Layer):
-    """Turns embeddings [time, batch, embedding] into states [time, batch, hidden]."""
+    """Turns embeddings [time, batch, embedding] into states [time, batch, hidden].
+
+    Dropout on the last layer's states is left to whoever reads them.
+    """
 
     def __init__(self, config: ModelConfig, window: int | None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -53,6 +56,7 @@ class Encoder(keras.layers.Layer):
     def call(self, projections: list[tf.Tensor], real: tf.Tensor, noise: Noise) -> tf.Tensor:
         x, *projected = projections
         for depth, layer in enumerate(self.stack):
+            if depth:
+                x = noise.drop(x, self.dropout)
             x = layer.call(layer.project(x) if depth else projected, x, real)
-            x = noise.drop(x, self.dropout)
         return x

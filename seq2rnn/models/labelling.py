@@ -54,7 +54,8 @@ class LabellingModel(keras.layers.Layer):
         # What is not wanted goes to one more segment.
         segment = tf.where(real & (span < spans), spans * tf.range(batch) + span, batch * spans)
         peaks = tf.math.unsorted_segment_max(states, segment, batch * spans + 1)[:-1]
-        logits = self.chooser.call(tf.maximum(peaks, NEVER))  # An empty span has the least float.
+        peaks = tf.maximum(peaks, NEVER)  # An empty span has the least float.
+        logits = self.chooser.call(noise.drop(peaks, self.settings.dropout))
         return tf.reshape(tf.nn.log_softmax(logits), [batch, spans, logits.shape[1]])
 
     def loss(

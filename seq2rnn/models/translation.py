@@ -51,7 +51,7 @@ class TranslationModel(Writer):
         ids, real = tf.transpose(source.ids), source.real
         projections = embed(self.source_embedding, ids, self.settings, noise, self.encoder.project)
         encoded = self.encoder.call(projections, tf.transpose(real), noise)
-        words = None
+        encoded, words = noise.drop(encoded, self.settings.dropout), None
         if self.decoder.lexical:
             words = embed(self.source_embedding, source.ids, self.settings, noise, lambda x: x)
         state, memory = self.decoder.start(tf.transpose(encoded, [1, 0, 2]), real)
