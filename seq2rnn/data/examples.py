@@ -11,7 +11,7 @@ from seq2rnn import console
 from seq2rnn.data.corpus import Corpus
 from seq2rnn.data.drills import make_drills
 from seq2rnn.data.encoded import Encoded, write_encoded
-from seq2rnn.data.labels import label_set, labels_in
+from seq2rnn.data.labels import count_labels, label_set, labels_in
 from seq2rnn.data.literals import SLOTS, Kind, Literals, copied_kinds
 from seq2rnn.data.text import Pair
 from seq2rnn.data.tokenizer import Tokenizers
@@ -48,7 +48,7 @@ def make_examples(
     corpus: Corpus, tokenizers: Tokenizers, copy_literals: bool, known_labels: list[str] | None
 ) -> Examples:
     """`known_labels` are those of the model that training goes on from."""
-    key = ("ids", [side.proto for side in tokenizers], copy_literals, known_labels)
+    key = ("ids", [side.proto for side in tokenizers], copy_literals)
     (source, target), task, remembered = tokenizers, corpus.task, corpus.cache.remembered
     if task == "language_model":
         [text] = _encode(
@@ -69,16 +69,15 @@ def make_examples(
         drills = len(sources.lengths) - len(corpus.train)
         return Examples(sources, targets, np.pad(corpus.weights, (0, drills), "mean"), kinds, [])
 
-    labels = remembered(
-        ("labels", known_labels), lambda: label_set(corpus.train, task, known_labels)
-    )
+    found = remembered(("labels",), lambda: sorted(count_labels(corpus.train, task)))
+    labels = label_set(found, known_labels)
     numbers = {label: number for number, label in enumerate(labels)}
     encode = source.encode_words if task == "tag" else source.encode
 
     def labelled(pair: Pair) -> Row:
         return encode(pair.source), [numbers[label] for label in labels_in(pair.target, task)]
 
-    texts, answers = _encode(corpus, key, corpus.train, labelled, [source.end_id, 0])
+    texts, answers = _encode(corpus, (*key, labels), corpus.train, labelled, [source.end_id, 0])
     return Examples(texts, answers, corpus.weights, [], labels)
 
 

@@ -19,9 +19,8 @@ def count_labels(pairs: Iterable[Pair], task: TaskName) -> Counter[str]:
     return Counter(label for pair in pairs for label in labels_in(pair.target, task))
 
 
-def label_set(pairs: Iterable[Pair], task: TaskName, known: list[str] | None) -> list[str]:
+def label_set(labels: list[str], known: list[str] | None) -> list[str]:
     """What a model chooses from. One that goes on from another has that one's `known` labels."""
-    labels = sorted(count_labels(pairs, task))
     if known is not None:
         if new := sorted(set(labels) - set(known)):
             raise UserError(

@@ -28,7 +28,7 @@ TEXTS = {
 def prepare(tmp_path, cache, monkeypatch):
     """Gives the corpus, its origin and all its examples as lists."""
 
-    def run(*overrides, task="translate", large=True):
+    def run(*overrides, task="translate", large=True, labels=None):
         if not (tmp_path / task).exists():
             (tmp_path / task).write_text(TEXTS[task], encoding="utf-8")
         monkeypatch.setattr(corpus, "LARGE_PAIRS", 1 if large else 1000)
@@ -36,7 +36,7 @@ def prepare(tmp_path, cache, monkeypatch):
         config = load_config({"task": task, "data": data}, overrides)
         loaded = corpus.load_corpus(config.data, task)
         origin = new_origin(config, loaded)
-        made = examples.make_examples(loaded, origin.tokenizers, config.data.copy_literals, None)
+        made = examples.make_examples(loaded, origin.tokenizers, config.data.copy_literals, labels)
         rows = np.arange(len(made.weights))
         ids = [side.padded(rows)[0].tolist() for side in made[:2]]
         return loaded, origin.digests, ids, made.weights.tolist(), *made[3:]
@@ -48,6 +48,7 @@ def forbid_work(monkeypatch):
     for name in (
         "data.corpus.read_part",
         "data.examples.write_encoded",
+        "data.examples.count_labels",
         "api.origin.build_tokenizers",
     ):
         monkeypatch.setattr(f"seq2rnn.{name}", None)
@@ -59,7 +60,7 @@ def test_the_cache_gives_what_memory_gives_and_is_used_again(prepare, cache, mon
     assert not cache.exists()
     assert list(prepare(task=task)[1:]) == wanted
     forbid_work(monkeypatch)
-    large, *found = prepare("seed=2", task=task)
+    large, *found = prepare("seed=2", task=task, labels=wanted[-1])  # As on resuming.
     assert found == wanted
     assert isinstance(large.train, PairFile)
     assert (list(large.train), large.train[3::7]) == (small.train, small.train[3::7])
@@ -117,7 +118,8 @@ def test_a_run_from_the_cache_resumes_in_the_state_of_one_from_memory(
     wanted = fit("small", 6)
     monkeypatch.setattr(corpus, "LARGE_PAIRS", 1)
     np.testing.assert_equal(fit("large", 6), wanted)
-    assert any(cache.rglob("source.ids"))
+    forbid_work(monkeypatch)
+    fit("large", 7)
 
 
 def test_a_pipe_is_never_taken_for_the_last_one(prepare, tmp_path):
