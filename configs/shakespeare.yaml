@@ -1,5 +1,5 @@
 # Writes plays, one character at a time. The last 10% of the text is the test set, and the dev set is
-# carved from the end of the rest.
+# carved from the start.
 task: language_model
 output: runs/shakespeare
 data:

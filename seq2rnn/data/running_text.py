@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
 
 from seq2rnn.data.carving import MAX_SHARE
 from seq2rnn.data.text import UNPRINTABLE, Pair
@@ -25,32 +24,32 @@ def characters(lines: Iterable[Pair]) -> int:
     return sum(len(line.source) + 1 for line in lines)
 
 
-def split_off(lines: Sequence[Pair], count: int) -> tuple[Iterable[Pair], list[Pair]]:
-    """All but the last `count` characters, and those. The cut may fall inside a line."""
-    cut = len(lines)
-    while cut and count > len(lines[cut - 1].source):
-        cut -= 1
-        count -= len(lines[cut].source) + 1
-    if not (cut and count):
-        return islice(lines, cut), list(lines[cut:])
-    line = lines[cut - 1].source
-    head, tail = line[: len(line) + 1 - count], line[len(line) + 1 - count :]
-    return chain(islice(lines, cut - 1), [Pair(head, "")]), [Pair(tail, ""), *lines[cut:]]
+def stretch(lines: Iterable[Pair], start: int, stop: int) -> Iterator[Pair]:
+    """The characters from `start` up to `stop`. Either may fall inside a line."""
+    position = 0
+    for line, _ in lines:
+        if max(position, start) >= stop:
+            return
+        if position + len(line) >= start:
+            yield Pair(line[max(start - position, 0) : stop - position], "")
+        position += len(line) + 1
 
 
-def carve_end(
+def carve_ends(
     lines: Sequence[Pair], held_out: Sequence[str]
 ) -> tuple[Iterable[Pair], dict[str, list[Pair]]]:
-    """What is left to train on, and the named splits: unbroken stretches from the text's end."""
-    count = min(MOST_CARVED_CHARACTERS, int(MAX_SHARE * characters(lines)))
+    """What is left to train on, and the named splits: dev from the start, and test from the end.
+
+    So both border on the training text, and neither stands between it and the other.
+    """
+    total = characters(lines)
+    count = min(MOST_CARVED_CHARACTERS, int(MAX_SHARE * total))
     if held_out and count < 2:
         raise UserError(
-            f"`data.train` has too few characters ({characters(lines)}) to set "
+            f"`data.train` has too few characters ({total}) to set "
             f"{' and '.join(held_out)} text aside. Add text, or give `data.dev`."
         )
-    train, rest = split_off(lines, count * len(held_out))
-    splits = {}
-    for name in reversed(held_out):
-        earlier, splits[name] = split_off(rest, count)
-        rest = list(earlier)
-    return train, splits
+    start, stop = count * ("dev" in held_out), total - count * ("test" in held_out)
+    bounds = {"dev": (0, start), "test": (stop, total)}
+    splits = {name: list(stretch(lines, *bounds[name])) for name in held_out}
+    return stretch(lines, start, stop), splits

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from seq2rnn.config.schema import DataConfig, TokenizerConfig
 from seq2rnn.data.corpus import load_corpus
-from seq2rnn.data.running_text import characters, split_off, tidy
+from seq2rnn.data.running_text import characters, stretch, tidy
 from seq2rnn.data.text import Pair
 from seq2rnn.data.tokenizer import build_tokenizers
 from seq2rnn.errors import UserError
@@ -15,22 +15,21 @@ def joined(lines):
 
 
 @given(st.lists(st.text("ab ", max_size=4)), st.data())
-def test_splitting_off_loses_nothing(texts, data):
+def test_a_stretch_is_a_slice_of_the_text_with_a_line_end(texts, data):
     lines = [Pair(text, "") for text in texts]
-    count = data.draw(st.integers(0, characters(lines)))
-    head, tail = split_off(lines, count)
-    cut = characters(lines) - count
-    assert joined(tail) == joined(lines)[cut:]
-    assert joined(head).removesuffix("\n") == joined(lines)[:cut].removesuffix("\n")
+    start, stop = (data.draw(st.integers(0, characters(lines))) for _ in range(2))
+    wanted = joined(lines)[start:stop]
+    assert joined(stretch(lines, start, stop)) == (wanted and wanted.removesuffix("\n") + "\n")
 
 
 @pytest.mark.parametrize("text", ["\tto be\n\n  to be \n" * 20, "abc" * 99 + "\n"])
-def test_text_keeps_its_order_blanks_and_repeats_and_its_end_is_carved(tmp_path, text):
+def test_text_keeps_its_order_blanks_and_repeats_and_its_ends_are_carved(tmp_path, text):
     (tmp_path / "a.txt").write_text(text)
     corpus = load_corpus(DataConfig(train=str(tmp_path / "a.txt")), "language_model")
-    assert text.startswith(joined(corpus.train)[:-1])
-    assert text.endswith(joined(corpus.test))
-    assert characters(corpus.dev) == characters(corpus.test) == len(text) // 20
+    cut = len(text) // 20
+    parts = text[cut:-cut], text[:cut], text[-cut:]
+    for lines, wanted in zip(corpus.splits.values(), parts, strict=True):
+        assert joined(lines) == wanted.removesuffix("\n") + "\n"
 
 
 def test_settings_for_pairs_are_refused():
