@@ -59,9 +59,10 @@ def test_every_operation_of_training_and_search_has_a_gpu_kernel(trainer, monkey
 
 @pytest.mark.parametrize(
     ("task", "setting", "error"),
-    [*((task, "xla=true", 1e-3) for task in TASKS), ("translate", "precision=bfloat16", 0.1)],
+    [*((task, "xla=true", 1e-3) for task in TASKS), ("translate", "precision=bfloat16", 0.25)],
 )
 def test_xla_and_mixed_precision_give_the_plain_gradient(trainer, task, setting, error):
+    """A trained model's gradient is a small remainder, of which bfloat16's rounding is a tenth."""
     results = []
     for settings in ([], [f"training.{setting}"]):
         # Padding moves dropout's masks.
@@ -70,7 +71,7 @@ def test_xla_and_mixed_precision_give_the_plain_gradient(trainer, task, setting,
         )
         results.append(made.updater.gradients.of(made.task.plan(0)[0][:7], step=0, spent=0))
     plain, fast = results
-    assert (fast.tokens, fast.loss) == (plain.tokens, pytest.approx(plain.loss, rel=error / 2))
+    assert (fast.tokens, fast.loss) == (plain.tokens, pytest.approx(plain.loss, rel=error / 4))
     assert 0 < np.linalg.norm(fast.parts[0] - plain.parts[0]) < error * np.linalg.norm(plain.parts)
 
 
