@@ -51,7 +51,7 @@ def evaluate(
     from seq2rnn.metrics.bleu import Scorer
 
     search = SearchConfig.of(beam=beam, length_penalty=length_penalty, margin=margin)
-    if model and (task := options.task_of(model)) != "translate":
+    if model and (task := options.settings_of(model).task) != "translate":
         unfit = {"hypothesis": hypothesis, "language": language, "ter": ter, "moses": moses}
         options.refuse_for(model, task, **unfit, **options.changed(search))
         pairs = _examples(model, task, source, reference or [], columns, encoding)
@@ -143,9 +143,7 @@ def _examples(
 
 def _check_labels(model: Path, pairs: list[Pair]) -> None:
     """Labels that a model has never seen are more likely another column than its failure."""
-    from seq2rnn.storage.model_folder import find_model, read_settings
-
-    settings = read_settings(find_model(model))
+    settings = options.settings_of(model)
     counts = count_labels(pairs, settings.task)
     if unknown := [label for label in counts if label not in settings.labels]:
         console.warn(

@@ -23,7 +23,7 @@ def export(
 ) -> None:
     """Write a SavedModel that takes raw text."""
     search = SearchConfig.of(beam=beam, length_penalty=length_penalty, margin=margin)
-    if (task := options.task_of(model)) != "translate":
+    if (task := options.settings_of(model).task) != "translate":
         options.refuse_for(model, task, **options.changed(search))
     worker = options.open_model(model, others, device, None, verbose)
     worker.export(folder, ids=ids, **search.model_dump(exclude_defaults=True))

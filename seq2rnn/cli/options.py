@@ -1,7 +1,7 @@
 """The arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -10,6 +10,9 @@ from seq2rnn.config.search import SearchConfig
 from seq2rnn.config.tasks import TASKS
 from seq2rnn.errors import UserError
 from seq2rnn.runtime import MAX_THREADS, tune_process
+
+if TYPE_CHECKING:
+    from seq2rnn.storage.model_folder import ModelSettings
 
 
 def _search_help(name: str) -> str | None:
@@ -52,15 +55,15 @@ Threads = Annotated[
 Verbose = Annotated[bool, Option("--verbose", help="Show TensorFlow's own messages.")]
 
 
-def task_of(model: Path) -> TaskName:
+def settings_of(model: Path) -> "ModelSettings":
     from seq2rnn.storage.model_folder import find_model, read_settings
 
-    return read_settings(find_model(model)).task
+    return read_settings(find_model(model))
 
 
 def expect(model: Path, command: str) -> None:
     """Refuses a model that another command is for."""
-    traits = TASKS[task_of(model)]
+    traits = TASKS[settings_of(model).task]
     if traits.command != command:
         raise UserError(f"{model} is a {traits.model}. Put it to work with `{traits.command}`.")
 
@@ -69,7 +72,7 @@ def refuse_for(model: Path, task: TaskName, **given: object) -> None:
     """Refuses the options for translation that are given, which is to say true."""
     for name in filter(given.get, given):
         raise UserError(
-            f"--{name.rstrip('_').replace('_', '-')} is for translation, but {model} is a "
+            f"--{name.replace('_', '-')} is for translation, but {model} is a "
             f"{TASKS[task].model}. Leave it out."
         )
 

@@ -88,7 +88,7 @@ def _show_results(run: "Run") -> None:
     """A few test outputs, the score, and what to try next."""
     from seq2rnn.metrics.stored import read_scores
 
-    task, sentence = options.task_of(run.model), "Your text."
+    task, sentence = options.settings_of(run.model).task, "Your text."
     if run.test_scores.exists():
         if run.test_output(task).exists():
             rows = list(zip(run.test.read(), read_lines(run.test_output(task)), strict=True))

@@ -84,9 +84,7 @@ def translate(
 
 
 def _check_page(page: Path, model: Path, job: Job) -> None:
-    from seq2rnn.storage.model_folder import find_model, read_settings
-
-    if read_settings(find_model(model)).model.attention == "none":
+    if options.settings_of(model).model.attention == "none":
         raise UserError(f"{model} has `attention: none`, so --attention has nothing to draw.")
     if page.suffix.lower() not in (".html", ".htm"):  # Most likely, it was meant as an input.
         raise UserError(f"--attention names the page to write, but {page} does not end in .html.")
