@@ -1,0 +1,79 @@
+task: language_model
+output: language_model
+seed: 1
+data:
+  source_language: und
+  target_language: und
+  train:
+  - path: text/lines.txt
+    source: null
+    target: null
+    columns: null
+    header: null
+    encoding: null
+    weight: 1.0
+  dev:
+  - path: text/lines-test.txt
+    source: null
+    target: null
+    columns: null
+    header: null
+    encoding: null
+    weight: 1.0
+  test:
+  - path: text/lines-test.txt
+    source: null
+    target: null
+    columns: null
+    header: null
+    encoding: null
+    weight: 1.0
+  max_characters: 1000
+  max_length_ratio: 3.0
+  copy_literals: true
+tokenizer:
+  type: char
+  vocab_size: 1000
+  joint: true
+  path: null
+  source_path: null
+  target_path: null
+model:
+  cell: lstm
+  embedding_size: 8
+  hidden_size: 16
+  encoder_layers: 1
+  decoder_layers: 1
+  bidirectional: true
+  initial_state: zero
+  attention: additive
+  attention_size: 128
+  lexical_shortcut: true
+  shortlist: true
+  layer_norm: true
+  tie_embeddings: true
+  dropout: 0.02
+  embedding_dropout: 0.0
+  word_dropout: 0.0
+training:
+  init_from: null
+  max_minutes: null
+  max_steps: 400
+  max_epochs: null
+  batch_tokens: 400
+  bptt_window: 20
+  replicas: 1
+  accumulation: 1
+  precision: float32
+  xla: false
+  optimizer: soap
+  learning_rate: 0.02
+  warmup_steps: 100
+  decay_fraction: 0.8
+  weight_decay: 0.17
+  clip_norm: 1.0
+  label_smoothing: 0.0
+  teacher_forcing: 1.0
+  validate_every: null
+  patience: 3
+  checkpoint_seconds: 60.0
