@@ -25,11 +25,11 @@ from benchmarking.toolkits import CONFIG, Marian, Seq2rnn, decode
 from tabulate import tabulate
 
 from seq2rnn.config.loading import load_config
-from seq2rnn.console import say
-from seq2rnn.data.corpus import load_corpus
-from seq2rnn.data.text import Pair
+from seq2rnn.corpus.loading import load_corpus
+from seq2rnn.hardware.process import available_cores
+from seq2rnn.messages.console import say
 from seq2rnn.metrics.bleu import Scorer
-from seq2rnn.runtime import available_cores
+from seq2rnn.text.cleaning import Pair
 
 PARTS = Path(__file__).parent / "benchmarking"
 ROWS = {  # The title of each figure, and whether its ratio is "more" or "less" is faster.

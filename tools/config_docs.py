@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from seq2rnn.config.catalogue import Setting, keys_in, settings
+from seq2rnn.config.settings import Setting, keys_in, settings
 
 PAGE = Path(__file__).parents[1] / "docs" / "config.md"
 MARKER = "<!-- tools/config_docs.py writes all that follows, from seq2rnn/config/schema.py. -->"

@@ -16,8 +16,8 @@ from collections.abc import Callable
 from tabulate import tabulate
 
 import seq2rnn
-from seq2rnn.data.lines import read_lines
-from seq2rnn.runtime import tune_process
+from seq2rnn.hardware.process import tune_process
+from seq2rnn.io.lines import read_lines
 
 SENTENCES = 300
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from benchmarking.toolkits import CONFIG, Marian, Seq2rnn, decode
 
 from seq2rnn.config.loading import load_config
-from seq2rnn.data.corpus import load_corpus
+from seq2rnn.corpus.loading import load_corpus
+from seq2rnn.hardware.process import available_cores
 from seq2rnn.metrics.bleu import Scorer
-from seq2rnn.runtime import available_cores
 
 
 def main() -> None:

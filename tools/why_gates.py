@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from seq2rnn.runtime import import_tensorflow, tune_process
+from seq2rnn.hardware.process import import_tensorflow, tune_process
 
 tune_process(threads=None, verbose=False)
 import_tensorflow()

@@ -6,18 +6,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from seq2rnn import console
 from seq2rnn.api import training
 from seq2rnn.api.budget import is_finished, why_finished
 from seq2rnn.api.loading import load
-from seq2rnn.api.origin import new_origin, resumed_origin
-from seq2rnn.atomic import write_lines, write_text
-from seq2rnn.cluster import Cluster
+from seq2rnn.api.run_spec import new_origin, resumed_origin
 from seq2rnn.config.loading import load_config
 from seq2rnn.config.tasks import TASKS, idle_settings
-from seq2rnn.data.corpus import Corpus, load_corpus
-from seq2rnn.data.summary import short_summary
+from seq2rnn.corpus.loading import Corpus, load_corpus
+from seq2rnn.corpus.summary import short_summary
 from seq2rnn.errors import UserError
+from seq2rnn.hardware.cluster import Cluster
+from seq2rnn.io.atomic import write_lines, write_text
+from seq2rnn.messages import console
 from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.storage.run_folder import Run
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from seq2rnn.config.tasks import TASKS
 from seq2rnn.errors import UserError
-from seq2rnn.runtime import import_tensorflow
+from seq2rnn.hardware.process import import_tensorflow
 from seq2rnn.storage.model_folder import Blueprint, find_model, read_model
 
 
@@ -24,7 +24,7 @@ def load(
     for path, (other, _) in zip(others, stored[1:], strict=True):
         blueprint = _join(blueprint, other, f"{path} cannot be in an ensemble with {model}")
     import_tensorflow()
-    from seq2rnn.device import Device
+    from seq2rnn.hardware.device import Device
     from seq2rnn.inference.building import build_model, put_to_work
     from seq2rnn.models.ensemble import Ensemble
     from seq2rnn.models.weights import assign, named_weights

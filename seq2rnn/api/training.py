@@ -3,16 +3,17 @@
 import time
 from typing import TYPE_CHECKING, NamedTuple
 
-from seq2rnn import console, signals
-from seq2rnn.api.origin import check_same_data
-from seq2rnn.atomic import write_text
-from seq2rnn.cluster import Cluster
+from seq2rnn.api.run_spec import check_same_data
 from seq2rnn.config import automatic
 from seq2rnn.config.loading import dump_config
 from seq2rnn.config.schema import Config
-from seq2rnn.data.corpus import Corpus
-from seq2rnn.data.examples import make_examples
-from seq2rnn.runtime import import_tensorflow
+from seq2rnn.corpus.examples import make_examples
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.hardware import signals
+from seq2rnn.hardware.cluster import Cluster
+from seq2rnn.hardware.process import import_tensorflow
+from seq2rnn.io.atomic import write_text
+from seq2rnn.messages import console
 from seq2rnn.storage.checkpoints import Checkpoint, Origin, pack, unpack
 from seq2rnn.storage.model_folder import find_model, read_model
 from seq2rnn.storage.run_folder import Run
@@ -82,8 +83,8 @@ def _trainer(
     config, known_labels = origin.config, origin.settings.labels if origin.settings else None
     examples = make_examples(corpus, origin.tokenizers, config.data.copy_literals, known_labels)
     import_tensorflow()
-    from seq2rnn.device import Device
-    from seq2rnn.tasks.catalogue import TASK_TYPES
+    from seq2rnn.hardware.device import Device
+    from seq2rnn.tasks.registry import TASK_TYPES
     from seq2rnn.training.loop import Trainer
 
     device, cluster = Device(hardware.device, hardware.threads), hardware.cluster

@@ -10,7 +10,6 @@ import sys
 
 import typer
 
-from seq2rnn import console, signals
 from seq2rnn.cli import (
     evaluating,
     exporting,
@@ -21,6 +20,8 @@ from seq2rnn.cli import (
     translating,
 )
 from seq2rnn.errors import UserError
+from seq2rnn.hardware import signals
+from seq2rnn.messages import console
 
 app = typer.Typer(
     help="Train a recurrent model on your own text, to translate, classify, tag or generate.",

@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from seq2rnn.atomic import replacing
-from seq2rnn.data.files import STANDARD_INPUT
 from seq2rnn.errors import UserError
+from seq2rnn.io.atomic import replacing
+from seq2rnn.io.files import STANDARD_INPUT
 
 _PACKINGS = (".gz", ".bz2", ".xz", ".zip")
 

@@ -8,15 +8,15 @@ from typing import Annotated
 
 from typer import Option
 
-from seq2rnn import console
 from seq2rnn.cli import options
 from seq2rnn.config.schema import Part, TaskName
 from seq2rnn.config.search import SEARCH, SearchConfig
-from seq2rnn.data.labels import count_labels
-from seq2rnn.data.lines import MAX_BURST_LINES, in_bursts, read_aligned
-from seq2rnn.data.quoting import listing
-from seq2rnn.data.text import Pair
+from seq2rnn.corpus.labels import count_labels
 from seq2rnn.errors import UserError
+from seq2rnn.io.lines import MAX_BURST_LINES, in_bursts, read_aligned
+from seq2rnn.messages import console
+from seq2rnn.messages.quoting import listing
+from seq2rnn.text.cleaning import Pair
 
 
 def evaluate(
@@ -127,7 +127,7 @@ def _examples(
     encoding: str | None,
 ) -> list[Pair]:
     """The test split, one file in any format that the task trains on, or two aligned ones."""
-    from seq2rnn.data.corpus import load_split
+    from seq2rnn.corpus.loading import load_split
 
     if len(references) > (bool(source) and task != "language_model"):
         raise UserError("Give --source alone, or for labels in their own file one --reference.")

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from seq2rnn import console
 from seq2rnn.cli import options
 from seq2rnn.config.search import SEARCH, SearchConfig
+from seq2rnn.messages import console
 
 
 def export(

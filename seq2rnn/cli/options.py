@@ -9,7 +9,7 @@ from seq2rnn.config.schema import TaskName
 from seq2rnn.config.search import SearchConfig
 from seq2rnn.config.tasks import TASKS
 from seq2rnn.errors import UserError
-from seq2rnn.runtime import MAX_THREADS, tune_process
+from seq2rnn.hardware.process import MAX_THREADS, tune_process
 
 if TYPE_CHECKING:
     from seq2rnn.storage.model_folder import ModelSettings

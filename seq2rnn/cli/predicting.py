@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from seq2rnn.cli import options
-from seq2rnn.cli.answering import Job, json_line
-from seq2rnn.data.text import clean, words
+from seq2rnn.cli.line_job import Job, json_line
+from seq2rnn.text.cleaning import clean, words
 
 if TYPE_CHECKING:
     import numpy as np

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument
 
-from seq2rnn import console
 from seq2rnn.cli import options
 from seq2rnn.errors import UserError
+from seq2rnn.messages import console
 
 
 def report(

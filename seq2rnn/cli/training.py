@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from seq2rnn import console, signals
 from seq2rnn.cli import options
 from seq2rnn.config.tasks import TASKS
-from seq2rnn.data.lines import read_lines
 from seq2rnn.errors import UserError
-from seq2rnn.runtime import tune_process
+from seq2rnn.hardware import signals
+from seq2rnn.hardware.process import tune_process
+from seq2rnn.io.lines import read_lines
+from seq2rnn.messages import console
 
 if TYPE_CHECKING:
     from seq2rnn.storage.run_folder import Run
@@ -34,8 +35,8 @@ def init(
     config: Annotated[Path, Argument(metavar="[CONFIG]", help="Where.")] = Path("config.yaml"),
 ) -> None:
     """Write a commented config to start from."""
-    from seq2rnn.atomic import write_text
     from seq2rnn.config.template import starter_config
+    from seq2rnn.io.atomic import write_text
 
     if config.exists():
         raise UserError(f"{config} exists already, and was left as it is. Give another name.")
@@ -50,8 +51,8 @@ def data(
 ) -> None:
     """Show what is read from the data, what is kept and what is dropped."""
     from seq2rnn.config.loading import load_config
-    from seq2rnn.data.corpus import load_corpus
-    from seq2rnn.data.summary import full_summary
+    from seq2rnn.corpus.loading import load_corpus
+    from seq2rnn.corpus.summary import full_summary
 
     settings = load_config(config, overrides or ())
     corpus = load_corpus(settings.data, settings.task)
@@ -71,7 +72,7 @@ def fit(
 ) -> None:
     """Train a model. The same command again resumes."""
     from seq2rnn.api import fitting
-    from seq2rnn.cluster import Cluster
+    from seq2rnn.hardware.cluster import Cluster
     from seq2rnn.storage.run_folder import Run
 
     tune_process(threads, verbose)

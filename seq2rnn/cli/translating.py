@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from seq2rnn.cli import options
-from seq2rnn.cli.answering import Job, json_line
 from seq2rnn.cli.destinations import check_destination, open_output
+from seq2rnn.cli.line_job import Job, json_line
 from seq2rnn.config.search import SEARCH, SearchConfig
 from seq2rnn.errors import UserError
 

@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from seq2rnn.config.catalogue import settings
 from seq2rnn.config.schema import Config, TrainingConfig
+from seq2rnn.config.settings import settings
 
 TOKENS_A_MINUTE = 150_000
 """About what one core learns from. It turns a budget of minutes into steps before any is taken."""

@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from seq2rnn.config.catalogue import Setting, keys_in, settings
 from seq2rnn.config.draft import Draft, Key, dotted
+from seq2rnn.config.settings import Setting, keys_in, settings
 from seq2rnn.errors import UserError
 
 _LEAST_LIKENESS = 0.7

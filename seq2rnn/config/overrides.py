@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from seq2rnn.config.catalogue import settings
 from seq2rnn.config.draft import Draft, Key, dotted
+from seq2rnn.config.settings import settings
 from seq2rnn.config.yaml_text import parse_yaml
 from seq2rnn.errors import UserError
 

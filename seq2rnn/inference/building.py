@@ -2,8 +2,8 @@
 
 import keras
 
-from seq2rnn.device import Device
-from seq2rnn.inference.engine import Engine
+from seq2rnn.backends.tensorflow.search_graph import Engine
+from seq2rnn.hardware.device import Device
 from seq2rnn.inference.generator import Generator
 from seq2rnn.inference.labeller import Labeller
 from seq2rnn.inference.translator import Translator

@@ -9,24 +9,24 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from seq2rnn.backends.batching import listed
+from seq2rnn.backends.tensorflow.language import continue_prompts
+from seq2rnn.backends.tensorflow.translation import SAMPLER
 from seq2rnn.config.search import GenerationConfig
-from seq2rnn.data.encoded import Encoded
-from seq2rnn.data.running_text import characters, tidy
-from seq2rnn.data.text import BROKEN, Pair
-from seq2rnn.device import Device
+from seq2rnn.corpus.encoded import Encoded
+from seq2rnn.corpus.running_text import characters, tidy
 from seq2rnn.errors import UserError
-from seq2rnn.inference.batching import listed
-from seq2rnn.inference.continuation import continue_prompts
-from seq2rnn.inference.export import export
+from seq2rnn.export.modules import GenerationService
+from seq2rnn.export.saved_model import export
+from seq2rnn.hardware.device import Device
 from seq2rnn.inference.results import Guesses
-from seq2rnn.inference.runner import SAMPLER
-from seq2rnn.inference.services import GenerationService
 from seq2rnn.metrics.likelihood import Likelihood
+from seq2rnn.models.decoder_model import View
 from seq2rnn.models.language import LanguageModel
-from seq2rnn.models.sentences import SENTENCES, Sentences
-from seq2rnn.models.writer import View
+from seq2rnn.models.padded_batch import SENTENCES, Sentences
 from seq2rnn.search.sampling import Sampler
 from seq2rnn.storage.model_folder import Blueprint
+from seq2rnn.text.cleaning import BROKEN, Pair
 
 MOST_LANES = 32
 SHORTEST_LANE = 2000

@@ -6,19 +6,19 @@ from pathlib import Path
 
 import numpy as np
 
-from seq2rnn.data.encoded import Encoded
-from seq2rnn.data.formats.conll import check_tags
-from seq2rnn.data.labels import labels_in
-from seq2rnn.data.text import Pair, clean, words
-from seq2rnn.device import Device
+from seq2rnn.backends.batching import BATCH_PIECES, in_batches, listed
+from seq2rnn.corpus.encoded import Encoded
+from seq2rnn.corpus.labels import labels_in
 from seq2rnn.errors import UserError
-from seq2rnn.inference.batching import BATCH_PIECES, in_batches, listed
-from seq2rnn.inference.export import export
-from seq2rnn.inference.services import LabellingService
+from seq2rnn.export.modules import LabellingService
+from seq2rnn.export.saved_model import export
+from seq2rnn.formats.conll import check_tags
+from seq2rnn.hardware.device import Device
 from seq2rnn.metrics.accuracy import Accuracy, measure_accuracy
 from seq2rnn.models.labelling import LabellingModel
-from seq2rnn.models.sentences import SENTENCES, Sentences
+from seq2rnn.models.padded_batch import SENTENCES, Sentences
 from seq2rnn.storage.model_folder import Blueprint
+from seq2rnn.text.cleaning import Pair, clean, words
 
 
 class Labeller:

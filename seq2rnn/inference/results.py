@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seq2rnn.data.sentences import join_sentences
+from seq2rnn.text.sentences import join_sentences
 
 LONGEST_ALIGNMENT = 4000
 """In pieces, on either side. A longer paragraph gets no attention matrix."""

@@ -7,22 +7,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from seq2rnn.backends.batching import listed
+from seq2rnn.backends.tensorflow.search_graph import Engine
+from seq2rnn.backends.tensorflow.translation import Found, Runner
 from seq2rnn.config.search import SEARCH, SearchConfig
-from seq2rnn.data.literals import Literals, restore
-from seq2rnn.data.sentences import count_sentences, split_paragraph
-from seq2rnn.data.text import BROKEN, Pair, clean
-from seq2rnn.data.tokenizer import Tokenizer
-from seq2rnn.device import Device
 from seq2rnn.errors import UserError
-from seq2rnn.inference.batching import listed
-from seq2rnn.inference.engine import Engine
-from seq2rnn.inference.export import export
+from seq2rnn.export.modules import TranslationService
+from seq2rnn.export.saved_model import export
+from seq2rnn.hardware.device import Device
 from seq2rnn.inference.results import Guesses, Score, Translation, join
-from seq2rnn.inference.runner import Found, Runner
-from seq2rnn.inference.services import TranslationService
 from seq2rnn.metrics.bleu import Evaluation, Scorer
-from seq2rnn.models.sentences import Sentences
+from seq2rnn.models.padded_batch import Sentences
 from seq2rnn.storage.model_folder import Blueprint
+from seq2rnn.text.cleaning import BROKEN, Pair, clean
+from seq2rnn.text.sentences import count_sentences, split_paragraph
+from seq2rnn.text.spans import Literals, restore
+from seq2rnn.text.tokenizer import Tokenizer
 
 LONGEST_SENTENCE = 100
 """In pieces. A sentence is cut only if it is longer than this, and than any seen in training."""

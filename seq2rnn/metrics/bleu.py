@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seq2rnn.errors import UserError
-from seq2rnn.languages import base_language
+from seq2rnn.text.languages import base_language
 
 if TYPE_CHECKING:
     from sacrebleu.metrics.base import Metric

@@ -4,8 +4,8 @@ from typing import TypeVar
 import tensorflow as tf
 
 from seq2rnn.config.schema import ModelConfig
+from seq2rnn.layers.dropout import QUIET, Noise
 from seq2rnn.layers.embedding import Embedding
-from seq2rnn.layers.noise import QUIET, Noise
 from seq2rnn.search.step import take_rows
 
 T = TypeVar("T")

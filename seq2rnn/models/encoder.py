@@ -5,8 +5,8 @@ import tensorflow as tf
 
 from seq2rnn.config.schema import ModelConfig
 from seq2rnn.layers import Recurrence
+from seq2rnn.layers.dropout import Noise
 from seq2rnn.layers.linear import Linear
-from seq2rnn.layers.noise import Noise
 from seq2rnn.layers.normalisation import Normalisation
 from seq2rnn.models.cells import make_cell
 

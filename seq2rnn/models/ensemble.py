@@ -6,7 +6,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.models.sentences import Sentences
+from seq2rnn.models.padded_batch import Sentences
 from seq2rnn.models.shortlist import Shortlist
 from seq2rnn.models.translation import Forced, TranslationModel
 from seq2rnn.search.step import Step

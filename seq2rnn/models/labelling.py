@@ -9,12 +9,12 @@ import tensorflow as tf
 
 from seq2rnn.config.schema import ModelConfig
 from seq2rnn.layers.attention import NEVER
+from seq2rnn.layers.dropout import QUIET, Noise
 from seq2rnn.layers.embedding import Embedding
 from seq2rnn.layers.linear import Linear
-from seq2rnn.layers.noise import QUIET, Noise
 from seq2rnn.models.embedding import embed
 from seq2rnn.models.encoder import Encoder
-from seq2rnn.models.sentences import Sentences
+from seq2rnn.models.padded_batch import Sentences
 
 
 class LabellingModel(keras.layers.Layer):

@@ -5,10 +5,10 @@ from typing import Any
 import tensorflow as tf
 
 from seq2rnn.config.schema import ModelConfig
-from seq2rnn.layers.noise import QUIET, Noise
+from seq2rnn.layers.dropout import QUIET, Noise
 from seq2rnn.models.decoder import Decoder, DecoderState
+from seq2rnn.models.decoder_model import View, Writer
 from seq2rnn.models.shortlist import Shortlist
-from seq2rnn.models.writer import View, Writer
 
 
 class LanguageModel(Writer):

@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from seq2rnn.config.schema import ModelConfig
+from seq2rnn.layers.dropout import QUIET, Noise
 from seq2rnn.layers.embedding import Embedding
-from seq2rnn.layers.noise import QUIET, Noise
 from seq2rnn.layers.scan import scan
 from seq2rnn.models.decoder import Decoder, DecoderState
+from seq2rnn.models.decoder_model import Tables, View, Writer
 from seq2rnn.models.embedding import embed
 from seq2rnn.models.encoder import Encoder
-from seq2rnn.models.sentences import Sentences
+from seq2rnn.models.padded_batch import Sentences
 from seq2rnn.models.shortlist import Shortlist
-from seq2rnn.models.writer import Tables, View, Writer
 from seq2rnn.search.step import Step
 
 

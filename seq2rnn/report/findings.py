@@ -5,8 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from seq2rnn.data.labels import labels_in
-from seq2rnn.data.text import Pair, words
+from seq2rnn.corpus.labels import labels_in
 from seq2rnn.inference.building import Worker
 from seq2rnn.inference.generator import Generator
 from seq2rnn.inference.labeller import Labeller
@@ -15,6 +14,7 @@ from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.report import charts
 from seq2rnn.report.flow import gradient_flow, verdict
 from seq2rnn.report.pieces import attention_map, side_by_side
+from seq2rnn.text.cleaning import Pair, words
 
 MOST_PAIRS = 1000
 SAMPLES = 6

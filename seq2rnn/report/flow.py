@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.data.labels import labels_in
-from seq2rnn.data.text import Pair
+from seq2rnn.corpus.labels import labels_in
 from seq2rnn.inference.building import Worker
 from seq2rnn.inference.generator import Generator
 from seq2rnn.inference.labeller import Labeller
 from seq2rnn.inference.translator import Translator
 from seq2rnn.layers.scan import watching
-from seq2rnn.models.sentences import Sentences
+from seq2rnn.models.padded_batch import Sentences
+from seq2rnn.text.cleaning import Pair
 
 ROWS = 32
 FARTHEST = 50

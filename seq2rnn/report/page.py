@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader
 
-from seq2rnn.atomic import write_text
 from seq2rnn.config.tasks import TASKS
+from seq2rnn.io.atomic import write_text
 from seq2rnn.metrics.stored import read_scores
 from seq2rnn.storage.run_folder import Run
 

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from seq2rnn import console
 from seq2rnn.config.schema import Config
-from seq2rnn.data.tokenizer import Tokenizer, Tokenizers
 from seq2rnn.errors import UserError
+from seq2rnn.messages import console
 from seq2rnn.storage.arrays import Arrays, DamagedError, read_arrays, write_arrays
 from seq2rnn.storage.model_folder import ModelSettings
+from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
 _TOKENIZERS = ("tokenizers/source", "tokenizers/target")
 

@@ -9,12 +9,9 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from seq2rnn.atomic import replacing
 from seq2rnn.config.schema import ModelConfig, TaskName
-from seq2rnn.data.literals import Kind
-from seq2rnn.data.tokenizer import Tokenizer, Tokenizers
 from seq2rnn.errors import UserError
-from seq2rnn.languages import base_language
+from seq2rnn.io.atomic import replacing
 from seq2rnn.storage.arrays import (
     FORMAT_VERSION,
     Arrays,
@@ -23,6 +20,9 @@ from seq2rnn.storage.arrays import (
     read_arrays,
     write_arrays,
 )
+from seq2rnn.text.languages import base_language
+from seq2rnn.text.spans import Kind
+from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
 SETTINGS = "model.json"
 WEIGHTS = "weights.npz"

@@ -6,14 +6,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from seq2rnn.atomic import cannot_write, locked, remove_drafts, write_lines
 from seq2rnn.config.schema import TaskName
-from seq2rnn.data.lines import read_aligned
-from seq2rnn.data.text import Pair
 from seq2rnn.errors import UserError
+from seq2rnn.io.atomic import cannot_write, locked, remove_drafts, write_lines
+from seq2rnn.io.lines import read_aligned
 from seq2rnn.storage.arrays import read_arrays
 from seq2rnn.storage.checkpoints import Checkpoint, read_checkpoint
 from seq2rnn.storage.model_folder import WEIGHTS
+from seq2rnn.text.cleaning import Pair
 
 
 class HeldOut:

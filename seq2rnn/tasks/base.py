@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from seq2rnn.data.batches import plan_epoch, to_bucket
-from seq2rnn.data.corpus import Corpus
-from seq2rnn.data.examples import Examples
-from seq2rnn.device import Device
+from seq2rnn.corpus.batches import plan_epoch, to_bucket
+from seq2rnn.corpus.examples import Examples
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.hardware.device import Device
 from seq2rnn.inference.building import build_model
-from seq2rnn.models.sentences import SENTENCES, Sentences
+from seq2rnn.models.padded_batch import SENTENCES, Sentences
 from seq2rnn.models.weights import Named
 from seq2rnn.storage.checkpoints import Origin
 from seq2rnn.storage.model_folder import Blueprint
-from seq2rnn.tasks.description import describe
+from seq2rnn.tasks.metadata import describe
 
 Batch = tuple[Sentences, Sentences]
 

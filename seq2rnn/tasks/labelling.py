@@ -2,12 +2,12 @@
 
 import tensorflow as tf
 
-from seq2rnn.data.labels import labels_in
-from seq2rnn.device import Device
+from seq2rnn.corpus.labels import labels_in
+from seq2rnn.hardware.device import Device
 from seq2rnn.inference.labeller import Labeller
-from seq2rnn.layers.noise import Noise
+from seq2rnn.layers.dropout import Noise
 from seq2rnn.tasks.base import BaseTask, Batch
-from seq2rnn.training.task import Loss, Validation
+from seq2rnn.training.objective import Loss, Validation
 
 
 class LabellingTask(BaseTask):

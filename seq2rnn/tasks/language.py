@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.device import Device
+from seq2rnn.hardware.device import Device
 from seq2rnn.inference.generator import Generator
-from seq2rnn.layers.noise import Noise
-from seq2rnn.models.sentences import SENTENCES
+from seq2rnn.layers.dropout import Noise
+from seq2rnn.models.padded_batch import SENTENCES
 from seq2rnn.tasks.base import BaseTask
-from seq2rnn.training.task import Loss, Validation
+from seq2rnn.training.objective import Loss, Validation
 
 FRESH_START = 1 / 128
 """How often a reader forgets all before a window, so that the model learns to start a text too."""

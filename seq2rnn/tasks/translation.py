@@ -3,14 +3,14 @@
 import numpy as np
 import tensorflow as tf
 
+from seq2rnn.backends.tensorflow.search_graph import Engine
 from seq2rnn.config.schema import ForcingSchedule
-from seq2rnn.device import Device
-from seq2rnn.inference.engine import Engine
+from seq2rnn.hardware.device import Device
 from seq2rnn.inference.translator import MOST_PIECES_TO_SCORE, Translator
-from seq2rnn.layers.noise import Noise
+from seq2rnn.layers.dropout import Noise
 from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.tasks.base import BaseTask, Batch
-from seq2rnn.training.task import Loss, Validation
+from seq2rnn.training.objective import Loss, Validation
 
 
 class TranslationTask(BaseTask):

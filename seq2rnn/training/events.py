@@ -8,7 +8,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from seq2rnn.atomic import cannot_write
+from seq2rnn.io.atomic import cannot_write
 
 
 def event_writer(folder: Path) -> Callable[[dict[str, Any]], None]:

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.cluster import Cluster
 from seq2rnn.config.schema import Config
-from seq2rnn.device import Device
-from seq2rnn.layers.noise import Noise, seed_of
+from seq2rnn.hardware.cluster import Cluster
+from seq2rnn.hardware.device import Device
+from seq2rnn.layers.dropout import Noise, seed_of
 from seq2rnn.layers.operations import products_in
 from seq2rnn.models.weights import Named
-from seq2rnn.training.task import Loss, Task
+from seq2rnn.training.objective import Loss, Task
 
 _SEED, _SCALAR = tf.TensorSpec([2], tf.int64), tf.TensorSpec([], tf.float32)
 

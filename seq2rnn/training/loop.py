@@ -8,20 +8,21 @@ from dataclasses import asdict
 
 import numpy as np
 
-from seq2rnn import console, signals
-from seq2rnn.cluster import ALONE, Cluster
-from seq2rnn.device import Device
 from seq2rnn.errors import UserError
+from seq2rnn.hardware import signals
+from seq2rnn.hardware.cluster import ALONE, Cluster
+from seq2rnn.hardware.device import Device
+from seq2rnn.hardware.process import release_memory
+from seq2rnn.messages import console
 from seq2rnn.models.weights import assign, values_of
-from seq2rnn.runtime import release_memory
 from seq2rnn.storage.arrays import Arrays
 from seq2rnn.storage.checkpoints import Checkpoint, Origin, write_checkpoint
 from seq2rnn.storage.model_folder import write_model
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.training.meter import Meter
+from seq2rnn.training.objective import Task, Validation
 from seq2rnn.training.progress import Progress
 from seq2rnn.training.schedule import Schedule
-from seq2rnn.training.task import Task, Validation
 from seq2rnn.training.update import Update, Updater
 
 MOST_SKIPPED_IN_A_ROW = 5

@@ -3,8 +3,8 @@
 import math
 
 from seq2rnn.config.schema import TrainingConfig
+from seq2rnn.training.objective import Validation
 from seq2rnn.training.progress import Progress
-from seq2rnn.training.task import Validation
 
 LONGEST_WARMUP = 0.1
 """The share of the budget by which the warm-up is over, however few steps that was."""

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.cluster import ALONE, Cluster
 from seq2rnn.config.schema import Config
-from seq2rnn.device import Device
+from seq2rnn.hardware.cluster import ALONE, Cluster
+from seq2rnn.hardware.device import Device
 from seq2rnn.models.weights import Named, named_weights
 from seq2rnn.training.gradients import Gradients
+from seq2rnn.training.objective import Task
 from seq2rnn.training.optimizer import Soap, optimizer_for, turn_is_due
-from seq2rnn.training.task import Task
 
 MOST_TEAMS = 4
 """Each team of weights needs a graph compiled, and reads all of the gradient to find its norm."""

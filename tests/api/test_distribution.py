@@ -10,7 +10,7 @@ import pytest
 
 import seq2rnn
 from seq2rnn import UserError
-from seq2rnn.cluster import Cluster
+from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.storage.run_folder import Run
 
 # SOAP's first axes are arbitrary where a gradient has low rank, so rounding would show.

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seq2rnn.config.catalogue import settings
 from seq2rnn.config.loading import dump_config, load_config
 from seq2rnn.config.schema import ModelConfig
+from seq2rnn.config.settings import settings
 from seq2rnn.errors import UserError
 
 DATA = {"source_language": "en", "target_language": "de", "train": "toy:train"}

@@ -8,8 +8,8 @@ import pytest
 from sacrebleu.metrics import BLEU
 from sacrebleu.significance import PairedTest
 
-from seq2rnn.data.lines import read_lines
 from seq2rnn.errors import UserError
+from seq2rnn.io.lines import read_lines
 from seq2rnn.metrics.bleu import Scorer, moses_tokenize
 
 REFERENCE = [f"the dog {n} runs over a green field ." for n in range(120)]

@@ -3,7 +3,7 @@ import tensorflow as tf
 
 from seq2rnn.config.schema import ModelConfig
 from seq2rnn.models.ensemble import Ensemble
-from seq2rnn.models.sentences import Sentences
+from seq2rnn.models.padded_batch import Sentences
 from seq2rnn.models.shortlist import Shortlist
 from seq2rnn.models.translation import TranslationModel, Vocabularies
 

@@ -3,10 +3,10 @@ import pytest
 import tensorflow as tf
 
 from seq2rnn.config.schema import ModelConfig
-from seq2rnn.layers.noise import Noise
+from seq2rnn.layers.dropout import Noise
 from seq2rnn.layers.operations import forward_only
 from seq2rnn.layers.scan import watching
-from seq2rnn.models.sentences import Sentences
+from seq2rnn.models.padded_batch import Sentences
 from seq2rnn.models.shortlist import Shortlist
 from seq2rnn.models.translation import TranslationModel, Vocabularies
 from seq2rnn.models.weights import named_weights, seeded, values_of

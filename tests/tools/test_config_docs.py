@@ -1,7 +1,7 @@
 import runpy
 from pathlib import Path
 
-from seq2rnn.config.catalogue import keys_in, settings
+from seq2rnn.config.settings import keys_in, settings
 
 TOOL = runpy.run_path(str(Path(__file__).parents[2] / "tools" / "config_docs.py"))
 PAGE = TOOL["PAGE"].read_text(encoding="utf-8")

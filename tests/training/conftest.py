@@ -4,11 +4,11 @@ import pytest
 import tensorflow as tf
 
 from seq2rnn.config.loading import load_config
-from seq2rnn.data.text import Pair
-from seq2rnn.data.tokenizer import build_tokenizers
 from seq2rnn.storage.checkpoints import Origin
 from seq2rnn.storage.model_folder import Blueprint, ModelSettings
-from seq2rnn.training.task import Loss, Validation
+from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.tokenizer import build_tokenizers
+from seq2rnn.training.objective import Loss, Validation
 
 
 class LineTask:

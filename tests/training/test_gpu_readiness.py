@@ -9,9 +9,9 @@ from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 from tensorflow.python.framework import kernels, op_def_registry
 
 from seq2rnn import UserError
-from seq2rnn.data.batches import to_bucket
-from seq2rnn.device import Device
-from seq2rnn.layers.noise import Noise, seed_of
+from seq2rnn.corpus.batches import to_bucket
+from seq2rnn.hardware.device import Device
+from seq2rnn.layers.dropout import Noise, seed_of
 
 TASKS = ["translate", "tag", "language_model"]
 

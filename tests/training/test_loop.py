@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from seq2rnn import UserError
-from seq2rnn.device import Device
+from seq2rnn.hardware.device import Device
 from seq2rnn.models.weights import values_of
 from seq2rnn.storage.arrays import read_arrays
 from seq2rnn.storage.run_folder import Run

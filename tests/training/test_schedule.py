@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from seq2rnn.config.schema import TrainingConfig
+from seq2rnn.training.objective import Validation
 from seq2rnn.training.progress import Progress
 from seq2rnn.training.schedule import Schedule
-from seq2rnn.training.task import Validation
 
 SHAPE = {"warmup_steps": 150, "decay_fraction": 0.6}
 

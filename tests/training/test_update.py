@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from seq2rnn.cluster import Cluster
-from seq2rnn.device import Device
+from seq2rnn.hardware.cluster import Cluster
+from seq2rnn.hardware.device import Device
 from seq2rnn.models.weights import values_of
 from seq2rnn.training.update import Updater
 

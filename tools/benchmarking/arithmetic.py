@@ -4,7 +4,7 @@ import sys
 import time
 from pathlib import Path
 
-from seq2rnn import runtime
+from seq2rnn.hardware import process as runtime
 from seq2rnn.storage.model_folder import read_model
 
 SHAPES = [(900, 256, 768), (1000, 1000, 1000), (500, 500, 500)]
@@ -33,7 +33,7 @@ def peak_flops(threads: int) -> float:
     runtime.import_tensorflow()
     import tensorflow as tf
 
-    from seq2rnn.device import Device
+    from seq2rnn.hardware.device import Device
 
     device, rates = Device("cpu", threads), []
     multiply = device.compile(lambda a, b: a @ b, [tf.TensorSpec([None, None])] * 2)

@@ -28,7 +28,8 @@ def marian(folder: str, threads: int, beam: int) -> Translate:
 
 
 def seq2rnn(folder: str, threads: int, beam: int) -> Translate:
-    from seq2rnn import load, runtime
+    from seq2rnn import load
+    from seq2rnn.hardware import process as runtime
 
     runtime.tune_process(threads, verbose=False)  # As the `seq2rnn` command does.
     translator = load(folder, device="cpu", threads=threads)

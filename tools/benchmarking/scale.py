@@ -11,8 +11,8 @@ from pathlib import Path
 from tabulate import tabulate
 
 from benchmarking.processes import run
-from seq2rnn.console import say
 from seq2rnn.corpora import toy
+from seq2rnn.messages.console import say
 from seq2rnn.storage.run_folder import Run
 
 STEPS = 150

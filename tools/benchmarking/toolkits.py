@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarking.processes import Finished, run
 from seq2rnn.config.loading import load_config
-from seq2rnn.data.corpus import load_corpus
+from seq2rnn.corpus.loading import load_corpus
 
 CONFIG = Path(__file__).parents[2] / "configs" / "benchmark.yaml"
 PYMARIAN = "pymarian==1.12.42"

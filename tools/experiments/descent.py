@@ -7,7 +7,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.device import Device
+from seq2rnn.hardware.device import Device
 
 
 class History(NamedTuple):

@@ -6,7 +6,7 @@ import tensorflow as tf
 
 from experiments.descent import descend
 from seq2rnn.config.schema import ModelConfig
-from seq2rnn.models.sentences import SENTENCES, Sentences
+from seq2rnn.models.padded_batch import SENTENCES, Sentences
 from seq2rnn.models.shortlist import Shortlist
 from seq2rnn.models.translation import TranslationModel, Vocabularies
 

@@ -1,0 +1,1 @@
+"""Search, sampling and scoring over ids. A backend never sees text."""

@@ -1,0 +1,1 @@
+"""From a config's `data` section to clean splits, ids and batches."""

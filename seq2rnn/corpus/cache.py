@@ -1,0 +1,118 @@
+"""Where a large corpus is kept once it is prepared, with all that is then worked out from it.
+
+An entry is a folder named after the settings and the content of the files, so none goes stale.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from seq2rnn.errors import UserError
+from seq2rnn.io import downloads
+from seq2rnn.io.atomic import locked, remove_drafts, replacing
+
+VERSION = 1
+"""Raise it whenever the same files and settings would be prepared differently."""
+MOST_ENTRIES, MOST_OF_A_KIND = 4, 2
+DAMAGE = (OSError, ValueError, EOFError)
+"""What reading a missing or damaged file raises. It is then made anew."""
+_SOURCES = "sources.json"
+
+T = TypeVar("T")
+
+
+class Cache:
+    """One corpus's entry. A small corpus has none, and works all out anew."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+
+    def kept(self, key: tuple, make: Callable[[Path], None], read: Callable[[Path], T]) -> T:
+        """Reads the folder that `make` has filled for this key, which opens with its kind."""
+        assert self.folder
+        folder = self.folder / f"{key[0]}-{fingerprint(key)}"
+        with suppress(*DAMAGE):
+            return read(folder)
+        with locked(self.folder):
+            with suppress(*DAMAGE):  # Another process may have been quicker.
+                return read(folder)
+            remove_drafts(self.folder)
+            for older in _oldest(self.folder, f"{key[0]}-*", MOST_OF_A_KIND - 1):
+                shutil.rmtree(older, ignore_errors=True)
+            with replacing(folder) as draft:
+                draft.mkdir()
+                make(draft)
+            return read(folder)
+
+    def remembered(self, key: tuple, compute: Callable[[], T]) -> T:
+        """A value that JSON can hold."""
+        if not self.folder:
+            return compute()
+
+        def make(folder: Path) -> None:
+            (folder / "value.json").write_text(json.dumps(compute()))
+
+        return self.kept(key, make, lambda folder: json.loads((folder / "value.json").read_text()))
+
+
+def find_entry(settings: object) -> Path | None:
+    """The entry that was made with these settings, from files that are still the same."""
+    for folder in _root().glob(f"{fingerprint(settings)}-*"):
+        with suppress(OSError, ValueError):
+            sources = json.loads((folder / _SOURCES).read_text())
+            if sources == digest_files(map(Path, sources)):
+                with suppress(OSError):  # Even a cache that cannot be written is of use.
+                    os.utime(folder)
+                return folder
+    return None
+
+
+def add_entry(settings: object, sources: dict[str, str], make: Callable[[Path], None]) -> Path:
+    """Makes an entry, in place of an older one of the same settings and of the least used."""
+    prefix = fingerprint(settings)
+    folder = _root() / f"{prefix}-{fingerprint(sources)}"
+    if not os.access(next(x for x in folder.parents if x.exists()), os.W_OK):
+        raise UserError(
+            f"A corpus of this size is kept in {_root()}, which cannot be written. "
+            "Allow that, or name another place in XDG_CACHE_HOME."
+        )
+    with locked(_root()):
+        remove_drafts(_root())
+        outdated = {*_root().glob(f"{prefix}-*"), *_oldest(_root(), "*-*", MOST_ENTRIES - 1)}
+        for entry in outdated - {folder}:
+            with locked(entry, wait=False) as idle:  # A run that has its files open outlives them.
+                if idle:
+                    shutil.rmtree(entry, ignore_errors=True)
+        if not (folder / _SOURCES).exists():  # Another process may have been quicker.
+            with replacing(folder) as draft:
+                draft.mkdir()
+                make(draft)
+                (draft / _SOURCES).write_text(json.dumps(sources))
+    return folder
+
+
+def digest_files(paths: Iterable[Path]) -> dict[str, str]:
+    """The hash of each file. A pipe, which cannot be read twice, has a blank."""
+    digests = dict.fromkeys(map(str, paths), "")
+    for path in filter(Path.is_file, map(Path, digests)):
+        with path.open("rb") as file:
+            digests[str(path)] = hashlib.file_digest(file, "sha256").hexdigest()
+    return digests
+
+
+def fingerprint(value: Any) -> str:
+    return hashlib.sha256(repr((VERSION, value)).encode()).hexdigest()[:16]
+
+
+def _oldest(folder: Path, pattern: str, keep: int) -> list[Path]:
+    """All but the newest few that match."""
+    return sorted(folder.glob(pattern), key=lambda path: -path.stat().st_mtime)[keep:]
+
+
+def _root() -> Path:
+    return downloads.cache_folder() / "prepared"

@@ -1,0 +1,85 @@
+"""Signs that a corpus was read without error, yet is not what the user meant to train on."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from seq2rnn.config.tasks import TASKS
+from seq2rnn.corpus.filtering import Reason
+from seq2rnn.corpus.labels import count_labels
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.messages.quoting import listing
+from seq2rnn.text.cleaning import Pair
+
+MAX_DROPPED_SHARE = 0.1
+MAX_IDENTICAL_SHARE = 0.3
+MAX_DISTINCT_SHARE = 0.5
+STRETCH_PAIRS = 200
+MIN_STRETCH_PAIRS = 50
+# The lengths of translations correlate at about 0.8, and those of unrelated sentences at 0.
+MIN_CORRELATION = 0.3
+
+
+def suspicions(corpus: Corpus) -> list[str]:
+    """A sentence for each thing that the user should look at."""
+    found = [_much_dropped(corpus)]
+    for name, pairs in corpus.splits.items():
+        if corpus.task == "translate" and name not in corpus.carved:
+            found += [_identical(name, pairs), _misaligned(name, pairs)]
+    if corpus.task in ("classify", "tag"):
+        found += _odd_labels(corpus)
+    return [sentence for sentence in found if sentence]
+
+
+def _much_dropped(corpus: Corpus) -> str | None:
+    read = sum(reading.pairs for reading in corpus.readings if reading.split == "train")
+    share = corpus.drops.counts.total() / read
+    if share <= MAX_DROPPED_SHARE:
+        return None
+    noun = TASKS[corpus.task].examples
+    too_long = corpus.drops.counts[Reason.TOO_LONG] / read > MAX_DROPPED_SHARE
+    advice = "Raise `data.max_characters`" if too_long else "Check that the right text was read"
+    return f"{share:.0%} of the training {noun} were dropped. {advice}."
+
+
+def _odd_labels(corpus: Corpus) -> Iterator[str]:
+    train, *others = (count_labels(pairs, corpus.task) for pairs in corpus.splits.values())
+    if len(train) > MAX_DISTINCT_SHARE * train.total():
+        yield (
+            f"There are {len(train):,} different labels among {train.total():,}, such as "
+            f"{listing(list(train)[:3])}. Check that the right column was read."
+        )
+    if unseen := sorted(set().union(*others) - train.keys()):
+        yield f"Labels that only dev or test has will count as mistakes: {listing(unseen)}."
+
+
+def _identical(name: str, pairs: Sequence[Pair]) -> str | None:
+    share = sum(source == target != "" for source, target in pairs) / max(len(pairs), 1)
+    if share <= MAX_IDENTICAL_SHARE:
+        return None
+    return (
+        f"The two sides are identical in {share:.0%} of the {name} pairs. "
+        "Check that the files or columns are in different languages."
+    )
+
+
+def _misaligned(name: str, pairs: Sequence[Pair]) -> str | None:
+    """Goes stretch by stretch, since one lost line spoils only what comes after it."""
+    for start in range(0, len(pairs), STRETCH_PAIRS):
+        stretch = pairs[start : start + STRETCH_PAIRS]
+        if _lengths_are_unrelated(stretch):
+            return (
+                f"The sides of {name} look misaligned: the lengths of its pairs {start + 1:,} to "
+                f"{start + len(stretch):,} are unrelated. Look for a missing or extra line."
+            )
+    return None
+
+
+def _lengths_are_unrelated(pairs: Sequence[Pair]) -> bool:
+    """Lengths tell nothing in a short list, a list of words or a file that is sorted by them."""
+    lengths = np.array([[len(text) for text in pair] for pair in pairs if all(pair)]).T
+    if lengths.size < 2 * MIN_STRETCH_PAIRS:
+        return False
+    means, deviations = lengths.mean(axis=1), lengths.std(axis=1)
+    telling = means.max() >= 20 and all(deviations > 0.15 * means)
+    return bool(telling and np.corrcoef(np.log(lengths))[0, 1] < MIN_CORRELATION)

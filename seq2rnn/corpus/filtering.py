@@ -1,0 +1,103 @@
+"""Drops the training pairs that would teach a model nothing, or the wrong thing."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from seq2rnn.config.schema import DataConfig
+from seq2rnn.corpus.pair_file import PairFile
+from seq2rnn.text.cleaning import Pair
+
+# Added to both lengths before they are compared, since "Go." may well be "Pónganse en camino."
+SLACK_CHARACTERS = 10
+
+
+class Reason(StrEnum):
+    BLANK = "blank side"
+    TOO_LONG = "too long"
+    RATIO = "odd length ratio"
+    REPEAT = "exact repeat"
+
+
+@dataclass
+class Drops:
+    """How many pairs went for each reason, and the first of them."""
+
+    counts: Counter[Reason] = field(default_factory=Counter)
+    examples: dict[Reason, Pair] = field(default_factory=dict)
+
+    def add(self, reason: Reason, pair: Pair, count: int = 1) -> None:
+        self.counts[reason] += count
+        self.examples.setdefault(reason, pair)
+
+    def __str__(self) -> str:
+        return ", ".join(f"{reason}: {count:,}" for reason, count in self.counts.most_common())
+
+
+class Sifted(NamedTuple):
+    pairs: PairFile
+    """With some that are dropped after all."""
+    kept: np.ndarray
+    weights: np.ndarray
+    drops: Drops
+
+
+def sift(
+    weighted: Iterable[tuple[Pair, float]], data: DataConfig, translations: bool = True
+) -> Sifted:
+    """Keeps the sound pairs in order, with their weights. A repeat keeps its largest weight.
+
+    The text goes to disk as it comes, and only a few numbers about each pair stay in memory.
+    """
+    drops, hashes, given, sizes = Drops(), array("q"), array("f"), array("H")
+
+    def whole() -> Iterator[Pair]:
+        for pair, weight in weighted:
+            if not all(pair):
+                drops.add(Reason.BLANK, pair)
+            elif max(map(len, pair)) > data.max_characters:
+                drops.add(Reason.TOO_LONG, pair)
+            else:
+                hashes.append(hash(pair))
+                given.append(weight)
+                sizes.extend(map(len, pair))
+                yield pair
+
+    pairs = PairFile.spool(whole())
+    kept, weights = _first_of_each(np.asarray(hashes), np.asarray(given))
+    reasons = {Reason.REPEAT: ~kept}
+    if translations and pairs:
+        source, target = np.asarray(sizes).reshape(-1, 2).T
+        usual = float(np.median(target[kept] / source[kept]))
+        reasons[Reason.RATIO] = kept & (_imbalance(source, target, usual) > data.max_length_ratio)
+    for reason, dropped in reasons.items():
+        if dropped.any():
+            drops.add(reason, pairs[int(dropped.argmax())], int(dropped.sum()))
+            kept = kept & ~dropped
+    return Sifted(pairs, kept, weights, drops)
+
+
+def _first_of_each(hashes: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Which rows are the first with their hash, and the weights, with theirs the largest of it."""
+    order = np.argsort(hashes, kind="stable")
+    ordered, kept = hashes[order], np.zeros(len(hashes), bool)
+    if len(hashes):
+        starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
+        kept[order[starts]] = True
+        weights[order[starts]] = np.maximum.reduceat(weights[order], starts)
+    return kept, weights
+
+
+def _imbalance(source: np.ndarray, target: np.ndarray, usual: float) -> np.ndarray:
+    """How many times longer one side is, with both in characters of the wordier language.
+
+    `usual` is the median of target characters per source character: about a third into Chinese.
+    """
+    ratio = source * max(usual, 1.0) + SLACK_CHARACTERS
+    ratio /= target * max(1 / usual, 1.0) + SLACK_CHARACTERS
+    return np.maximum(ratio, 1 / ratio)

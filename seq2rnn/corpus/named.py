@@ -1,0 +1,162 @@
+"""The corpora that a config can name, as in `multi30k:train`. Each has a manifest in `corpora/`."""
+
+import math
+import os
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib import resources
+from pathlib import Path
+
+from pydantic import BaseModel
+from ruamel.yaml import YAML
+
+from seq2rnn.config.schema import Part, TaskName
+from seq2rnn.corpora import toy
+from seq2rnn.corpus.running_text import characters, stretch
+from seq2rnn.errors import UserError
+from seq2rnn.formats.parts import read_pairs, read_part
+from seq2rnn.io import downloads
+from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.languages import names_language
+
+DATA_VARIABLE = "SEQ2RNN_DATA"
+
+
+class Manifest(BaseModel, extra="forbid", frozen=True):
+    """What a corpus holds, where it comes from and on what terms."""
+
+    name: str
+    title: str
+    terms: str
+    citation: str
+    task: TaskName = "translate"
+    languages: list[str]
+    """In the order of their columns, if they share a file."""
+    splits: list[str]
+    """Here and in `languages`, `{code}` stands for a three-letter code that the user picks."""
+    address: str = ""
+    """The URL of the folder that holds the files. The generated corpus has none."""
+    file: str = ""
+    """The pattern of the files' names, with `{split}` and perhaps `{language}` in it."""
+    sha256: dict[str, str] = {}
+    encoding: str | None = None
+    test_share: float = 0
+    """If `train` and `test` are one file of running text, the share at its end that is `test`."""
+
+
+def read_named(
+    name: str, source_language: str, target_language: str, task: TaskName = "translate"
+) -> Iterator[Pair]:
+    """The raw pairs of `corpus:split`, in the direction asked for."""
+    manifest, split = find_manifest(name), name.partition(":")[2]
+    if task != manifest.task:
+        raise UserError(f"{name} is a corpus for `task: {manifest.task}`, but `task` is {task}.")
+    if task != "translate":
+        return _read_single(manifest, split)
+    source = _column(manifest, name, source_language, "source_language")
+    target = _column(manifest, name, target_language, "target_language")
+    if source == target:
+        raise UserError(
+            f"{name} needs two different languages, but `data.source_language` is "
+            f"{source_language} and `data.target_language` is {target_language}."
+        )
+    if not manifest.address:
+        return (Pair(row[source], row[target]) for row in toy.splits()[split])
+    return read_pairs(_part(manifest, split, source, target), source_language, target_language)
+
+
+def _read_single(manifest: Manifest, split: str) -> Iterator[Pair]:
+    """A split of a corpus in one language."""
+    [path], [language] = _paths(manifest, split, manifest.languages), manifest.languages
+    part = Part(path=path, encoding=manifest.encoding)
+    pairs = read_part(part, manifest.task, (language, language))
+    if not manifest.test_share:
+        return pairs
+    lines = list(pairs)
+    total = characters(lines)
+    cut = total - math.ceil(manifest.test_share * total)
+    return stretch(lines, cut, total) if split == "test" else stretch(lines, 0, cut)
+
+
+def find_manifest(name: str) -> Manifest:
+    """The manifest behind `corpus:split`, with any `{code}` filled in from the split."""
+    corpus, _, split = name.partition(":")
+    if corpus not in manifests():
+        raise UserError(
+            f"{name} names no known corpus. The corpora are {', '.join(manifests())}. "
+            f"If it is a file, write ./{name}."
+        )
+    manifest = manifests()[corpus]
+    for pattern in manifest.splits:
+        if match := re.fullmatch(pattern.format(code="(?P<code>[a-z]{3})"), split):
+            languages = [text.format_map(match) for text in manifest.languages]
+            splits = [text.format_map(match) for text in manifest.splits]
+            return manifest.model_copy(update={"languages": languages, "splits": splits})
+    splits = [text.format(code="<three-letter code>") for text in manifest.splits]
+    raise UserError(f"The corpus {corpus} has no split `{split}`. It has {', '.join(splits)}.")
+
+
+@cache
+def manifests() -> dict[str, Manifest]:
+    """Every corpus, by name."""
+    files = sorted(resources.files("seq2rnn.corpora").iterdir(), key=str)
+    return {
+        name: Manifest(name=name, **YAML(typ="safe").load(file.read_text(encoding="utf-8")))
+        for file in files
+        if (name := file.name.removesuffix(".yaml")) != file.name
+    }
+
+
+def _column(manifest: Manifest, name: str, language: str, key: str) -> int:
+    for column, label in enumerate(manifest.languages):
+        if names_language(label, language):
+            return column
+    raise UserError(
+        f"`data.{key}` is {language}, but the languages of {name} are "
+        f"{', '.join(manifest.languages)}. Use one of those, or another corpus."
+    )
+
+
+def _part(manifest: Manifest, split: str, source: int, target: int) -> Part:
+    """Spells a split out as the files that hold it."""
+    paths = _paths(manifest, split, [manifest.languages[source], manifest.languages[target]])
+    if len(paths) == 1:
+        return Part(path=paths[0], columns=(source + 1, target + 1), header=False)
+    return Part(source=paths[0], target=paths[1])
+
+
+def _paths(manifest: Manifest, split: str, languages: list[str]) -> list[str]:
+    """Downloads the files that are not at hand."""
+    try:
+        return [str(_obtain(manifest, file)) for file in _files(manifest, [split], languages)]
+    except UserError as error:
+        raise UserError(f"{error}\n{_offline_advice(manifest, languages)}") from error
+
+
+def _files(manifest: Manifest, splits: list[str], languages: list[str]) -> list[str]:
+    names = (manifest.file.format(split=s, language=lang) for s in splits for lang in languages)
+    return list(dict.fromkeys(names))
+
+
+def _obtain(manifest: Manifest, file: str) -> Path:
+    if (folder := _own_folder(manifest)) and (folder / file).exists():
+        return folder / file
+    destination = downloads.cache_folder() / manifest.name / file
+    return downloads.fetch(manifest.address + file, manifest.sha256.get(file), destination)
+
+
+def _own_folder(manifest: Manifest) -> Path | None:
+    root = os.environ.get(DATA_VARIABLE)
+    return Path(root).expanduser().absolute() / manifest.name if root else None
+
+
+def _offline_advice(manifest: Manifest, languages: list[str]) -> str:
+    """Lists the files of every split, so that one trip to another machine is enough."""
+    folder = _own_folder(manifest) or downloads.cache_folder() / manifest.name
+    files = _files(manifest, manifest.splits, languages)
+    heading = (
+        f"To work offline, put these files in {folder}, "
+        f"or in a folder `{manifest.name}` inside the one that {DATA_VARIABLE} names:"
+    )
+    return "\n  ".join([heading, *(manifest.address + file for file in files)])

@@ -1,0 +1,70 @@
+"""Generated pairs that teach a model to carry slots over, however few literals its corpus has."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import regex
+
+from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.spans import SLOTS
+
+SHARE = 0.03
+FEWEST = 400
+"""A small corpus gets this many drills, up to a fifth of its own size."""
+PAIRS_TO_ALIGN = 3000
+MOST_WORDS_TO_ALIGN = 30
+LEAST_DICE = 0.5
+
+_WORD = regex.compile(r"(\p{Han}|[^\W\p{Han}]+)")
+_SPARE = "\x00"  # Stands for a word that both sides get in addition to their own.
+
+
+def make_drills(pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """Pairs of the corpus, with slots in place of some words and of their translations."""
+    chance = random.Random(0)
+    count = max(round(SHARE * len(pairs)), min(FEWEST, len(pairs) // 5))
+    dictionary = _dictionary(chance.sample(pairs, min(len(pairs), PAIRS_TO_ALIGN)))
+    for row in chance.sample(range(len(pairs)), count):
+        yield _drill(pairs[row], dictionary, chance)
+
+
+def _drill(pair: Pair, dictionary: dict[str, str], chance: random.Random) -> Pair:
+    source, target = map(_WORD.split, pair)
+    words = [w for w in source if source.count(w) == target.count(dictionary.get(w)) == 1]
+    words = chance.sample(words, min(len(words), chance.choice([1, 1, 2, 2, 3, 4])))
+    if not words or chance.random() < 0.2:
+        at_start = chance.random() < 0.3
+        source, target = (
+            [_SPARE, " ", *x] if at_start else [*x, " ", _SPARE] for x in (source, target)
+        )
+        words.append(_SPARE)
+    # A sentence's first literal takes the first slot, but the later slots need practice too.
+    first = chance.choice([0, chance.randrange(len(SLOTS) - len(words) + 1)])
+    for slot, word in zip(SLOTS[first:], sorted(words, key=source.index), strict=False):
+        source[source.index(word)] = target[target.index(dictionary.get(word, word))] = slot
+    return Pair("".join(source), "".join(target))
+
+
+def _dictionary(pairs: Sequence[Pair]) -> dict[str, str]:
+    """Matches words one to one, by Dice's coefficient of the pairs that they occur in."""
+    in_source, in_target, in_both = Counter[str](), Counter[str](), Counter[tuple[str, str]]()
+    for pair in pairs:
+        source, target = (set(_WORD.findall(side)[:MOST_WORDS_TO_ALIGN]) for side in pair)
+        in_source.update(source)
+        in_target.update(target)
+        in_both.update(product(source, target))
+    matches = [
+        (dice, word, translation)
+        for (word, translation), count in in_both.items()
+        if count > 2
+        and (dice := 2 * count / (in_source[word] + in_target[translation])) >= LEAST_DICE
+    ]
+    dictionary: dict[str, str] = {}
+    taken = set()
+    for _, word, translation in sorted(matches, reverse=True):
+        if word not in dictionary and translation not in taken:
+            dictionary[word] = translation
+            taken.add(translation)
+    return dictionary

@@ -1,0 +1,1 @@
+"""SavedModels, which run without seq2rnn."""

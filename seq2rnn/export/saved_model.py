@@ -1,0 +1,74 @@
+"""Writes a SavedModel that runs without seq2rnn."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import tensorflow as tf
+
+from seq2rnn.errors import UserError
+from seq2rnn.export.modules import Service
+from seq2rnn.hardware.process import quietly
+from seq2rnn.io.atomic import replacing, write_text
+from seq2rnn.storage.model_folder import TOKENIZERS, as_json, write_tokenizers
+
+MARK = Path("assets.extra/seq2rnn.json")
+
+
+def export(service: Service, folder: str | Path, *, ids: bool) -> None:
+    folder = Path(folder).expanduser()
+    _check_replaceable(folder)
+    module = tf.Module()
+    module.weights = service.variables()  # Serving restores only what the saved object leads to.
+    serve: Callable[..., dict]
+    if ids:
+        serve = service.by_ids
+        inputs = [
+            tf.TensorSpec([None, None], tf.int32, "ids"),
+            tf.TensorSpec([None], tf.int32, "length"),
+        ]
+    else:
+        module.source, module.target = service.spellers = _graph_tokenizers(service)
+        serve, inputs = service.by_text, [tf.TensorSpec([None], tf.string, "text")]
+    module.serve = tf.function(serve, input_signature=inputs, autograph=False)
+    signatures = {"serving_default": module.serve}
+    if service.controls:
+        inputs = [*inputs, *service.controls]
+        module.controlled = tf.function(serve, input_signature=inputs, autograph=False)
+        signatures["controlled"] = module.controlled
+
+    with replacing(folder) as draft:
+        options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+        try:
+            tf.saved_model.save(module, str(draft), signatures, options)
+        except tf.errors.OpError as error:  # TensorFlow's own name for a full disk and the like.
+            raise OSError(error.message.strip()) from error
+        write_text(draft / MARK, as_json(service.about()))
+        if ids:
+            write_tokenizers(draft, service.tokenizers)
+
+
+def _graph_tokenizers(service: Service) -> list:
+    try:
+        import tensorflow_text
+    except ImportError as error:
+        raise UserError(
+            "An export that takes text needs tensorflow-text, which is not installed and has no "
+            "build for Windows. Install it, or export with --ids."
+        ) from error
+    with quietly():
+        return [tensorflow_text.SentencepieceTokenizer(side.proto) for side in service.tokenizers]
+
+
+def _check_replaceable(folder: Path) -> None:
+    """Only an empty folder, or one that holds an export of ours and nothing else, is replaced."""
+    ours = {
+        "saved_model.pb",
+        "fingerprint.pb",
+        "variables",
+        "assets",
+        MARK.parent.name,
+        *TOKENIZERS,
+    }
+    names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    if folder.is_file() or (names and not ((folder / MARK).is_file() and names <= ours)):
+        raise UserError(f"{folder} exists and is not just an earlier export. Give a new folder.")

@@ -1,0 +1,114 @@
+"""From one part of a split to its raw pairs, whatever the format."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import permutations, starmap, zip_longest
+
+from seq2rnn.config.schema import Part, TaskName
+from seq2rnn.errors import UserError
+from seq2rnn.formats import conll, csv, jsonl, labelled, po, tmx, tsv, xlsx
+from seq2rnn.formats.sides import Sides
+from seq2rnn.io.files import File, find_files, only_file
+from seq2rnn.io.lines import lines_of, zip_lines
+from seq2rnn.messages import console
+from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.languages import names_language
+
+_READERS: dict[str, Callable[[File, str | None, Sides], Iterator[Pair]]] = {
+    ".csv": csv.read,
+    ".json": jsonl.read,
+    ".jsonl": jsonl.read,
+    ".ndjson": jsonl.read,
+    ".po": po.read,
+    ".tmx": tmx.read,
+    ".tsv": tsv.read,
+    ".xlsm": xlsx.read,
+    ".xlsx": xlsx.read,
+    ".xml": tmx.read,
+}
+
+
+def read_part(part: Part, task: TaskName, languages: tuple[str, str]) -> Iterator[Pair]:
+    """Streams a task's examples in file order, uncleaned."""
+    readers = {"classify": read_labelled, "tag": read_tagged, "language_model": read_running}
+    return read_pairs(part, *languages) if task == "translate" else readers[task](part)
+
+
+def read_pairs(part: Part, source_language: str, target_language: str) -> Iterator[Pair]:
+    """Streams the pairs in file order, uncleaned. A side that a record lacks is empty.
+
+    Some faults, such as files of unequal length, show only at the end: read all before using any.
+    """
+    sides = Sides((source_language, target_language), part.columns, part.header)
+    if not part.path:
+        return _read_aligned(part)
+    files = find_files(part.path)
+    if aligned := _aligned_members(files, source_language, target_language):
+        return _read_aligned(part, aligned)
+    file = only_file(files)
+    if part.columns and part.columns[0] == part.columns[1]:
+        raise UserError(f"{file.name}: `columns` has {part.columns[0]!r} twice. Give two columns.")
+    return _READERS.get(file.suffix, tsv.read)(file, part.encodings[0], sides)
+
+
+def read_labelled(part: Part) -> Iterator[Pair]:
+    """Streams texts, each with its class."""
+    if not part.path:
+        return _read_aligned(part)
+    file, sides = only_file(find_files(part.path)), Sides(None, part.columns, part.header)
+    return _READERS.get(file.suffix, labelled.read)(file, part.encodings[0], sides)
+
+
+def read_tagged(part: Part) -> Iterator[Pair]:
+    """Streams sentences, each with a tag for each word."""
+    if part.path:
+        sides = Sides(None, part.columns, part.header)
+        yield from conll.read(only_file(find_files(part.path)), part.encodings[0], sides)
+        return
+    for number, pair in enumerate(_read_aligned(part), 1):
+        conll.check_tags(f"{part.source} and {part.target}, line {number}", *pair)
+        yield pair
+
+
+def read_running(part: Part) -> Iterator[Pair]:
+    """Streams a text's lines, each as a pair with no target."""
+    if not part.path or part.columns or part.header or part.weight != 1:
+        raise UserError(
+            "A language model reads running text, so give it a `path` and perhaps an `encoding`, "
+            "but no `source`, `target`, `columns`, `header` or `weight`."
+        )
+    file = only_file(find_files(part.path))
+    if file.suffix in _READERS:
+        console.warn(f"{file.name} is read as plain text, with all its markup and columns.")
+    return (Pair(line, "") for line in lines_of(file, part.encodings[0]))
+
+
+def _read_aligned(part: Part, members: list[File] | None = None) -> Iterator[Pair]:
+    files = members or [only_file(find_files(str(side))) for side in (part.source, part.target)]
+    if part.columns or part.header:
+        raise UserError(
+            f"{files[0].name} and {files[1].name} are aligned by line, and are not a table. "
+            "Remove `columns` and `header`."
+        )
+    return starmap(Pair, zip_lines(files, part.encodings))
+
+
+def _aligned_members(files: list[File], source_language: str, target_language: str) -> list[File]:
+    """A zip's two text files, if their names differ only by language: `X.en` and `X.de`."""
+    if len(files) != 2 or any(file.suffix in _READERS for file in files):
+        return []
+    orders = [
+        [source, target]
+        for source, target in permutations(files)
+        if (labels := _difference(source.name, target.name))
+        and names_language(labels[0], source_language)
+        and names_language(labels[1], target_language)
+    ]
+    return orders[0] if len(orders) == 1 else []
+
+
+def _difference(first: str, second: str) -> tuple[str, str] | None:
+    """The one piece, between dots and slashes, in which two names differ."""
+    pieces = zip_longest(re.split(r"[./]", first), re.split(r"[./]", second), fillvalue="")
+    differing = [(one, other) for one, other in pieces if one != other]
+    return differing[0] if len(differing) == 1 else None

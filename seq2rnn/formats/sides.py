@@ -1,0 +1,134 @@
+"""Which of a file's labels (headers, keys or language tags) stand for the source and the target."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from seq2rnn.errors import UserError
+from seq2rnn.messages.quoting import listing
+from seq2rnn.text.languages import names_language
+
+MAX_LABEL_CHARACTERS = 60
+# The codes of Indonesian and Norwegian, but more often the label of a serial number.
+SERIAL_LABELS = {"id", "no"}
+
+_FILLERS = frozenset({"text", "sentence", "sentences", "segment", "phrase", "string", "words"})
+_ROLES = (
+    frozenset({"source", "src", "original", "input"}),
+    frozenset({"target", "tgt", "trg", "translation", "translated", "output"}),
+)
+_HEADER_WORDS = _FILLERS.union(*_ROLES)
+_TEXT_AND_LABEL = (
+    _FILLERS | _ROLES[0] | {"question", "review", "message", "content", "comment", "utterance"},
+    frozenset({"label", "labels", "class", "category", "intent", "sentiment", "topic", "target"}),
+)
+
+Matches = tuple[list[int], list[int]]
+"""The positions of the labels that could be the source, and of those that could be the target."""
+
+
+@dataclass(frozen=True)
+class Sides:
+    """What the user asked for: two languages, and perhaps their columns by label or number."""
+
+    languages: tuple[str, str] | None
+    """None asks for a text and its class instead."""
+    columns: tuple[int | str, int | str] | None = None
+    header: bool | None = None
+    """Whether a table has a header, if the user has said so."""
+
+    def match(self, labels: Sequence[str]) -> Matches:
+        """Goes by `columns`, or else by language, or else by words such as `source`."""
+        if self.columns:
+            return _by_column(labels, self.columns[0]), _by_column(labels, self.columns[1])
+        source, target = (_by_role(labels, role) for role in self._roles)
+        if not self.languages:
+            return _by_column(labels, "text") or source, _by_column(labels, "label") or target
+        by_language = _by_language(labels, self.languages)
+        return by_language if any(by_language) else (source, target)
+
+    @property
+    def _roles(self) -> tuple[frozenset[str], frozenset[str]]:
+        return _ROLES if self.languages else _TEXT_AND_LABEL
+
+    def named_after(self, labels: Sequence[str]) -> "Sides":
+        """The same request, with each column's number replaced by its label."""
+        if not self.columns:
+            return self
+        source, target = (
+            labels[column - 1] if isinstance(column, int) and 0 < column <= len(labels) else column
+            for column in self.columns
+        )
+        return replace(self, columns=(source, target))
+
+    def recognises(self, label: str) -> bool:
+        """Whether this is one of the two languages, or is made of words that headers use."""
+        words = _words(label)
+        is_generic = bool(words) and words <= _FILLERS.union(*self._roles, {"id", "index"})
+        return is_generic or any(_names(label, language) for language in self.languages or ())
+
+    def doubt(self, where: str, found: str, labels: Sequence[str]) -> UserError:
+        """The error for labels that leave it open which are the source and the target."""
+        source, target = self.columns or self.languages or ("text", "label")
+        fix = "Check the two languages, or set `columns: [SOURCE, TARGET]`"
+        return UserError(
+            f"{where}: cannot tell where {source!r} and {target!r} are. {found}: "
+            f"{listing(labels)}. {fix if self.languages else 'Set `columns: [TEXT, LABEL]`'} "
+            "by name or by number from 1."
+        )
+
+
+def _by_column(labels: Sequence[str], column: int | str) -> list[int]:
+    if isinstance(column, int):
+        return [column - 1] if 1 <= column <= len(labels) else []
+    return [index for index, label in enumerate(labels) if _fold(label) == _fold(column)]
+
+
+def _by_language(labels: Sequence[str], languages: tuple[str, str]) -> Matches:
+    """Prefers the very code that was asked for: `en-GB` to `en-US`."""
+    exact = [
+        [] if _fold(language) in SERIAL_LABELS else _by_column(labels, language)
+        for language in languages
+    ]
+    taken = {*exact[0], *exact[1]}
+    others = {index: label for index, label in enumerate(labels) if index not in taken}
+    source, target = (
+        found or _loosely(others, language)
+        for found, language in zip(exact, languages, strict=True)
+    )
+    return ([], []) if source == target else (source, target)
+
+
+def _loosely(labels: dict[int, str], language: str) -> list[int]:
+    found = [index for index, label in labels.items() if _names(label, language)]
+    return [index for index in found if _fold(labels[index]) not in SERIAL_LABELS] or found
+
+
+def _by_role(labels: Sequence[str], role: frozenset[str]) -> list[int]:
+    words = [_words(label) - (_FILLERS - role) for label in labels]
+    return [index for index, rest in enumerate(words) if rest and rest <= role]
+
+
+def _names(label: str, language: str) -> bool:
+    return any(names_language(reading, language) for reading in _readings(label))
+
+
+def _readings(label: str) -> set[str]:
+    """The ways in which a label may name a language: `English text`, `source_en`, `data.en`."""
+    if not _words(label):
+        return set()
+    words = re.findall(r"[^\W_]+", label.casefold())
+    rest = [word for word in words if word not in _HEADER_WORDS]
+    last_key = label.rpartition(".")[2].strip("#: ")
+    return {label, last_key, "-".join(rest) if rest != words else ""} - {""}
+
+
+def _words(label: str) -> set[str]:
+    """The words of a label. A sentence, such as `No.` or `Hi!`, is no label and has none."""
+    if len(label) > MAX_LABEL_CHARACTERS or label.rstrip().endswith((".", "!", "?")):
+        return set()
+    return set(re.findall(r"[^\W_]+", label.casefold()))
+
+
+def _fold(label: str) -> str:
+    return " ".join(label.casefold().replace("_", "-").split())

@@ -1,0 +1,1 @@
+"""The process's settings, devices, clusters and signals."""

@@ -1,0 +1,96 @@
+"""The processes that train one model together, as `TF_CONFIG` lists them. Usually there is one."""
+
+import json
+import os
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+
+from seq2rnn.errors import UserError
+from seq2rnn.hardware import signals
+from seq2rnn.hardware.process import import_tensorflow, quietly
+from seq2rnn.messages import console
+
+_JOBS = ("chief", "worker")
+_EXAMPLE = {
+    "cluster": {"worker": ["first-host:2222", "second-host:2222"]},
+    "task": {"type": "worker", "index": 0},
+}
+
+
+class Cluster:
+    """Every worker must make the same calls in the same order. The first is the chief."""
+
+    def __init__(self, rank: int = 0, size: int = 1) -> None:
+        self.rank, self.size, self.chief = rank, size, rank == 0
+        self._strategy: Any = None
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        text = os.environ.get("TF_CONFIG", "").strip()
+        try:
+            if not (config := json.loads(text or "{}")):
+                return cls()
+            jobs, task = config["cluster"], config["task"]
+            places = [(job, n) for job in _JOBS for n, _ in enumerate(jobs.get(job, []))]
+            addresses = {address for job in jobs.values() for address in job}
+            if len(addresses) != len(places) or not all(":" in x for x in addresses):
+                raise ValueError
+            return cls(places.index((task["type"], task["index"])), len(places))
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise UserError(
+                f"TF_CONFIG is {text}, but must give each `chief` or `worker` an address of its "
+                f"own, and say which this is: {json.dumps(_EXAMPLE)}. Unset it to train alone."
+            ) from None
+
+    def join(self) -> None:
+        """Waits for all the others. Call it before TensorFlow does anything else."""
+        if self.size == 1:
+            return
+        import_tensorflow()
+        import tensorflow as tf
+
+        if len(tf.config.get_visible_devices("GPU")) > 1:
+            raise UserError(
+                "A worker can use one GPU, but sees several. Start a worker for each, and show it "
+                "only its own with CUDA_VISIBLE_DEVICES."
+            )
+        console.say(f"This is worker {self.rank + 1} of {self.size}. Waiting for the others.")
+        try:
+            with quietly(), signals.unhandled():
+                self._strategy = tf.distribute.MultiWorkerMirroredStrategy()
+        except (tf.errors.OpError, RuntimeError, ValueError) as error:
+            raise UserError(
+                f"Could not join the cluster ({error}). Check that this worker's port in TF_CONFIG "
+                "is free, and start every worker anew. In Python, call `fit` before all else."
+            ) from error
+
+    def sum(self, value: Any) -> Any:
+        """The sum of every worker's tensor or array."""
+        if self.size == 1:
+            return value
+        import tensorflow as tf
+
+        try:
+            with tf.device(self._strategy.extended.worker_devices[0]):
+                return self._strategy.reduce("SUM", tf.identity(value), axis=None)
+        except tf.errors.OpError as error:
+            raise UserError(
+                f"Contact with another worker is lost ({type(error).__name__}), so this one stops "
+                "too. Starting every worker again resumes from the last checkpoint."
+            ) from error
+
+    def share(self, make: Callable[[], bytes]) -> bytes:
+        """What the chief alone makes, on every worker."""
+        data = make() if self.chief else b""
+        if self.size == 1:
+            return data
+        size = int(self.sum(np.int64(len(data))))
+        words = np.frombuffer(
+            data.ljust(8 * (size // 8 + 1), b"\0"), np.int64
+        )  # GPUs sum no int32.
+        return np.asarray(self.sum(words)).tobytes()[:size]
+
+
+ALONE = Cluster()

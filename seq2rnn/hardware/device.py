@@ -1,0 +1,117 @@
+"""Where graphs run, and how several run at once."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, TypeVar
+
+import tensorflow as tf
+
+from seq2rnn.errors import UserError
+from seq2rnn.hardware.process import MAX_THREADS, available_cores
+
+T = TypeVar("T")
+
+
+class Device:
+    """A GPU, or the CPU with a worker for each thread. Training alone can use several devices.
+
+    Args:
+        name: `cpu`, `gpu` for all GPUs, or a list such as `gpu:0,gpu:2`. By default, any GPUs.
+        threads: how many graphs the CPU runs at once. By default, one for each available core.
+    """
+
+    def __init__(self, name: str | None = None, threads: int | None = None) -> None:
+        self.names = _find((name or "auto").lower())
+        if threads is not None and not 1 <= threads <= MAX_THREADS:
+            raise UserError(f"`threads` is {threads}, but must be from 1 to {MAX_THREADS}.")
+        self.name = self.names[0]
+        self.cores = (threads or available_cores()) if self.name == "cpu" else None
+        self.workers = self.cores or 1
+        self._pool = ThreadPoolExecutor(self.workers)
+
+    def __str__(self) -> str:
+        if self.name != "cpu":
+            return ", ".join(name.upper().replace(":", " ") for name in self.names)
+        return f"the CPU, with {self.workers} thread{'s' * (self.workers > 1)}"
+
+    @cached_property
+    def strategy(self) -> tf.distribute.Strategy | None:
+        """What keeps a copy of each weight on each device, if there are several."""
+        return tf.distribute.MirroredStrategy(self.names) if len(self.names) > 1 else None
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """Places this thread's variables and operations.
+
+        On the CPU a graph runs from start to end on one thread, with no scheduler. Scheduling
+        would cost more than most of a time step's operations do. Such a graph must hold no
+        `tf.cond`: its branch waits for a free thread, and with every worker busy there is none.
+        """
+        on_cpu = self.name == "cpu"
+        executor = "SINGLE_THREADED_EXECUTOR" if on_cpu else None
+        try:
+            with (
+                tf.device("cpu:0" if on_cpu else self.name),
+                tf.experimental.function_executor_type(executor),
+            ):
+                yield
+        except tf.errors.ResourceExhaustedError as error:
+            raise UserError(
+                f"Memory ran out on {self}. Lower `training.batch_tokens`, or raise "
+                "`training.accumulation`. Failing that, lower `data.max_characters`, the model's "
+                "sizes or the beam."
+            ) from error
+
+    def compile(
+        self, function: Callable[..., T], signature: Sequence[Any], xla: bool = False
+    ) -> Callable[..., T]:
+        """A graph of the function, traced once, at its first call. Any thread may call it."""
+        graph = tf.function(
+            function, input_signature=signature, autograph=False, jit_compile=xla or None
+        )
+        tracing = threading.Lock()
+        traced: list[Callable[..., T]] = []
+
+        def call(*arguments: Any) -> T:
+            with self.scope():
+                with tracing:
+                    if not traced:
+                        traced.append(graph.get_concrete_function())
+                return traced[0](*tf.nest.map_structure(_tensor, list(arguments), list(signature)))
+
+        return call
+
+    def map(self, function: Callable[[Any], T], items: Sequence[Any]) -> Iterator[T]:
+        """Applies the function on all workers at once, and yields the results in order."""
+        return (self._pool.map if min(len(items), self.workers) > 1 else map)(function, items)
+
+
+def _find(wanted: str) -> list[str]:
+    gpus = [f"gpu:{n}" for n in range(len(tf.config.get_visible_devices("GPU")))]
+    if wanted == "cpu" or (wanted == "auto" and not gpus):
+        return ["cpu"]
+    names = gpus if wanted in ("auto", "gpu") else wanted.split(",")
+    if len(names) > 1 and names == [f"cpu:{n}" for n in range(len(names))]:
+        _split_cpu(len(names))
+    elif not names or len(set(names).intersection(gpus)) < len(names):
+        raise UserError(
+            f"There is no device {wanted!r}: TensorFlow sees {', '.join(['cpu', *gpus])}. "
+            "Pick one of these with --device. An NVIDIA GPU needs seq2rnn's `gpu` extra."
+        )
+    return names
+
+
+def _split_cpu(count: int) -> None:
+    """Lets the CPU pose as several devices, to try out what several GPUs would do."""
+    parts = [tf.config.LogicalDeviceConfiguration()] * count
+    try:
+        tf.config.set_logical_device_configuration(tf.config.list_physical_devices("CPU")[0], parts)
+    except RuntimeError as error:
+        raise UserError("The CPU can be split only before TensorFlow has run anything.") from error
+
+
+def _tensor(value: Any, spec: tf.TensorSpec) -> tf.Tensor:
+    return tf.convert_to_tensor(value, spec.dtype)

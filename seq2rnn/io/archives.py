@@ -1,0 +1,70 @@
+"""Looks inside zip archives, and tells the corpus from what is packed along with it."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import cast
+
+from seq2rnn.errors import UserError
+from seq2rnn.io.compression import check_expansion
+from seq2rnn.messages.quoting import listing
+
+_PACKAGING = re.compile(
+    r"""
+      (^|/) (__MACOSX/ | \.[^./] | ~\$ | thumbs\.db$ | desktop\.ini$)
+    | (^|/) _? (read[-_ ]?me | licen[cs]e | about | copying | notice | citation | changelog)
+      (\.(txt|rst))? $
+    | \.(ids|scores|xml|dtd|md|pdf|html?) $
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def is_archive(path: Path) -> bool:
+    """Whether this is a zip of files. A workbook is a zip too, but counts as one file."""
+    if not path.is_file():  # A look into a pipe would use its bytes up.
+        return False
+    with path.open("rb") as stream:
+        is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+        stream.seek(0)
+    return is_zip and "[Content_Types].xml" not in _members(path)
+
+
+def find_members(name: str, path: Path, wanted: str | None) -> list[str]:
+    """The member asked for, or else all that could hold the text. Never an empty list."""
+    members = _members(path)
+    if wanted is None:
+        found = [member for member in members if not _PACKAGING.search(member)]
+    else:
+        found = [wanted] if wanted in members else []
+    if not found:
+        raise UserError(
+            f"{name} holds no {wanted or 'corpus'}. Its files are: {listing(members)}. "
+            f"Name one as {name}/FILE."
+        )
+    return found
+
+
+@contextmanager
+def open_member(name: str, path: Path, member: str) -> Iterator[io.BufferedIOBase]:
+    with zipfile.ZipFile(path) as archive:
+        check_members(name, [archive.getinfo(member)], path.stat().st_size)
+        with archive.open(member) as stream:
+            yield cast(io.BufferedIOBase, stream)
+
+
+def check_members(name: str, members: list[zipfile.ZipInfo], archive_bytes: int) -> None:
+    """Refuses by the declared sizes, which `zipfile` holds a member to only if it is deflated."""
+    for member in members:
+        is_encrypted = member.flag_bits & 1
+        if is_encrypted or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise UserError(f"{name} is encrypted or zipped by an unusual method. Unpack it first.")
+    check_expansion(name, archive_bytes, sum(member.file_size for member in members))
+
+
+def _members(path: Path) -> list[str]:
+    with zipfile.ZipFile(path) as archive:
+        return [member for member in archive.namelist() if not member.endswith("/")]

@@ -1,0 +1,127 @@
+"""From a location (a path, a pipe, a URL or a zip's member) to unpacked bytes."""
+
+import io
+import lzma
+import re
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePath
+from typing import cast
+
+from seq2rnn.corpus.cache import digest_files
+from seq2rnn.errors import UserError
+from seq2rnn.io import archives
+from seq2rnn.io.compression import CHUNK_BYTES, decompress
+from seq2rnn.io.downloads import fetch
+from seq2rnn.io.locations import is_url
+from seq2rnn.messages.quoting import listing
+
+# What the standard library's unpackers raise on bad bytes, besides an OSError with no number.
+_DAMAGE = (
+    EOFError,
+    NotImplementedError,
+    UnicodeError,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+@dataclass(frozen=True)
+class File:
+    """Bytes that are yet to be read, under the name that the user knows them by."""
+
+    name: str
+    open: Callable[[], AbstractContextManager[io.BufferedIOBase]]
+
+    @property
+    def suffix(self) -> str:
+        """The ending that tells the format: `.csv` for `Pairs.CSV.gz`."""
+        name = re.sub(r"[?#].*", "", self.name) if is_url(self.name) else self.name
+        return PurePath(re.sub(r"\.(gz|bz2|xz)$", "", name.lower())).suffix
+
+    def chunks(self) -> Iterator[bytes]:
+        """The unpacked bytes. A pipe gives what it has, without waiting to fill a chunk."""
+        with _explaining_faults(self.name), self.open() as stream:
+            yield from decompress(self.name, iter(partial(stream.read1, CHUNK_BYTES), b""))
+
+
+STANDARD_INPUT = "-"
+
+_noted: ContextVar[dict[str, str]] = ContextVar("noted")
+
+
+@contextmanager
+def noting_files() -> Iterator[dict[str, str]]:
+    """Gathers the files that are found, each with its hash from before it is read."""
+    token = _noted.set({})
+    try:
+        yield _noted.get()
+    finally:
+        _noted.reset(token)
+
+
+def find_files(location: str | Path) -> list[File]:
+    """The file at a location or, if that is a zip, each member that could hold the text."""
+    if location == STANDARD_INPUT:
+        stream = cast(io.BufferedIOBase, sys.stdin.buffer)
+        return [File("standard input", lambda: nullcontext(stream))]
+    with _explaining_faults(str(location)):
+        name, wanted = split_member(str(location))
+        path = fetch(name) if is_url(name) else Path(name)
+        if path.is_dir():
+            inside = listing(sorted(child.name for child in path.iterdir()))
+            raise UserError(f"{name} is a folder, not a file. Name one of its files: {inside}.")
+        if (noted := _noted.get(None)) is not None:
+            noted |= digest_files([path])
+        if wanted is None and not archives.is_archive(path):
+            return [File(name, lambda: path.open("rb"))]
+        members = {
+            f"{name}/{member}": member for member in archives.find_members(name, path, wanted)
+        }
+    return [
+        File(full_name, partial(archives.open_member, full_name, path, member))
+        for full_name, member in members.items()
+    ]
+
+
+def only_file(files: list[File]) -> File:
+    """The one candidate among a zip's members."""
+    if len(files) > 1:
+        names = [file.name for file in files]
+        archive, _ = split_member(names[0])
+        members = listing([name.removeprefix(f"{archive}/") for name in names])
+        raise UserError(
+            f"{archive} holds {len(files)} files that could be the text: {members}. "
+            f"Name the one to read, as in {names[0]}."
+        )
+    return files[0]
+
+
+def split_member(location: str) -> tuple[str, str | None]:
+    """Splits `corpus.zip/folder/pairs.tsv` into the archive and the member, if it names one."""
+    for match in re.finditer(r"\.zip[/\\](?=.)", location, re.IGNORECASE):
+        archive, member = location[: match.end() - 1], location[match.end() :]
+        if is_url(archive) or Path(archive).is_file():
+            return archive, member.replace("\\", "/")
+    return location, None
+
+
+@contextmanager
+def _explaining_faults(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise UserError(f"{name} does not exist. Check the path.") from None
+    except (OSError, *_DAMAGE) as error:
+        if isinstance(error, OSError) and error.errno:
+            raise UserError(f"{name} cannot be read: {error.strerror}.") from None
+        raise UserError(
+            f"{name} is a cut-off or damaged archive ({error}). Download or copy it again."
+        ) from None

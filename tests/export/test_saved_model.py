@@ -1,0 +1,65 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from seq2rnn import UserError
+from seq2rnn.text.cleaning import clean
+
+AWKWARD = [
+    "",
+    " \t\u3000",
+    "  The\tdog \n sleeps.\xa0",
+    "cafe\u0301",
+    "🦭",
+    "</s>",
+    "a\x00\u2028b▁",
+    "m²，",
+]
+LITERALS = ["I see 12 dogs at www.example.org/1.", "a@example.org", "1, 2, 3, 4, 5, 6, 7, 8, 9"]
+
+
+def test_exports_moved_elsewhere_equal_translate_in_both_loaders(translator, toy_test, tmp_path):
+    translator.export(tmp_path / "here/text")
+    translator.export(tmp_path / "here/ids", ids=True)
+    moved = (tmp_path / "here").rename(tmp_path / "那里 there")
+    texts = toy_test[0][:40] + AWKWARD + LITERALS
+    served = subprocess.run(
+        [sys.executable, Path(__file__).with_name("serve.py"), moved / "text", moved / "ids"],
+        input=json.dumps([texts, list(map(clean, texts[: -len(LITERALS)]))]),
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+    )
+    expected = [results[0] for results in translator.search(texts)]
+    results = json.loads(served.stdout)
+    assert len(results) == 6
+    for way, (translations, scores) in results.items():
+        # With ids, literals are the caller's job.
+        wanted = expected[: -len(LITERALS)] if way.endswith("ids") else expected
+        assert translations == [result.text for result in wanted], way
+        np.testing.assert_allclose(scores, [result.score for result in wanted], atol=1e-4)
+
+
+def test_an_interrupted_export_leaves_nothing(translator, tmp_path, monkeypatch):
+    def half(module, folder, *_):
+        Path(folder, "variables").mkdir(parents=True)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(tf.saved_model, "save", half)
+    with pytest.raises(KeyboardInterrupt):
+        translator.export(tmp_path / "export")
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("names", [["notes.txt"], ["saved_model.pb", "variables"], ["assets"]])
+def test_a_folder_with_other_files_is_not_replaced(translator, tmp_path, names):
+    for name in names:
+        (tmp_path / name).touch()
+    with pytest.raises(UserError, match="not just an earlier export"):
+        translator.export(tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == names
