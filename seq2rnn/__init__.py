@@ -9,21 +9,22 @@ Importing this package is quick: TensorFlow is loaded when it is first needed.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from seq2rnn.errors import UserError
+from seq2rnn.errors import Seq2RnnWarning, UserError
 
 if TYPE_CHECKING:
-    from seq2rnn import layers
+    from seq2rnn import layers, models
     from seq2rnn.api.fitting import fit
     from seq2rnn.api.loading import load
 
-__all__ = ["UserError", "fit", "layers", "load"]
+__version__ = "0.2.0"
+__all__ = ["Seq2RnnWarning", "UserError", "fit", "layers", "load", "models"]
 
-_HOMES = {"fit": "seq2rnn.api.fitting", "load": "seq2rnn.api.loading"}
+_FUNCTION_MODULES = {"fit": "seq2rnn.api.fitting", "load": "seq2rnn.api.loading"}
 
 
 def __getattr__(name: str) -> Any:
-    if name == "layers":
-        return import_module("seq2rnn.layers")
-    if name in _HOMES:
-        return getattr(import_module(_HOMES[name]), name)
+    if name in ("layers", "models"):
+        return import_module(f"seq2rnn.{name}")
+    if name in _FUNCTION_MODULES:
+        return getattr(import_module(_FUNCTION_MODULES[name]), name)
     raise AttributeError(f"module 'seq2rnn' has no attribute {name!r}")

@@ -4,18 +4,23 @@ import os
 import random
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import seq2rnn
-from seq2rnn.api.training import Hardware, _trainer
-from seq2rnn.config.loading import load_config
+from seq2rnn.api.configuration import read_config
+from seq2rnn.api.hardware import Hardware
+from seq2rnn.api.training import make_trainer
+from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.corpus.loading import load_corpus
-from seq2rnn.hardware.cluster import ALONE
 from seq2rnn.hardware.process import tune_process
+from seq2rnn.messages import log
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.tasks.registry import TASKS
 
 ROOT = Path(__file__).parents[1]
 TOY_BUDGET = ["training.max_steps=250", "training.max_minutes=null", "training.batch_tokens=600"]
@@ -100,14 +105,24 @@ def task_run(tmp_path_factory):
 def trainer(request, task_run):
     """A trainer that stands where a task's finished run ended, with other settings."""
 
-    def make(task, *settings):
+    def make(task, *settings, trained=True):
         run = Run(request.getfixturevalue("toy_run") if task == "translate" else task_run(task))
-        config = load_config(run.config, ["training.replicas=1", *settings])
-        last, corpus = run.last_checkpoint(), load_corpus(config.data, task)
-        origin = last.origin._replace(config=config)
-        return _trainer(None, origin, last, corpus, Hardware("cpu", 1, ALONE), 0)
+        config = read_config(run.config, ["training.replicas=1", *settings])
+        last, corpus = run.last_checkpoint(), load_corpus(config.data, TASKS[task].corpus_kind)
+        metadata = last.spec.model.metadata.model_copy(update={"model": config.model})
+        spec = last.spec._replace(
+            config=ResolvedConfig.of(config), model=last.spec.model._replace(metadata=metadata)
+        )
+        return make_trainer(None, spec, last if trained else None, corpus, Hardware("cpu", 1), 0)
 
     return make
+
+
+@pytest.fixture
+def printed(capsys):
+    """Captures the library's messages and warnings, as the commands would print them."""
+    with log.printed():
+        yield capsys
 
 
 @pytest.fixture
@@ -144,12 +159,6 @@ def spawn():
     for process in processes:
         process.kill()
         process.wait()
-
-
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
-import pytest
 
 
 class FileServer(HTTPServer):

@@ -24,12 +24,13 @@ from benchmarking.processes import run
 from benchmarking.toolkits import CONFIG, Marian, Seq2rnn, decode
 from tabulate import tabulate
 
-from seq2rnn.config.loading import load_config
+from seq2rnn.api.configuration import read_config
 from seq2rnn.corpus.loading import load_corpus
 from seq2rnn.hardware.process import available_cores
-from seq2rnn.messages.console import say
+from seq2rnn.messages import log
 from seq2rnn.metrics.bleu import Scorer
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.tasks.translation import Translation
+from seq2rnn.text.segment import Pair
 
 PARTS = Path(__file__).parent / "benchmarking"
 ROWS = {  # The title of each figure, and whether its ratio is "more" or "less" is faster.
@@ -54,7 +55,7 @@ def prepare(toolkit: Toolkit, steps: int) -> list[float]:
     """Trains the model to decode with, once. Returns how that run's peak memory grew."""
     record = toolkit.folder / "peak_mb.json"
     if not record.exists():
-        say(f"Training {toolkit.name} for {steps:,} updates.")
+        log.info(f"Training {toolkit.name} for {steps:,} updates.")
         record.write_text(json.dumps(toolkit.train(toolkit.folder, steps).process.peak_mb))
     return json.loads(record.read_text())
 
@@ -153,7 +154,7 @@ def main() -> None:
         sizes = [scale.measure(arguments.scale // n, arguments.threads) for n in (10, 1)]
         print(json.dumps(sizes) if arguments.json else scale.describe(*sizes))
         return
-    work, config = arguments.work.absolute(), load_config(CONFIG)
+    work, config = arguments.work.absolute(), read_config(CONFIG)
     if sys.platform != "linux" or len(str(work).split()) > 1:
         parser.error("Marian needs Linux, and a work folder with no space in its path")
 
@@ -161,9 +162,9 @@ def main() -> None:
     marian = Marian(work, arguments.threads, ours.tokenizer)
     marian.install()
     peaks, _ = (prepare(toolkit, config.training.max_steps or 0) for toolkit in (ours, marian))
-    test, rounds = load_corpus(config.data).test, []
+    test, rounds = load_corpus(config.data, Translation.corpus_kind).test, []
     for number in range(1, arguments.rounds + 1):
-        say(f"Round {number} of {arguments.rounds}.")
+        log.info(f"Round {number} of {arguments.rounds}.")
         figures = {toolkit.name: measure(toolkit, test) for toolkit in (marian, ours)}
         rounds.append({**figures, "machine": measure_machine(ours, test[0].source)})
     if rounds:

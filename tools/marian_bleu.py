@@ -11,10 +11,11 @@ from pathlib import Path
 
 from benchmarking.toolkits import CONFIG, Marian, Seq2rnn, decode
 
-from seq2rnn.config.loading import load_config
+from seq2rnn.api.configuration import read_config
 from seq2rnn.corpus.loading import load_corpus
 from seq2rnn.hardware.process import available_cores
 from seq2rnn.metrics.bleu import Scorer
+from seq2rnn.tasks.translation import Translation
 
 
 def main() -> None:
@@ -29,7 +30,9 @@ def main() -> None:
 
     marian.folder = work / "marian-by-minutes"
     training = marian.train(marian.folder, steps=10**9, seconds=60 * arguments.minutes)
-    sources, references = zip(*load_corpus(load_config(CONFIG).data).test, strict=True)
+    sources, references = zip(
+        *load_corpus(read_config(CONFIG).data, Translation.corpus_kind).test, strict=True
+    )
     translations = decode(marian, sources)["beam_translations"]
     print(f"Trained at {training.tokens_per_second:,.0f} target tokens/s.")
     for moses in (False, True):

@@ -21,7 +21,7 @@ from experiments.repeating import Repeater  # noqa: E402
 from keras.optimizers import SGD, Adam  # noqa: E402
 from keras.optimizers.schedules import CosineDecay  # noqa: E402
 
-from seq2rnn.models.weights import seeded  # noqa: E402
+from seq2rnn.models.base import seeded  # noqa: E402
 
 LENGTH = 40
 SMOOTHING = 20

@@ -2,85 +2,127 @@
 
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from seq2rnn.api import training
-from seq2rnn.api.budget import is_finished, why_finished
+from seq2rnn.api.configuration import read_config, unused_settings
+from seq2rnn.api.data_copies import naming_copies, write_copies
+from seq2rnn.api.hardware import Hardware
 from seq2rnn.api.loading import load
-from seq2rnn.api.run_spec import new_origin, resumed_origin
-from seq2rnn.config.loading import load_config
-from seq2rnn.config.tasks import TASKS, idle_settings
+from seq2rnn.api.new_run import plan_new_run
+from seq2rnn.api.resumed_run import explain_finished, is_finished, plan_resumed_run
+from seq2rnn.config.schema import Config
+from seq2rnn.corpus.checks import check_corpus
 from seq2rnn.corpus.loading import Corpus, load_corpus
 from seq2rnn.corpus.summary import short_summary
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.io.atomic import write_lines, write_text
-from seq2rnn.messages import console
-from seq2rnn.metrics.bleu import Scorer
+from seq2rnn.messages import log
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.tasks.registry import TASKS
+from seq2rnn.training.objective import Callback
 
 
+@log.printed_by_default()
 def fit(
     config: str | Path | Mapping[str, Any],
     overrides: Sequence[str] = (),
     *,
     device: str | None = None,
     threads: int | None = None,
+    callbacks: Iterable[Callback] = (),
 ) -> Path:
     """Trains a model, or goes on with its run, then scores the test split and writes a report.
 
     Args:
-        config: a YAML file, or the same as a dict.
+        config: a YAML file, or the same as a dict, in which a split may be pairs in memory.
         overrides: settings of the form `training.max_steps=50`.
         device, threads: as for `load`, but training can use several: `gpu:0,gpu:1`, or all `gpu`.
+        callbacks: functions that get each validation's record. One that returns True stops the run.
 
     Returns:
         The run's folder.
     """
-    started = time.monotonic()
-    settings, cluster = load_config(config, overrides), Cluster.from_environment()
-    if cluster.size > 1 and "," in (device or ""):
+    started, callbacks = time.monotonic(), _checked_callbacks(callbacks)
+    checked = read_config(config, overrides)
+    hardware = Hardware(device, threads, Cluster.from_environment())
+    if hardware.cluster.size > 1 and "," in (device or ""):
         raise UserError(f"A worker can use one device, not {device}. Start a worker for each.")
-    hardware = training.Hardware(device, threads, cluster)
-    if settings.task == "translate":
-        Scorer(settings.data.target_language)  # Fails now if its tokenizer is missing.
-    for name in idle_settings(settings):
-        console.warn(f"`{name}` has no effect on a {TASKS[settings.task].model}.")
-    corpus = load_corpus(settings.data, settings.task)
-    console.say(short_summary(corpus))
-    run = Run(str(settings.output))
-    cluster.join()
-    if not cluster.chief:
-        training.follow(corpus, hardware)
+    corpus, run = _read_corpus(checked), Run(str(checked.output))
+    hardware.cluster.join()
+    if not hardware.cluster.chief:
+        if trainer := training.start_as_follower(corpus, hardware):
+            trainer.train(callbacks)
+        log.info("The run has ended. Its folder is on the chief's machine.")
         return run.folder
     with run.locked():
-        last = run.last_checkpoint()
-        origin = (
-            resumed_origin(settings, corpus, last.origin) if last else new_origin(settings, corpus)
-        )
-        # A finished run that has lost its model gets it back from `lead`, without a step.
-        idle = last and is_finished(last, origin.config.training) and run.best_rank()
-        if last and idle:
-            console.say(why_finished(last, origin.config))
-            training.dismiss(cluster)
-        else:
-            training.lead(run, origin, last, corpus, hardware, started)
-        if not idle or not run.report.exists() or (corpus.test and not run.test_scores.exists()):
+        trained = _train(run, checked, corpus, hardware, started, callbacks)
+        if trained or not run.report.exists() or (corpus.test and not run.test_scores.exists()):
             _conclude(run, corpus, hardware)
     return run.folder
 
 
-def _conclude(run: Run, corpus: Corpus, hardware: training.Hardware) -> None:
-    worker = load(run.model, device=hardware.device, threads=hardware.threads)
-    if corpus.test:
-        console.say("Scoring the test split.")
-        outputs, scores = worker.assess(corpus.test)
+def _checked_callbacks(callbacks: Iterable[Callback]) -> list[Callback]:
+    listed = list(callbacks) if isinstance(callbacks, Iterable) else None
+    if listed is None or not all(map(callable, listed)):
+        raise UserError(
+            f"`callbacks` is {callbacks!r}, but must be a list of functions that each take a "
+            "validation's record. Keras's own callbacks do not work with seq2rnn's training loop."
+        )
+    return listed
+
+
+def _read_corpus(config: Config) -> Corpus:
+    task = TASKS[config.task]
+    task.check_environment(config)
+    for name in unused_settings(config):
+        log.warn(f"`{name}` has no effect on a {task.model_name}.")
+    corpus = load_corpus(config.data, task.corpus_kind)
+    log.info(short_summary(corpus))
+    for warning in check_corpus(corpus):
+        log.warn(warning)
+    return corpus
+
+
+def _train(
+    run: Run,
+    config: Config,
+    corpus: Corpus,
+    hardware: Hardware,
+    started: float,
+    callbacks: list[Callback],
+) -> bool:
+    """Returns False if the run was already finished."""
+    storable, examples = naming_copies(config, run.data), None
+    if last := run.last_checkpoint():
+        spec = plan_resumed_run(storable, corpus, last.spec)
+        # A finished run that has lost its model gets it back from the trainer, without a step.
+        if is_finished(last, spec.config.training) and run.best_rank():
+            log.info(explain_finished(last, spec.config))
+            training.dismiss_workers(hardware.cluster)
+            return False
+    else:
+        spec, examples = plan_new_run(storable, corpus, hardware)
+    trainer = training.make_trainer(run, spec, last, corpus, hardware, started, examples)
+    training.start_as_chief(trainer, run, last, corpus)
+    write_copies(config, run.data, corpus.kind)
+    trainer.train(callbacks)
+    return True
+
+
+def _conclude(run: Run, corpus: Corpus, hardware: Hardware) -> None:
+    """Scores the best model on the test split, unless that is done, and writes the report."""
+    predictor = load(run.model, device=hardware.device_name, threads=hardware.threads)
+    if corpus.test and not run.test_scores.exists():
+        log.info("Scoring the test split.")
+        outputs, scores = predictor.evaluate_split(corpus.test)
         run.test.write(corpus.test)
         if outputs:
-            write_lines(run.test_output(corpus.task), outputs)
+            write_lines(run.test.folder / TASKS[corpus.kind.task].output_file, outputs)
         write_text(run.test_scores, json.dumps(scores.as_dict(), indent=2) + "\n")
     from seq2rnn.report.page import write_report
 
-    write_report(run, worker)
+    write_report(run, predictor)

@@ -1,48 +1,88 @@
-"""Sets a trainer up, on the chief or on a worker that follows it, and runs it."""
+"""Sets a trainer up, on the chief or on a worker that follows it."""
 
 import time
-from typing import TYPE_CHECKING, NamedTuple
+from contextlib import nullcontext
+from functools import partial
+from typing import TYPE_CHECKING
 
-from seq2rnn.api.run_spec import check_same_data
-from seq2rnn.config import automatic
+from seq2rnn.api.digests import data_digests
+from seq2rnn.api.hardware import Hardware
+from seq2rnn.config import recipe
 from seq2rnn.config.loading import dump_config
-from seq2rnn.config.schema import Config
-from seq2rnn.corpus.examples import make_examples
+from seq2rnn.corpus.examples import Examples
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.errors import UserError
 from seq2rnn.hardware import signals
 from seq2rnn.hardware.cluster import Cluster
-from seq2rnn.hardware.process import import_tensorflow
 from seq2rnn.io.atomic import write_text
-from seq2rnn.messages import console
-from seq2rnn.storage.checkpoints import Checkpoint, Origin, pack, unpack
-from seq2rnn.storage.model_folder import find_model, read_model
+from seq2rnn.messages import log
+from seq2rnn.storage.checkpoints import Checkpoint, RunSpec, pack, unpack
+from seq2rnn.storage.model_folder import find_model, read_weights
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.tasks.registry import TASKS
+from seq2rnn.training.objective import Objective
 from seq2rnn.training.progress import Progress
 
 if TYPE_CHECKING:
+    from seq2rnn.hardware.device import Device
     from seq2rnn.training.loop import Trainer
 
 
-class Hardware(NamedTuple):
-    device: str | None
-    threads: int | None
-    cluster: Cluster
-
-
-def lead(
-    run: Run,
-    origin: Origin,
+def make_trainer(
+    run: Run | None,
+    spec: RunSpec,
     last: Checkpoint | None,
     corpus: Corpus,
     hardware: Hardware,
     started: float,
-) -> None:
-    trainer = _trainer(run, origin, last, corpus, hardware, started)
-    config = trainer.origin.config
-    if not last and config.training.init_from:
-        trainer.start_from(read_model(find_model(config.training.init_from))[1])
+    examples: Examples | None = None,
+) -> "Trainer":
+    """A trainer that stands at the `last` checkpoint. Without `examples`, it makes them."""
+    config, (metadata, tokenizers) = spec.config, spec.model
+    examples = examples or TASKS[config.task].make_examples(corpus, tokenizers, metadata)
+    device = hardware.device
+    from seq2rnn.training.loop import Trainer
+
+    objective = _make_objective(spec, corpus, examples, device)
+    limits = ", ".join(f"{name}: {x:,.10g}" for name, x in config.training.budget.items())
+    log.info(f"Training {objective.model.count_params():,} parameters on {device} ({limits}).")
+    chosen = recipe.chosen_values(config, "model") | recipe.chosen_values(config, "training")
+    log.info(f"Recipe: {', '.join(f'{key} {value:g}' for key, value in chosen.items())}.")
+
+    progress = Progress(**last.progress) if last else Progress()
+    trainer = Trainer(objective, run, spec, progress, device, started, hardware.cluster)
+    if last:
+        trainer.restore(last.arrays)
+    elif config.training.init_from:
+        trainer.start_from(read_weights(find_model(config.training.init_from)))
+    if progress.step:
+        log.info(f"Resuming from step {progress.step:,}.")
+    return trainer
+
+
+def _make_objective(
+    spec: RunSpec, corpus: Corpus, examples: Examples, device: "Device"
+) -> Objective:
+    from seq2rnn.models.base import seeded
+
+    config, task = spec.config, TASKS[spec.config.task]
+    with device.scope():
+        with device.strategy.scope() if device.strategy else nullcontext(), seeded(config.seed):
+            model = task.make_model(spec.model, config.training.bptt_window)
+        predictor = task.make_predictor(spec.model, model, device)
+        return Objective(
+            model,
+            task.make_batches(model, examples, config),
+            partial(task.loss, model, config.training),
+            partial(task.validate, predictor, corpus.dev),
+        )
+
+
+def start_as_chief(trainer: "Trainer", run: Run, last: Checkpoint | None, corpus: Corpus) -> None:
+    """Readies the run's folder, and sends the other workers the state to start from."""
+    config = trainer.spec.config
     run.test_scores.unlink(missing_ok=True)
-    if not last or config.training.budget != last.origin.config.training.budget:
+    if not last or config.training.budget != last.spec.config.training.budget:
         trainer.schedule.begin()
         trainer.save_checkpoint()
     write_text(run.config, dump_config(config))
@@ -51,64 +91,26 @@ def lead(
         run.test.write(corpus.test)
     run.rewind_log(trainer.progress.step)
     if trainer.schedule.spent >= 1 and not last:
-        console.warn("Starting up took all of `training.max_minutes`. Raise it to train at all.")
-    if hardware.cluster.size > 1:
-        hardware.cluster.share(lambda: pack(trainer.checkpoint))
-    trainer.train()
+        log.warn("Starting up took all of `training.max_minutes`. Raise it to train at all.")
+    if trainer.cluster.size > 1:
+        trainer.cluster.broadcast(lambda: pack(trainer.checkpoint))
 
 
-def dismiss(cluster: Cluster) -> None:
+def dismiss_workers(cluster: Cluster) -> None:
     """Tells the other workers that there is nothing to train."""
-    cluster.share(bytes)
+    cluster.broadcast(bytes)
 
 
-def follow(corpus: Corpus, hardware: Hardware) -> None:
-    """All but the text comes from the chief, so the workers need no folder in common."""
+def start_as_follower(corpus: Corpus, hardware: Hardware) -> "Trainer | None":
+    """Everything except the text comes from the chief, so the workers need no shared folder."""
     with signals.unhandled():  # The chief may have a large corpus to prepare first.
-        content = hardware.cluster.share(bytes)
-    if start := unpack(content):
-        check_same_data(corpus, start.origin)
-        _trainer(None, start.origin, start, corpus, hardware, time.monotonic()).train()
-    console.say("The run is finished. Its folder is on the chief's machine.")
-
-
-def _trainer(
-    run: Run | None,
-    origin: Origin,
-    last: Checkpoint | None,
-    corpus: Corpus,
-    hardware: Hardware,
-    started: float,
-) -> "Trainer":
-    config, known_labels = origin.config, origin.settings.labels if origin.settings else None
-    examples = make_examples(corpus, origin.tokenizers, config.data.copy_literals, known_labels)
-    import_tensorflow()
-    from seq2rnn.hardware.device import Device
-    from seq2rnn.tasks.registry import TASK_TYPES
-    from seq2rnn.training.loop import Trainer
-
-    device, cluster = Device(hardware.device, hardware.threads), hardware.cluster
-    config = _with_budget(config, examples.epoch_pieces)
-    config = automatic.recipe(config, examples.epoch_pieces, device.cores, cluster.size)
-    task = TASK_TYPES[config.task](origin._replace(config=config), corpus, examples, device)
-    limits = ", ".join(f"{name}: {x:,.10g}" for name, x in config.training.budget.items())
-    console.say(f"Training {task.model.count_params():,} parameters on {device} ({limits}).")
-    recipe = automatic.chosen_values(config, "model") | automatic.chosen_values(config, "training")
-    console.say(f"Recipe: {', '.join(f'{key} {value:g}' for key, value in recipe.items())}.")
-
-    progress = Progress(**last.progress) if last else Progress()
-    origin = origin._replace(config=config, settings=task.blueprint.settings)
-    trainer = Trainer(task, run, origin, progress, device, started, cluster)
-    if last:
-        trainer.restore(last.arrays)
-    if progress.step:
-        console.say(f"Resuming from step {progress.step:,}.")
-    return trainer
-
-
-def _with_budget(config: Config, epoch_pieces: int) -> Config:
-    if config.training.budget:
-        return config
-    steps = automatic.max_steps(epoch_pieces, config.training)
-    console.say(f"No budget is set, so one is chosen from the corpus: {steps:,} steps.")
-    return automatic.fill(config, "training", max_steps=steps)
+        start = unpack(hardware.cluster.broadcast(bytes))
+    if start is None:
+        return None
+    for key, digest in data_digests(corpus).items():
+        if corpus.kind.task != start.spec.config.task or digest != start.spec.digests[key]:
+            raise UserError(
+                f"This worker's `{key}` is not the chief's. Give every worker the same config "
+                "and the same files."
+            )
+    return make_trainer(None, start.spec, start, corpus, hardware, time.monotonic())

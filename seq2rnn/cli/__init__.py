@@ -7,9 +7,11 @@ import gc
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
+from seq2rnn import __version__
 from seq2rnn.cli import (
     evaluating,
     exporting,
@@ -21,7 +23,7 @@ from seq2rnn.cli import (
 )
 from seq2rnn.errors import UserError
 from seq2rnn.hardware import signals
-from seq2rnn.messages import console
+from seq2rnn.messages import log
 
 app = typer.Typer(
     help="Train a recurrent model on your own text, to translate, classify, tag or generate.",
@@ -30,6 +32,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"seq2rnn {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Typer takes the options that come before a command from this signature."""
+
+
 for command in (
     training.init,
     training.data,
@@ -60,8 +79,9 @@ def main() -> None:
     sys.exit(status)
 
 
+@log.printed()
 def run(arguments: list[str]) -> int:
-    """Runs one command line, and returns its exit status. A reader may leave early."""
+    """Runs one command line, and returns its exit status. A closed output pipe is no error."""
     try:
         try:
             app(arguments, prog_name="seq2rnn")
@@ -72,7 +92,9 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return 0
     except UserError as error:
-        console.say(f"Error: {error}")
+        log.LOGGER.error(f"Error: {error}")
     except OSError as error:
-        console.say(f"Error: {error.filename or 'input or output'}: {error.strerror or error}.")
+        log.LOGGER.error(
+            f"Error: {error.filename or 'input or output'}: {error.strerror or error}."
+        )
     return 2

@@ -9,14 +9,15 @@ from typing import Annotated
 from typer import Option
 
 from seq2rnn.cli import options
-from seq2rnn.config.schema import Part, TaskName
-from seq2rnn.config.search import SEARCH, SearchConfig
+from seq2rnn.config.options import SEARCH, SearchOptions
+from seq2rnn.config.schema import Part
+from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.labels import count_labels
 from seq2rnn.errors import UserError
 from seq2rnn.io.lines import MAX_BURST_LINES, in_bursts, read_aligned
-from seq2rnn.messages import console
+from seq2rnn.messages import log, progress
 from seq2rnn.messages.quoting import listing
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 
 def evaluate(
@@ -43,6 +44,7 @@ def evaluate(
     device: options.Device = None,
     threads: options.Threads = None,
     verbose: options.Verbose = False,
+    cells: options.Cells = None,
 ) -> None:
     """Measure BLEU and chrF of a model or of files, or another model's accuracy or loss.
 
@@ -50,13 +52,15 @@ def evaluate(
     """
     from seq2rnn.metrics.bleu import Scorer
 
-    search = SearchConfig.of(beam=beam, length_penalty=length_penalty, margin=margin)
-    if model and (task := options.settings_of(model).task) != "translate":
-        unfit = {"hypothesis": hypothesis, "language": language, "ter": ter, "moses": moses}
-        options.refuse_for(model, task, **unfit, **options.changed(search))
-        pairs = _examples(model, task, source, reference or [], columns, encoding)
-        _check_labels(model, pairs)
-        _, scores = options.open_model(model, others, device, threads, verbose).assess(pairs)
+    search = SearchOptions.checked(beam=beam, length_penalty=length_penalty, margin=margin)
+    runtime = options.Runtime(device, threads, verbose, cells)
+    if model and (task := options.task_of(model)).command != "translate":
+        options.refuse_translation_options(
+            model, search, hypothesis=hypothesis, language=language, ter=ter, moses=moses
+        )
+        pairs = _examples(model, task.corpus_kind, source, reference or [], columns, encoding)
+        _check_labels(model, task.corpus_kind, pairs)
+        _, scores = runtime.load(model, others).evaluate_split(pairs)
         print(json.dumps(scores.as_dict()) if as_json else scores)
         return
 
@@ -81,9 +85,9 @@ def evaluate(
             sources, *references = read_aligned([source, *reference], encoding)
         else:
             sources, *references = map(list, zip(*_test_split(model), strict=True))
-        translator = options.open_model(model, others, device, threads, verbose)
+        translator = runtime.load(model, others)
         scorer = Scorer(language or translator.target_language, ter=ter, moses=moses)
-        chunks = console.counted("Translating", in_bursts(sources), len(sources))
+        chunks = progress.count_lines("Translating", in_bursts(sources), len(sources))
         systems = [[t for c in chunks for t in translator.translate(c, **search.model_dump())]]
 
     first, *second = systems
@@ -104,14 +108,15 @@ def score(
     device: options.Device = None,
     threads: options.Threads = None,
     verbose: options.Verbose = False,
+    cells: options.Cells = None,
 ) -> None:
     """Print each target's teacher-forced log-probability, in nats."""
     pairs = list(zip(*read_aligned([source, target], encoding), strict=True))
-    options.expect(model, "translate")
-    translator = options.open_model(model, None, device, threads, verbose)
+    options.require_command(model, "translate")
+    translator = options.Runtime(device, threads, verbose, cells).load(model)
     chunks = in_bursts(pairs)
     if not sys.stdout.isatty():
-        chunks = console.counted("Scoring", chunks, len(pairs))
+        chunks = progress.count_lines("Scoring", chunks, len(pairs))
     for number, chunk in enumerate(chunks):
         sources, targets = zip(*chunk, strict=True)
         for result in translator.score(sources, targets, start=number * MAX_BURST_LINES):
@@ -120,7 +125,7 @@ def score(
 
 def _examples(
     model: Path,
-    task: TaskName,
+    kind: CorpusKind,
     source: str | None,
     references: list[str],
     columns: str | None,
@@ -129,7 +134,7 @@ def _examples(
     """The test split, one file in any format that the task trains on, or two aligned ones."""
     from seq2rnn.corpus.loading import load_split
 
-    if len(references) > (bool(source) and task != "language_model"):
+    if len(references) > (bool(source) and not kind.running_text):
         raise UserError("Give --source alone, or for labels in their own file one --reference.")
     if columns and not (source and re.fullmatch("(?!0+,)[^,]+,(?!0+$)[^,]+", columns)):
         raise UserError(f"--columns is {columns}, but must be two of --source's, such as 2,5.")
@@ -138,15 +143,16 @@ def _examples(
     files = {"source": source, "target": references[0]} if references else {"path": source}
     chosen = columns and [int(x) if x.isdecimal() else x for x in columns.split(",")]
     part = Part.model_validate({**files, "columns": chosen or None, "encoding": encoding})
-    return load_split(part, task)
+    return load_split(part, kind)
 
 
-def _check_labels(model: Path, pairs: list[Pair]) -> None:
-    """Labels that a model has never seen are more likely another column than its failure."""
-    settings = options.settings_of(model)
-    counts = count_labels(pairs, settings.task)
-    if unknown := [label for label in counts if label not in settings.labels]:
-        console.warn(
+def _check_labels(model: Path, kind: CorpusKind, pairs: list[Pair]) -> None:
+    """Labels that a model has never seen usually mean that the wrong column was read."""
+    if not kind.split_labels:
+        return
+    counts, known = count_labels(pairs, kind.split_labels), options.metadata_of(model).labels
+    if unknown := [label for label in counts if label not in known]:
+        log.warn(
             f"{sum(counts[x] for x in unknown) / counts.total():.0%} of the labels are not the "
             f"model's, and count as mistakes: {listing(unknown)}. Check --columns."
         )

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from seq2rnn.cli import options
-from seq2rnn.config.search import SEARCH, SearchConfig
-from seq2rnn.messages import console
+from seq2rnn.config.options import SEARCH, SearchOptions
+from seq2rnn.messages import log
 
 
 def export(
@@ -20,11 +20,12 @@ def export(
     margin: options.Margin = SEARCH.margin,
     device: options.Device = None,
     verbose: options.Verbose = False,
+    cells: options.Cells = None,
 ) -> None:
     """Write a SavedModel that takes raw text."""
-    search = SearchConfig.of(beam=beam, length_penalty=length_penalty, margin=margin)
-    if (task := options.settings_of(model).task) != "translate":
-        options.refuse_for(model, task, **options.changed(search))
-    worker = options.open_model(model, others, device, None, verbose)
-    worker.export(folder, ids=ids, **search.model_dump(exclude_defaults=True))
-    console.say(f"Wrote a SavedModel to {folder}.")
+    search = SearchOptions.checked(beam=beam, length_penalty=length_penalty, margin=margin)
+    if options.task_of(model).command != "translate":
+        options.refuse_translation_options(model, search)
+    predictor = options.Runtime(device, None, verbose, cells).load(model, others)
+    predictor.export(folder, ids=ids, **search.model_dump(exclude_defaults=True))
+    log.info(f"Wrote a SavedModel to {folder}.")

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from seq2rnn.cli import options
-from seq2rnn.config.search import GENERATION, GenerationConfig
+from seq2rnn.config.options import GENERATION, GenerationOptions
 
 
 def generate(
@@ -18,11 +18,12 @@ def generate(
     seed: options.Seed = GENERATION.seed,
     device: options.Device = None,
     verbose: options.Verbose = False,
+    cells: options.Cells = None,
 ) -> None:
     """Print the prompt, and a text that a language model draws to follow it."""
-    wish = GenerationConfig.of(
+    generation = GenerationOptions.checked(
         length=length, temperature=temperature, top_k=top_k, top_p=top_p, seed=seed
     )
-    options.expect(model, "generate")
-    generator = options.open_model(model, None, device, None, verbose)
-    print((prompt + generator.generate(prompt, **wish.model_dump())).removesuffix("\n"))
+    options.require_command(model, "generate")
+    generator = options.Runtime(device, None, verbose, cells).load(model)
+    print((prompt + generator.generate(prompt, **generation.model_dump())).removesuffix("\n"))

@@ -10,13 +10,13 @@ from typing import Any
 from seq2rnn.cli.destinations import is_stream, open_output, plan_outputs
 from seq2rnn.io.files import STANDARD_INPUT
 from seq2rnn.io.lines import read_bursts
-from seq2rnn.messages import console
+from seq2rnn.messages import progress
 
 Answer = Callable[[Iterable[list[str]]], Iterator[list[str]]]
 """From one destination's bursts of lines to the lines to write for each."""
 
 
-class Job:
+class LineJob:
     """Inputs and their destinations, checked before any model is loaded."""
 
     def __init__(
@@ -36,7 +36,7 @@ class Job:
             typed = STANDARD_INPUT in inputs and sys.stdin.isatty()
             on_screen = destination is None and sys.stdout.isatty()
             if not (typed or on_screen):  # A bar would get in the way of either.
-                bursts = console.counted(title, bursts, total)
+                bursts = progress.count_lines(title, bursts, total)
             with open_output(destination) as file:
                 for lines in answer(bursts):
                     file.write("".join(f"{line}\n" for line in lines))

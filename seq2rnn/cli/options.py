@@ -1,28 +1,28 @@
 """The arguments and options that several commands share."""
 
+import runpy
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
-from seq2rnn.config.schema import TaskName
-from seq2rnn.config.search import SearchConfig
-from seq2rnn.config.tasks import TASKS
+from seq2rnn.config.options import SearchOptions
 from seq2rnn.errors import UserError
-from seq2rnn.hardware.process import MAX_THREADS, tune_process
+from seq2rnn.hardware.process import MAX_THREADS, import_tensorflow, tune_process
 
 if TYPE_CHECKING:
-    from seq2rnn.storage.model_folder import ModelSettings
+    from seq2rnn.storage.model_folder import ModelMetadata
+    from seq2rnn.tasks.base import Task
 
 
 def _search_help(name: str) -> str | None:
-    return SearchConfig.model_fields[name].description
+    return SearchOptions.model_fields[name].description
 
 
 ConfigFile = Annotated[Path, Argument(metavar="CONFIG", help="A YAML config.")]
 Overrides = Annotated[
     list[str] | None,
-    Argument(metavar="[KEY=VALUE]...", help="Settings that override the config's; null unsets."),
+    Argument(metavar="[KEY=VALUE]...", help="Settings to change. null gives the default."),
 ]
 MODEL = Argument(metavar="MODEL", help="A run's folder, or the model/ folder in it.")
 Model = Annotated[Path, MODEL]
@@ -53,38 +53,64 @@ Threads = Annotated[
     int | None, Option(min=1, max=MAX_THREADS, help="CPU threads. By default one for each core.")
 ]
 Verbose = Annotated[bool, Option("--verbose", help="Show TensorFlow's own messages.")]
+Cells = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE.py", help="Run this file, which defines a cell of your own. Repeatable."),
+]
 
 
-def settings_of(model: Path) -> "ModelSettings":
-    from seq2rnn.storage.model_folder import find_model, read_settings
+def metadata_of(model: Path) -> "ModelMetadata":
+    from seq2rnn.storage.model_folder import find_model, read_metadata
 
-    return read_settings(find_model(model))
+    return read_metadata(find_model(model))
 
 
-def expect(model: Path, command: str) -> None:
+def task_of(model: Path) -> "Task":
+    from seq2rnn.tasks.registry import find_task
+
+    return find_task(metadata_of(model).task)
+
+
+def require_command(model: Path, command: str) -> None:
     """Refuses a model that another command is for."""
-    traits = TASKS[settings_of(model).task]
-    if traits.command != command:
-        raise UserError(f"{model} is a {traits.model}. Put it to work with `{traits.command}`.")
-
-
-def refuse_for(model: Path, task: TaskName, **given: object) -> None:
-    """Refuses the options for translation that are given, which is to say true."""
-    for name in filter(given.get, given):
+    if (task := task_of(model)).command != command:
         raise UserError(
-            f"--{name.replace('_', '-')} is for translation, but {model} is a "
-            f"{TASKS[task].model}. Leave it out."
+            f"{model} is a {task.model_name}. Use `seq2rnn {task.command}` with this model."
         )
 
 
-def changed(search: SearchConfig) -> dict[str, bool]:
-    return dict.fromkeys(search.model_dump(exclude_defaults=True), True)
+def refuse_translation_options(model: Path, search: SearchOptions, **others: object) -> None:
+    """Refuses a changed search option, or any of the `others` that has a true value."""
+    for name in [*filter(others.get, others), *search.model_dump(exclude_defaults=True)]:
+        raise UserError(
+            f"--{name.replace('_', '-')} is for translation, but {model} is a "
+            f"{task_of(model).model_name}. Leave it out."
+        )
 
 
-def open_model(
-    model: Path, others: list[Path] | None, device: str | None, threads: int | None, verbose: bool
-) -> Any:
-    from seq2rnn.api.loading import load
+def import_cells(files: list[Path] | None) -> None:
+    """Runs the user's files, which define cells. Nothing in a model's folder is ever run."""
+    for path in files or ():
+        if not path.is_file():
+            raise UserError(f"--cells names {path}, which is not a file. Give a Python file.")
+        import_tensorflow()
+        runpy.run_path(str(path), run_name=path.stem)
 
-    tune_process(threads, verbose)
-    return load(model, *others or [], device=device, threads=threads)
+
+class Runtime(NamedTuple):
+    """The options that say where and how a model runs."""
+
+    device: str | None
+    threads: int | None
+    verbose: bool
+    cells: list[Path] | None
+
+    def start(self) -> None:
+        tune_process(self.threads, self.verbose)
+        import_cells(self.cells)
+
+    def load(self, model: Path, others: list[Path] | None = None) -> Any:
+        from seq2rnn.api.loading import load
+
+        self.start()
+        return load(model, *others or [], device=self.device, threads=self.threads)

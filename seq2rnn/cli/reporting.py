@@ -7,7 +7,7 @@ from typer import Argument
 
 from seq2rnn.cli import options
 from seq2rnn.errors import UserError
-from seq2rnn.messages import console
+from seq2rnn.messages import log
 
 
 def report(
@@ -15,6 +15,7 @@ def report(
     device: options.Device = None,
     threads: options.Threads = None,
     verbose: options.Verbose = False,
+    cells: options.Cells = None,
 ) -> None:
     """Write a run's report.html anew. It works while the run goes on, too."""
     from seq2rnn.report.page import write_report
@@ -30,6 +31,6 @@ def report(
         )
     trained = run.model.is_dir()
     write_report(
-        run, options.open_model(run.model, None, device, threads, verbose) if trained else None
+        run, options.Runtime(device, threads, verbose, cells).load(run.model) if trained else None
     )
-    console.say(f"Wrote {run.report}.")
+    log.info(f"Wrote {run.report}.")

@@ -8,14 +8,14 @@ from typer import Option
 
 from seq2rnn.cli import options
 from seq2rnn.cli.destinations import check_destination, open_output
-from seq2rnn.cli.line_job import Job, json_line
-from seq2rnn.config.search import SEARCH, SearchConfig
+from seq2rnn.cli.line_job import LineJob, json_line
+from seq2rnn.config.options import SEARCH, SearchOptions
 from seq2rnn.errors import UserError
 
 if TYPE_CHECKING:
     from seq2rnn.inference.results import Translation
 
-MOST_MAPS = 200
+MAX_MAPS = 200
 
 
 def translate(
@@ -41,9 +41,10 @@ def translate(
     device: options.Device = None,
     threads: options.Threads = None,
     verbose: options.Verbose = False,
+    cells: options.Cells = None,
 ) -> None:
     """Translate files or standard input, a line out for each line in."""
-    search = SearchConfig.of(
+    search = SearchOptions.checked(
         beam=beam,
         n_best=n_best,
         length_penalty=length_penalty,
@@ -54,19 +55,19 @@ def translate(
         top_p=top_p,
         seed=seed,
     )
-    job = Job(files, output, output_dir, encoding)
-    options.expect(model, "translate")
+    job = LineJob(files, output, output_dir, encoding)
+    options.require_command(model, "translate")
     if attention:
         _check_page(attention, model, job)
-    translator = options.open_model(model, others, device, threads, verbose)
+    translator = options.Runtime(device, threads, verbose, cells).load(model, others)
     mapped: list[tuple[str, Translation]] = []
 
     def answer(bursts: Iterable[list[str]]) -> Iterator[list[str]]:
         done = 0
         for lines in bursts:
-            room = MOST_MAPS - len(mapped) if attention else 0
-            wishes = {"attention": as_json or room > 0, "start": done, **search.model_dump()}
-            results = translator.search(lines, **wishes)
+            room = MAX_MAPS - len(mapped) if attention else 0
+            arguments = {"attention": as_json or room > 0, "start": done, **search.model_dump()}
+            results = translator.search(lines, **arguments)
             done += len(lines)
             bests = [(line, n_best[0]) for line, n_best in zip(lines, results, strict=True)]
             mapped.extend([pair for pair in bests if pair[1].text][:room])
@@ -80,11 +81,11 @@ def translate(
         from seq2rnn.report.page import attention_page
 
         with open_output(attention) as file:
-            file.write(attention_page(translator, mapped, cut_short=len(mapped) == MOST_MAPS))
+            file.write(attention_page(translator, mapped, cut_short=len(mapped) == MAX_MAPS))
 
 
-def _check_page(page: Path, model: Path, job: Job) -> None:
-    if options.settings_of(model).model.attention == "none":
+def _check_page(page: Path, model: Path, job: LineJob) -> None:
+    if options.metadata_of(model).model.attention == "none":
         raise UserError(f"{model} has `attention: none`, so --attention has nothing to draw.")
     if page.suffix.lower() not in (".html", ".htm"):  # Most likely, it was meant as an input.
         raise UserError(f"--attention names the page to write, but {page} does not end in .html.")

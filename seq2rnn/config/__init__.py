@@ -1,1 +1,1 @@
-"""Typed settings: the one home of every default."""
+"""What the user wrote (`schema`), and what a run resolves it to (`resolved`)."""

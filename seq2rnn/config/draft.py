@@ -1,4 +1,4 @@
-"""Settings as the user wrote them: not yet checked, and each with the place it came from."""
+"""A config's values before they are checked, each with the place that it came from."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +18,7 @@ def dotted(key: Key) -> str:
 class Draft:
     values: Any
     places: dict[Key, str]
-    """A file and line, or an override, for each key that has one. The empty key always has."""
+    """A file and line, or an override, for each key that has one. The empty key always has one."""
 
     def error(self, key: Key, problem: str) -> UserError:
         """An error that opens with the place of the key, or of the nearest one that holds it."""

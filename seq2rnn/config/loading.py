@@ -1,27 +1,35 @@
 """From a YAML file or a dict, and any overrides, to a checked `Config`; and back to YAML."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from seq2rnn.config.draft import Draft, Key, dotted
-from seq2rnn.config.mistakes import explain, missing, unknown_key, wrong_value
+from seq2rnn.config.mistakes import explain, unknown_key, wrong_value
 from seq2rnn.config.overrides import apply_override
 from seq2rnn.config.schema import Config
 from seq2rnn.config.settings import keys_in, settings
+from seq2rnn.config.tables import is_table
 from seq2rnn.config.yaml_text import format_yaml, read_yaml
 from seq2rnn.io.locations import absolute, exists, is_corpus_name, is_url
 
 _INPUT_KEYS = ("path", "source", "target", "source_path", "target_path", "init_from")
 
 
-def load_config(config: str | Path | Mapping[str, Any], overrides: Sequence[str] = ()) -> Config:
-    """Reads and checks a config. In the result, `output` is set and every path is absolute.
+def load_config(
+    config: str | Path | Mapping[str, Any],
+    overrides: Sequence[str] = (),
+    check: Callable[[Config, Draft], None] | None = None,
+) -> Config:
+    """Reads and checks a config. In the result, every input's path is absolute.
 
     The data need not exist: a run's stored config still loads when its corpus is gone.
+
+    Args:
+        check: makes the checks that need more than the schema. The draft gives it the places.
 
     Raises:
         UserError: on the first mistake, with its place and its fix.
@@ -40,21 +48,14 @@ def load_config(config: str | Path | Mapping[str, Any], overrides: Sequence[str]
         checked = Config.model_validate(draft.values)
     except ValidationError as error:
         raise explain(error, draft) from None
-    for key in ("source_language", "target_language") if checked.task == "translate" else ():
-        if key not in checked.data.model_fields_set:
-            raise missing(draft, ("data", key), "the code of a language, such as `en`")
-    return _with_output(checked)
+    if check:
+        check(checked, draft)
+    return checked
 
 
 def dump_config(config: Config) -> str:
     """YAML with every setting spelled out, which `load_config` reads back equal."""
     return format_yaml(config.model_dump(mode="json"))
-
-
-def _with_output(config: Config) -> Config:
-    languages = f"{config.data.source_language}-{config.data.target_language}"
-    output = config.output or f"runs/{languages if config.task == 'translate' else config.task}"
-    return config.model_copy(update={"output": absolute(output)})
 
 
 class _Preparer:
@@ -65,6 +66,10 @@ class _Preparer:
         self.config_folder = config_folder
 
     def prepare(self, value: Any, key: Key) -> Any:
+        if key[-1:] == ("pairs",):
+            return value
+        if key and settings()[dotted(key)].is_split and is_table(value):
+            return {"pairs": value}
         if isinstance(value, Mapping) and keys_in(dotted(key)):
             return self._section(value, key)
         if isinstance(value, list | tuple):
@@ -81,7 +86,7 @@ class _Preparer:
 
     def _single(self, value: Any, key: Key) -> Any:
         setting = settings()[dotted(key)]
-        if isinstance(value, bool) and not setting.is_switch:  # Pydantic would take it for 0 or 1.
+        if isinstance(value, bool) and not setting.is_boolean:  # Pydantic would take it for 0 or 1.
             raise wrong_value(self.draft, key, value)
         if not isinstance(value, str):
             return value

@@ -1,4 +1,4 @@
-"""Words for what is wrong with a config: the place, the key, the value found and the fix."""
+"""Error messages for a config, each with the place, the key, the value found and the fix."""
 
 import json
 import reprlib
@@ -12,7 +12,7 @@ from seq2rnn.config.draft import Draft, Key, dotted
 from seq2rnn.config.settings import Setting, keys_in, settings
 from seq2rnn.errors import UserError
 
-_LEAST_LIKENESS = 0.7
+_MIN_SIMILARITY = 0.7
 _SAME_SECTION_BONUS = 0.1
 
 _BRIEF = reprlib.Repr()
@@ -20,14 +20,16 @@ _BRIEF.maxstring, _BRIEF.maxlevel = 200, 2
 
 
 def explain(error: ValidationError, draft: Draft) -> UserError:
-    """Explains the deepest complaint, since a union adds a shallow one for each other form."""
-    complaints = [(_key_of(details, draft.values), details) for details in error.errors()]
-    key, details = max(complaints, key=lambda complaint: len(complaint[0]))
+    """Explains the most deeply nested fault. A union adds a shallower one for each other form."""
+    faults = [(_key_of(details, draft.values), details) for details in error.errors()]
+    key, details = max(faults, key=lambda fault: len(fault[0]))
     name = dotted(key)
     if details["type"] == "missing" and not isinstance(details["loc"][-1], int):
         return missing(draft, key, settings()[name].allowed)
     if details["type"] == "value_error":
         found = f"`{name}` is {_shown(details['input'])}: " if name else ""
+        if key[-1:] == ("pairs",):
+            found = f"`{dotted(key[:-1])}` cannot be read: "
         return draft.error(key, f"{found}{details['ctx']['error']}.")
     return wrong_value(draft, key, details["input"])
 
@@ -52,19 +54,20 @@ def unknown_key(draft: Draft, key: Key) -> UserError:
     else:
         home = f"under `{nearest.section}`" if nearest.section else "at the top level"
         fix = f"Did you mean `{nearest.name}`? It goes {home}."
-    problem = "is a dotted key, which only an override may be" if "." in word else "is no setting"
-    return draft.error(key, f"`{dotted(key)}` {problem}. {fix}")
+    if "." in word:
+        return draft.error(key, f"`{dotted(key)}` has dots, which only an override may have. {fix}")
+    return draft.error(key, f"Unknown setting `{dotted(key)}`. {fix}")
 
 
 def _nearest(word: str, section: str) -> Setting | None:
     word = word.rpartition(".")[-1].lower()[:100]
 
-    def likeness(setting: Setting) -> float:
+    def similarity(setting: Setting) -> float:
         bonus = _SAME_SECTION_BONUS if setting.section == section else 0
         return SequenceMatcher(None, word, setting.key).ratio() + bonus
 
-    best = max(settings().values(), key=likeness)
-    return best if likeness(best) >= _LEAST_LIKENESS else None
+    best = max(settings().values(), key=similarity)
+    return best if similarity(best) >= _MIN_SIMILARITY else None
 
 
 def _key_of(details: ErrorDetails, values: Any) -> Key:

@@ -5,6 +5,7 @@ from typing import Any
 
 from seq2rnn.config.draft import Draft, Key, dotted
 from seq2rnn.config.settings import settings
+from seq2rnn.config.tables import is_table
 from seq2rnn.config.yaml_text import parse_yaml
 from seq2rnn.errors import UserError
 
@@ -26,7 +27,7 @@ def apply_override(draft: Draft, override: str) -> Draft:
             places[key] = place
             return value
         places.setdefault(key, place)
-        if isinstance(old, list | tuple):
+        if isinstance(old, list | tuple) and not is_table(old):
             if len(old) != 1:
                 raise UserError(f"{place}: `{dotted(key)}` is a list, so give all of it anew.")
             return [put(old[0], (*key, 0), names)]
@@ -42,4 +43,6 @@ def _as_mapping(value: Any, key: Key) -> Mapping[str, Any]:
     if isinstance(value, Mapping):
         return value
     setting = settings().get(dotted(key))
-    return {"path": value} if setting and setting.is_split else {}
+    if setting and setting.is_split:
+        return {"pairs" if is_table(value) else "path": value}
+    return {}

@@ -1,26 +1,35 @@
-"""Every setting, with its type, range, default and meaning.
+"""A config as the user wrote it: every setting, with its type, range, default and meaning.
 
-A size or budget that defaults to None, and a field that is marked `CHOSEN`, is fitted to the corpus
-and the budget unless a config gives it: see `automatic`.
+A setting that is marked `CHOSEN` is None unless the user gives it. `recipe` then fits it to the
+corpus and the budget.
 """
 
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from seq2rnn.config.tables import TableSetting
+
+BUILT_IN_CELLS = ("vanilla", "gru", "lstm")
+CHOSEN: dict[str, Any] = {"chosen": True}
+
 
 def _lower(value: Any) -> Any:
     return value.lower() if isinstance(value, str) else value
+
+
+def _lower_if_built_in(cell: Any) -> Any:
+    return _lower(cell) if _lower(cell) in BUILT_IN_CELLS else cell
 
 
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
-CHOSEN: dict[str, Any] = {"chosen": True}
 AnyCase = BeforeValidator(_lower)
 Column = Annotated[int, Field(ge=1)] | str
-TaskName = Literal["translate", "classify", "tag", "language_model"]
+Width = Annotated[int, Field(ge=1, le=2048)]
+DropoutRate = Annotated[float, Field(ge=0, lt=1)]
 
 
 class Section(BaseModel):
@@ -38,10 +47,12 @@ class Part(Section):
     """The source side of two line-aligned files."""
     target: str | None = None
     """The target side of two line-aligned files."""
+    pairs: TableSetting | None = Field(None, exclude=True)
+    """Pairs in memory, which a Python program can give as a list or as a DataFrame."""
     columns: tuple[Column, Column] | None = None
     """The source's column, and the target's or the label's, by header or by number from 1."""
     header: bool | None = None
-    """Whether a table's first row is a header. If unset, the row itself must show it."""
+    """Whether a table's first row is a header. By default this is judged from the row itself."""
     encoding: str | tuple[str, str] | None = None
     """The encoding of text that is not UTF-8. Aligned files may have one each, in a list."""
     weight: float = Field(1, gt=0, le=100)
@@ -54,12 +65,17 @@ class Part(Section):
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
-        given = (bool(self.path), bool(self.source), bool(self.target))
-        if given not in ((True, False, False), (False, True, True)):
-            raise ValueError("give either `path`, or both `source` and `target`")
+        given = {key for key in ("path", "source", "target", "pairs") if getattr(self, key)}
+        if given not in ({"path"}, {"source", "target"}, {"pairs"}):
+            raise ValueError("give either `path`, or both `source` and `target`, or `pairs`")
         if self.path and isinstance(self.encoding, tuple):
             raise ValueError("give one `encoding` for a `path`")
         return self
+
+    @property
+    def location(self) -> str:
+        """Where the pairs are, for messages."""
+        return "memory" if self.pairs else self.path or f"{self.source} and {self.target}"
 
     @property
     def encodings(self) -> tuple[str | None, str | None]:
@@ -105,23 +121,23 @@ class TokenizerConfig(Section):
 
 
 class ModelConfig(Section):
-    cell: Annotated[Literal["vanilla", "gru", "lstm"], AnyCase] = "gru"
-    """The recurrent cell of the encoder and the decoder."""
-    embedding_size: int = Field(192, ge=1, le=2048, json_schema_extra=CHOSEN)
+    cell: Annotated[str, BeforeValidator(_lower_if_built_in)] = "gru"
+    """The recurrent cell: `vanilla`, `gru`, `lstm`, or the class name of a cell of your own."""
+    embedding_size: Width | None = Field(None, json_schema_extra=CHOSEN)
     """The width of a piece's embedding, and of the readout."""
-    hidden_size: int = Field(192, ge=1, le=2048, json_schema_extra=CHOSEN)
+    hidden_size: Width | None = Field(None, json_schema_extra=CHOSEN)
     """The width of every cell's state."""
     encoder_layers: int = Field(1, ge=1, le=8)
-    """How many recurrent layers the encoder stacks, and so a classifier or a tagger."""
+    """How many recurrent layers the encoder has. A classifier or a tagger is an encoder."""
     decoder_layers: int = Field(1, ge=1, le=8)
-    """How many recurrent layers the decoder stacks, and so a language model."""
+    """How many recurrent layers the decoder has. A language model is a decoder."""
     bidirectional: bool = True
     """Whether each encoder layer also reads the source backwards."""
     initial_state: Annotated[Literal["zero", "learned"], AnyCase] = "zero"
     """The state that the encoder's cells start from."""
     attention: Annotated[Literal["additive", "none"], AnyCase] = "additive"
     """With `none`, the decoder sees only a fixed-size summary of the source."""
-    attention_size: int = Field(128, ge=1, le=2048)
+    attention_size: Width = 128
     """The width at which attention compares the state with the source."""
     lexical_shortcut: bool = True
     """Whether the readout also gets the embeddings of the source pieces that attention picks."""
@@ -131,11 +147,11 @@ class ModelConfig(Section):
     """Whether cells normalise their input and recurrent projections."""
     tie_embeddings: bool = True
     """Share one matrix between the target's embedding, the output and a joint source's."""
-    dropout: float = Field(0.25, ge=0, lt=1, json_schema_extra=CHOSEN)
+    dropout: DropoutRate | None = Field(None, json_schema_extra=CHOSEN)
     """Dropout on each encoder layer's output and on the readout's input."""
-    embedding_dropout: float = Field(0.15, ge=0, lt=1, json_schema_extra=CHOSEN)
+    embedding_dropout: DropoutRate | None = Field(None, json_schema_extra=CHOSEN)
     """Dropout on the entries of embeddings."""
-    word_dropout: float = Field(0.05, ge=0, lt=1, json_schema_extra=CHOSEN)
+    word_dropout: DropoutRate | None = Field(None, json_schema_extra=CHOSEN)
     """Dropout on whole embeddings."""
 
 
@@ -160,29 +176,31 @@ class TrainingConfig(Section):
     batch_tokens: int = Field(900, ge=1, le=100_000)
     """About how many pieces one update learns from. In translation, those of the targets."""
     bptt_window: int | None = Field(None, ge=1, le=10_000)
-    """Cuts the state's gradient after this many steps. If unset, only a language model's is."""
+    """Cuts the state's gradient after this many steps. By default 64 for a language model, and
+    off for the other tasks."""
     replicas: int | None = Field(None, ge=1, le=64)
     """How many shards a CPU runs side by side. Chosen from the cores if unset. A GPU runs one."""
     accumulation: int = Field(1, ge=1, le=1000)
     """In how many rounds a batch's gradient is gathered. Each needs only its share of memory."""
     precision: Annotated[Literal["float32", "bfloat16"], AnyCase] = "float32"
-    """The type of training's large matrix products. Weights and all else stay in float32."""
+    """The type of training's large matrix products. Everything else stays in float32."""
     xla: bool = False
     """Whether XLA compiles each shard's gradient, for a few shapes that batches are padded to."""
     optimizer: Annotated[Literal["soap", "adam"], AnyCase] = "soap"
     """SOAP is Adam along each matrix's principal axes: slower steps, but better ones."""
-    learning_rate: float = Field(0.003, gt=0, le=1, json_schema_extra=CHOSEN)
+    learning_rate: float | None = Field(None, gt=0, le=1, json_schema_extra=CHOSEN)
     """The rate between warm-up and decay."""
     warmup_steps: int = Field(100, ge=0, le=10**9)
     """The updates over which the rate rises from zero."""
     decay_fraction: float = Field(0.8, ge=0, le=1)
     """The last share of the budget, over which the rate falls to zero."""
-    weight_decay: float = Field(0.05, ge=0, le=1, json_schema_extra=CHOSEN)
+    weight_decay: float | None = Field(None, ge=0, le=1, json_schema_extra=CHOSEN)
     """Decoupled weight decay, on matrices only."""
     clip_norm: float = Field(1, gt=0)
     """The largest norm that the whole gradient may have."""
     label_smoothing: float = Field(0.1, ge=0, lt=1)
-    """The share of a label's probability that is spread over all. For a language model, 0."""
+    """The share of a label's probability that is spread over all labels. By default 0 for a
+    language model."""
     teacher_forcing: Annotated[float, Field(ge=0, le=1)] | ForcingSchedule = 1
     """How often the decoder is fed the true previous piece, not its own guess."""
     validate_every: int | None = Field(None, ge=1)
@@ -207,8 +225,8 @@ class TrainingConfig(Section):
 
 
 class Config(Section):
-    task: Annotated[TaskName, AnyCase] = "translate"
-    """What the model learns to do."""
+    task: Annotated[str, AnyCase] = "translate"
+    """What the model learns to do: see [Tasks](tasks.md)."""
     output: str | None = None
     """The run folder. If unset, `runs/SOURCE-TARGET` after the two languages, or `runs/TASK`."""
     seed: int = Field(1, ge=0, lt=2**31)

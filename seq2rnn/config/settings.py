@@ -38,7 +38,7 @@ class Setting:
         return _describe(self.schema)
 
     @property
-    def is_switch(self) -> bool:
+    def is_boolean(self) -> bool:
         return any(form.get("type") == "boolean" for form in _forms(self.schema))
 
     @property
@@ -92,6 +92,8 @@ def _describe_form(form: JsonSchema) -> str:
     match form:
         case _ if _is_split(form):
             return "a path, a URL, `corpus:split`, a mapping, or a list of these"
+        case {"type": "array", "title": title} if not form.keys() & {"items", "prefixItems"}:
+            return title
         case {"const": only}:
             return f"`{only}`"
         case {"enum": choices}:

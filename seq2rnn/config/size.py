@@ -1,5 +1,6 @@
-"""A refusal of models that are too large, made from their settings before any memory is spent."""
+"""Refuses a model that is too large, before any memory is spent on it."""
 
+from seq2rnn.config.recipe import MIN_WIDTH
 from seq2rnn.config.schema import ModelConfig
 from seq2rnn.errors import UserError
 
@@ -9,11 +10,15 @@ _GATES = {"vanilla": 1, "gru": 3, "lstm": 4}
 
 
 def check_size(model: ModelConfig, vocab_size: int) -> None:
-    """Counts the cells' matrices and the embeddings, which are nearly all of a model."""
-    embedding, hidden, directions = model.embedding_size, model.hidden_size, 1 + model.bidirectional
+    """Counts the cells' matrices and the embeddings, which are nearly all of a model.
+
+    A width that is yet to be chosen, and a custom cell, count as the smallest that they can be.
+    """
+    embedding, hidden = model.embedding_size or MIN_WIDTH, model.hidden_size or MIN_WIDTH
+    directions = 1 + model.bidirectional
     cells = directions * model.encoder_layers + model.decoder_layers + (model.attention != "none")
     inputs = (directions + 1) * embedding + (cells - directions - 1) * hidden
-    parameters = _GATES[model.cell] * hidden * (inputs + cells * hidden)
+    parameters = _GATES.get(model.cell, 1) * hidden * (inputs + cells * hidden)
     parameters += vocab_size * embedding * (1 if model.tie_embeddings else 3)
     if parameters > MAX_PARAMETERS:
         raise UserError(

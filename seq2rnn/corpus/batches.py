@@ -8,7 +8,7 @@ POOL = 200_000
 """A shuffled epoch is sorted by length in pools of this many rows, which bounds the memory."""
 
 
-def cut(order: np.ndarray, sizes: np.ndarray, capacity: int) -> list[np.ndarray]:
+def cut_batches(order: np.ndarray, sizes: np.ndarray, capacity: int) -> list[np.ndarray]:
     """Cuts rows of these sizes, in order, into batches whose padded size is within `capacity`.
 
     A row that is too large alone gets a batch of its own.
@@ -25,7 +25,7 @@ def cut(order: np.ndarray, sizes: np.ndarray, capacity: int) -> list[np.ndarray]
 def plan_epoch(
     source: Encoded, target: Encoded, weights: np.ndarray, batch_tokens: int, seed: int, epoch: int
 ) -> list[np.ndarray]:
-    """One epoch's batches of row numbers: each of like lengths, all in a random order.
+    """One epoch's batches of row numbers: each of similar lengths, all in a random order.
 
     A pair of weight 2.5 is shown twice, and a third time in half of the epochs.
     """
@@ -45,20 +45,20 @@ def plan_epoch(
     for pool in np.array_split(rows, len(rows) // POOL + 1):
         pool[:] = pool[np.lexsort((source.lengths[pool], target.lengths[pool]))]
         sizes = np.maximum(target.lengths[pool], source.lengths[pool] / (2 * usual_ratio))
-        batches += cut(pool, sizes, batch_tokens)
+        batches += cut_batches(pool, sizes, batch_tokens)
     return [batches[index] for index in random.permutation(len(batches))]
 
 
-def to_bucket(source: Padded, target: Padded, spare_target_length: int) -> tuple[Padded, Padded]:
+def to_bucket(source: Padded, target: Padded, extra_target_length: int) -> tuple[Padded, Padded]:
     """Pads a batch to one of few shapes: rows to a power of two, time to 16, 24, 32, 48, 64..."""
     rows = 1 << (len(source[0]) - 1).bit_length()
     longest = max(source[0].shape[1], target[0].shape[1], 16)
     power = 1 << (longest - 1).bit_length()
     time = power * 3 // 4 if longest <= power * 3 // 4 else power
 
-    def pad(ids: np.ndarray, lengths: np.ndarray, spare_length: int) -> Padded:
+    def pad(ids: np.ndarray, lengths: np.ndarray, extra_length: int) -> Padded:
         more = rows - len(ids)
         ids = np.pad(ids, [(0, more), (0, time - ids.shape[1])], "edge")
-        return ids, np.pad(lengths, (0, more), constant_values=spare_length)
+        return ids, np.pad(lengths, (0, more), constant_values=extra_length)
 
-    return pad(*source, 1), pad(*target, spare_target_length)
+    return pad(*source, 1), pad(*target, extra_target_length)

@@ -7,7 +7,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,11 +15,12 @@ from typing import Any, TypeVar
 from seq2rnn.errors import UserError
 from seq2rnn.io import downloads
 from seq2rnn.io.atomic import locked, remove_drafts, replacing
+from seq2rnn.io.files import digest_files
 
-VERSION = 1
+VERSION = 2
 """Raise it whenever the same files and settings would be prepared differently."""
-MOST_ENTRIES, MOST_OF_A_KIND = 4, 2
-DAMAGE = (OSError, ValueError, EOFError)
+MAX_ENTRIES, MAX_OF_A_KIND = 4, 2
+DAMAGE_ERRORS = (OSError, ValueError, EOFError)
 """What reading a missing or damaged file raises. It is then made anew."""
 _SOURCES = "sources.json"
 
@@ -27,37 +28,41 @@ T = TypeVar("T")
 
 
 class Cache:
-    """One corpus's entry. A small corpus has none, and works all out anew."""
+    """One corpus's entry. A small corpus has no entry, so everything is computed each time."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder
 
-    def kept(self, key: tuple, make: Callable[[Path], None], read: Callable[[Path], T]) -> T:
-        """Reads the folder that `make` has filled for this key, which opens with its kind."""
+    def cached_folder(
+        self, key: tuple, make: Callable[[Path], None], read: Callable[[Path], T]
+    ) -> T:
+        """Reads the folder that `make` has filled for this key. A key's first item is its kind."""
         assert self.folder
         folder = self.folder / f"{key[0]}-{fingerprint(key)}"
-        with suppress(*DAMAGE):
+        with suppress(*DAMAGE_ERRORS):
             return read(folder)
         with locked(self.folder):
-            with suppress(*DAMAGE):  # Another process may have been quicker.
+            with suppress(*DAMAGE_ERRORS):  # Another process may have been quicker.
                 return read(folder)
             remove_drafts(self.folder)
-            for older in _oldest(self.folder, f"{key[0]}-*", MOST_OF_A_KIND - 1):
+            for older in _oldest(self.folder, f"{key[0]}-*", MAX_OF_A_KIND - 1):
                 shutil.rmtree(older, ignore_errors=True)
             with replacing(folder) as draft:
                 draft.mkdir()
                 make(draft)
             return read(folder)
 
-    def remembered(self, key: tuple, compute: Callable[[], T]) -> T:
-        """A value that JSON can hold."""
+    def cached_value(self, key: tuple, compute: Callable[[], T]) -> T:
+        """The result of `compute`, which must be a value that JSON can hold."""
         if not self.folder:
             return compute()
 
         def make(folder: Path) -> None:
             (folder / "value.json").write_text(json.dumps(compute()))
 
-        return self.kept(key, make, lambda folder: json.loads((folder / "value.json").read_text()))
+        return self.cached_folder(
+            key, make, lambda folder: json.loads((folder / "value.json").read_text())
+        )
 
 
 def find_entry(settings: object) -> Path | None:
@@ -83,9 +88,9 @@ def add_entry(settings: object, sources: dict[str, str], make: Callable[[Path], 
         )
     with locked(_root()):
         remove_drafts(_root())
-        outdated = {*_root().glob(f"{prefix}-*"), *_oldest(_root(), "*-*", MOST_ENTRIES - 1)}
+        outdated = {*_root().glob(f"{prefix}-*"), *_oldest(_root(), "*-*", MAX_ENTRIES - 1)}
         for entry in outdated - {folder}:
-            with locked(entry, wait=False) as idle:  # A run that has its files open outlives them.
+            with locked(entry, wait=False) as idle:  # A run that has the files open can go on.
                 if idle:
                     shutil.rmtree(entry, ignore_errors=True)
         if not (folder / _SOURCES).exists():  # Another process may have been quicker.
@@ -94,15 +99,6 @@ def add_entry(settings: object, sources: dict[str, str], make: Callable[[Path], 
                 make(draft)
                 (draft / _SOURCES).write_text(json.dumps(sources))
     return folder
-
-
-def digest_files(paths: Iterable[Path]) -> dict[str, str]:
-    """The hash of each file. A pipe, which cannot be read twice, has a blank."""
-    digests = dict.fromkeys(map(str, paths), "")
-    for path in filter(Path.is_file, map(Path, digests)):
-        with path.open("rb") as file:
-            digests[str(path)] = hashlib.file_digest(file, "sha256").hexdigest()
-    return digests
 
 
 def fingerprint(value: Any) -> str:

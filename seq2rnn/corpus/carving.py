@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from seq2rnn.errors import UserError
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 MAX_PAIRS = 1000
 MAX_SHARE = 0.05

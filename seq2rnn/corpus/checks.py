@@ -1,15 +1,14 @@
 """Signs that a corpus was read without error, yet is not what the user meant to train on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from seq2rnn.config.tasks import TASKS
 from seq2rnn.corpus.filtering import Reason
 from seq2rnn.corpus.labels import count_labels
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.messages.quoting import listing
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 MAX_DROPPED_SHARE = 0.1
 MAX_IDENTICAL_SHARE = 0.3
@@ -20,30 +19,34 @@ MIN_STRETCH_PAIRS = 50
 MIN_CORRELATION = 0.3
 
 
-def suspicions(corpus: Corpus) -> list[str]:
+def check_corpus(corpus: Corpus) -> list[str]:
     """A sentence for each thing that the user should look at."""
+    return corpus.cache.cached_value(("checks",), lambda: _run_checks(corpus))
+
+
+def _run_checks(corpus: Corpus) -> list[str]:
     found = [_much_dropped(corpus)]
     for name, pairs in corpus.splits.items():
-        if corpus.task == "translate" and name not in corpus.carved:
+        if corpus.kind.parallel and name not in corpus.carved:
             found += [_identical(name, pairs), _misaligned(name, pairs)]
-    if corpus.task in ("classify", "tag"):
-        found += _odd_labels(corpus)
+    if corpus.kind.split_labels:
+        found += _odd_labels(corpus, corpus.kind.split_labels)
     return [sentence for sentence in found if sentence]
 
 
 def _much_dropped(corpus: Corpus) -> str | None:
-    read = sum(reading.pairs for reading in corpus.readings if reading.split == "train")
+    read = sum(part.pairs for part in corpus.part_counts if part.split == "train")
     share = corpus.drops.counts.total() / read
     if share <= MAX_DROPPED_SHARE:
         return None
-    noun = TASKS[corpus.task].examples
+    noun = corpus.kind.examples
     too_long = corpus.drops.counts[Reason.TOO_LONG] / read > MAX_DROPPED_SHARE
     advice = "Raise `data.max_characters`" if too_long else "Check that the right text was read"
     return f"{share:.0%} of the training {noun} were dropped. {advice}."
 
 
-def _odd_labels(corpus: Corpus) -> Iterator[str]:
-    train, *others = (count_labels(pairs, corpus.task) for pairs in corpus.splits.values())
+def _odd_labels(corpus: Corpus, split_labels: Callable[[str], list[str]]) -> Iterator[str]:
+    train, *others = (count_labels(pairs, split_labels) for pairs in corpus.splits.values())
     if len(train) > MAX_DISTINCT_SHARE * train.total():
         yield (
             f"There are {len(train):,} different labels among {train.total():,}, such as "

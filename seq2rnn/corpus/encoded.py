@@ -49,8 +49,8 @@ class Encoded:
         from_end = np.minimum(np.arange(lengths.max()) - lengths[:, None], -1)
         return self._take(self._ends[rows, None] + from_end), lengths
 
-    def stretches(self, starts: np.ndarray, length: int) -> np.ndarray:
-        """[starts, length] of all ids as one stream, a ring whose end leads to its start."""
+    def windows(self, starts: np.ndarray, length: int) -> np.ndarray:
+        """Windows [starts, length] into all ids as one stream, whose end wraps to its start."""
         return self._take((starts[:, None] + np.arange(length)) % len(self))
 
     def distinct_ids(self) -> list[int]:
@@ -58,7 +58,7 @@ class Encoded:
         return sorted({int(id_) for chunk in chunks for id_ in np.flatnonzero(np.bincount(chunk))})
 
     def _take(self, places: np.ndarray | slice) -> np.ndarray:
-        """Lets go of a file's pages again, or in time the process would hold them all."""
+        """Copies ids out, and releases the file's pages, which would otherwise stay in memory."""
         ids = np.array(self._ids[places])
         if isinstance(self._buffer, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
             self._buffer.madvise(mmap.MADV_DONTNEED)

@@ -11,7 +11,7 @@ import numpy as np
 
 from seq2rnn.config.schema import DataConfig
 from seq2rnn.corpus.pair_file import PairFile
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 # Added to both lengths before they are compared, since "Go." may well be "Pónganse en camino."
 SLACK_CHARACTERS = 10
@@ -39,17 +39,17 @@ class Drops:
         return ", ".join(f"{reason}: {count:,}" for reason, count in self.counts.most_common())
 
 
-class Sifted(NamedTuple):
+class Filtered(NamedTuple):
     pairs: PairFile
-    """With some that are dropped after all."""
+    """All pairs that were not dropped at first sight. `kept` says which of them stay."""
     kept: np.ndarray
     weights: np.ndarray
     drops: Drops
 
 
-def sift(
-    weighted: Iterable[tuple[Pair, float]], data: DataConfig, translations: bool = True
-) -> Sifted:
+def filter_pairs(
+    weighted: Iterable[tuple[Pair, float]], data: DataConfig, parallel: bool = True
+) -> Filtered:
     """Keeps the sound pairs in order, with their weights. A repeat keeps its largest weight.
 
     The text goes to disk as it comes, and only a few numbers about each pair stay in memory.
@@ -71,7 +71,7 @@ def sift(
     pairs = PairFile.spool(whole())
     kept, weights = _first_of_each(np.asarray(hashes), np.asarray(given))
     reasons = {Reason.REPEAT: ~kept}
-    if translations and pairs:
+    if parallel and pairs:
         source, target = np.asarray(sizes).reshape(-1, 2).T
         usual = float(np.median(target[kept] / source[kept]))
         reasons[Reason.RATIO] = kept & (_imbalance(source, target, usual) > data.max_length_ratio)
@@ -79,11 +79,11 @@ def sift(
         if dropped.any():
             drops.add(reason, pairs[int(dropped.argmax())], int(dropped.sum()))
             kept = kept & ~dropped
-    return Sifted(pairs, kept, weights, drops)
+    return Filtered(pairs, kept, weights, drops)
 
 
 def _first_of_each(hashes: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Which rows are the first with their hash, and the weights, with theirs the largest of it."""
+    """Marks the first row with each hash, and gives it the largest weight of its repeats."""
     order = np.argsort(hashes, kind="stable")
     ordered, kept = hashes[order], np.zeros(len(hashes), bool)
     if len(hashes):

@@ -1,26 +1,21 @@
 """The labels in a target: one for a classifier's text, and one for each of a tagger's words."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from seq2rnn.config.schema import TaskName
 from seq2rnn.errors import UserError
 from seq2rnn.messages.quoting import listing
-from seq2rnn.text.cleaning import Pair, words
+from seq2rnn.text.segment import Pair
 
-MOST_LABELS = 10_000
-
-
-def labels_in(target: str, task: TaskName) -> list[str]:
-    return words(target) if task == "tag" or not target else [target]
+MAX_LABELS = 10_000
 
 
-def count_labels(pairs: Iterable[Pair], task: TaskName) -> Counter[str]:
-    return Counter(label for pair in pairs for label in labels_in(pair.target, task))
+def count_labels(pairs: Iterable[Pair], split_labels: Callable[[str], list[str]]) -> Counter[str]:
+    return Counter(label for pair in pairs for label in split_labels(pair.target))
 
 
 def label_set(labels: list[str], known: list[str] | None) -> list[str]:
-    """What a model chooses from. One that goes on from another has that one's `known` labels."""
+    """The labels that a model chooses from. A fine-tuned model keeps its `known` ones."""
     if known is not None:
         if new := sorted(set(labels) - set(known)):
             raise UserError(
@@ -28,9 +23,9 @@ def label_set(labels: list[str], known: list[str] | None) -> list[str]:
                 f"{listing(new)}. It has {listing(known)}. Use those, or train from nothing."
             )
         return known
-    if not 2 <= len(labels) <= MOST_LABELS:
+    if not 2 <= len(labels) <= MAX_LABELS:
         raise UserError(
-            f"A model chooses from 2 to {MOST_LABELS:,} labels, but `data.train` has "
+            f"A model chooses from 2 to {MAX_LABELS:,} labels, but `data.train` has "
             f"{len(labels):,}: {listing(labels)}. Check `columns`."
         )
     return labels

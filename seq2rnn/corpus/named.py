@@ -11,14 +11,15 @@ from pathlib import Path
 from pydantic import BaseModel
 from ruamel.yaml import YAML
 
-from seq2rnn.config.schema import Part, TaskName
+from seq2rnn.config.schema import Part
 from seq2rnn.corpora import toy
-from seq2rnn.corpus.running_text import characters, stretch
+from seq2rnn.corpus.kind import CorpusKind
+from seq2rnn.corpus.running_text import count_characters, slice_text
 from seq2rnn.errors import UserError
-from seq2rnn.formats.parts import read_pairs, read_part
+from seq2rnn.formats.parts import Languages
 from seq2rnn.io import downloads
-from seq2rnn.text.cleaning import Pair
 from seq2rnn.text.languages import names_language
+from seq2rnn.text.segment import Pair
 
 DATA_VARIABLE = "SEQ2RNN_DATA"
 
@@ -30,7 +31,7 @@ class Manifest(BaseModel, extra="forbid", frozen=True):
     title: str
     terms: str
     citation: str
-    task: TaskName = "translate"
+    task: str = "translate"
     languages: list[str]
     """In the order of their columns, if they share a file."""
     splits: list[str]
@@ -45,15 +46,16 @@ class Manifest(BaseModel, extra="forbid", frozen=True):
     """If `train` and `test` are one file of running text, the share at its end that is `test`."""
 
 
-def read_named(
-    name: str, source_language: str, target_language: str, task: TaskName = "translate"
-) -> Iterator[Pair]:
+def read_named(name: str, languages: Languages, kind: CorpusKind) -> Iterator[Pair]:
     """The raw pairs of `corpus:split`, in the direction asked for."""
     manifest, split = find_manifest(name), name.partition(":")[2]
-    if task != manifest.task:
-        raise UserError(f"{name} is a corpus for `task: {manifest.task}`, but `task` is {task}.")
-    if task != "translate":
-        return _read_single(manifest, split)
+    if kind.task != manifest.task:
+        raise UserError(
+            f"{name} is a corpus for `task: {manifest.task}`, but `task` is {kind.task}."
+        )
+    if not kind.parallel:
+        return _read_single(manifest, split, kind)
+    source_language, target_language = languages
     source = _column(manifest, name, source_language, "source_language")
     target = _column(manifest, name, target_language, "target_language")
     if source == target:
@@ -63,20 +65,20 @@ def read_named(
         )
     if not manifest.address:
         return (Pair(row[source], row[target]) for row in toy.splits()[split])
-    return read_pairs(_part(manifest, split, source, target), source_language, target_language)
+    return kind.read(_part(manifest, split, source, target), languages)
 
 
-def _read_single(manifest: Manifest, split: str) -> Iterator[Pair]:
+def _read_single(manifest: Manifest, split: str, kind: CorpusKind) -> Iterator[Pair]:
     """A split of a corpus in one language."""
     [path], [language] = _paths(manifest, split, manifest.languages), manifest.languages
     part = Part(path=path, encoding=manifest.encoding)
-    pairs = read_part(part, manifest.task, (language, language))
+    pairs = kind.read(part, (language, language))
     if not manifest.test_share:
         return pairs
     lines = list(pairs)
-    total = characters(lines)
+    total = count_characters(lines)
     cut = total - math.ceil(manifest.test_share * total)
-    return stretch(lines, cut, total) if split == "test" else stretch(lines, 0, cut)
+    return slice_text(lines, cut, total) if split == "test" else slice_text(lines, 0, cut)
 
 
 def find_manifest(name: str) -> Manifest:

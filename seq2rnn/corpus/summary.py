@@ -5,15 +5,14 @@ from itertools import chain
 
 import numpy as np
 
-from seq2rnn.config.tasks import TASKS
 from seq2rnn.corpus.carving import source_key
-from seq2rnn.corpus.checks import suspicions
+from seq2rnn.corpus.checks import check_corpus
 from seq2rnn.corpus.labels import count_labels
-from seq2rnn.corpus.loading import Corpus, Reading, location
+from seq2rnn.corpus.loading import Corpus, PartCount
 from seq2rnn.corpus.named import Manifest, find_manifest
-from seq2rnn.corpus.running_text import characters
+from seq2rnn.corpus.running_text import count_characters
 from seq2rnn.io.locations import is_corpus_name
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 SAMPLES = 5
 MAX_SHOWN_LABELS = 30
@@ -21,43 +20,43 @@ MAX_SHOWN_CHARACTERS = 200
 
 
 def short_summary(corpus: Corpus) -> str:
-    """Two lines and any warnings, for the start of a run."""
-    readings = [reading for reading in corpus.readings if reading.split == "train"]
-    read = sum(reading.pairs for reading in readings)
+    """Two lines for the start of a run."""
+    part_counts = [part for part in corpus.part_counts if part.split == "train"]
+    read = sum(part.pairs for part in part_counts)
     dropped = corpus.drops.counts.total()
     sizes = ", ".join(f"{len(pairs):,} {name}" for name, pairs in corpus.splits.items())
-    noun = TASKS[corpus.task].examples
+    noun = corpus.kind.examples
     lines = [
-        f"Read {read:,} {noun} from {', '.join(map(_describe, readings))}"
+        f"Read {read:,} {noun} from {', '.join(map(_describe, part_counts))}"
         + (f" and dropped {dropped:,} ({corpus.drops})." if dropped else "."),
         f"{noun.capitalize()}: {sizes}"
         + (f" ({' and '.join(corpus.carved)} carved from train)." if corpus.carved else "."),
     ]
-    return "\n".join([*lines, *_warnings(corpus)])
+    return "\n".join(lines)
 
 
 def full_summary(corpus: Corpus) -> str:
     """All that a user needs to judge the data before spending time on training."""
     sections = {
-        "Read": _readings(corpus),
+        "Read": _parts_read(corpus),
         "Dropped from train": _drops(corpus),
         "Kept": _sizes(corpus),
         "Lengths in characters": _lengths(corpus),
         "Commonest labels in train": _labels(corpus),
         "Sources that are also in train, case and punctuation aside": _overlaps(corpus),
-        f"Training {TASKS[corpus.task].examples} to check by eye": _samples(corpus),
+        f"Training {corpus.kind.examples} to check by eye": _samples(corpus),
     }
     bodies = {title: "\n  ".join(lines) for title, lines in sections.items()}
     paragraphs = [f"{title}\n  {body}" for title, body in bodies.items() if body]
-    return "\n\n".join([*paragraphs, *_warnings(corpus)])
+    return "\n\n".join([*paragraphs, *(f"Warning: {text}" for text in check_corpus(corpus))])
 
 
-def _readings(corpus: Corpus) -> Iterator[str]:
-    for reading in corpus.readings:
-        weight = f", weight {reading.part.weight:g}" if reading.part.weight != 1 else ""
-        yield f"{reading.split:<5} {reading.pairs:>10,}  {_describe(reading)}{weight}"
+def _parts_read(corpus: Corpus) -> Iterator[str]:
+    for part in corpus.part_counts:
+        weight = f", weight {part.weight:g}" if part.weight != 1 else ""
+        yield f"{part.split:<5} {part.pairs:>10,}  {_describe(part)}{weight}"
     credited = {
-        manifest.name: manifest for manifest in filter(None, map(_manifest, corpus.readings))
+        manifest.name: manifest for manifest in filter(None, map(_manifest, corpus.part_counts))
     }
     for name, manifest in credited.items():
         yield f"Credit for {name}: {manifest.citation}. Terms: {manifest.terms}."
@@ -74,8 +73,8 @@ def _drops(corpus: Corpus) -> Iterator[str]:
 def _sizes(corpus: Corpus) -> Iterator[str]:
     for name, pairs in corpus.splits.items():
         note = "  carved from train" if name in corpus.carved else ""
-        if corpus.task == "language_model":
-            note = f"  lines of {characters(pairs):,} characters{note}"
+        if corpus.kind.running_text:
+            note = f"  lines of {count_characters(pairs):,} characters{note}"
         elif blank := sum(not all(pair) for pair in pairs):
             note = f"  {blank:,} with a blank side"
         yield f"{name:<5} {len(pairs):>10,}{note}"
@@ -89,17 +88,17 @@ def _lengths(corpus: Corpus) -> Iterator[str]:
     }
     yield " " * 12 + "".join(f"{heading:>10}" for heading in percentiles)
     for name, pairs in corpus.splits.items():
-        for side, own in zip(TASKS[corpus.task].sides if pairs else (), sizes[name], strict=False):
+        for side, own in zip(corpus.kind.sides if pairs else (), sizes[name], strict=False):
             lengths = np.percentile(own, list(percentiles.values()))
             yield f"{name:<5} {side:<6}" + "".join(f"{length:>10,.0f}" for length in lengths)
-    if corpus.task == "translate":
+    if corpus.kind.parallel:
         ratio = np.median(sizes["train"][1] / sizes["train"][0])
         yield f"A training target is usually {ratio:.2f} times its source's length."
 
 
 def _labels(corpus: Corpus) -> Iterator[str]:
-    if corpus.task in ("classify", "tag"):
-        for label, count in count_labels(corpus.train, corpus.task).most_common(MAX_SHOWN_LABELS):
+    if split_labels := corpus.kind.split_labels:
+        for label, count in count_labels(corpus.train, split_labels).most_common(MAX_SHOWN_LABELS):
             yield f"{count:>16,}  {label[:MAX_SHOWN_CHARACTERS]}"
 
 
@@ -107,7 +106,7 @@ def _overlaps(corpus: Corpus) -> Iterator[str]:
     known = set(map(source_key, corpus.dev + corpus.test))
     known.intersection_update(map(source_key, corpus.train))
     for name, pairs in corpus.splits.items():
-        if pairs and name != "train" and corpus.task != "language_model":
+        if pairs and name != "train" and not corpus.kind.running_text:
             shared = sum(source_key(pair) in known for pair in pairs)
             yield f"{name:<5} {shared:>10,}  of {len(pairs):,} ({shared / len(pairs):.1%})"
 
@@ -115,26 +114,20 @@ def _overlaps(corpus: Corpus) -> Iterator[str]:
 def _samples(corpus: Corpus) -> Iterator[str]:
     """From the first pair to the last, since a slip in the alignment shows only after it."""
     for index in np.unique(np.linspace(0, len(corpus.train) - 1, SAMPLES, dtype=int)):
-        yield f"{TASKS[corpus.task].examples.removesuffix('s')} {index + 1:,}"
+        yield f"{corpus.kind.examples.removesuffix('s')} {index + 1:,}"
         yield from _show(corpus.train[index], corpus)
 
 
-def _warnings(corpus: Corpus) -> list[str]:
-    sentences = corpus.cache.remembered(("suspicions",), lambda: suspicions(corpus))
-    return [f"Warning: {sentence}" for sentence in sentences]
-
-
 def _show(pair: Pair, corpus: Corpus) -> Iterator[str]:
-    for side, text in zip(TASKS[corpus.task].sides, pair, strict=False):
+    for side, text in zip(corpus.kind.sides, pair, strict=False):
         more = "..." if len(text) > MAX_SHOWN_CHARACTERS else ""
         yield f"  {side}: {text[:MAX_SHOWN_CHARACTERS] or '(blank)'}{more}"
 
 
-def _describe(reading: Reading) -> str:
-    manifest = _manifest(reading)
-    return location(reading.part) + (f" ({manifest.title})" if manifest else "")
+def _describe(part: PartCount) -> str:
+    manifest = _manifest(part)
+    return part.location + (f" ({manifest.title})" if manifest else "")
 
 
-def _manifest(reading: Reading) -> Manifest | None:
-    path = reading.part.path
-    return find_manifest(path) if path and is_corpus_name(path) else None
+def _manifest(part: PartCount) -> Manifest | None:
+    return find_manifest(part.location) if is_corpus_name(part.location) else None

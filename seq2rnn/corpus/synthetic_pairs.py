@@ -1,4 +1,4 @@
-"""Generated pairs that teach a model to carry slots over, however few literals its corpus has."""
+"""Generated pairs that teach a model to carry slots over, however few spans its corpus has."""
 
 import random
 from collections import Counter
@@ -7,41 +7,41 @@ from itertools import product
 
 import regex
 
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 from seq2rnn.text.spans import SLOTS
 
 SHARE = 0.03
-FEWEST = 400
-"""A small corpus gets this many drills, up to a fifth of its own size."""
+MIN_PAIRS = 400
+"""A small corpus gets this many synthetic pairs, up to a fifth of its own size."""
 PAIRS_TO_ALIGN = 3000
-MOST_WORDS_TO_ALIGN = 30
-LEAST_DICE = 0.5
+MAX_WORDS_TO_ALIGN = 30
+MIN_DICE = 0.5
 
 _WORD = regex.compile(r"(\p{Han}|[^\W\p{Han}]+)")
-_SPARE = "\x00"  # Stands for a word that both sides get in addition to their own.
+_EXTRA_WORD = "\x00"  # Stands for a word that both sides get in addition to their own.
 
 
-def make_drills(pairs: Sequence[Pair]) -> Iterator[Pair]:
+def make_synthetic_pairs(pairs: Sequence[Pair]) -> Iterator[Pair]:
     """Pairs of the corpus, with slots in place of some words and of their translations."""
-    chance = random.Random(0)
-    count = max(round(SHARE * len(pairs)), min(FEWEST, len(pairs) // 5))
-    dictionary = _dictionary(chance.sample(pairs, min(len(pairs), PAIRS_TO_ALIGN)))
-    for row in chance.sample(range(len(pairs)), count):
-        yield _drill(pairs[row], dictionary, chance)
+    generator = random.Random(0)
+    count = max(round(SHARE * len(pairs)), min(MIN_PAIRS, len(pairs) // 5))
+    dictionary = _dictionary(generator.sample(pairs, min(len(pairs), PAIRS_TO_ALIGN)))
+    for row in generator.sample(range(len(pairs)), count):
+        yield _with_slots(pairs[row], dictionary, generator)
 
 
-def _drill(pair: Pair, dictionary: dict[str, str], chance: random.Random) -> Pair:
+def _with_slots(pair: Pair, dictionary: dict[str, str], generator: random.Random) -> Pair:
     source, target = map(_WORD.split, pair)
     words = [w for w in source if source.count(w) == target.count(dictionary.get(w)) == 1]
-    words = chance.sample(words, min(len(words), chance.choice([1, 1, 2, 2, 3, 4])))
-    if not words or chance.random() < 0.2:
-        at_start = chance.random() < 0.3
+    words = generator.sample(words, min(len(words), generator.choice([1, 1, 2, 2, 3, 4])))
+    if not words or generator.random() < 0.2:
+        at_start = generator.random() < 0.3
         source, target = (
-            [_SPARE, " ", *x] if at_start else [*x, " ", _SPARE] for x in (source, target)
+            [_EXTRA_WORD, " ", *x] if at_start else [*x, " ", _EXTRA_WORD] for x in (source, target)
         )
-        words.append(_SPARE)
-    # A sentence's first literal takes the first slot, but the later slots need practice too.
-    first = chance.choice([0, chance.randrange(len(SLOTS) - len(words) + 1)])
+        words.append(_EXTRA_WORD)
+    # A sentence's first span takes the first slot, but the later slots need practice too.
+    first = generator.choice([0, generator.randrange(len(SLOTS) - len(words) + 1)])
     for slot, word in zip(SLOTS[first:], sorted(words, key=source.index), strict=False):
         source[source.index(word)] = target[target.index(dictionary.get(word, word))] = slot
     return Pair("".join(source), "".join(target))
@@ -51,7 +51,7 @@ def _dictionary(pairs: Sequence[Pair]) -> dict[str, str]:
     """Matches words one to one, by Dice's coefficient of the pairs that they occur in."""
     in_source, in_target, in_both = Counter[str](), Counter[str](), Counter[tuple[str, str]]()
     for pair in pairs:
-        source, target = (set(_WORD.findall(side)[:MOST_WORDS_TO_ALIGN]) for side in pair)
+        source, target = (set(_WORD.findall(side)[:MAX_WORDS_TO_ALIGN]) for side in pair)
         in_source.update(source)
         in_target.update(target)
         in_both.update(product(source, target))
@@ -59,7 +59,7 @@ def _dictionary(pairs: Sequence[Pair]) -> dict[str, str]:
         (dice, word, translation)
         for (word, translation), count in in_both.items()
         if count > 2
-        and (dice := 2 * count / (in_source[word] + in_target[translation])) >= LEAST_DICE
+        and (dice := 2 * count / (in_source[word] + in_target[translation])) >= MIN_DICE
     ]
     dictionary: dict[str, str] = {}
     taken = set()

@@ -6,7 +6,7 @@ from pathlib import Path
 import tensorflow as tf
 
 from seq2rnn.errors import UserError
-from seq2rnn.export.modules import Service
+from seq2rnn.export.modules import ExportModule
 from seq2rnn.hardware.process import quietly
 from seq2rnn.io.atomic import replacing, write_text
 from seq2rnn.storage.model_folder import TOKENIZERS, as_json, write_tokenizers
@@ -14,40 +14,40 @@ from seq2rnn.storage.model_folder import TOKENIZERS, as_json, write_tokenizers
 MARK = Path("assets.extra/seq2rnn.json")
 
 
-def export(service: Service, folder: str | Path, *, ids: bool) -> None:
+def write_saved_model(module: ExportModule, folder: str | Path, *, ids: bool) -> None:
     folder = Path(folder).expanduser()
     _check_replaceable(folder)
-    module = tf.Module()
-    module.weights = service.variables()  # Serving restores only what the saved object leads to.
+    root = tf.Module()
+    root.weights = module.variables()  # Serving restores only what the saved object leads to.
     serve: Callable[..., dict]
     if ids:
-        serve = service.by_ids
+        serve = module.from_ids
         inputs = [
             tf.TensorSpec([None, None], tf.int32, "ids"),
             tf.TensorSpec([None], tf.int32, "length"),
         ]
     else:
-        module.source, module.target = service.spellers = _graph_tokenizers(service)
-        serve, inputs = service.by_text, [tf.TensorSpec([None], tf.string, "text")]
-    module.serve = tf.function(serve, input_signature=inputs, autograph=False)
-    signatures = {"serving_default": module.serve}
-    if service.controls:
-        inputs = [*inputs, *service.controls]
-        module.controlled = tf.function(serve, input_signature=inputs, autograph=False)
-        signatures["controlled"] = module.controlled
+        root.source, root.target = module.graph_tokenizers = _graph_tokenizers(module)
+        serve, inputs = module.from_text, [tf.TensorSpec([None], tf.string, "text")]
+    root.serve = tf.function(serve, input_signature=inputs, autograph=False)
+    signatures = {"serving_default": root.serve}
+    if module.controls:
+        inputs = [*inputs, *module.controls]
+        root.controlled = tf.function(serve, input_signature=inputs, autograph=False)
+        signatures["controlled"] = root.controlled
 
     with replacing(folder) as draft:
         options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
         try:
-            tf.saved_model.save(module, str(draft), signatures, options)
+            tf.saved_model.save(root, str(draft), signatures, options)
         except tf.errors.OpError as error:  # TensorFlow's own name for a full disk and the like.
             raise OSError(error.message.strip()) from error
-        write_text(draft / MARK, as_json(service.about()))
+        write_text(draft / MARK, as_json(module.description()))
         if ids:
-            write_tokenizers(draft, service.tokenizers)
+            write_tokenizers(draft, module.tokenizers)
 
 
-def _graph_tokenizers(service: Service) -> list:
+def _graph_tokenizers(module: ExportModule) -> list:
     try:
         import tensorflow_text
     except ImportError as error:
@@ -56,7 +56,7 @@ def _graph_tokenizers(service: Service) -> list:
             "build for Windows. Install it, or export with --ids."
         ) from error
     with quietly():
-        return [tensorflow_text.SentencepieceTokenizer(side.proto) for side in service.tokenizers]
+        return [tensorflow_text.SentencepieceTokenizer(side.proto) for side in module.tokenizers]
 
 
 def _check_replaceable(folder: Path) -> None:

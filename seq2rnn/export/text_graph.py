@@ -1,4 +1,4 @@
-"""What is done to text, as graph operations: the twins of their namesakes in `data`."""
+"""What is done to text, as graph operations: each is the twin of its namesake in `text`."""
 
 import tensorflow as tf
 
@@ -10,28 +10,28 @@ def clean(text: tf.Tensor) -> tf.Tensor:
     return _remove(tf.strings.regex_replace(_compose(text), BREAKS, " "), MARGINS)
 
 
-def tidy(text: tf.Tensor) -> tf.Tensor:
+def clean_running_text(text: tf.Tensor) -> tf.Tensor:
     text = tf.strings.regex_replace(_compose(text), "\r\n", "\n")
     return tf.strings.regex_replace(text, UNPRINTABLE, " ")
 
 
-def hide(text: tf.Tensor, pattern: str) -> tuple[tf.Tensor, list[tf.Tensor]]:
-    """The texts with slots, and each slot's literals. A slot that a text lacks has a blank."""
-    literals = []
+def protect(text: tf.Tensor, pattern: str) -> tuple[tf.Tensor, list[tf.Tensor]]:
+    """The texts with slots, and each slot's spans. A slot that a text lacks has a blank."""
+    spans = []
     for slot in SLOTS if pattern else "":
-        literals.append(_replace_first(text, f"^(?:.*?({pattern}))?.*", r"\1"))
+        spans.append(_replace_first(text, f"^(?:.*?({pattern}))?.*", r"\1"))
         text = _replace_first(text, pattern, slot)
-    return text, literals
+    return text, spans
 
 
-def restore(text: tf.Tensor, literals: list[tf.Tensor]) -> tf.Tensor:
+def restore(text: tf.Tensor, spans: list[tf.Tensor]) -> tf.Tensor:
     for _ in range(2):
         text = tf.strings.regex_replace(text, NEIGHBOURS, r"\1 \2")
-    for slot, literal in zip(SLOTS, literals, strict=False):
-        lost = (literal != "") & tf.strings.regex_full_match(text, f"[^{slot}]*")
+    for slot, span in zip(SLOTS, spans, strict=False):
+        lost = (span != "") & tf.strings.regex_full_match(text, f"[^{slot}]*")
         text = tf.where(lost, _replace_first(text, FINAL_MARKS, rf" {slot}\0"), text)
-        filled = _remove(text, f"{slot}.*") + literal + _replace_first(text, f"^[^{slot}]*.?", "")
-        text = tf.where(literal != "", filled, text)
+        filled = _remove(text, f"{slot}.*") + span + _replace_first(text, f"^[^{slot}]*.?", "")
+        text = tf.where(span != "", filled, text)
     return text
 
 

@@ -11,7 +11,8 @@ from seq2rnn.formats.table import SAMPLE_ROWS
 from seq2rnn.io.files import File
 from seq2rnn.io.lines import lines_of
 from seq2rnn.messages.quoting import listing
-from seq2rnn.text.cleaning import Pair, clean, words
+from seq2rnn.text.cleaning import clean, words
+from seq2rnn.text.segment import Pair
 
 CONLL_U = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 _NO_WORD = re.compile(r"\d+[-.]\d+")  # The id of a contraction, or of an elided word.
@@ -80,7 +81,7 @@ def _columns(name: str, labels: list[str], numbered: bool, sides: Sides) -> tupl
         return CONLL_U.index("form"), CONLL_U.index("upos")
     elif not numbered or len(labels) == 3:
         return int(numbered), len(labels) - 1
-    raise sides.doubt(name, "Its columns are", labels)
+    raise sides.ambiguity_error(name, "Its columns are", labels)
 
 
 def _is_word(name: str, row: Row, width: int, numbered: bool) -> bool:

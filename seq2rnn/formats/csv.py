@@ -13,7 +13,7 @@ from seq2rnn.formats.sides import Sides
 from seq2rnn.formats.table import SAMPLE_ROWS, Table
 from seq2rnn.io.files import File
 from seq2rnn.io.lines import lines_of
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 # A tie goes to the earlier, which is less likely to occur evenly in sentences by chance.
 _SEPARATORS = "\t|;,"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from seq2rnn.errors import UserError
 from seq2rnn.formats.sides import SERIAL_LABELS, Matches, Sides
-from seq2rnn.messages import console
+from seq2rnn.messages import log
 from seq2rnn.messages.quoting import excerpt, listing
 from seq2rnn.text.languages import is_major_language
 
@@ -44,7 +44,7 @@ def find_layout(name: str, rows: list[Row], sides: Sides, header_is_usual: bool)
     header = first if sides.header or is_guess else None
     if is_guess and not sides.columns:
         raise UserError(
-            f"{sides.doubt(name, 'Its first row looks like a header', first.cells)} "
+            f"{sides.ambiguity_error(name, 'Its first row looks like a header', first.cells)} "
             "If that row is a pair, set `header: false`."
         )
     if sides.columns:
@@ -52,9 +52,9 @@ def find_layout(name: str, rows: list[Row], sides: Sides, header_is_usual: bool)
     else:
         matches = _text_columns(name, below if header and below else [first, *below], sides)
     if not all(matches):
-        raise sides.doubt(name, "Its first row is", first.cells)
+        raise sides.ambiguity_error(name, "Its first row is", first.cells)
     if is_guess:
-        console.warn(
+        log.warn(
             f"{name}: {listing(first.cells)} was taken for a header, and skipped. "
             "If it is a pair, set `header: false`."
         )
@@ -73,7 +73,7 @@ def named_layout(name: str, rows: list[Row], sides: Sides) -> Layout | None:
             match sides.match(labels):
                 case [source], [target]:
                     return Layout(row, source, target)
-            raise sides.doubt(name, "Its headers are", row.cells)
+            raise sides.ambiguity_error(name, "Its headers are", row.cells)
     return None
 
 
@@ -149,9 +149,7 @@ def _text_columns(name: str, rows: list[Row], sides: Sides) -> Matches:
         if not sides.languages and _variety(columns[used[0]]) < _variety(columns[used[1]]):
             used.reverse()
             numbers = [index + 1 for index in used]
-            console.warn(
-                f"{name}: the labels seem to be first, so `columns: {numbers}` is assumed."
-            )
+            log.warn(f"{name}: the labels seem to be first, so `columns: {numbers}` is assumed.")
         return used[:1], used[1:]
     if not sides.languages:  # A label may be a number, so any column could hold them.
         return [], []
@@ -162,7 +160,7 @@ def _text_columns(name: str, rows: list[Row], sides: Sides) -> Matches:
         if len(worded) != 2:
             return [], []
         numbers = [index + 1 for index in worded]
-        console.warn(f"{name}: the other columns hold numbers, so `columns: {numbers}` is assumed.")
+        log.warn(f"{name}: the other columns hold numbers, so `columns: {numbers}` is assumed.")
     return worded[:1], worded[1:2]
 
 

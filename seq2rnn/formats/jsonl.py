@@ -9,7 +9,7 @@ from seq2rnn.formats.sides import Sides
 from seq2rnn.io.files import File
 from seq2rnn.io.lines import lines_of
 from seq2rnn.messages.quoting import excerpt
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 # Numbers stay as they are written.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)

@@ -7,7 +7,7 @@ from itertools import chain
 from seq2rnn.errors import UserError
 from seq2rnn.formats.sides import Sides
 from seq2rnn.messages.quoting import MAX_ITEMS, excerpt
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 Record = tuple[int, dict[str, object]]
 """A line number, and the values found there by label."""
@@ -25,7 +25,7 @@ def keyed_pairs(name: str, records: Iterator[Record], sides: Sides) -> Iterator[
         where, labels = f"{name}, line {line}", tuple(record)
         matches = match(labels)
         if any(len(found) > 1 for found in matches):
-            raise sides.doubt(where, "The labels there are", labels)
+            raise sides.ambiguity_error(where, "The labels there are", labels)
         any_complete = any_complete or all(matches)
         if not sides.languages:  # As classes, true and false are as good names as any.
             record = {k: str(x).lower() if isinstance(x, bool) else x for k, x in record.items()}
@@ -33,7 +33,7 @@ def keyed_pairs(name: str, records: Iterator[Record], sides: Sides) -> Iterator[
             seen |= record
         yield Pair(*(_text(where, record, labels[found[0]]) if found else "" for found in matches))
     if not any_complete:
-        raise sides.doubt(name, "No record has both, and the labels are", list(seen))
+        raise sides.ambiguity_error(name, "No record has both, and the labels are", list(seen))
 
 
 def _text(where: str, record: dict[str, object], label: str) -> str:

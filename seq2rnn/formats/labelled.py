@@ -11,9 +11,9 @@ from seq2rnn.formats.sides import Sides
 from seq2rnn.formats.table import SAMPLE_ROWS, Table
 from seq2rnn.io.files import File
 from seq2rnn.io.lines import lines_of
-from seq2rnn.messages import console
+from seq2rnn.messages import log
 from seq2rnn.messages.quoting import listing
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 MARK = "__label__"
 """What fastText puts before a label."""
@@ -28,7 +28,7 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
         return tsv.table(file.name, chain(sample, lines)).pairs(sides)
     firsts = dict.fromkeys(line.split()[0] for line in filled)
     if not (marked or sides.columns or all(":" in word for word in firsts)):
-        console.warn(
+        log.warn(
             f"{file.name} has no tabs, so each line's first word is taken for its label: "
             f"{listing(list(firsts)[:5])}. If that is wrong, put a tab between text and label, "
             "or name the file for its format, such as .csv."

@@ -1,18 +1,21 @@
-"""From one part of a split to its raw pairs, whatever the format."""
+"""From one part of a split to its raw pairs, whatever the format. Each task picks a reader."""
 
 import re
 from collections.abc import Callable, Iterator
 from itertools import permutations, starmap, zip_longest
 
-from seq2rnn.config.schema import Part, TaskName
+from seq2rnn.config.schema import Part
 from seq2rnn.errors import UserError
-from seq2rnn.formats import conll, csv, jsonl, labelled, po, tmx, tsv, xlsx
+from seq2rnn.formats import conll, csv, jsonl, labelled, memory, po, tmx, tsv, xlsx
 from seq2rnn.formats.sides import Sides
 from seq2rnn.io.files import File, find_files, only_file
 from seq2rnn.io.lines import lines_of, zip_lines
-from seq2rnn.messages import console
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.messages import log
 from seq2rnn.text.languages import names_language
+from seq2rnn.text.segment import Pair
+
+Languages = tuple[str, str]
+"""The source language and the target language."""
 
 _READERS: dict[str, Callable[[File, str | None, Sides], Iterator[Pair]]] = {
     ".csv": csv.read,
@@ -28,22 +31,16 @@ _READERS: dict[str, Callable[[File, str | None, Sides], Iterator[Pair]]] = {
 }
 
 
-def read_part(part: Part, task: TaskName, languages: tuple[str, str]) -> Iterator[Pair]:
-    """Streams a task's examples in file order, uncleaned."""
-    readers = {"classify": read_labelled, "tag": read_tagged, "language_model": read_running}
-    return read_pairs(part, *languages) if task == "translate" else readers[task](part)
-
-
-def read_pairs(part: Part, source_language: str, target_language: str) -> Iterator[Pair]:
+def read_pairs(part: Part, languages: Languages) -> Iterator[Pair]:
     """Streams the pairs in file order, uncleaned. A side that a record lacks is empty.
 
     Some faults, such as files of unequal length, show only at the end: read all before using any.
     """
-    sides = Sides((source_language, target_language), part.columns, part.header)
+    sides = Sides(languages, part.columns, part.header)
     if not part.path:
-        return _read_aligned(part)
+        return _read_two_sides(part, sides)
     files = find_files(part.path)
-    if aligned := _aligned_members(files, source_language, target_language):
+    if aligned := _aligned_members(files, *languages):
         return _read_aligned(part, aligned)
     file = only_file(files)
     if part.columns and part.columns[0] == part.columns[1]:
@@ -51,36 +48,41 @@ def read_pairs(part: Part, source_language: str, target_language: str) -> Iterat
     return _READERS.get(file.suffix, tsv.read)(file, part.encodings[0], sides)
 
 
-def read_labelled(part: Part) -> Iterator[Pair]:
+def read_labelled(part: Part, languages: Languages) -> Iterator[Pair]:
     """Streams texts, each with its class."""
+    sides = Sides(None, part.columns, part.header)
     if not part.path:
-        return _read_aligned(part)
-    file, sides = only_file(find_files(part.path)), Sides(None, part.columns, part.header)
+        return _read_two_sides(part, sides)
+    file = only_file(find_files(part.path))
     return _READERS.get(file.suffix, labelled.read)(file, part.encodings[0], sides)
 
 
-def read_tagged(part: Part) -> Iterator[Pair]:
+def read_tagged(part: Part, languages: Languages) -> Iterator[Pair]:
     """Streams sentences, each with a tag for each word."""
+    sides = Sides(None, part.columns, part.header)
     if part.path:
-        sides = Sides(None, part.columns, part.header)
         yield from conll.read(only_file(find_files(part.path)), part.encodings[0], sides)
         return
-    for number, pair in enumerate(_read_aligned(part), 1):
-        conll.check_tags(f"{part.source} and {part.target}, line {number}", *pair)
+    for number, pair in enumerate(_read_two_sides(part, sides), 1):
+        conll.check_tags(f"{part.location}, line {number}", *pair)
         yield pair
 
 
-def read_running(part: Part) -> Iterator[Pair]:
+def read_running_text(part: Part, languages: Languages) -> Iterator[Pair]:
     """Streams a text's lines, each as a pair with no target."""
     if not part.path or part.columns or part.header or part.weight != 1:
         raise UserError(
             "A language model reads running text, so give it a `path` and perhaps an `encoding`, "
-            "but no `source`, `target`, `columns`, `header` or `weight`."
+            "but no `source`, `target`, `pairs`, `columns`, `header` or `weight`."
         )
     file = only_file(find_files(part.path))
     if file.suffix in _READERS:
-        console.warn(f"{file.name} is read as plain text, with all its markup and columns.")
+        log.warn(f"{file.name} is read as plain text, with all its markup and columns.")
     return (Pair(line, "") for line in lines_of(file, part.encodings[0]))
+
+
+def _read_two_sides(part: Part, sides: Sides) -> Iterator[Pair]:
+    return memory.read(part.pairs, sides) if part.pairs else _read_aligned(part)
 
 
 def _read_aligned(part: Part, members: list[File] | None = None) -> Iterator[Pair]:

@@ -9,8 +9,8 @@ from seq2rnn.formats.sides import Sides
 from seq2rnn.io.files import File
 from seq2rnn.io.lines import lines_of
 from seq2rnn.messages.quoting import excerpt
-from seq2rnn.text.cleaning import Pair
 from seq2rnn.text.languages import names_language
+from seq2rnn.text.segment import Pair
 
 MAX_CHARACTERS = 50_000_000
 
@@ -82,7 +82,9 @@ def _columns(name: str, language: str, sides: Sides) -> tuple[int, int]:
         return 0, 1
     elif names_language(code, sides.languages[0]):
         return 1, 0
-    raise sides.doubt(name, f"Its language is {language!r}, and its columns are", _COLUMNS)
+    raise sides.ambiguity_error(
+        name, f"Its language is {language!r}, and its columns are", _COLUMNS
+    )
 
 
 def _forms(entry: Any) -> Iterator[tuple[str, str]]:

@@ -67,7 +67,7 @@ class Sides:
         is_generic = bool(words) and words <= _FILLERS.union(*self._roles, {"id", "index"})
         return is_generic or any(_names(label, language) for language in self.languages or ())
 
-    def doubt(self, where: str, found: str, labels: Sequence[str]) -> UserError:
+    def ambiguity_error(self, where: str, found: str, labels: Sequence[str]) -> UserError:
         """The error for labels that leave it open which are the source and the target."""
         source, target = self.columns or self.languages or ("text", "label")
         fix = "Check the two languages, or set `columns: [SOURCE, TARGET]`"

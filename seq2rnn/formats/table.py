@@ -7,9 +7,9 @@ from itertools import chain, islice
 from seq2rnn.errors import UserError
 from seq2rnn.formats.header import Layout, Row, find_layout, named_layout
 from seq2rnn.formats.sides import Sides
-from seq2rnn.messages import console
+from seq2rnn.messages import log
 from seq2rnn.messages.quoting import listing
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 SAMPLE_ROWS = 200
 
@@ -47,7 +47,7 @@ class Table:
     def _is_heading(self, number: int, pair: Pair, header_number: int, labels: Pair) -> bool:
         """Whether the row is the header, is above it, or repeats it where files were joined."""
         if number < header_number and all(pair):
-            console.warn(f"{self.name}: skipped {listing(pair)}, above the header.")
+            log.warn(f"{self.name}: skipped {listing(pair)}, above the header.")
         source = pair.source.lstrip("\ufeff")
         if (pair.target, source) == labels and source != pair.target:
             raise UserError(
@@ -61,7 +61,7 @@ class Table:
         if layout.header:
             return len(layout.header.cells)
         widths = sorted(len(row.cells) for row in self.sample if len(row.cells) > 1)
-        # Sentences often hold commas but seldom tabs, so in TSV a common extra cell is a column.
+        # PaddedBatch often hold commas but seldom tabs, so in TSV a common extra cell is a column.
         usual = widths[len(widths) * 4 // 5] if self.separator == "\t" else widths[0]
         return max(usual, layout.source + 1, layout.target + 1)
 

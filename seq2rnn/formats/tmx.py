@@ -9,7 +9,7 @@ from seq2rnn.formats.keyed import Record, keyed_pairs
 from seq2rnn.formats.sides import Sides
 from seq2rnn.io.decoding import decode
 from seq2rnn.io.files import File
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 MAX_UNIT_BYTES = 4_000_000
 

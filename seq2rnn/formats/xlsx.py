@@ -16,9 +16,9 @@ from seq2rnn.formats.table import Table
 from seq2rnn.io.archives import check_members
 from seq2rnn.io.compression import CHUNK_BYTES
 from seq2rnn.io.files import File
-from seq2rnn.messages import console
+from seq2rnn.messages import log
 from seq2rnn.messages.quoting import listing
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 MAX_PACKED_BYTES = 200_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
@@ -38,9 +38,11 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
     filled = [title for title, table in tables.items() if table.sample]
     chosen = [title for title in filled if len(filled) == 1 or tables[title].has_header(sides)]
     if filled and not chosen:
-        raise sides.doubt(file.name, "No sheet has a header that names both. They are", filled)
+        raise sides.ambiguity_error(
+            file.name, "No sheet has a header that names both. They are", filled
+        )
     if skipped := [title for title in filled if title not in chosen]:
-        console.warn(f"{file.name}: skipped {listing(skipped)}, where no header names both sides.")
+        log.warn(f"{file.name}: skipped {listing(skipped)}, where no header names both sides.")
     for title in chosen:
         yield from tables[title].pairs(sides)
 

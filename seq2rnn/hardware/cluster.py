@@ -10,7 +10,7 @@ import numpy as np
 from seq2rnn.errors import UserError
 from seq2rnn.hardware import signals
 from seq2rnn.hardware.process import import_tensorflow, quietly
-from seq2rnn.messages import console
+from seq2rnn.messages import log
 
 _JOBS = ("chief", "worker")
 _EXAMPLE = {
@@ -56,7 +56,7 @@ class Cluster:
                 "A worker can use one GPU, but sees several. Start a worker for each, and show it "
                 "only its own with CUDA_VISIBLE_DEVICES."
             )
-        console.say(f"This is worker {self.rank + 1} of {self.size}. Waiting for the others.")
+        log.info(f"This is worker {self.rank + 1} of {self.size}. Waiting for the others.")
         try:
             with quietly(), signals.unhandled():
                 self._strategy = tf.distribute.MultiWorkerMirroredStrategy()
@@ -81,15 +81,14 @@ class Cluster:
                 "too. Starting every worker again resumes from the last checkpoint."
             ) from error
 
-    def share(self, make: Callable[[], bytes]) -> bytes:
-        """What the chief alone makes, on every worker."""
+    def broadcast(self, make: Callable[[], bytes]) -> bytes:
+        """Calls `make` on the chief only, and gives its result to every worker."""
         data = make() if self.chief else b""
         if self.size == 1:
             return data
         size = int(self.sum(np.int64(len(data))))
-        words = np.frombuffer(
-            data.ljust(8 * (size // 8 + 1), b"\0"), np.int64
-        )  # GPUs sum no int32.
+        # The bytes travel as int64, since GPUs cannot sum int32.
+        words = np.frombuffer(data.ljust(8 * (size // 8 + 1), b"\0"), np.int64)
         return np.asarray(self.sum(words)).tobytes()[:size]
 
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 import tensorflow as tf
@@ -13,10 +13,11 @@ from seq2rnn.errors import UserError
 from seq2rnn.hardware.process import MAX_THREADS, available_cores
 
 T = TypeVar("T")
+_BRANCHES = {"If", "StatelessIf", "Case", "StatelessCase"}
 
 
 class Device:
-    """A GPU, or the CPU with a worker for each thread. Training alone can use several devices.
+    """A GPU, or the CPU with a pool of threads. Only training can use several devices.
 
     Args:
         name: `cpu`, `gpu` for all GPUs, or a list such as `gpu:0,gpu:2`. By default, any GPUs.
@@ -29,13 +30,13 @@ class Device:
             raise UserError(f"`threads` is {threads}, but must be from 1 to {MAX_THREADS}.")
         self.name = self.names[0]
         self.cores = (threads or available_cores()) if self.name == "cpu" else None
-        self.workers = self.cores or 1
-        self._pool = ThreadPoolExecutor(self.workers)
+        self.threads = self.cores or 1
+        self._pool = ThreadPoolExecutor(self.threads)
 
     def __str__(self) -> str:
         if self.name != "cpu":
             return ", ".join(name.upper().replace(":", " ") for name in self.names)
-        return f"the CPU, with {self.workers} thread{'s' * (self.workers > 1)}"
+        return f"the CPU, with {self.threads} thread{'s' * (self.threads > 1)}"
 
     @cached_property
     def strategy(self) -> tf.distribute.Strategy | None:
@@ -43,15 +44,16 @@ class Device:
         return tf.distribute.MirroredStrategy(self.names) if len(self.names) > 1 else None
 
     @contextmanager
-    def scope(self) -> Iterator[None]:
+    def scope(self, single_threaded: bool = True) -> Iterator[None]:
         """Places this thread's variables and operations.
 
         On the CPU a graph runs from start to end on one thread, with no scheduler. Scheduling
-        would cost more than most of a time step's operations do. Such a graph must hold no
-        `tf.cond`: its branch waits for a free thread, and with every worker busy there is none.
+        would cost more than most of a time step's operations do. That does not suit a graph
+        with `tf.cond`: its branch waits for a free thread, and if all are busy it waits forever.
+        `compile` therefore gives such a graph the usual executor.
         """
         on_cpu = self.name == "cpu"
-        executor = "SINGLE_THREADED_EXECUTOR" if on_cpu else None
+        executor = "SINGLE_THREADED_EXECUTOR" if on_cpu and single_threaded else None
         try:
             with (
                 tf.device("cpu:0" if on_cpu else self.name),
@@ -73,20 +75,31 @@ class Device:
             function, input_signature=signature, autograph=False, jit_compile=xla or None
         )
         tracing = threading.Lock()
-        traced: list[Callable[..., T]] = []
+
+        @cache
+        def trace() -> tuple[Callable[..., T], bool]:
+            with self.scope():
+                traced = graph.get_concrete_function()
+            return traced, _has_branches(traced.graph)
 
         def call(*arguments: Any) -> T:
-            with self.scope():
-                with tracing:
-                    if not traced:
-                        traced.append(graph.get_concrete_function())
-                return traced[0](*tf.nest.map_structure(_tensor, list(arguments), list(signature)))
+            with tracing:
+                traced, has_branches = trace()
+            with self.scope(single_threaded=not has_branches):
+                return traced(*tf.nest.map_structure(_tensor, list(arguments), list(signature)))
 
         return call
 
     def map(self, function: Callable[[Any], T], items: Sequence[Any]) -> Iterator[T]:
-        """Applies the function on all workers at once, and yields the results in order."""
-        return (self._pool.map if min(len(items), self.workers) > 1 else map)(function, items)
+        """Applies the function on all threads at once, and yields the results in order."""
+        return (self._pool.map if min(len(items), self.threads) > 1 else map)(function, items)
+
+
+def _has_branches(graph: tf.Graph) -> bool:
+    """Our own graphs have none, but a custom cell may use `tf.cond`."""
+    definition = graph.as_graph_def()
+    bodies = [definition.node, *(function.node_def for function in definition.library.function)]
+    return any(node.op in _BRANCHES for body in bodies for node in body)
 
 
 def _find(wanted: str) -> list[str]:

@@ -57,7 +57,7 @@ def release_memory() -> None:
 
 
 def import_tensorflow() -> None:
-    """Imports it, and looks for devices, which is when it talks most."""
+    """Imports TensorFlow and looks for devices, without the messages that both would print."""
     with quietly():
         import keras
         import tensorflow as tf

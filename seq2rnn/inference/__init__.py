@@ -1,1 +1,1 @@
-"""A trained model at work: translating, scoring, labelling, generating and exporting."""
+"""The translator, the labellers and the generator: from text to text, over a backend."""

@@ -29,13 +29,6 @@ class Score(NamedTuple):
     """The number of those pieces, the end of sentence included."""
 
 
-class Guesses(NamedTuple):
-    """A teacher-forced run, piece by piece."""
-
-    truth: list[str]
-    guessed: list[str]
-
-
 def join(parts: Sequence[Translation], length_penalty: float) -> Translation:
     """A line's translation from those of its sentences, of which a blank line has none."""
     if len(parts) == 1:

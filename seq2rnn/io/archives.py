@@ -49,11 +49,11 @@ def find_members(name: str, path: Path, wanted: str | None) -> list[str]:
 
 
 @contextmanager
-def open_member(name: str, path: Path, member: str) -> Iterator[io.BufferedIOBase]:
+def open_member(name: str, path: Path, member: str) -> Iterator[io.BufferedReader]:
     with zipfile.ZipFile(path) as archive:
         check_members(name, [archive.getinfo(member)], path.stat().st_size)
         with archive.open(member) as stream:
-            yield cast(io.BufferedIOBase, stream)
+            yield cast(io.BufferedReader, stream)
 
 
 def check_members(name: str, members: list[zipfile.ZipInfo], archive_bytes: int) -> None:

@@ -1,4 +1,4 @@
-"""Writes that either happen whole or leave what was there, by one process at a time."""
+"""Atomic writes, which happen whole or not at all, and a lock for a folder."""
 
 import os
 import shutil
@@ -48,7 +48,7 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
 
 @contextmanager
 def locked(folder: Path, *, wait: bool = True) -> Iterator[bool]:
-    """Holds a folder, and yields whether it does. The system frees it however the process ends."""
+    """Locks a folder, and yields whether that worked. The lock ends with the process."""
     from filelock import FileLock, Timeout
 
     with ExitStack() as stack:

@@ -6,7 +6,7 @@ import io
 import lzma
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain
+from functools import partial
 from typing import Any
 
 from seq2rnn.errors import UserError
@@ -22,13 +22,12 @@ _OPENERS: dict[bytes, Callable[..., Any]] = {
 }
 
 
-def decompress(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Unpacks the chunks if their first bytes say that they are compressed, whatever the name."""
-    if not (head := next(chunks, b"")):
-        return
-    chunks = chain([head], chunks)
-    opener = next((opener for magic, opener in _OPENERS.items() if re.match(magic, head)), None)
-    yield from _expand(name, _CountingStream(chunks), opener) if opener else chunks
+def read_chunks(name: str, stream: io.BufferedReader) -> Iterator[bytes]:
+    """The stream's bytes, unpacked if its first bytes show that it is compressed."""
+    for magic, opener in _OPENERS.items():
+        if re.match(magic, stream.peek()):
+            return _unpack(name, _CountingReader(stream), opener)
+    return iter(partial(stream.read1, CHUNK_BYTES), b"")
 
 
 def check_expansion(name: str, packed_bytes: int, unpacked_bytes: int) -> None:
@@ -39,35 +38,28 @@ def check_expansion(name: str, packed_bytes: int, unpacked_bytes: int) -> None:
         )
 
 
-class _CountingStream(io.RawIOBase):
-    """Presents chunks as the file that a decompressor wants, and counts the bytes it takes."""
+class _CountingReader:
+    """Counts the bytes that are read, since a pipe does not tell its size."""
 
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self.chunks = chunks
-        self.chunk = io.BytesIO()
-        self.taken = 0
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self.stream, self.count = stream, 0
 
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        if not (count := self.chunk.readinto(buffer)):
-            self.chunk = io.BytesIO(next(self.chunks, b""))
-            count = self.chunk.readinto(buffer)
-        self.taken += count
-        return count
+    def read(self, size: int) -> bytes:
+        data = self.stream.read(size)
+        self.count += len(data)
+        return data
 
 
-def _expand(name: str, packed: _CountingStream, opener: Callable[..., Any]) -> Iterator[bytes]:
-    """Holds chunks back while the ratio is suspect, so that no work is spent before a refusal."""
+def _unpack(name: str, packed: _CountingReader, opener: Callable[..., Any]) -> Iterator[bytes]:
+    """Holds chunks back while the ratio is too high, so that no work is spent before a refusal."""
     held: list[bytes] = []
     size = 0
-    with opener(io.BufferedReader(packed)) as stream:
+    with opener(packed) as stream:
         while chunk := stream.read(CHUNK_BYTES):
             held.append(chunk)
             size += len(chunk)
-            check_expansion(name, packed.taken, size)
-            if size <= MAX_EXPANSION * packed.taken:
+            check_expansion(name, packed.count, size)
+            if size <= MAX_EXPANSION * packed.count:
                 yield from held
                 held.clear()
     yield from held

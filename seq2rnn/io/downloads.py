@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from seq2rnn.errors import UserError
-from seq2rnn.messages import console
+from seq2rnn.messages import progress
 
 MAX_BYTES = 8 * 10**9
 CHUNK_BYTES = 2**16
@@ -29,7 +29,7 @@ def fetch(url: str, sha256: str | None = None, destination: Path | None = None) 
     pooch.get_logger().setLevel(logging.WARNING)
     try:
         path = destination or _cache_path(url)
-        with console.progress(f"Downloading {path.name}") as advance:
+        with progress.shown(f"Downloading {path.name}") as advance:
             downloader = pooch.HTTPDownloader(
                 progressbar=_Meter(url, advance), chunk_size=CHUNK_BYTES, headers=HEADERS
             )
@@ -73,7 +73,7 @@ class _Meter:
     """The progress bar that pooch drives. Since it counts the bytes, it also keeps the limit."""
 
     url: str
-    advance: console.Advance
+    advance: progress.Advance
     total: int = 0
     received: int = 0
 
@@ -88,4 +88,4 @@ class _Meter:
         self.received = 0
 
     def close(self) -> None:
-        """Leaves the bar to `console.progress`, which opened it."""
+        """Leaves the bar to `progress.shown`, which opened it."""

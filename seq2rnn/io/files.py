@@ -1,12 +1,13 @@
 """From a location (a path, a pipe, a URL or a zip's member) to unpacked bytes."""
 
+import hashlib
 import io
 import lzma
 import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -14,10 +15,9 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import cast
 
-from seq2rnn.corpus.cache import digest_files
 from seq2rnn.errors import UserError
 from seq2rnn.io import archives
-from seq2rnn.io.compression import CHUNK_BYTES, decompress
+from seq2rnn.io.compression import CHUNK_BYTES, read_chunks
 from seq2rnn.io.downloads import fetch
 from seq2rnn.io.locations import is_url
 from seq2rnn.messages.quoting import listing
@@ -38,7 +38,7 @@ class File:
     """Bytes that are yet to be read, under the name that the user knows them by."""
 
     name: str
-    open: Callable[[], AbstractContextManager[io.BufferedIOBase]]
+    open: Callable[[], AbstractContextManager[io.BufferedReader]]
 
     @property
     def suffix(self) -> str:
@@ -48,40 +48,49 @@ class File:
 
     def chunks(self) -> Iterator[bytes]:
         """The unpacked bytes. A pipe gives what it has, without waiting to fill a chunk."""
-        with _explaining_faults(self.name), self.open() as stream:
-            yield from decompress(self.name, iter(partial(stream.read1, CHUNK_BYTES), b""))
+        with _explaining_errors(self.name), self.open() as stream:
+            yield from read_chunks(self.name, stream)
 
 
 STANDARD_INPUT = "-"
 
-_noted: ContextVar[dict[str, str]] = ContextVar("noted")
+_recorded: ContextVar[dict[str, str]] = ContextVar("recorded")
 
 
 @contextmanager
-def noting_files() -> Iterator[dict[str, str]]:
-    """Gathers the files that are found, each with its hash from before it is read."""
-    token = _noted.set({})
+def recording_files() -> Iterator[dict[str, str]]:
+    """Collects every file that is found meanwhile, with its hash from before it is read."""
+    token = _recorded.set({})
     try:
-        yield _noted.get()
+        yield _recorded.get()
     finally:
-        _noted.reset(token)
+        _recorded.reset(token)
+
+
+def digest_files(paths: Iterable[Path]) -> dict[str, str]:
+    """The hash of each file. A pipe cannot be read twice, so its hash is the empty string."""
+    digests = dict.fromkeys(map(str, paths), "")
+    for path in filter(Path.is_file, map(Path, digests)):
+        with path.open("rb") as file:
+            digests[str(path)] = hashlib.file_digest(file, "sha256").hexdigest()
+    return digests
 
 
 def find_files(location: str | Path) -> list[File]:
     """The file at a location or, if that is a zip, each member that could hold the text."""
     if location == STANDARD_INPUT:
-        stream = cast(io.BufferedIOBase, sys.stdin.buffer)
+        stream = cast(io.BufferedReader, sys.stdin.buffer)
         return [File("standard input", lambda: nullcontext(stream))]
-    with _explaining_faults(str(location)):
+    with _explaining_errors(str(location)):
         name, wanted = split_member(str(location))
         path = fetch(name) if is_url(name) else Path(name)
         if path.is_dir():
             inside = listing(sorted(child.name for child in path.iterdir()))
             raise UserError(f"{name} is a folder, not a file. Name one of its files: {inside}.")
-        if (noted := _noted.get(None)) is not None:
-            noted |= digest_files([path])
+        if (recorded := _recorded.get(None)) is not None:
+            recorded |= digest_files([path])
         if wanted is None and not archives.is_archive(path):
-            return [File(name, lambda: path.open("rb"))]
+            return [File(name, lambda: io.BufferedReader(io.FileIO(path), CHUNK_BYTES))]
         members = {
             f"{name}/{member}": member for member in archives.find_members(name, path, wanted)
         }
@@ -114,7 +123,7 @@ def split_member(location: str) -> tuple[str, str | None]:
 
 
 @contextmanager
-def _explaining_faults(name: str) -> Iterator[None]:
+def _explaining_errors(name: str) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:

@@ -7,7 +7,7 @@ import tensorflow as tf
 from seq2rnn.layers.linear import Linear
 from seq2rnn.layers.operations import Gradient, tanh_gradient, with_gradient
 
-NEVER = -1e4
+MASKED_LOGIT = -1e4
 """A logit that softmax turns to exactly zero. Unlike -inf it is safe to multiply and subtract."""
 
 
@@ -16,7 +16,7 @@ class Memory(NamedTuple):
 
     values: tf.Tensor  # [batch, time, hidden]
     keys: tf.Tensor  # [batch, time, units]
-    padding: tf.Tensor  # [batch, time]: 0 at real positions, NEVER elsewhere
+    padding: tf.Tensor  # [batch, time]: MASKED_LOGIT at padding, and 0 elsewhere
 
 
 @keras.saving.register_keras_serializable("seq2rnn")
@@ -38,24 +38,27 @@ class AdditiveAttention(keras.layers.Layer):
         self.units = units
 
     def build(self, query_shape: Sequence[Any], values_shape: Sequence[Any]) -> None:
-        self.from_query = Linear(query_shape[-1], self.units, biased=False, dtype=self.dtype_policy)
-        self.from_values = Linear(values_shape[-1], self.units, dtype=self.dtype_policy)
+        inherited = {"dtype": self.dtype_policy, "trainable": self.trainable}
+        self.from_query = Linear(query_shape[-1], self.units, biased=False, **inherited)
+        self.from_values = Linear(values_shape[-1], self.units, **inherited)
         self.v = self.add_weight((self.units, 1), "glorot_uniform", name="v")
 
-    def remember(self, values: tf.Tensor, mask: tf.Tensor) -> Memory:
-        padding = NEVER * tf.cast(~tf.cast(mask, tf.bool), values.dtype)
+    def prepare_memory(self, values: tf.Tensor, mask: tf.Tensor) -> Memory:
+        padding = MASKED_LOGIT * tf.cast(~tf.cast(mask, tf.bool), values.dtype)
         return Memory(values, self.from_values.call(values), padding)
 
     def attend(self, query: tf.Tensor, memory: Memory) -> tuple[tf.Tensor, tf.Tensor]:
-        weights = weigh(self.from_query.call(query), memory.keys, self.v, memory.padding)
-        return blend(weights, memory.values), weights
+        weights = attention_weights(
+            self.from_query.call(query), memory.keys, self.v, memory.padding
+        )
+        return weighted_sum(weights, memory.values), weights
 
     def call(
         self, query: tf.Tensor, values: tf.Tensor, values_mask: tf.Tensor | None = None
     ) -> tuple[tf.Tensor, tf.Tensor]:
         if values_mask is None:
             values_mask = tf.ones(tf.shape(values)[:2], tf.bool)
-        return self.attend(query, self.remember(values, values_mask))
+        return self.attend(query, self.prepare_memory(values, values_mask))
 
     def compute_output_shape(
         self, query_shape: Sequence[Any], values_shape: Sequence[Any]
@@ -71,7 +74,7 @@ class AdditiveAttention(keras.layers.Layer):
 
 
 @with_gradient
-def weigh(
+def attention_weights(
     query: tf.Tensor, keys: tf.Tensor, v: tf.Tensor, padding: tf.Tensor
 ) -> tuple[tf.Tensor, Gradient]:
     """softmax(v·tanh(query + keys) + padding), over time."""
@@ -88,7 +91,7 @@ def weigh(
 
 
 @with_gradient
-def blend(weights: tf.Tensor, values: tf.Tensor) -> tuple[tf.Tensor, Gradient]:
+def weighted_sum(weights: tf.Tensor, values: tf.Tensor) -> tuple[tf.Tensor, Gradient]:
     """Σ weights ⊙ values, over time."""
 
     def gradient(dy: tf.Tensor) -> tuple[tf.Tensor, ...]:

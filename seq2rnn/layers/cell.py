@@ -1,4 +1,4 @@
-"""What the three cells share: two projections, and the contract of `keras.layers.RNN`."""
+"""What all cells share: two projections, and the contract of `keras.layers.RNN`."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,20 +12,31 @@ State = tuple[tf.Tensor, ...]
 """A cell's state: [batch, hidden] tensors, of which the first is its output."""
 
 
+CUSTOM_CELLS: dict[str, type["Cell"]] = {}
+"""The subclasses of `Cell` that the user's program has defined, by the names that configs use."""
+
+
 class Cell(keras.layers.Layer):
     """A recurrent cell in two halves.
 
     `project` computes Wx·x + b, which needs no state, so a loop does it for all time steps in one
     matrix product. `step` takes one time step of that result, and the state, to the next state.
+    A subclass writes `step`, in which `self.from_state(h)` is Wh·h.
 
     Args:
         units: the width of the state.
         layer_norm: whether Wx·x and Wh·h are each RMS-normalised, with a learned gain.
     """
 
-    gate_biases: tuple[float, ...]
-    """The first value of b, for each block of `units` columns in the projections."""
+    gate_biases: tuple[float, ...] = (0.0,)
+    """The initial value of b, for each block of `units` columns in the projections."""
     state_parts = 1
+    """How many tensors the state has."""
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if not cls.__module__.startswith("seq2rnn."):
+            CUSTOM_CELLS[cls.__name__] = keras.saving.register_keras_serializable()(cls)
 
     def __init__(self, units: int, layer_norm: bool = False, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -45,6 +56,7 @@ class Cell(keras.layers.Layer):
                 tf.constant(self.gate_biases, dtype), self.units
             ),
             dtype=self.dtype_policy,
+            trainable=self.trainable,
         )
         self.from_state = Linear(
             self.units,
@@ -53,13 +65,14 @@ class Cell(keras.layers.Layer):
             biased=False,
             initializer="orthogonal",
             dtype=self.dtype_policy,
+            trainable=self.trainable,
         )
 
     def project(self, inputs: tf.Tensor) -> tf.Tensor:
         return self.from_input.call(inputs)
 
     def step(self, projected: tf.Tensor, state: State) -> State:
-        raise NotImplementedError
+        raise NotImplementedError(f"{type(self).__name__} needs a method `step(projected, state)`.")
 
     def call(self, inputs: tf.Tensor, states: Sequence[tf.Tensor]) -> tuple[tf.Tensor, list]:
         state = self.step(self.project(inputs), tuple(tf.nest.flatten(states)))

@@ -1,4 +1,4 @@
-"""A vocabulary's vectors, read in both directions: from ids, and back to a choice among ids."""
+"""A vocabulary's vectors, and the loss of an output layer that is made of them."""
 
 from typing import Any
 
@@ -19,6 +19,7 @@ class Embedding(keras.layers.Layer):
         super().__init__(**kwargs)
         initializer = keras.initializers.RandomNormal(stddev=size**-0.5)
         self.table = self.add_weight((vocab, size), initializer, name="table")
+        self.built = True
 
     def call(self, ids: tf.Tensor) -> tf.Tensor:
         return tf.gather(self.table.value, ids) * self.table.shape[1] ** 0.5

@@ -26,6 +26,7 @@ class Linear(keras.layers.Layer):
         self.kernel = self.add_weight((inputs, outputs), initializer, name="kernel")
         self.gain = self.add_weight((outputs,), "ones", name="gain") if normalised else None
         self.bias = self.add_weight((outputs,), bias_initializer, name="bias") if biased else None
+        self.built = True
 
     def call(self, x: tf.Tensor) -> tf.Tensor:
         inputs, outputs = self.kernel.shape

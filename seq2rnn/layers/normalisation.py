@@ -13,6 +13,7 @@ class Normalisation(keras.layers.Layer):
         super().__init__(**kwargs)
         self.gain = self.add_weight((size,), "ones", name="gain")
         self.bias = self.add_weight((size,), "zeros", name="bias")
+        self.built = True
 
     def call(self, x: tf.Tensor) -> tf.Tensor:
         rows = tf.reshape(x, [-1, *self.gain.shape])

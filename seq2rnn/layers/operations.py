@@ -109,15 +109,15 @@ def log_partition(x: tf.Tensor, table: tf.Tensor, bias: tf.Tensor) -> tuple[tf.T
     """
     logits = tf.nn.bias_add(_matmul(x, table, transpose_b=True), bias)
     peak = tf.reduce_max(logits, 1, keepdims=True)
-    odds = tf.exp(logits - peak)  # [rows, vocab]
-    total = tf.reduce_sum(odds, 1, keepdims=True)
+    exponentials = tf.exp(logits - peak)  # [rows, vocab]
+    total = tf.reduce_sum(exponentials, 1, keepdims=True)
 
     def gradient(dy: tf.Tensor) -> tuple[tf.Tensor, ...]:
-        share = dy[:, None] / total  # [rows, 1]
+        scale = dy[:, None] / total  # [rows, 1]
         return (
-            _matmul(odds, table) * share,
-            tf.transpose(_matmul(x * share, odds, transpose_a=True)),
-            tf.matmul(share, odds, transpose_a=True)[0],
+            _matmul(exponentials, table) * scale,
+            tf.transpose(_matmul(x * scale, exponentials, transpose_a=True)),
+            tf.matmul(scale, exponentials, transpose_a=True)[0],
         )
 
     return (peak + tf.math.log(total))[:, 0], gradient

@@ -15,11 +15,11 @@ class Recurrence(keras.layers.Layer):
     A masked step leaves the state alone, and its output is zero.
 
     Args:
-        cell: a `VanillaCell`, `GRUCell` or `LSTMCell`.
+        cell: a `VanillaCell`, `GRUCell`, `LSTMCell` or another subclass of `Cell`.
         reverse: whether to read from the last step to the first. Outputs keep the inputs' order.
         learned_state: whether the state to start from, when a call gives none, is a weight.
         return_state: whether to return `(outputs, *last_state)`.
-        bptt_window: after each so many unmasked steps, the state's gradient is cut.
+        bptt_window: after every this many unmasked steps, the state's gradient is cut.
     """
 
     def __init__(
@@ -50,7 +50,7 @@ class Recurrence(keras.layers.Layer):
         if not self.cell.built:
             self.cell.build(inputs_shape)
         if self.learned_state:
-            # Not near zero: normalising a tiny Wh·h would give the first updates a huge gradient.
+            # If it started near zero, normalising Wh·h would give a huge first gradient.
             initializer = keras.initializers.RandomUniform(-0.5, 0.5)
             shape = (self.cell.state_parts, self.cell.units)
             self.start = self.add_weight(shape, initializer, name="start")
@@ -58,14 +58,14 @@ class Recurrence(keras.layers.Layer):
     def run(
         self, projected: tf.Tensor, mask: tf.Tensor | None, state: State | None = None
     ) -> tuple[tf.Tensor, State]:
-        """The time-major loop over inputs that the cell has projected: [time, batch, ...]."""
+        """The loop over inputs [batch, time, ...] that the cell has already projected."""
 
         def step(projected: tf.Tensor, state: State) -> tuple[tuple[tf.Tensor], State]:
             state = self.cell.step(projected, state)
             return (state[0],), state
 
         if state is None:
-            zeros = tf.zeros([tf.shape(projected)[1], self.cell.units], projected.dtype)
+            zeros = tf.zeros([tf.shape(projected)[0], self.cell.units], projected.dtype)
             state = (zeros,) * self.cell.state_parts
             if self.learned_state:
                 state = tuple(zeros + part for part in tf.unstack(self.start))
@@ -84,11 +84,10 @@ class Recurrence(keras.layers.Layer):
         self, inputs: tf.Tensor, initial_state: Any = None, mask: tf.Tensor | None = None
     ) -> tf.Tensor | tuple[tf.Tensor, ...]:
         outputs, state = self.run(
-            self.cell.project(tf.transpose(inputs, [1, 0, 2])),
-            None if mask is None else tf.transpose(tf.cast(mask, tf.bool)),
+            self.cell.project(inputs),
+            None if mask is None else tf.cast(mask, tf.bool),
             None if initial_state is None else tuple(tf.nest.flatten(initial_state)),
         )
-        outputs = tf.transpose(outputs, [1, 0, 2])
         if mask is not None:
             outputs *= tf.cast(mask, outputs.dtype)[:, :, None]
         return (outputs, *state) if self.return_state else outputs

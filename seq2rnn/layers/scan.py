@@ -9,7 +9,7 @@ import tensorflow as tf
 
 S = TypeVar("S")
 
-_loops: ContextVar[list[list[Any]]] = ContextVar("loops")
+_recorded_loops: ContextVar[list[list[Any]]] = ContextVar("loops")
 
 
 def scan(
@@ -22,40 +22,43 @@ def scan(
     reverse: bool = False,
     window: int | None = None,
 ) -> tuple[tuple[tf.Tensor, ...], S]:
-    """Applies `step` along the first axis of `inputs`. Returns its outputs and the last state.
+    """Applies `step` at each time step. Returns its outputs [batch, time, ...] and the last state.
 
     Args:
         step: takes one time step of the inputs and the state, to a tuple of outputs and a state.
-        inputs: a tensor, or a nest of them, of shape [time, batch, ...].
+        inputs: a tensor, or a nest of them, of shape [batch, time, ...].
         state: a nest of [batch, ...] tensors.
         outputs: the type of each output.
-        mask: [time, batch]. Where it is false the state is kept, and the outputs mean nothing.
+        mask: [batch, time]. Where it is false the state is kept, and the outputs mean nothing.
         reverse: whether to go from the last step to the first. Outputs keep the inputs' order.
-        window: truncated backpropagation through time (Williams and Peng 1990). After each so many
-            real steps, the state's value goes on but its gradient stops.
+        window: truncated backpropagation through time (Williams and Peng 1990). After every this
+            many unmasked steps, the state's value goes on but its gradient stops.
     """
+    # Only inside the loop is time the first axis, so that each step's slice is contiguous.
+    inputs = tf.nest.map_structure(_swap_batch_and_time, inputs)
+    mask = None if mask is None else _swap_batch_and_time(mask)
     time = tf.shape(tf.nest.flatten(inputs)[0])[0]
     sliced = tf.nest.map_structure(lambda x: tf.TensorArray(x.dtype, time).unstack(x), inputs)
     edges = None
     if window:
-        real = tf.ones([time, tf.shape(tf.nest.flatten(state)[0])[0]]) if mask is None else mask
-        taken = tf.cumsum(tf.cast(real, tf.int32), exclusive=True, reverse=reverse)
+        counted = tf.ones([time, tf.shape(tf.nest.flatten(state)[0])[0]]) if mask is None else mask
+        taken = tf.cumsum(tf.cast(counted, tf.int32), exclusive=True, reverse=reverse)
         edges = (taken > 0) & tf.equal(taken % window, 0)  # [time, batch]
-    if (watched := _loops.get(None)) is not None:
-        watched.append([])
+    if (recorded := _recorded_loops.get(None)) is not None:
+        recorded.append([])
 
     def body(count: tf.Tensor, state: S, written: tuple) -> tuple[tf.Tensor, S, tuple]:
         t = time - 1 - count if reverse else count
-        if watched:  # A copy's gradient is only what comes through this step and later ones.
-            watched[-1].append(state := tf.nest.map_structure(tf.identity, state))
+        if recorded:  # The copy gets only the gradient of this step and of later ones.
+            recorded[-1].append(state := tf.nest.map_structure(tf.identity, state))
         given = state
         if edges is not None:
-            given = _pick(
+            given = _select_rows(
                 tf.gather(edges, t), tf.nest.map_structure(tf.stop_gradient, state), state
             )
         values, stepped = step(tf.nest.map_structure(lambda x: x.read(t), sliced), given)
         if mask is not None:
-            stepped = _pick(tf.gather(mask, t), stepped, state)
+            stepped = _select_rows(tf.gather(mask, t), stepped, state)
         written = tuple(array.write(t, x) for array, x in zip(written, values, strict=True))
         return count + 1, stepped, written
 
@@ -66,19 +69,23 @@ def scan(
         (0, state, blank),
         maximum_iterations=time,  # XLA needs the count in this form.
     )
-    return tuple(array.stack() for array in written), state
+    return tuple(_swap_batch_and_time(array.stack()) for array in written), state
 
 
-def _pick(rows: tf.Tensor, these: S, others: S) -> S:
-    """Version 1 of `where` picks whole rows, quickly."""
+def _swap_batch_and_time(x: tf.Tensor) -> tf.Tensor:
+    return tf.transpose(x, [1, 0, *range(2, len(x.shape))])
+
+
+def _select_rows(rows: tf.Tensor, these: S, others: S) -> S:
+    """Version 1 of `tf.where` selects whole rows, and is faster at it than version 2."""
     return tf.nest.map_structure(lambda x, y: tf.compat.v1.where(rows, x, y), these, others)
 
 
 @contextmanager
-def watching() -> Iterator[list[list[Any]]]:
-    """Gathers, for each loop that runs eagerly, the state that each of its steps starts from."""
-    token = _loops.set([])
+def recording_states() -> Iterator[list[list[Any]]]:
+    """Records, for each loop that runs eagerly, the state that each of its steps starts from."""
+    token = _recorded_loops.set([])
     try:
-        yield _loops.get()
+        yield _recorded_loops.get()
     finally:
-        _loops.reset(token)
+        _recorded_loops.reset(token)

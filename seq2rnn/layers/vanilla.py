@@ -8,8 +8,6 @@ from seq2rnn.layers.cell import Cell, State
 class VanillaCell(Cell):
     """The plain recurrent cell (Elman 1990)."""
 
-    gate_biases = (0.0,)
-
     def step(self, projected: tf.Tensor, state: State) -> State:
         (h,) = state
         h = tf.tanh(projected + self.from_state.call(h))  # h = tanh(Wx·x + Wh·h + b)

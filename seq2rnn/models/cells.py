@@ -1,13 +1,51 @@
 """The cell that a config names."""
 
-from seq2rnn.config.schema import ModelConfig
-from seq2rnn.layers import GRUCell, LSTMCell, VanillaCell
-from seq2rnn.layers.cell import Cell
+import tensorflow as tf
+
+from seq2rnn.config.resolved import Architecture
+from seq2rnn.errors import UserError
+from seq2rnn.layers import Cell, GRUCell, LSTMCell, VanillaCell
+from seq2rnn.layers.cell import CUSTOM_CELLS
+from seq2rnn.models.weights import named_weights
 
 CELLS = {"vanilla": VanillaCell, "gru": GRUCell, "lstm": LSTMCell}
 
 
-def make_cell(config: ModelConfig, inputs: int) -> Cell:
-    cell = CELLS[config.cell](config.hidden_size, config.layer_norm)
+def make_cell(architecture: Architecture, inputs: int) -> Cell:
+    if architecture.cell in CELLS:
+        cell = CELLS[architecture.cell](architecture.hidden_size, architecture.layer_norm)
+        cell.build((None, inputs))
+        return cell
+    return _make_custom_cell(architecture, inputs)
+
+
+def _make_custom_cell(architecture: Architecture, inputs: int) -> Cell:
+    """Takes a trial step, which builds the cell's own layers and shows its mistakes."""
+    name, units = architecture.cell, architecture.hidden_size
+    if name not in CUSTOM_CELLS:
+        raise UserError(
+            f"The model uses the cell {name!r}, which is not defined. Give the Python file that "
+            "defines it with --cells, or in Python import that file first."
+        )
+    cell = CUSTOM_CELLS[name](units, layer_norm=architecture.layer_norm)
     cell.build((None, inputs))
+
+    def trial_step() -> tuple:
+        return cell.step(cell.project(tf.zeros([1, inputs])), tuple(cell.get_initial_state(1)))
+
+    state = trial_step()
+    shapes = [list(part.shape) for part in state] if isinstance(state, tuple) else type(state)
+    if shapes != [[1, units]] * cell.state_parts:
+        raise UserError(
+            f"{name}.step must return a tuple of {cell.state_parts} tensors [batch, {units}], "
+            f"such as `(h,)`, but for a batch of 1 it returned {shapes}."
+        )
+    stored = {id(weight.value) for weight in named_weights(cell).values()}
+    for variable in tf.function(trial_step, autograph=False).get_concrete_function().variables:
+        if id(variable) not in stored:
+            raise UserError(
+                f"{name} uses the variable {variable.name!r}, which is not one of its weights and "
+                "would not be saved. Make it with `self.add_weight`, or keep its layer in an "
+                "attribute of the cell. Random layers such as Dropout are not supported in a cell."
+            )
     return cell

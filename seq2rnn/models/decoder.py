@@ -3,10 +3,10 @@ from typing import Any, NamedTuple
 import keras
 import tensorflow as tf
 
-from seq2rnn.config.schema import ModelConfig
-from seq2rnn.layers.attention import AdditiveAttention, Memory
+from seq2rnn.config.resolved import Architecture
+from seq2rnn.layers.attention import AdditiveAttention, Memory, weighted_sum
 from seq2rnn.layers.cell import State
-from seq2rnn.layers.dropout import Noise
+from seq2rnn.layers.dropout import Dropout
 from seq2rnn.layers.linear import Linear
 from seq2rnn.layers.normalisation import Normalisation
 from seq2rnn.models.cells import make_cell
@@ -15,11 +15,18 @@ DecoderState = tuple[State, ...]
 """One cell state for each layer."""
 
 
-class Seen(NamedTuple):
-    """What one step of the decoder gives the readout, and where it looked."""
+class EncodedSource(NamedTuple):
+    """What the decoder can see of a source. A language model sees nothing."""
 
-    features: tf.Tensor  # [batch, hidden], and the context beside it if there is attention
-    weights: tf.Tensor  # [batch, source time], or [batch, 0] without attention
+    memory: Memory | None = None
+    embeddings: tf.Tensor | None = None  # [batch, source time, embedding], for the lexical shortcut
+
+
+class DecoderOutput(NamedTuple):
+    """The result of one step, [batch, ...], or of all steps, [batch, time, ...]."""
+
+    features: tf.Tensor  # the top layer's state, and beside it the context if there is attention
+    attention: tf.Tensor  # a weight for each source piece; it is empty without attention
 
 
 class Decoder(keras.layers.Layer):
@@ -30,40 +37,41 @@ class Decoder(keras.layers.Layer):
     attention the decoder knows the source only through the state that it starts from.
     """
 
-    def __init__(self, config: ModelConfig, has_source: bool = True, **kwargs: Any) -> None:
+    def __init__(self, architecture: Architecture, has_source: bool = True, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        embedding, hidden = config.embedding_size, config.hidden_size
-        self.dropout = config.dropout
-        self.piece_cell = make_cell(config, embedding)
+        embedding, hidden = architecture.embedding_size, architecture.hidden_size
+        layers = architecture.decoder_layers
+        self.dropout_rate = architecture.dropout
+        self.piece_cell = make_cell(architecture, embedding)
         self.attention = None
-        if has_source and config.attention == "additive":
-            self.attention = AdditiveAttention(config.attention_size)
+        if has_source and architecture.attention == "additive":
+            self.attention = AdditiveAttention(architecture.attention_size)
             self.attention.build((None, hidden), (None, None, hidden))
-            self.context_cell = make_cell(config, hidden)
-        self.upper_cells = [make_cell(config, hidden) for _ in range(config.decoder_layers - 1)]
-        self.width = config.decoder_layers * self.piece_cell.state_parts * hidden  # of the state
+            self.context_cell = make_cell(architecture, hidden)
+        self.upper_cells = [make_cell(architecture, hidden) for _ in range(layers - 1)]
+        self.state_width = layers * self.piece_cell.state_parts * hidden
         if has_source:
-            self.bridge = Linear(hidden, self.width)
-        self.lexical = config.lexical_shortcut and self.attention is not None
+            self.bridge = Linear(hidden, self.state_width)
+        self.lexical_shortcut = architecture.lexical_shortcut and self.attention is not None
         features = 2 * hidden if self.attention else hidden
-        self.readout = Linear(features + (2 if self.lexical else 1) * embedding, embedding)
+        self.readout = Linear(features + (1 + self.lexical_shortcut) * embedding, embedding)
         self.normalise = Normalisation(embedding)
+        self.built = True
 
-    def start(self, encoded: tf.Tensor, real: tf.Tensor) -> tuple[DecoderState, Memory | None]:
-        """The first state, from the mean of the encoder's states [batch, time, hidden]."""
-        counted = tf.cast(real, encoded.dtype)[:, :, None]
-        mean = tf.reduce_sum(encoded * counted, 1) / tf.reduce_sum(counted, 1)
-        state = self.unpack(tf.tanh(self.bridge.call(mean)))
-        return state, self.attention.remember(encoded, real) if self.attention else None
+    def initial_state(self, encoder_states: tf.Tensor, mask: tf.Tensor) -> DecoderState:
+        """tanh(W·mean(the encoder's states [batch, time, hidden]) + b)."""
+        counted = tf.cast(mask, encoder_states.dtype)[:, :, None]
+        mean = tf.reduce_sum(encoder_states * counted, 1) / tf.reduce_sum(counted, 1)
+        return self.split_state(tf.tanh(self.bridge.call(mean)))
 
-    def unpack(self, whole: tf.Tensor) -> DecoderState:
-        """A state from all its parts side by side, [batch, width]."""
-        layers = tf.split(whole, 1 + len(self.upper_cells), 1)
+    def split_state(self, joined: tf.Tensor) -> DecoderState:
+        """A state from all its parts side by side, [batch, state_width]."""
+        layers = tf.split(joined, 1 + len(self.upper_cells), 1)
         return tuple(tuple(tf.split(layer, self.piece_cell.state_parts, 1)) for layer in layers)
 
-    def recur(
+    def step(
         self, projected: tf.Tensor, state: DecoderState, memory: Memory | None
-    ) -> tuple[Seen, DecoderState]:
+    ) -> tuple[DecoderOutput, DecoderState]:
         """One step, given `piece_cell`'s projection of the previous piece's embedding."""
         first = self.piece_cell.step(projected, state[0])
         contexts, weights = [], projected[:, :0]
@@ -72,22 +80,23 @@ class Decoder(keras.layers.Layer):
             first = self.context_cell.step(self.context_cell.project(context), first)
             contexts.append(context)
 
-        output, stepped = first[0], [first]
+        output, next_state = first[0], [first]
         for cell, previous in zip(self.upper_cells, state[1:], strict=True):
-            stepped.append(cell.step(cell.project(output), previous))
-            output += stepped[-1][0]
-        return Seen(tf.concat([output, *contexts], 1), weights), tuple(stepped)
+            next_state.append(cell.step(cell.project(output), previous))
+            output += next_state[-1][0]
+        return DecoderOutput(tf.concat([output, *contexts], 1), weights), tuple(next_state)
 
     def read_out(
-        self, seen: Seen, embedded: tf.Tensor, words: tf.Tensor | None, noise: Noise
+        self, output: DecoderOutput, embedded: tf.Tensor, source: EncodedSource, dropout: Dropout
     ) -> tf.Tensor:
         """The vector that is compared with every piece's embedding, for one step or for all.
 
-        `words` [batch, source time, embedding] are the source's own embeddings. Read as attention
-        weighs them, they are a shortcut from a word to its translation (Nguyen and Chiang 2018).
+        The source's own embeddings, weighted by attention, are a shortcut from a word to its
+        translation (Nguyen and Chiang 2018).
         """
-        parts = [seen.features, embedded]
-        if words is not None:
-            parts.append(tf.einsum("...bs,bse->...be", seen.weights, words))
-        joined = noise.drop(tf.concat(parts, -1), self.dropout)
+        parts = [output.features, embedded]
+        if source.embeddings is not None:
+            weigh = weighted_sum if embedded.shape.rank == 2 else tf.matmul
+            parts.append(weigh(output.attention, source.embeddings))
+        joined = dropout(tf.concat(parts, -1), self.dropout_rate)
         return self.normalise.call(self.readout.call(joined))

@@ -1,33 +1,24 @@
-"""The part of a model that writes text, teacher-forced or one free step at a time.
+"""The part of a model that writes text, teacher-forced or one free-running step at a time.
 
-Either way it does three things: embed the previous piece, recur, and read out.
+Either way it does three things: embed the previous piece, step the decoder, and read out.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import keras
 import tensorflow as tf
 
-from seq2rnn.config.schema import ModelConfig
-from seq2rnn.layers.attention import Memory
-from seq2rnn.layers.dropout import QUIET, Noise
+from seq2rnn.layers.dropout import NO_DROPOUT, Dropout
 from seq2rnn.layers.embedding import Embedding, cross_entropy
 from seq2rnn.layers.scan import scan
-from seq2rnn.models.decoder import Decoder, DecoderState, Seen
+from seq2rnn.models.base import Model
+from seq2rnn.models.decoder import Decoder, DecoderOutput, DecoderState, EncodedSource
 from seq2rnn.models.embedding import embed
 from seq2rnn.models.shortlist import Shortlist
-from seq2rnn.search.step import Step, take_rows
+from seq2rnn.search.step import take_rows
 
 
-class View(NamedTuple):
-    """What the decoder can see of a source. A language model sees nothing."""
-
-    memory: Memory | None = None
-    words: tf.Tensor | None = None  # [batch, source time, embedding], for the lexical shortcut
-
-
-class Tables(NamedTuple):
-    """What free running needs of the weights at every step, worked out beforehand."""
+class LookupTables(NamedTuple):
+    """What free running needs of the weights at every step, computed beforehand."""
 
     embedded: tf.Tensor  # [vocab, embedding]
     projected: tf.Tensor  # [vocab, gates]: the first cell's projection of each embedding
@@ -35,101 +26,85 @@ class Tables(NamedTuple):
     output_bias: tf.Tensor  # [columns]
 
 
-class Writer(keras.layers.Layer):
-    """The base of the translation model and the language model, which each add a decoder.
-
-    Args:
-        end_id: the piece that ends a sentence or a line, and is read before the first.
-        window: the steps after which the state's gradient is cut.
-    """
+class DecoderModel(Model):
+    """The base of the translation model and the language model, which each add a decoder."""
 
     decoder: Decoder
 
-    def __init__(
-        self,
-        config: ModelConfig,
-        shortlist: Shortlist,
-        end_id: int,
-        window: int | None,
-        **kwargs: Any,
-    ) -> None:
-        super().__init__(**kwargs)
-        self.settings, self.shortlist, self.end_id, self.window = config, shortlist, end_id, window
-        shape = shortlist.vocab, config.embedding_size
-        self.target_embedding = Embedding(*shape)
+    def make_layers(self) -> None:
+        vocabularies, vocab = self.vocabularies, self.vocabularies.target_size
+        self.end_id = vocabularies.target_end_id
+        writable = vocabularies.shortlist or range(vocab)
+        self.shortlist = Shortlist(writable, vocab, vocabularies.unknown_id)
+        self.target_embedding = Embedding(
+            vocab, self.architecture.embedding_size, name="target_embedding"
+        )
         self.output_embedding = (
-            self.target_embedding if config.tie_embeddings else Embedding(*shape)
+            self.target_embedding
+            if self.architecture.tie_embeddings
+            else Embedding(vocab, self.architecture.embedding_size, name="output_embedding")
         )
-        self.output_bias = self.add_weight((shortlist.vocab,), "zeros", name="output_bias")
-        self.built = True
+        self.output_bias = self.add_weight((vocab,), "zeros", name="output_bias")
 
-    def read(
+    def shift_right(self, ids: tf.Tensor) -> tf.Tensor:
+        """The piece before each of `ids` [batch, time]. Before the first comes an end."""
+        return tf.pad(ids[:, :-1], [[0, 0], [1, 0]], constant_values=self.end_id)
+
+    def embed_target(self, ids: tf.Tensor, dropout: Dropout) -> tuple[tf.Tensor, tf.Tensor]:
+        """The pieces' embeddings, and the first cell's projection of them."""
+
+        def project(embedded: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+            return embedded, self.decoder.piece_cell.project(embedded)
+
+        return embed(self.target_embedding, ids, self.architecture, dropout, project)
+
+    def decode_forced(
         self,
-        previous: tf.Tensor,
+        projected: tf.Tensor,
         state: DecoderState,
-        view: View,
-        noise: Noise = QUIET,
+        source: EncodedSource,
         mask: tf.Tensor | None = None,
-    ) -> tuple[tf.Tensor, tf.Tensor, DecoderState]:
-        """Teacher forcing: only `recur` is in the loop, the rest is done for all steps at once.
-
-        From pieces [time, batch] to readouts [time, batch, embedding], attention and the state.
-        """
-        embedded, projected = embed(
-            self.target_embedding,
-            previous,
-            self.settings,
-            noise,
-            lambda x: (x, self.decoder.piece_cell.project(x)),
-        )
-        (features, attention), state = scan(
-            lambda projected, state: self.decoder.recur(projected, state, view.memory),
+    ) -> tuple[DecoderOutput, DecoderState]:
+        """Steps the decoder over known pieces. This is the only loop under teacher forcing."""
+        outputs, state = scan(
+            lambda projected, state: self.decoder.step(projected, state, source.memory),
             projected,
             state,
-            outputs=(embedded.dtype, embedded.dtype),
+            outputs=(projected.dtype, projected.dtype),
             mask=mask,
-            window=self.window,
+            window=self.bptt_window,
         )
-        readout = self.decoder.read_out(Seen(features, attention), embedded, view.words, noise)
-        return readout, attention, state
+        return DecoderOutput(*outputs), state
 
-    def judge(self, readout: tf.Tensor, pieces: tf.Tensor, smoothing: float) -> tf.Tensor:
-        """The loss [batch, time] of the right pieces [batch, time], given `read`'s readouts."""
-        labels = tf.reshape(tf.transpose(pieces), [-1])
-        loss = cross_entropy(
-            tf.reshape(readout, [-1, self.settings.embedding_size]),
-            self.shortlist.rows(self.output_embedding.table.value),
-            self.shortlist.rows(self.output_bias.value),
-            tf.gather(self.shortlist.column, labels),
-            smoothing,
-        ) - tf.gather(self.shortlist.log_share, labels)
-        return tf.transpose(tf.reshape(loss, tf.shape(readout)[:2]))
+    def decode_step(
+        self, previous: tf.Tensor, state: DecoderState, source: EncodedSource, tables: LookupTables
+    ) -> tuple[tf.Tensor, DecoderState]:
+        """Free running: from the previous pieces [rows] to the shortlist's logits."""
+        embedded, projected = take_rows((tables.embedded, tables.projected), previous)
+        output, state = self.decoder.step(projected, state, source.memory)
+        readout = self.decoder.read_out(output, embedded, source, NO_DROPOUT)
+        return tf.nn.bias_add(readout @ tables.output_kernel, tables.output_bias), state
 
-    def likeliest(self, readout: tf.Tensor) -> tf.Tensor:
-        """The pieces [batch, time] that `read`'s readouts favour."""
-        tables = self.tabulate()
-        columns = tf.argmax(readout @ tables.output_kernel + tables.output_bias, 2)
-        return tf.transpose(tf.gather(self.shortlist.ids, columns))
-
-    def tabulate(self) -> Tables:
+    def lookup_tables(self) -> LookupTables:
         embedded = self.target_embedding.call(tf.range(self.shortlist.vocab))
-        return Tables(
-            embedded,
-            self.decoder.piece_cell.project(embedded),
-            tf.transpose(self.shortlist.rows(self.output_embedding.table.value)),
-            self.shortlist.rows(self.output_bias.value),
-        )
+        table, bias = self._output_layer()
+        projected = self.decoder.piece_cell.project(embedded)
+        return LookupTables(embedded, projected, tf.transpose(table), bias)
 
-    def free_step(self, view: View, tables: Tables) -> Step:
-        """Free running: a step from pieces to the shortlist's logits."""
+    def log_probabilities(self, readout: tf.Tensor) -> tf.Tensor:
+        """From readouts [batch, time, embedding] to every piece's, [batch, time, vocab]."""
+        table, bias = self._output_layer()
+        columns = tf.nn.log_softmax(tf.matmul(readout, table, transpose_b=True) + bias)
+        return tf.gather(columns, self.shortlist.column, axis=2) + self.shortlist.log_share
 
-        def step(
-            previous: tf.Tensor, sentence: tf.Tensor, state: DecoderState
-        ) -> tuple[tf.Tensor, DecoderState]:
-            embedded, projected = take_rows((tables.embedded, tables.projected), previous)
-            memory, words = take_rows(view, sentence)
-            seen, state = self.decoder.recur(projected, state, memory)
-            readout = self.decoder.read_out(seen, embedded, words, QUIET)
-            return tf.nn.bias_add(readout @ tables.output_kernel, tables.output_bias), state
+    def cross_entropy(self, readout: tf.Tensor, ids: tf.Tensor, smoothing: float) -> tf.Tensor:
+        """The loss [batch, time] of `ids`. It is much faster than `log_probabilities`."""
+        labels = tf.reshape(ids, [-1])
+        rows = tf.reshape(readout, [-1, self.architecture.embedding_size])
+        columns = tf.gather(self.shortlist.column, labels)
+        loss = cross_entropy(rows, *self._output_layer(), columns, smoothing)
+        return tf.reshape(loss - tf.gather(self.shortlist.log_share, labels), tf.shape(ids))
 
-        return step
+    def _output_layer(self) -> tuple[tf.Tensor, tf.Tensor]:
+        weights = self.output_embedding.table.value, self.output_bias.value
+        return take_rows(weights, self.shortlist.ids)

@@ -3,8 +3,8 @@ from typing import TypeVar
 
 import tensorflow as tf
 
-from seq2rnn.config.schema import ModelConfig
-from seq2rnn.layers.dropout import QUIET, Noise
+from seq2rnn.config.resolved import Architecture
+from seq2rnn.layers.dropout import NO_DROPOUT, Dropout
 from seq2rnn.layers.embedding import Embedding
 from seq2rnn.search.step import take_rows
 
@@ -14,16 +14,16 @@ T = TypeVar("T")
 def embed(
     embedding: Embedding,
     ids: tf.Tensor,
-    config: ModelConfig,
-    noise: Noise,
-    then: Callable[[tf.Tensor], T],
+    architecture: Architecture,
+    dropout: Dropout,
+    project: Callable[[tf.Tensor], T] = lambda embedded: embedded,
 ) -> T:
-    """Embeds pieces with dropout, and applies `then`, which must treat each vector by itself.
+    """Embeds pieces with dropout, and applies `project`, which must treat each vector by itself.
 
-    Without dropout equal pieces give equal results, so each distinct one is worked out once.
+    Without dropout equal pieces give equal results, so each distinct piece is computed once.
     """
-    if noise is QUIET:
+    if dropout is NO_DROPOUT:
         distinct, index = tf.unique(tf.reshape(ids, [-1]))
-        return take_rows(then(embedding.call(distinct)), tf.reshape(index, tf.shape(ids)))
-    embedded = noise.drop(embedding.call(ids), config.word_dropout, whole_vectors=True)
-    return then(noise.drop(embedded, config.embedding_dropout))
+        return take_rows(project(embedding.call(distinct)), tf.reshape(index, tf.shape(ids)))
+    embedded = dropout(embedding.call(ids), architecture.word_dropout, whole_vectors=True)
+    return project(dropout(embedded, architecture.embedding_dropout))

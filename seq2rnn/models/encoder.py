@@ -3,9 +3,9 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from seq2rnn.config.schema import ModelConfig
+from seq2rnn.config.resolved import Architecture
 from seq2rnn.layers import Recurrence
-from seq2rnn.layers.dropout import Noise
+from seq2rnn.layers.dropout import Dropout
 from seq2rnn.layers.linear import Linear
 from seq2rnn.layers.normalisation import Normalisation
 from seq2rnn.models.cells import make_cell
@@ -17,46 +17,53 @@ SHORTCUT = 0.3
 class EncoderLayer(keras.layers.Layer):
     """normalise(forward states + backward states + the layer's input)."""
 
-    def __init__(self, config: ModelConfig, inputs: int, window: int | None, **kwargs: Any) -> None:
+    def __init__(
+        self, architecture: Architecture, inputs: int, window: int | None, **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
-        learned = config.initial_state == "learned"
+        learned = architecture.initial_state == "learned"
         self.directions = [
-            Recurrence(make_cell(config, inputs), reverse, learned, bptt_window=window)
-            for reverse in ((False, True) if config.bidirectional else (False,))
+            Recurrence(make_cell(architecture, inputs), reverse, learned, bptt_window=window)
+            for reverse in ((False, True) if architecture.bidirectional else (False,))
         ]
         for direction in self.directions:
             direction.build((None, None, inputs))
-        self.normalise = Normalisation(config.hidden_size)
+        self.normalise = Normalisation(architecture.hidden_size)
+        self.built = True
 
     def project(self, x: tf.Tensor) -> list[tf.Tensor]:
-        return [way.cell.project(x) for way in self.directions]
+        return [direction.cell.project(x) for direction in self.directions]
 
-    def call(self, projected: list[tf.Tensor], residual: tf.Tensor, real: tf.Tensor) -> tf.Tensor:
-        states = [way.run(x, real)[0] for way, x in zip(self.directions, projected, strict=True)]
+    def call(self, projected: list[tf.Tensor], residual: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+        runs = zip(self.directions, projected, strict=True)
+        states = [direction.run(x, mask)[0] for direction, x in runs]
         return self.normalise.call(tf.add_n([residual, *states]))
 
 
 class Encoder(keras.layers.Layer):
-    """Turns embeddings [time, batch, embedding] into states [time, batch, hidden].
+    """Turns embeddings [batch, time, embedding] into states [batch, time, hidden].
 
-    Dropout on the last layer's states is left to whoever reads them.
+    Dropout on the last layer's states is left to the caller.
     """
 
-    def __init__(self, config: ModelConfig, window: int | None, **kwargs: Any) -> None:
+    def __init__(self, architecture: Architecture, window: int | None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.dropout = config.dropout
-        self.shortcut = Linear(config.embedding_size, config.hidden_size, biased=False)
-        widths = [config.embedding_size] + [config.hidden_size] * (config.encoder_layers - 1)
-        self.stack = [EncoderLayer(config, width, window) for width in widths]
+        self.dropout_rate = architecture.dropout
+        self.shortcut = Linear(architecture.embedding_size, architecture.hidden_size, biased=False)
+        widths = [architecture.embedding_size] + [architecture.hidden_size] * (
+            architecture.encoder_layers - 1
+        )
+        self.stack = [EncoderLayer(architecture, width, window) for width in widths]
+        self.built = True
 
     def project(self, embedded: tf.Tensor) -> list[tf.Tensor]:
-        """All that depends on one piece alone: the shortcut, then the first cells' projections."""
+        """What can be computed from one piece alone: the shortcut and the first projections."""
         return [SHORTCUT * self.shortcut.call(embedded), *self.stack[0].project(embedded)]
 
-    def call(self, projections: list[tf.Tensor], real: tf.Tensor, noise: Noise) -> tf.Tensor:
+    def call(self, projections: list[tf.Tensor], mask: tf.Tensor, dropout: Dropout) -> tf.Tensor:
         x, *projected = projections
         for depth, layer in enumerate(self.stack):
             if depth:
-                x = noise.drop(x, self.dropout)
-            x = layer.call(layer.project(x) if depth else projected, x, real)
+                x = dropout(x, self.dropout_rate)
+            x = layer.call(layer.project(x) if depth else projected, x, mask)
         return x

@@ -1,40 +1,45 @@
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import keras
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.models.padded_batch import Sentences
+from seq2rnn.models.padded_batch import PaddedBatch
 from seq2rnn.models.shortlist import Shortlist
-from seq2rnn.models.translation import Forced, TranslationModel
+from seq2rnn.models.translation import ScoredBatch, TranslationModel
 from seq2rnn.search.step import Step
 
 
-class Ensemble(keras.layers.Layer):
+@keras.saving.register_keras_serializable("seq2rnn")
+class Ensemble(keras.Model):
     """Models of one vocabulary, run as one: a piece's probability is the mean of theirs."""
 
-    def __init__(self, members: Sequence[TranslationModel], **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+    def __init__(self, members: Sequence[TranslationModel], name: str | None = None) -> None:
+        super().__init__(name=name, dtype="float32")
         self.members = list(members)
         first = members[0].shortlist
         ids = np.concatenate([member.shortlist.ids for member in members])
         self.shortlist = Shortlist(ids.tolist(), first.vocab, first.unknown_id)
         self.end_id = members[0].end_id
+        self.built = True
 
-    def force(self, source: Sentences, target: Sentences) -> Forced:
+    def call(self, inputs: tuple[tf.Tensor, tf.Tensor]) -> tf.Tensor:
+        return _log_mean_exp([member.call(inputs) for member in self.members])
+
+    def score(self, source: PaddedBatch, target: PaddedBatch) -> ScoredBatch:
         """The attention is the first member's."""
-        results = [member.force(source, target) for member in self.members]
+        results = [member.score(source, target) for member in self.members]
         loss = -_log_mean_exp([-result.loss for result in results])
-        return Forced(tf.where(target.real, loss, 0.0), results[0].attention)
+        return ScoredBatch(tf.where(target.mask, loss, 0.0), results[0].attention)
 
-    def tabulate(self) -> tuple:
-        return tuple(member.tabulate() for member in self.members)
+    def lookup_tables(self) -> tuple:
+        return tuple(member.lookup_tables() for member in self.members)
 
-    def run_free(self, source: Sentences, tables: tuple) -> tuple[Step, tuple]:
-        runs = [m.run_free(source, own) for m, own in zip(self.members, tables, strict=True)]
-        steps, first_states = zip(*runs, strict=True)
+    def start_decoding(self, source: PaddedBatch, tables: tuple) -> tuple[Step, tuple]:
+        starts = map(TranslationModel.start_decoding, self.members, [source] * len(tables), tables)
+        steps, first_states = zip(*starts, strict=True)
 
         def step(previous: tf.Tensor, sentence: tf.Tensor, states: tuple) -> tuple:
             stepped = [f(previous, sentence, own) for f, own in zip(steps, states, strict=True)]
@@ -42,6 +47,13 @@ class Ensemble(keras.layers.Layer):
             return _log_mean_exp(list(map(self._widen, self.members, logits))), states
 
         return step, first_states
+
+    def get_config(self) -> dict[str, Any]:
+        return {"name": self.name, "members": [member.get_config() for member in self.members]}
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        return cls(list(map(TranslationModel.from_config, config["members"])), config["name"])
 
     def _widen(self, member: TranslationModel, logits: tf.Tensor) -> tf.Tensor:
         """A member's log-probabilities of the ensemble's columns."""

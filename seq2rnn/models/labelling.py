@@ -1,70 +1,72 @@
 """The classifier and the tagger: one label for each span of pieces."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import keras
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.config.schema import ModelConfig
-from seq2rnn.layers.attention import NEVER
-from seq2rnn.layers.dropout import QUIET, Noise
+from seq2rnn.layers.attention import MASKED_LOGIT
+from seq2rnn.layers.dropout import NO_DROPOUT, Dropout
 from seq2rnn.layers.embedding import Embedding
 from seq2rnn.layers.linear import Linear
+from seq2rnn.models.base import Model
 from seq2rnn.models.embedding import embed
 from seq2rnn.models.encoder import Encoder
-from seq2rnn.models.padded_batch import Sentences
+from seq2rnn.models.padded_batch import PaddedBatch
 
 
-class LabellingModel(keras.layers.Layer):
+@keras.saving.register_keras_serializable("seq2rnn")
+class LabellingModel(Model):
     """softmax(W·max(the encoder's states over a span) + b), the maximum taken entry by entry.
 
-    Args:
-        opens: for each piece, whether a new span starts at it. For a tagger, those that start a
-            word do. For a classifier none does, so that the whole text is one span.
+    A tagger's spans are the pieces of each word. A classifier's one span is the whole text.
     """
 
-    def __init__(
-        self,
-        config: ModelConfig,
-        opens: Sequence[bool],
-        labels: int,
-        window: int | None = None,
-        **kwargs: Any,
-    ) -> None:
-        super().__init__(**kwargs)
-        self.settings, self.opens = config, np.array(opens, np.int32)
-        self.embedding = Embedding(len(opens), config.embedding_size)
-        self.encoder = Encoder(config, window)
-        self.chooser = Linear(config.hidden_size, labels)
-        self.built = True
+    def make_layers(self) -> None:
+        architecture, vocabularies = self.architecture, self.vocabularies
+        vocab, labels = vocabularies.source_size, vocabularies.target_size
+        self.starts_span = np.isin(np.arange(vocab), vocabularies.span_starts).astype(np.int32)
+        self.embedding = Embedding(vocab, architecture.embedding_size, name="embedding")
+        self.encoder = Encoder(architecture, self.bptt_window, name="encoder")
+        self.chooser = Linear(architecture.hidden_size, labels, name="output_layer")
+
+    def call(self, ids: tf.Tensor) -> tf.Tensor:
+        """From ids [batch, time] to log-probabilities [batch, spans, labels].
+
+        Each row of ids ends with its end of sentence, and is padded with it.
+        """
+        return self.log_probabilities(PaddedBatch.from_ids(ids, self.vocabularies.source_end_id))
 
     def log_probabilities(
-        self, text: Sentences, noise: Noise = QUIET, spans: tf.Tensor | None = None
+        self, text: PaddedBatch, dropout: Dropout = NO_DROPOUT, spans: tf.Tensor | None = None
     ) -> tf.Tensor:
-        """[batch, spans, labels], by default of all spans. Beyond a text's own, all is noise."""
-        ids, real = tf.transpose(text.ids), tf.transpose(text.real)  # [time, batch]
-        projections = embed(self.embedding, ids, self.settings, noise, self.encoder.project)
-        states = self.encoder.call(projections, real, noise)
+        """[batch, spans, labels], by default for all spans. Rows past a text's end mean nothing."""
+        projected = embed(
+            self.embedding, text.ids, self.architecture, dropout, self.encoder.project
+        )
+        states = self.encoder.call(projected, text.mask, dropout)  # [batch, time, hidden]
+        pooled = self._max_pool(states, text, spans)  # [batch, spans, hidden]
+        return tf.nn.log_softmax(self.chooser.call(dropout(pooled, self.architecture.dropout)))
 
-        opened = tf.cumsum(tf.gather(self.opens, ids))
-        span = tf.where(real, opened - opened[:1], 0)
-        batch, spans = tf.shape(ids)[1], tf.reduce_max(span) + 1 if spans is None else spans
-        # What is not wanted goes to one more segment.
-        segment = tf.where(real & (span < spans), spans * tf.range(batch) + span, batch * spans)
-        peaks = tf.math.unsorted_segment_max(states, segment, batch * spans + 1)[:-1]
-        peaks = tf.maximum(peaks, NEVER)  # An empty span has the least float.
-        logits = self.chooser.call(noise.drop(peaks, self.settings.dropout))
-        return tf.reshape(tf.nn.log_softmax(logits), [batch, spans, logits.shape[1]])
-
-    def loss(
-        self, text: Sentences, labels: Sentences, noise: Noise = QUIET, smoothing: float = 0
+    def score(
+        self,
+        text: PaddedBatch,
+        labels: PaddedBatch,
+        dropout: Dropout = NO_DROPOUT,
+        smoothing: float = 0,
     ) -> tf.Tensor:
-        """[batch, spans], zero at padding. Like any `Sentences`, each row of labels has an end."""
-        right = labels.ids[:, :-1]
-        guessed = self.log_probabilities(text, noise, spans=tf.shape(right)[1])
-        wanted = (1 - smoothing) * tf.one_hot(right, guessed.shape[2]) + smoothing / guessed.shape[
-            2
-        ]
-        return tf.where(labels.real[:, 1:], -tf.reduce_sum(wanted * guessed, 2), 0.0)
+        """The loss [batch, spans], zero at padding. The end of a row of labels is not scored."""
+        truth, count = labels.ids[:, :-1], self.vocabularies.target_size
+        predicted = self.log_probabilities(text, dropout, spans=tf.shape(truth)[1])
+        smoothed = (1 - smoothing) * tf.one_hot(truth, count) + smoothing / count
+        return tf.where(labels.mask[:, 1:], -tf.reduce_sum(smoothed * predicted, 2), 0.0)
+
+    def _max_pool(self, states: tf.Tensor, text: PaddedBatch, spans: tf.Tensor | None) -> tf.Tensor:
+        started = tf.cumsum(tf.gather(self.starts_span, text.ids), 1)
+        span = tf.where(text.mask, started - started[:, :1], 0)  # [batch, time]
+        batch, spans = tf.shape(span)[0], tf.reduce_max(span) + 1 if spans is None else spans
+        # Padding, and spans that are not asked for, go to one extra segment, which is dropped.
+        wanted, first = text.mask & (span < spans), spans * tf.range(batch)[:, None]
+        segment = tf.where(wanted, first + span, batch * spans)
+        pooled = tf.math.unsorted_segment_max(states, segment, batch * spans + 1)[:-1]
+        pooled = tf.maximum(pooled, MASKED_LOGIT)  # An empty span's maximum is the lowest float.
+        return tf.reshape(pooled, [batch, spans, self.architecture.hidden_size])

@@ -1,43 +1,59 @@
 """The language model: a decoder with no source, which goes on from whatever it has read."""
 
-from typing import Any
-
+import keras
 import tensorflow as tf
 
-from seq2rnn.config.schema import ModelConfig
-from seq2rnn.layers.dropout import QUIET, Noise
-from seq2rnn.models.decoder import Decoder, DecoderState
-from seq2rnn.models.decoder_model import View, Writer
-from seq2rnn.models.shortlist import Shortlist
+from seq2rnn.layers.dropout import NO_DROPOUT, Dropout
+from seq2rnn.models.decoder import Decoder, DecoderState, EncodedSource
+from seq2rnn.models.decoder_model import DecoderModel
+
+NO_SOURCE = EncodedSource()
 
 
-class LanguageModel(Writer):
-    """Its caller carries the state from one stretch of a text to the next, as [batch, width].
+@keras.saving.register_keras_serializable("seq2rnn")
+class LanguageModel(DecoderModel):
+    """Its caller carries the state from one window of a text to the next, as [batch, width].
 
-    A gradient ends at the start of its stretch, so a stretch is a window of truncated BPTT.
+    A gradient ends at the start of its window, which is truncated backpropagation through time.
     """
 
-    def __init__(
-        self, config: ModelConfig, shortlist: Shortlist, end_id: int, **kwargs: Any
-    ) -> None:
-        super().__init__(config, shortlist, end_id, window=None, **kwargs)
-        self.decoder = Decoder(config, has_source=False)
+    def make_layers(self) -> None:
+        super().make_layers()
+        self.decoder = Decoder(self.architecture, has_source=False, name="decoder")
 
-    def nothing_read(self, batch: int | tf.Tensor) -> tf.Tensor:
-        return tf.zeros([batch, self.decoder.width])
+    def call(self, ids: tf.Tensor) -> tf.Tensor:
+        """From ids [batch, time] to log-probabilities [batch, time, vocab].
 
-    def follow(
-        self, ids: tf.Tensor, carried: tf.Tensor, noise: Noise = QUIET, smoothing: float = 0
+        Each piece is predicted from those before it, and the first from the start of a line.
+        """
+        previous = self.shift_right(tf.cast(ids, tf.int32))
+        readout, _ = self.teacher_forced(previous, self.zero_state(tf.shape(ids)[0]))
+        return self.log_probabilities(readout)
+
+    def teacher_forced(
+        self, previous: tf.Tensor, state: tf.Tensor, dropout: Dropout = NO_DROPOUT
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """The readout after each piece of `previous` [batch, time], and the last state."""
+        embedded, projected = self.embed_target(previous, dropout)  # [batch, time, embedding]
+        output, last = self.decode_forced(projected, self.decoder.split_state(state), NO_SOURCE)
+        readout = self.decoder.read_out(output, embedded, NO_SOURCE, dropout)
+        return readout, tf.concat(tf.nest.flatten(last), 1)
+
+    def score(
+        self, ids: tf.Tensor, state: tf.Tensor, dropout: Dropout = NO_DROPOUT, smoothing: float = 0
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """The loss of each of `ids` [batch, time] after the first, and the state to go on from."""
-        state = self.decoder.unpack(carried)
-        readout, _, state = self.read(tf.transpose(ids[:, :-1]), state, View(), noise)
-        return self.judge(readout, ids[:, 1:], smoothing), tf.concat(tf.nest.flatten(state), 1)
+        readout, state = self.teacher_forced(ids[:, :-1], state, dropout)
+        return self.cross_entropy(readout, ids[:, 1:], smoothing), state
 
-    def prime(self, ids: tf.Tensor, length: tf.Tensor) -> tuple[tf.Tensor, DecoderState]:
+    def zero_state(self, batch: int | tf.Tensor) -> tf.Tensor:
+        return tf.zeros([batch, self.decoder.state_width])
+
+    def read_prompts(self, ids: tf.Tensor, length: tf.Tensor) -> tuple[tf.Tensor, DecoderState]:
         """Each prompt's last piece, and the state before it. A prompt follows a line's end."""
         ids = tf.pad(ids, [[0, 0], [1, 0]], constant_values=self.end_id)
-        zeros = self.decoder.unpack(self.nothing_read(tf.shape(ids)[0]))
-        mask = tf.transpose(tf.sequence_mask(length, tf.shape(ids)[1]))
-        *_, state = self.read(tf.transpose(ids), zeros, View(), mask=mask)
+        _, projected = self.embed_target(ids, NO_DROPOUT)
+        zeros = self.decoder.split_state(self.zero_state(tf.shape(ids)[0]))
+        mask = tf.sequence_mask(length, tf.shape(ids)[1])
+        _, state = self.decode_forced(projected, zeros, NO_SOURCE, mask)
         return tf.gather(ids, length, batch_dims=1), state

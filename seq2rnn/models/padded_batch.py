@@ -4,24 +4,36 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.corpus.encoded import Encoded
 
-
-class Sentences(NamedTuple):
-    """A padded batch. Each sentence's last piece is its language's end of sentence."""
+class PaddedBatch(NamedTuple):
+    """Sentences of ids. Each ends with its language's end of sentence, and padding follows."""
 
     ids: tf.Tensor  # [batch, time]
-    length: tf.Tensor  # [batch]
+    length: tf.Tensor  # [batch], the end of sentence included
 
     @classmethod
-    def of(cls, rows: Sequence[Sequence[int]], end_id: int) -> "Sentences":
-        """From pieces without their ends."""
-        return cls(*map(tf.constant, Encoded(rows, end_id).padded(np.arange(len(rows)))))
+    def from_lists(cls, rows: Sequence[Sequence[int]], end_id: int) -> "PaddedBatch":
+        """From sentences without their ends."""
+        lengths = np.array([len(row) + 1 for row in rows], np.int32)
+        ids = [[*row, *[end_id] * (lengths.max() - len(row))] for row in rows]
+        return cls(tf.constant(ids, tf.int32), tf.constant(lengths))
+
+    @classmethod
+    def from_ids(cls, ids: tf.Tensor, end_id: int) -> "PaddedBatch":
+        """Each row goes up to its first `end_id`."""
+        ids = tf.cast(ids, tf.int32)
+        ends_before = tf.cumsum(tf.cast(ids == end_id, tf.int32), 1, exclusive=True)
+        return cls(ids, tf.reduce_sum(tf.cast(ends_before == 0, tf.int32), 1))
 
     @property
-    def real(self) -> tf.Tensor:
-        return tf.sequence_mask(self.length, tf.shape(self.ids)[1])
+    def shape(self) -> tf.Tensor:
+        return tf.shape(self.ids)
+
+    @property
+    def mask(self) -> tf.Tensor:
+        """[batch, time]: false at padding."""
+        return tf.sequence_mask(self.length, self.shape[1])
 
 
-SENTENCES = Sentences(tf.TensorSpec([None, None], tf.int32), tf.TensorSpec([None], tf.int32))
+BATCH_SPEC = PaddedBatch(tf.TensorSpec([None, None], tf.int32), tf.TensorSpec([None], tf.int32))
 """A signature with open shapes, so that one trace serves every batch."""

@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import tensorflow as tf
 
 
 class Shortlist:
@@ -21,7 +20,3 @@ class Shortlist:
         """[vocab]: each piece's column."""
         self.log_share = -np.log(np.bincount(self.column)[self.column], dtype=np.float32)
         """[vocab]: the log of each piece's share of its column's probability."""
-
-    def rows(self, weight: tf.Tensor) -> tf.Tensor:
-        """Of a weight with a row for each piece, the row for each column."""
-        return tf.gather(weight, self.ids)

@@ -1,108 +1,117 @@
-"""The encoder–decoder: many pieces in, many others out."""
+"""The encoder–decoder with attention."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import keras
 import tensorflow as tf
 
-from seq2rnn.config.schema import ModelConfig
-from seq2rnn.layers.dropout import QUIET, Noise
+from seq2rnn.layers.dropout import NO_DROPOUT, Dropout
 from seq2rnn.layers.embedding import Embedding
 from seq2rnn.layers.scan import scan
-from seq2rnn.models.decoder import Decoder, DecoderState
-from seq2rnn.models.decoder_model import Tables, View, Writer
+from seq2rnn.models.decoder import Decoder, DecoderState, EncodedSource
+from seq2rnn.models.decoder_model import DecoderModel, LookupTables
 from seq2rnn.models.embedding import embed
 from seq2rnn.models.encoder import Encoder
-from seq2rnn.models.padded_batch import Sentences
-from seq2rnn.models.shortlist import Shortlist
-from seq2rnn.search.step import Step
+from seq2rnn.models.padded_batch import PaddedBatch
+from seq2rnn.search.step import Step, take_rows
 
 
-class Vocabularies(NamedTuple):
-    source_size: int
-    joint: bool
-    end_id: int
-    shortlist: Shortlist
-
-
-class Forced(NamedTuple):
+class ScoredBatch(NamedTuple):
     loss: tf.Tensor  # [batch, target time], zero at padding
     attention: tf.Tensor  # [batch, target time, source time]
 
 
-class TranslationModel(Writer):
-    def __init__(
-        self,
-        config: ModelConfig,
-        vocabularies: Vocabularies,
-        window: int | None = None,
-        **kwargs: Any,
-    ) -> None:
-        super().__init__(config, vocabularies.shortlist, vocabularies.end_id, window, **kwargs)
+@keras.saving.register_keras_serializable("seq2rnn")
+class TranslationModel(DecoderModel):
+    def make_layers(self) -> None:
+        super().make_layers()
+        architecture, vocab = self.architecture, self.vocabularies.source_size
         self.source_embedding = (
             self.target_embedding
-            if config.tie_embeddings and vocabularies.joint
-            else Embedding(vocabularies.source_size, config.embedding_size)
+            if architecture.tie_embeddings and self.vocabularies.joint
+            else Embedding(vocab, architecture.embedding_size, name="source_embedding")
         )
-        self.encoder = Encoder(config, window)
-        self.decoder = Decoder(config)
+        self.encoder = Encoder(architecture, self.bptt_window, name="encoder")
+        self.decoder = Decoder(architecture, name="decoder")
 
-    def encode(self, source: Sentences, noise: Noise) -> tuple[DecoderState, View]:
-        """The decoder's first state, and what it can look back at."""
-        ids, real = tf.transpose(source.ids), source.real
-        projections = embed(self.source_embedding, ids, self.settings, noise, self.encoder.project)
-        encoded = self.encoder.call(projections, tf.transpose(real), noise)
-        encoded, words = noise.drop(encoded, self.settings.dropout), None
-        if self.decoder.lexical:
-            words = embed(self.source_embedding, source.ids, self.settings, noise, lambda x: x)
-        state, memory = self.decoder.start(tf.transpose(encoded, [1, 0, 2]), real)
-        return state, View(memory, words)
+    def call(self, inputs: tuple[tf.Tensor, tf.Tensor]) -> tf.Tensor:
+        """From source and target ids to log-probabilities [batch, target time, vocab].
 
-    def teach(
-        self, source: Sentences, fed: tf.Tensor, noise: Noise = QUIET
-    ) -> tuple[tf.Tensor, tf.Tensor]:
-        """The readout and the attention before each piece of `fed` [batch, time], time first."""
-        state, view = self.encode(source, noise)
-        previous = tf.pad(tf.transpose(fed)[:-1], [[1, 0], [0, 0]], constant_values=self.end_id)
-        return self.read(previous, state, view, noise)[:2]
-
-    def force(
-        self,
-        source: Sentences,
-        target: Sentences,
-        *,
-        fed: tf.Tensor | None = None,
-        noise: Noise = QUIET,
-        smoothing: float = 0,
-    ) -> Forced:
-        """After each step the decoder is fed that step's target, or its entry in `fed`."""
-        readout, attention = self.teach(source, target.ids if fed is None else fed, noise)
-        loss = self.judge(readout, target.ids, smoothing)
-        return Forced(tf.where(target.real, loss, 0.0), tf.transpose(attention, [1, 0, 2]))
-
-    def run_free(self, source: Sentences, tables: Tables) -> tuple[Step, DecoderState]:
-        """A free step, and its first state."""
-        state, view = self.encode(source, QUIET)
-        return self.free_step(view, tables), state
-
-    def mix_guesses(self, source: Sentences, target: Sentences, taught: tf.Tensor) -> tf.Tensor:
-        """Scheduled sampling (Bengio et al. 2015): what to feed, as `force` takes it.
-
-        The decoder runs free, but its guess is corrected wherever `taught` [batch, time] is true.
-        No gradient passes through a guess, so forcing the result trains on this very run.
+        Each row of ids [batch, time] ends with its end of sentence, and is padded with it.
         """
-        step, state = self.run_free(source, self.tabulate())
+        source_ids, target_ids = inputs
+        source = PaddedBatch.from_ids(source_ids, self.vocabularies.source_end_id)
+        readout, _ = self.teacher_forced(source, tf.cast(target_ids, tf.int32))
+        return self.log_probabilities(readout)
+
+    def teacher_forced(
+        self, source: PaddedBatch, target_ids: tf.Tensor, dropout: Dropout = NO_DROPOUT
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """The readout and the attention from which each piece of `target_ids` is predicted."""
+        encoded, state = self.encode(source, dropout)
+        previous = self.shift_right(target_ids)  # [batch, time]
+        embedded, projected = self.embed_target(previous, dropout)  # [batch, time, embedding]
+        output, _ = self.decode_forced(projected, state, encoded)  # [batch, time, 2 × hidden]
+        readout = self.decoder.read_out(output, embedded, encoded, dropout)
+        return readout, output.attention  # [batch, time, embedding], [batch, time, source time]
+
+    def encode(self, source: PaddedBatch, dropout: Dropout) -> tuple[EncodedSource, DecoderState]:
+        """What the decoder can look back at, and the state that it starts from."""
+        architecture, decoder, mask = self.architecture, self.decoder, source.mask
+        projected = embed(
+            self.source_embedding, source.ids, architecture, dropout, self.encoder.project
+        )
+        states = self.encoder.call(projected, mask, dropout)  # [batch, source time, hidden]
+        states = dropout(states, architecture.dropout)
+        memory = decoder.attention.prepare_memory(states, mask) if decoder.attention else None
+        embeddings: tf.Tensor | None = None
+        if decoder.lexical_shortcut:  # [batch, source time, embedding]
+            embeddings = embed(self.source_embedding, source.ids, architecture, dropout)
+        return EncodedSource(memory, embeddings), decoder.initial_state(states, mask)
+
+    def score(
+        self,
+        source: PaddedBatch,
+        target: PaddedBatch,
+        *,
+        decoder_inputs: tf.Tensor | None = None,
+        dropout: Dropout = NO_DROPOUT,
+        smoothing: float = 0,
+    ) -> ScoredBatch:
+        """The loss of each target piece. The decoder reads the target, or `decoder_inputs`."""
+        inputs = target.ids if decoder_inputs is None else decoder_inputs
+        readout, attention = self.teacher_forced(source, inputs, dropout)
+        loss = self.cross_entropy(readout, target.ids, smoothing)
+        return ScoredBatch(tf.where(target.mask, loss, 0.0), attention)
+
+    def start_decoding(
+        self, source: PaddedBatch, tables: LookupTables
+    ) -> tuple[Step, DecoderState]:
+        """A step function for a search, and its first state."""
+        encoded, state = self.encode(source, NO_DROPOUT)
+
+        def step(previous: tf.Tensor, sentence: tf.Tensor, state: DecoderState) -> tuple:
+            return self.decode_step(previous, state, take_rows(encoded, sentence), tables)
+
+        return step, state
+
+    def scheduled_sampling(
+        self, source: PaddedBatch, target: PaddedBatch, forced: tf.Tensor
+    ) -> tf.Tensor:
+        """The `decoder_inputs` of scheduled sampling (Bengio et al. 2015).
+
+        The decoder runs free, but its guess is corrected wherever `forced` [batch, time] is true.
+        No gradient passes through a guess, so scoring with the result trains on this very run.
+        """
+        step, state = self.start_decoding(source, self.lookup_tables())
         sentence = tf.range(tf.shape(target.ids)[0])
 
-        def guess(inputs: tuple, carried: tuple) -> tuple[tuple[tf.Tensor], tuple]:
+        def choose(inputs: tuple, carried: tuple) -> tuple[tuple[tf.Tensor], tuple]:
             (truth, corrected), (previous, state) = inputs, carried
             logits, state = step(previous, sentence, state)
             piece = tf.where(corrected, truth, tf.gather(self.shortlist.ids, tf.argmax(logits, 1)))
             return (piece,), (piece, state)
 
-        (fed,), _ = scan(
-            guess,
-            (tf.transpose(target.ids), tf.transpose(taught)),
-            (tf.fill(tf.shape(sentence), self.end_id), state),
-            outputs=(tf.int32,),
-        )
-        return tf.transpose(fed)
+        first = tf.fill(tf.shape(sentence), self.end_id), state
+        (pieces,), _ = scan(choose, (target.ids, forced), first, outputs=(tf.int32,))
+        return pieces

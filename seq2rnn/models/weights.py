@@ -1,8 +1,7 @@
 """A model's weights as named arrays. The names are part of the stored format."""
 
-import random
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import keras
@@ -11,51 +10,56 @@ import tensorflow as tf
 
 from seq2rnn.errors import UserError
 
-Named = dict[str, keras.Variable | tf.Variable]
+NamedVariables = dict[str, keras.Variable | tf.Variable]
 
 
-def named_weights(layer: keras.layers.Layer) -> Named:
-    """Each weight by the attributes that lead to it. A shared one goes by its first name."""
-    first_names: dict[int, tuple[str, keras.Variable]] = {}
-    for name, variable in _walk(layer, ()):
-        first_names.setdefault(id(variable), (name, variable))
-    return dict(first_names.values())
+def named_weights(layer: keras.layers.Layer) -> NamedVariables:
+    """Every weight, by the path of attributes that leads to it. A shared one has its first path."""
+    named: NamedVariables = {}
+    for path, weight in _walk(layer, (), seen=set()):
+        if named.setdefault("/".join(path), weight) is not weight:
+            raise UserError(f"Two weights would be stored as `{'/'.join(path)}`. Rename one.")
+    return named
 
 
-def _walk(node: Any, path: tuple[str, ...]) -> Iterator[tuple[str, keras.Variable]]:
+def _walk(node: Any, path: tuple[str, ...], seen: set[int]) -> Iterator[tuple[tuple, Any]]:
+    if isinstance(node, keras.Variable | keras.layers.Layer):
+        if id(node) in seen:
+            return
+        seen.add(id(node))
     if isinstance(node, keras.Variable):
-        yield "/".join(path), node
-    elif isinstance(node, list):
-        for index, child in enumerate(node):
-            yield from _walk(child, (*path, str(index)))
-    elif isinstance(node, keras.layers.Layer):
-        for name, child in sorted(vars(node).items()):
-            if not name.startswith("_"):
-                yield from _walk(child, (*path, name))
+        yield path, node
+    for name, child in _children(node):
+        yield from _walk(child, (*path, str(name)), seen)
 
 
-def values_of(variables: Named) -> dict[str, np.ndarray]:
+def _children(node: Any) -> list[tuple[Any, Any]]:
+    """A layer's public attributes come first, then its private ones, then any other weights."""
+    if isinstance(node, keras.layers.Layer):
+        names = sorted(vars(node).keys() - _keras_attributes(), key=lambda x: (x[0] == "_", x))
+        return [*((name, vars(node)[name]) for name in names), ("weights", node.weights)]
+    if isinstance(node, Mapping):
+        return list(node.items())
+    return list(enumerate(node)) if isinstance(node, list | tuple) else []
+
+
+@cache
+def _keras_attributes() -> set[str]:
+    """Keras lists weights in private attributes of its own, whose names it is free to change."""
+    return {name for name in vars(keras.layers.Layer()) if name.startswith("_")}
+
+
+def values_of(variables: NamedVariables) -> dict[str, np.ndarray]:
     return {name: np.asarray(variable.numpy()) for name, variable in variables.items()}
 
 
-def assign(variables: Named, arrays: Mapping[str, np.ndarray]) -> None:
-    """Gives every variable its stored value, or none of them."""
+def assign(variables: NamedVariables, arrays: Mapping[str, np.ndarray]) -> None:
+    """Gives every variable its stored value. If one does not fit, none is changed."""
     wanted = {(name, tuple(variable.shape)) for name, variable in variables.items()}
-    if odd := wanted ^ {(name, array.shape) for name, array in arrays.items()}:
+    if differing := wanted ^ {(name, array.shape) for name, array in arrays.items()}:
         raise UserError(
-            f"The stored weights do not fit the model's settings and tokenizers: `{min(odd)[0]}` "
-            "differs. Copy the whole folder again, unchanged."
+            "The stored weights do not fit the model's settings, tokenizers and cell: "
+            f"`{min(differing)[0]}` differs. Copy the whole folder again, unchanged."
         )
     for name, variable in variables.items():
         variable.assign(arrays[name])
-
-
-@contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """Fixes the first weights. Keras seeds initializers from `random`, which is then restored."""
-    state = random.getstate()
-    random.seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(state)

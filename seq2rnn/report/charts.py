@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 BLUE, ORANGE = "#2a66b0", "#d9731a"
-MOST_POINTS = 400
+MAX_POINTS = 400
 _STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "seq2rnn",
@@ -81,7 +81,7 @@ def lines(
     axes = _axes(x, y)
     for colour, (name, points) in zip((BLUE, ORANGE), series.items(), strict=False):
         if points:
-            kept = np.transpose(points[::-1][:: len(points) // MOST_POINTS + 1])
+            kept = np.transpose(points[::-1][:: len(points) // MAX_POINTS + 1])
             marker = "o" if len(points) <= 20 else ""
             axes.plot(*kept, color=colour, label=name, linewidth=1.5, marker=marker, markersize=3)
     if len(axes.lines) > 1:

@@ -1,22 +1,23 @@
 """What a model does with its dev set, as the values that the page's template shows."""
 
 from collections.abc import Sequence
+from functools import singledispatch
 from typing import Any, TypeVar
 
 import numpy as np
 
-from seq2rnn.corpus.labels import labels_in
-from seq2rnn.inference.building import Worker
 from seq2rnn.inference.generator import Generator
-from seq2rnn.inference.labeller import Labeller
+from seq2rnn.inference.labellers import Labeller
+from seq2rnn.inference.predictor import Predictor
 from seq2rnn.inference.translator import Translator
 from seq2rnn.metrics.bleu import Scorer
+from seq2rnn.models.padded_batch import PaddedBatch
 from seq2rnn.report import charts
 from seq2rnn.report.flow import gradient_flow, verdict
-from seq2rnn.report.pieces import attention_map, side_by_side
-from seq2rnn.text.cleaning import Pair, words
+from seq2rnn.report.pieces import Guess, attention_map, side_by_side
+from seq2rnn.text.segment import Pair
 
-MOST_PAIRS = 1000
+MAX_PAIRS = 1000
 SAMPLES = 6
 LONGEST_SAMPLE = 300
 """In characters."""
@@ -26,16 +27,14 @@ PROMPT, SEQUEL = 120, 160
 T = TypeVar("T")
 
 
-def findings(worker: Worker, dev: Sequence[Pair]) -> dict[str, Any]:
-    if isinstance(worker, Generator):
-        dev = dev[: 10 * MOST_PAIRS]
-        found = _continuations(worker, dev)
-    else:
-        dev = _spread(dev, MOST_PAIRS)
-        found = (
-            _translations(worker, dev) if isinstance(worker, Translator) else _labels(worker, dev)
-        )
-    sizes = gradient_flow(worker, dev)
+@singledispatch
+def findings(predictor: Predictor, dev: Sequence[Pair]) -> dict[str, Any]:
+    """A kind of predictor that is not registered below gets only the training curves."""
+    return {}
+
+
+def _flow(sizes: np.ndarray) -> dict[str, Any]:
+    found = {}
     if len(sizes) > 1 and np.isfinite(sizes).all() and sizes[0] > 0:
         points = [(back, size) for back, size in enumerate(sizes.tolist(), 1) if size > 0]
         svg = charts.lines("Steps back", "Gradient's norm", {"norm": points}, log=True)
@@ -43,21 +42,43 @@ def findings(worker: Worker, dev: Sequence[Pair]) -> dict[str, Any]:
     return found
 
 
+@findings.register
 def _translations(translator: Translator, dev: Sequence[Pair]) -> dict[str, Any]:
+    dev = _spread(dev, MAX_PAIRS)
     shown = _spread(sorted(filter(_is_readable, dev), key=lambda pair: len(pair.source)), SAMPLES)
     results = translator.search([pair.source for pair in shown], attention=True)
-    forced = translator.guess_forced(shown) if shown else []
+    forced = _forced_translations(translator, shown) if shown else []
     samples = [
-        {"pair": pair, "free": best.text, "forced": side_by_side(own), "map": attention_map(best)}
+        {"pair": pair, "free": best.text, "forced": own, "map": attention_map(best)}
         for pair, (best,), own in zip(shown, results, forced, strict=True)
     ]
-    return {"translations": samples, "by_length": _bleu_by_length(translator, dev)}
+    flow = _flow(gradient_flow(translator, dev))
+    return {"translations": samples, "by_length": _bleu_by_length(translator, dev), **flow}
+
+
+def _forced_translations(translator: Translator, pairs: Sequence[Pair]) -> list[list[Guess]]:
+    """Each target's pieces, beside what the model would write after the true ones before them."""
+    pipeline, (source, target) = translator.pipeline, translator.spec.tokenizers
+    sources, targets = zip(
+        *(pipeline.encode_pair(pipeline.prepare_pair(x)) for x in pairs), strict=True
+    )
+    batches = (
+        PaddedBatch.from_lists(sources, source.end_id),
+        PaddedBatch.from_lists(targets, target.end_id),
+    )
+    guessed = np.argmax(translator.model.call([batch.ids for batch in batches]), 2).tolist()
+    results = []
+    for pair, truth, guess in zip(pairs, targets, guessed, strict=True):
+        spans = pipeline.encode(pair.source).spans
+        sides = (target.pieces(ids, spans) for ids in ([*truth, target.end_id], guess))
+        results.append(side_by_side(*sides))
+    return results
 
 
 def _bleu_by_length(translator: Translator, dev: Sequence[Pair]) -> charts.Chart:
     sources, references = (np.array(side, object) for side in zip(*dev, strict=True))
     outputs = np.array(translator.translate(sources), object)
-    lengths = np.array([len(translator.blueprint.tokenizers.source.encode(x)) for x in sources])
+    lengths = np.array([len(translator.spec.tokenizers.source.encode(x)) for x in sources])
     edges = np.quantile(lengths, np.arange(1, LENGTH_GROUPS) / LENGTH_GROUPS)
     group, scorer, heights = np.searchsorted(edges, lengths), Scorer(translator.target_language), {}
     for rows in (group == number for number in np.unique(group)):
@@ -69,30 +90,35 @@ def _bleu_by_length(translator: Translator, dev: Sequence[Pair]) -> charts.Chart
     )
 
 
+@findings.register
 def _labels(labeller: Labeller, dev: Sequence[Pair]) -> dict[str, Any]:
+    dev = _spread(dev, MAX_PAIRS)
     results = labeller.log_probabilities(pair.source for pair in dev)
     samples: dict[bool, list] = {True: [], False: []}
     for pair, spans in zip(dev, results, strict=True):
         if _is_readable(pair):
-            texts = words(pair.source) if labeller.task == "tag" else [pair.source]
-            truths, guesses = labels_in(pair.target, labeller.task), labeller.choose(spans)
+            texts = labeller.split(pair.source)
+            truths, guesses = labeller.split(pair.target), labeller.best_labels(spans)
             samples[truths == guesses].append(list(zip(texts, truths, guesses, strict=True)))
     shown = [sample for kind in samples.values() for sample in _spread(kind, SAMPLES)]
-    return {"labelled": shown, "accuracy": labeller.score(dev, results)}
+    flow = _flow(gradient_flow(labeller, dev))
+    return {"labelled": shown, "accuracy": labeller.accuracy(dev, results), **flow}
 
 
+@findings.register
 def _continuations(generator: Generator, dev: Sequence[Pair]) -> dict[str, Any]:
+    dev, tokenizer = dev[: 10 * MAX_PAIRS], generator.spec.tokenizers.target
     text, samples = "".join(f"{line.source}\n" for line in dev), []
     for start in _spread(range(0, len(text) - 1, PROMPT + SEQUEL), SAMPLES // 2):
         stretch = text[start : start + PROMPT + SEQUEL]
         cut = max(stretch.rfind(" ", 0, PROMPT), stretch.rfind("\n", 0, PROMPT), 0)
         prompt, sequel = stretch[:cut], stretch[cut:]
-        guesses = generator.guess_forced(prompt, sequel)
-        free = generator.generate(prompt, length=len(guesses.truth), temperature=0.8)
-        samples.append(
-            {"prompt": prompt, "sequel": sequel, "forced": side_by_side(guesses), "free": free}
-        )
-    return {"continuations": samples}
+        before, truth = tokenizer.encode(prompt), tokenizer.encode(sequel)
+        guessed = np.argmax(generator.model.call([before + truth])[0, len(before) :], 1)
+        forced = side_by_side(tokenizer.pieces(truth), tokenizer.pieces(guessed.tolist()))
+        free = generator.generate(prompt, length=len(truth), temperature=0.8)
+        samples.append({"prompt": prompt, "sequel": sequel, "forced": forced, "free": free})
+    return {"continuations": samples, **_flow(gradient_flow(generator, dev))}
 
 
 def _is_readable(pair: Pair) -> bool:

@@ -6,19 +6,17 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.corpus.labels import labels_in
-from seq2rnn.inference.building import Worker
 from seq2rnn.inference.generator import Generator
-from seq2rnn.inference.labeller import Labeller
+from seq2rnn.inference.labellers import Labeller
 from seq2rnn.inference.translator import Translator
-from seq2rnn.layers.scan import watching
-from seq2rnn.models.padded_batch import Sentences
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.layers.scan import recording_states
+from seq2rnn.models.padded_batch import PaddedBatch
+from seq2rnn.text.segment import Pair
 
 ROWS = 32
 FARTHEST = 50
 VANISHED, FADED, EXPLODED = 0.01, 0.3, 10
-"""Sizes, beside that of one step back."""
+"""These are sizes relative to the gradient one step back."""
 
 
 class Probe(NamedTuple):
@@ -30,11 +28,12 @@ class Probe(NamedTuple):
     """Which of the model's loops to look into."""
 
 
-def gradient_flow(worker: Worker, pairs: Sequence[Pair]) -> np.ndarray:
+def gradient_flow(
+    predictor: Translator | Labeller | Generator, pairs: Sequence[Pair]
+) -> np.ndarray:
     """The gradient's norm at 1, 2, 3... steps back, as the median of long examples."""
-    with worker.device.scope():
-        probe = _probe(worker, pairs)
-        return np.zeros(0) if probe is None else measure(probe)
+    probe = _probe(predictor, pairs)
+    return np.zeros(0) if probe is None else measure(probe)
 
 
 def measure(probe: Probe) -> np.ndarray:
@@ -42,7 +41,7 @@ def measure(probe: Probe) -> np.ndarray:
 
     A loss that also reads earlier states directly, as a classifier's does, would hide the decay.
     """
-    with watching() as loops, tf.GradientTape(persistent=True) as tape:
+    with recording_states() as loops, tf.GradientTape(persistent=True) as tape:
         loss = tf.reduce_sum(probe.loss())
     states = [tf.nest.flatten(state) for state in loops[probe.loop]]
     nearest = [
@@ -75,48 +74,54 @@ def verdict(sizes: np.ndarray) -> str:
     return f"The gradient {word}: {len(sizes)} steps back, it has {shares[-1]:.0%} of its size."
 
 
-def _probe(worker: Worker, pairs: Sequence[Pair]) -> Probe | None:
-    if isinstance(worker, Generator):
-        stream = worker.stream(pairs)
-        ids = stream.stretches(np.arange(ROWS) * len(stream) // ROWS, FARTHEST + 2)
-        blank = worker.model.nothing_read(ROWS)
-        return Probe(lambda: worker.model.follow(ids, blank)[0][:, -1], np.full(ROWS, FARTHEST), -1)
+def _probe(predictor: Translator | Labeller | Generator, pairs: Sequence[Pair]) -> Probe | None:
+    if isinstance(predictor, Generator):
+        text, model = predictor.encode(pairs), predictor.model
+        ids = text.windows(np.arange(ROWS) * len(text) // ROWS, FARTHEST + 2)
+        zeros = model.zero_state(ROWS)
+        return Probe(lambda: model.score(ids, zeros)[0][:, -1], np.full(ROWS, FARTHEST), -1)
     whole = [pair for pair in pairs if all(pair)]
-    if isinstance(worker, Translator):
-        return _translation(worker, whole)
-    return _labelling(worker, whole)
+    if isinstance(predictor, Translator):
+        return _translation(predictor, whole)
+    return _labelling(predictor, whole)
 
 
 def _translation(translator: Translator, pairs: Sequence[Pair]) -> Probe | None:
     """The loss of a target's last piece, and the decoder's state."""
-    reader, writer = translator.blueprint.tokenizers
+    reader, writer = translator.spec.tokenizers
     rows = [(reader.encode(s)[: 4 * FARTHEST], writer.encode(t)[: FARTHEST + 1]) for s, t in pairs]
     if not rows:
         return None
     sources, targets = zip(*sorted(rows, key=lambda row: len(row[1]))[-ROWS:], strict=True)
-    source, target = Sentences.of(sources, reader.end_id), Sentences.of(targets, writer.end_id)
+    source, target = (
+        PaddedBatch.from_lists(sources, reader.end_id),
+        PaddedBatch.from_lists(targets, writer.end_id),
+    )
     last = target.length.numpy() - 2
-    return Probe(lambda: _at(translator.model.force(source, target).loss, last), last, -1)
+    return Probe(lambda: _at(translator.model.score(source, target).loss, last), last, -1)
 
 
 def _labelling(labeller: Labeller, pairs: Sequence[Pair]) -> Probe | None:
     """The loss of a text's last label, and the state of the top layer that reads forwards."""
-    tokenizer, model = labeller.blueprint.tokenizers.source, labeller.model
+    tokenizer, model = labeller.spec.tokenizers.source, labeller.model
     numbers = {label: number for number, label in enumerate(labeller.labels)}
     rows = []
     for text, target in pairs:
         ids = tokenizer.encode(text)[: FARTHEST + 1]
-        labels = labels_in(target, labeller.task)[: max(model.opens[ids].sum(), 1)]
+        labels = labeller.split(target)[: max(model.starts_span[ids].sum(), 1)]
         if labels[-1] in numbers:
             rows.append((ids, [numbers.get(label, 0) for label in labels]))
     if not rows:
         return None
     texts, truths = zip(*sorted(rows, key=lambda row: len(row[0]))[-ROWS:], strict=True)
-    pieces, right = Sentences.of(texts, tokenizer.end_id), Sentences.of(truths, 0)
+    pieces, right = (
+        PaddedBatch.from_lists(texts, tokenizer.end_id),
+        PaddedBatch.from_lists(truths, 0),
+    )
     return Probe(
-        lambda: _at(model.loss(pieces, right), right.length - 2),
+        lambda: _at(model.score(pieces, right), right.length - 2),
         pieces.length.numpy() - 2,
-        -2 if model.settings.bidirectional else -1,
+        -2 if model.architecture.bidirectional else -1,
     )
 
 

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader
 
-from seq2rnn.config.tasks import TASKS
 from seq2rnn.io.atomic import write_text
 from seq2rnn.metrics.stored import read_scores
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.tasks.registry import TASKS
 
 if TYPE_CHECKING:
-    from seq2rnn.inference.building import Worker
+    from seq2rnn.inference.predictor import Predictor
     from seq2rnn.inference.results import Translation
     from seq2rnn.inference.translator import Translator
 
 
-def write_report(run: Run, worker: "Worker | None") -> None:
+def write_report(run: Run, predictor: "Predictor | None") -> None:
     """Before a run has a model, its report has only the curves."""
     from seq2rnn.report.charts import training_charts
 
@@ -30,13 +30,14 @@ def write_report(run: Run, worker: "Worker | None") -> None:
         "config": run.config.read_text(encoding="utf-8", errors="replace"),
         "scores": read_scores(run.test_scores) if run.test_scores.exists() else None,
     }
-    if worker:
+    if predictor:
         from seq2rnn.report.findings import findings
 
-        settings = worker.blueprint.settings
-        values["figures"]["Parameters"] = f"{worker.model.count_params():,}"
-        values |= {"settings": settings, "kind": TASKS[settings.task].model}
-        values |= findings(worker, dev) if dev else {}
+        metadata = predictor.spec.metadata
+        values["figures"]["Parameters"] = f"{predictor.model.count_params():,}"
+        values |= {"metadata": metadata, "kind": TASKS[metadata.task].model_name}
+        with predictor.backend.device.scope(single_threaded=False):
+            values |= findings(predictor, dev) if dev else {}
     write_text(run.report, _templates().get_template("report.html").render(values))
 
 
@@ -47,7 +48,7 @@ def attention_page(
 
     lines = [(line, result.text, attention_map(result)) for line, result in results]
     template = _templates().get_template("attention.html")
-    return template.render(settings=translator.blueprint.settings, lines=lines, cut_short=cut_short)
+    return template.render(metadata=translator.spec.metadata, lines=lines, cut_short=cut_short)
 
 
 def _figures(records: Sequence[dict[str, Any]]) -> dict[str, str]:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from seq2rnn.inference.results import Guesses, Translation
+from seq2rnn.inference.results import Translation
 
-MOST_CELLS = 10_000
+MAX_CELLS = 10_000
 _BYTE = re.compile("<0x([0-9A-F]{2})>")
 
 
@@ -40,7 +40,7 @@ def spell(pieces: Sequence[str]) -> str:
 
 def attention_map(result: Translation) -> AttentionMap | None:
     """None if there is no attention, or too much of it to read."""
-    if result.attention is None or result.attention.size > MOST_CELLS:
+    if result.attention is None or result.attention.size > MAX_CELLS:
         return None
     across, down = clusters(result.source_pieces), clusters(result.pieces)
     summed = np.add.reduceat(result.attention, [group.start for group in across], axis=1)
@@ -50,8 +50,8 @@ def attention_map(result: Translation) -> AttentionMap | None:
     )
 
 
-def side_by_side(guesses: Guesses) -> list[Guess]:
-    return [Guess(*(spell(side[group]) for side in guesses)) for group in clusters(guesses.truth)]
+def side_by_side(truth: Sequence[str], guessed: Sequence[str]) -> list[Guess]:
+    return [Guess(spell(truth[group]), spell(guessed[group])) for group in clusters(truth)]
 
 
 def _bytes(piece: str) -> bytes:

@@ -11,18 +11,21 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from seq2rnn.layers.scan import scan
-from seq2rnn.search.step import Hypotheses, Problem, open_rows, take_rows
+from seq2rnn.search.step import Hypotheses, SearchProblem, open_rows, take_rows
 from seq2rnn.search.top_k import top_k
 
 
 class Beam(NamedTuple):
-    """The settings of a search. They may be tensors, so that changing them needs no new trace."""
+    """The options of a search. They may be tensors, so that changing them needs no new trace."""
 
     size: Any = 5
     length_penalty: Any = 1.0
     """A result's score is its log-probability over its length to this power."""
     margin: Any = math.inf
     """A hypothesis this many nats behind its sentence's best is dropped."""
+
+
+BEAM_SPEC = Beam(*(tf.TensorSpec([], dtype) for dtype in ("int32", "float32", "float32")))
 
 
 class _Live(NamedTuple):
@@ -34,14 +37,14 @@ class _Live(NamedTuple):
     state: Any
 
 
-class _Done(NamedTuple):
+class _Finished(NamedTuple):
     """What the search needs to know of the hypotheses that have ended."""
 
     room: tf.Tensor  # [batch, 1]: the places that they have left
     best: tf.Tensor  # [batch, 1]: their best score
 
 
-class _Trail(NamedTuple):
+class _Backpointers(NamedTuple):
     """For each step, sentence and rank: how the hypothesis there came about."""
 
     parent: Any  # the rank that it had a step before
@@ -49,19 +52,21 @@ class _Trail(NamedTuple):
     score: Any  # -inf unless it ends here
 
 
-def beam_search(problem: Problem, beam: Beam) -> Hypotheses:
+def beam_search(problem: SearchProblem, beam: Beam) -> Hypotheses:
     """Each sentence's results, best first."""
     search = _Search(problem, beam)
-    *_, trail = tf.while_loop(
+    *_, backpointers = tf.while_loop(
         lambda length, live, *_: tf.size(live.piece) > 0, search.advance, search.start()
     )
-    return search.trace_back(_Trail(*(array.stack() for array in trail)))
+    return search.trace_back(
+        _Backpointers(*(tf.transpose(x.stack(), [1, 0, 2]) for x in backpointers))
+    )
 
 
 class _Search:
     """The stages of a search, with the tensors that stay the same from step to step."""
 
-    def __init__(self, problem: Problem, beam: Beam) -> None:
+    def __init__(self, problem: SearchProblem, beam: Beam) -> None:
         self.problem, self.beam, self.bans = problem, beam, problem.bans()
         self.batch = tf.shape(problem.limit)[0]
         self.grid = tf.stack([self.batch, beam.size])
@@ -72,37 +77,41 @@ class _Search:
         self.no_totals = tf.fill([self.batch, beam.size, self.count], -math.inf)
         self.only_first = tf.one_hot(0, self.count, 0.0, -math.inf)
 
-    def start(self) -> tuple[int, _Live, _Done, _Trail]:
+    def start(self) -> tuple[int, _Live, _Finished, _Backpointers]:
         batch, problem = self.batch, self.problem
         place = tf.pad(self.sentences, [[0, 0], [0, 1]])
         live = _Live(place, tf.zeros([batch]), tf.fill([batch], problem.end_id), problem.state)
-        done = _Done(tf.fill([batch, 1], self.beam.size), tf.fill([batch, 1], -math.inf))
-        dtypes = _Trail(parent=tf.int32, piece=tf.int32, score=tf.float32)
-        trail = _Trail(*(tf.TensorArray(dtype, 0, dynamic_size=True) for dtype in dtypes))
-        return 1, open_rows(live), open_rows(done), trail
+        finished = _Finished(tf.fill([batch, 1], self.beam.size), tf.fill([batch, 1], -math.inf))
+        dtypes = _Backpointers(parent=tf.int32, piece=tf.int32, score=tf.float32)
+        backpointers = _Backpointers(
+            *(tf.TensorArray(dtype, 0, dynamic_size=True) for dtype in dtypes)
+        )
+        return 1, open_rows(live), open_rows(finished), backpointers
 
-    def advance(self, length: tf.Tensor, live: _Live, done: _Done, trail: _Trail) -> tuple:
+    def advance(
+        self, length: tf.Tensor, live: _Live, finished: _Finished, backpointers: _Backpointers
+    ) -> tuple:
         """Chooses every hypothesis's `length`-th piece."""
         totals, pieces, state = self.extend(live, length)
         total, parent, row, piece = self.rank(live, totals, pieces)  # [batch, beam], best first
 
         scale = tf.cast(length, tf.float32) ** self.beam.length_penalty
-        leader = tf.maximum(tf.reduce_max(total, 1, keepdims=True), scale * done.best)
-        kept = (self.ranks < done.room) & (total > leader - self.beam.margin)
+        leader = tf.maximum(tf.reduce_max(total, 1, keepdims=True), scale * finished.best)
+        kept = (self.ranks < finished.room) & (total > leader - self.beam.margin)
         ended = kept & tf.equal(piece, self.problem.end_id)
 
         score = tf.where(ended, total / scale, -math.inf)
-        written = zip(trail, (parent, piece, score), strict=True)
-        trail = _Trail(*(array.write(length - 1, x) for array, x in written))
-        done = _Done(
-            room=done.room - tf.reduce_sum(tf.cast(ended, tf.int32), 1, keepdims=True),
-            best=tf.maximum(done.best, tf.reduce_max(score, 1, keepdims=True)),
+        written = zip(backpointers, (parent, piece, score), strict=True)
+        backpointers = _Backpointers(*(array.write(length - 1, x) for array, x in written))
+        finished = _Finished(
+            room=finished.room - tf.reduce_sum(tf.cast(ended, tf.int32), 1, keepdims=True),
+            best=tf.maximum(finished.best, tf.reduce_max(score, 1, keepdims=True)),
         )
 
         place = tf.cast(tf.where(kept & ~ended), tf.int32)
         cell = tf.reduce_sum(place * self.strides, 1)
         total, piece, row = (_pick(x, cell) for x in (total, piece, row))
-        return length + 1, _Live(place, total, piece, take_rows(state, row)), done, trail
+        return length + 1, _Live(place, total, piece, take_rows(state, row)), finished, backpointers
 
     def extend(self, live: _Live, length: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, Any]:
         """Each row's likeliest continuations [rows, count]: their totals, pieces and state."""
@@ -125,22 +134,22 @@ class _Search:
         row = _pick(row_at, self.first_cell + parent)
         return total, parent, row, _pick(pieces, row * self.count + choice % self.count)
 
-    def trace_back(self, trail: _Trail) -> Hypotheses:
-        """Picks the best ends in a trail of [time, batch, beam], and follows each to its start."""
-        scores = tf.reshape(tf.transpose(trail.score, [1, 0, 2]), [self.batch, -1])
+    def trace_back(self, backpointers: _Backpointers) -> Hypotheses:
+        """Picks the best ends, and follows the backpointers [batch, time, beam] to their starts."""
+        scores = tf.reshape(backpointers.score, [self.batch, -1])
         score, end = tf.math.top_k(scores, self.beam.size)
         length = tf.where(score > -math.inf, end // self.beam.size + 1, 0)
-        within = tf.range(tf.shape(trail.score)[0])[:, None, None] < length
+        within = tf.range(tf.shape(backpointers.score)[1])[:, None] < length[:, None]
 
         def step_back(inputs: tuple, cell: tf.Tensor) -> tuple[tuple[tf.Tensor], tf.Tensor]:
             parent_cell, piece, inside = inputs
             return (_pick(piece, cell),), tf.where(inside, _pick(parent_cell, cell), cell)
 
-        inputs = (self.first_cell + trail.parent, trail.piece, within)
+        inputs = (self.first_cell[:, None] + backpointers.parent, backpointers.piece, within)
         last_cell = self.first_cell + end % self.beam.size
         (ids,), _ = scan(step_back, inputs, last_cell, outputs=(tf.int32,), reverse=True)
         ids = tf.where(within, ids, self.problem.end_id)
-        return Hypotheses(tf.transpose(ids, [1, 2, 0]), length, score)
+        return Hypotheses(tf.transpose(ids, [0, 2, 1]), length, score)
 
 
 def _pick(table: tf.Tensor, cells: tf.Tensor) -> tf.Tensor:

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from seq2rnn.search.step import Hypotheses, Problem, open_rows, take_rows
+from seq2rnn.search.step import Hypotheses, SearchProblem, open_rows, take_rows
 
 
 class Sampler(NamedTuple):
-    """The settings of a search. They may be tensors, so that changing them needs no new trace."""
+    """The options of sampling. They may be tensors, so that changing them needs no new trace."""
 
     temperature: Any = 1.0
     top_k: Any = 0
@@ -19,11 +19,14 @@ class Sampler(NamedTuple):
     length_penalty: Any = 1.0
 
 
-def sample(problem: Problem, sampler: Sampler, dice: tf.Tensor) -> Hypotheses:
+SAMPLER_SPEC = Sampler(*(tf.TensorSpec([], x) for x in ("float32", "int32", "float32", "float32")))
+
+
+def sample(problem: SearchProblem, sampler: Sampler, uniforms: tf.Tensor) -> Hypotheses:
     """One result for each sentence, scored by the model's own distribution.
 
-    All chance is in `dice` [batch, time], uniform in [0, 1), so a sentence's result does not depend
-    on the batch that it is in.
+    All randomness comes from `uniforms` [batch, time], which lie in [0, 1). So a sentence's result
+    does not depend on the batch that it is in.
     """
     batch, longest = tf.shape(problem.limit)[0], tf.reduce_max(problem.limit)
     bans = problem.bans()
@@ -32,8 +35,8 @@ def sample(problem: Problem, sampler: Sampler, dice: tf.Tensor) -> Hypotheses:
         previous, sentence, state = live
         logits, state = problem.step(previous, sentence, state)
         log_probabilities = tf.nn.log_softmax(logits)
-        throw = tf.gather(dice[:, t], sentence)
-        piece = _draw(log_probabilities + bans(sentence, t + 1), throw, sampler)
+        uniform = tf.gather(uniforms[:, t], sentence)
+        piece = _draw(log_probabilities + bans(sentence, t + 1), uniform, sampler)
         piece = tf.where(tf.gather(problem.limit, sentence) > t + 1, piece, problem.end_id)
 
         gain = tf.gather(log_probabilities, piece, batch_dims=1)
@@ -55,13 +58,13 @@ def sample(problem: Problem, sampler: Sampler, dice: tf.Tensor) -> Hypotheses:
     return Hypotheses(ids[:, None], length[:, None], score[:, None])
 
 
-def _draw(logits: tf.Tensor, throw: tf.Tensor, sampler: Sampler) -> tf.Tensor:
-    """Lays the pieces' probabilities end to end, and picks the one that `throw` [rows] lands on."""
+def _draw(logits: tf.Tensor, uniform: tf.Tensor, sampler: Sampler) -> tf.Tensor:
+    """Lays the pieces' probabilities end to end, and picks the one where `uniform` [rows] falls."""
     vocab = logits.shape[1]
     count = tf.where(sampler.top_k > 0, tf.minimum(sampler.top_k, vocab), vocab)
     ranked, pieces = tf.math.top_k(logits, count)
     ranked = (ranked - ranked[:, :1]) / sampler.temperature
     before = tf.cumsum(tf.nn.softmax(ranked), 1, exclusive=True)
     ends = tf.cumsum(tf.exp(tf.where(before < sampler.top_p, ranked, -math.inf)), 1)
-    rank = tf.math.count_nonzero(ends < throw[:, None] * ends[:, -1:], 1, dtype=tf.int32)
+    rank = tf.math.count_nonzero(ends < uniform[:, None] * ends[:, -1:], 1, dtype=tf.int32)
     return tf.gather(pieces, rank, batch_dims=1)

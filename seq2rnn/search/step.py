@@ -13,7 +13,7 @@ A row is one unfinished hypothesis. A state is any nest of tensors with a row on
 """
 
 
-class Problem(NamedTuple):
+class SearchProblem(NamedTuple):
     """A batch of sentences to search."""
 
     step: Step

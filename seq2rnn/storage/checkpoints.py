@@ -6,42 +6,40 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from seq2rnn.config.schema import Config
+from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.errors import UserError
-from seq2rnn.messages import console
+from seq2rnn.messages import log
 from seq2rnn.storage.arrays import Arrays, DamagedError, read_arrays, write_arrays
-from seq2rnn.storage.model_folder import ModelSettings
+from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
 _TOKENIZERS = ("tokenizers/source", "tokenizers/target")
 
 
-class Origin(NamedTuple):
-    """What a run was started from."""
+class RunSpec(NamedTuple):
+    """Everything about a run that is settled before its first step."""
 
-    config: Config
+    config: ResolvedConfig
     digests: dict[str, str]
     """A hash of the content behind each config key that names files."""
-    tokenizers: Tokenizers
-    settings: ModelSettings | None = None
-    """Those of the run's model, or until it has one, of the model that it starts from."""
+    model: ModelSpec
 
 
 class Checkpoint(NamedTuple):
-    origin: Origin
+    spec: RunSpec
     progress: dict[str, Any]
     arrays: Arrays
     """The weights and the optimizer's state."""
 
 
 def write_checkpoint(folder: Path, step: int, checkpoint: Checkpoint) -> None:
-    config, digests, tokenizers, settings = checkpoint.origin
+    config, digests, (metadata, tokenizers) = checkpoint.spec
     path = folder / f"step-{step:09}.npz"
     protos = (np.frombuffer(tokenizer.proto, np.uint8) for tokenizer in tokenizers)
     header = {
         "config": config.model_dump(),
         "digests": digests,
-        "settings": settings and settings.model_dump(),
+        "settings": metadata.model_dump(),
         "progress": checkpoint.progress,
     }
     write_arrays(path, header, {**checkpoint.arrays, **dict(zip(_TOKENIZERS, protos, strict=True))})
@@ -56,16 +54,14 @@ def read_checkpoint(folder: Path) -> Checkpoint | None:
         try:
             header, arrays = read_arrays(path)
         except DamagedError:
-            console.warn(f"The checkpoint {path} is damaged, so it is passed over.")
+            log.warn(f"The checkpoint {path} is damaged, so it is passed over.")
             continue
         for damaged in paths[:place]:  # Left in place, it would count as one of the two to keep.
             damaged.replace(damaged.with_suffix(".damaged"))
         tokenizers = Tokenizers(*(Tokenizer(arrays.pop(name).tobytes()) for name in _TOKENIZERS))
-        settings = header["settings"] and ModelSettings.model_validate(header["settings"])
-        origin = Origin(
-            Config.model_validate(header["config"]), header["digests"], tokenizers, settings
-        )
-        return Checkpoint(origin, header["progress"], arrays)
+        model = ModelSpec(ModelMetadata.model_validate(header["settings"]), tokenizers)
+        spec = RunSpec(ResolvedConfig.model_validate(header["config"]), header["digests"], model)
+        return Checkpoint(spec, header["progress"], arrays)
     if paths:
         raise UserError(
             f"Every checkpoint in {folder} is damaged, so the run cannot go on. "
@@ -75,14 +71,14 @@ def read_checkpoint(folder: Path) -> Checkpoint | None:
 
 
 def pack(checkpoint: Checkpoint) -> bytes:
-    """Its file's content, to send to another process."""
+    """A checkpoint as bytes, to send to another process."""
     with TemporaryDirectory() as folder:
         write_checkpoint(Path(folder), 0, checkpoint)
         return _newest_first(Path(folder))[0].read_bytes()
 
 
 def unpack(content: bytes) -> Checkpoint | None:
-    """None for no content."""
+    """The inverse of `pack`. Empty content gives None."""
     with TemporaryDirectory() as folder:
         if content:
             Path(folder, "step-0.npz").write_bytes(content)

@@ -7,9 +7,7 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import BaseModel
-
-from seq2rnn.config.schema import ModelConfig, TaskName
+from seq2rnn.config.resolved import Architecture
 from seq2rnn.errors import UserError
 from seq2rnn.io.atomic import replacing
 from seq2rnn.storage.arrays import (
@@ -21,55 +19,45 @@ from seq2rnn.storage.arrays import (
     write_arrays,
 )
 from seq2rnn.text.languages import base_language
-from seq2rnn.text.spans import Kind
+from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
-SETTINGS = "model.json"
+METADATA = "model.json"
 WEIGHTS = "weights.npz"
 TOKENIZERS = ("source.model", "target.model")
 
 
-class ModelSettings(BaseModel, frozen=True):
-    task: TaskName = "translate"
+class ModelMetadata(TextProfile, frozen=True):
+    """The content of `model.json`."""
+
+    task: str = "translate"
     source_language: str
     target_language: str
-    model: ModelConfig
-    longest_source: int
-    """The most pieces that a training source had. Longer input is split into sentences."""
-    usual_sentences: int
-    """The sentences that 95% of training sources stay within. Input with more is split too."""
-    length_ratio: float
-    """Target pieces for each source piece in training. It scales the cap on output length."""
-    literals: list[Kind]
-    """The kinds of text that are copied, not translated."""
+    model: Architecture
     shortlist: list[int]
     """The ids of the pieces that the model can write."""
-    labels: list[str] = []
-    """What a classifier or a tagger chooses from."""
 
     @property
     def languages(self) -> str:
         return " to ".join(map(base_language, (self.source_language, self.target_language)))
 
 
-class Blueprint(NamedTuple):
-    """A model but for its weights."""
+class ModelSpec(NamedTuple):
+    """Everything about a model except its weights."""
 
-    settings: ModelSettings
+    metadata: ModelMetadata
     tokenizers: Tokenizers
 
 
-def write_model(
-    folder: Path, blueprint: Blueprint, weights: Arrays, header: dict[str, Any]
-) -> None:
-    if (folder / SETTINGS).exists():
+def write_model(folder: Path, spec: ModelSpec, weights: Arrays, header: dict[str, Any]) -> None:
+    if (folder / METADATA).exists():
         write_arrays(folder / WEIGHTS, header, weights)
         return
     with replacing(folder) as draft:
         draft.mkdir()
-        settings = {"format_version": FORMAT_VERSION, **blueprint.settings.model_dump()}
-        (draft / SETTINGS).write_text(as_json(settings), encoding="utf-8")
-        write_tokenizers(draft, blueprint.tokenizers)
+        metadata = {"format_version": FORMAT_VERSION, **spec.metadata.model_dump()}
+        (draft / METADATA).write_text(as_json(metadata), encoding="utf-8")
+        write_tokenizers(draft, spec.tokenizers)
         write_arrays(draft / WEIGHTS, header, weights)
 
 
@@ -88,7 +76,7 @@ def find_model(path: str | Path) -> Path:
     """The model folder that `path` is, or that it holds as a run."""
     path = Path(path).expanduser()
     for folder in (path / "model", path):
-        if any((folder / name).is_file() for name in (SETTINGS, WEIGHTS)):
+        if any((folder / name).is_file() for name in (METADATA, WEIGHTS)):
             return folder
     if (path / "checkpoints").is_dir():
         raise UserError(f"The run {path} holds no model yet. Run `seq2rnn fit` on it.")
@@ -96,13 +84,20 @@ def find_model(path: str | Path) -> Path:
     raise UserError(f"{path} {found}. Give a run's folder, or the model/ folder in it.")
 
 
-def read_model(folder: Path) -> tuple[Blueprint, Arrays]:
-    settings = read_settings(folder)
+def read_model(folder: Path) -> tuple[ModelSpec, Arrays]:
+    return read_spec(folder), read_weights(folder)
+
+
+def read_weights(folder: Path) -> Arrays:
+    return read_arrays(_present(folder / WEIGHTS))[1]
+
+
+def read_spec(folder: Path) -> ModelSpec:
+    metadata = read_metadata(folder)
     tokenizers = Tokenizers(*(_read_tokenizer(_present(folder / name)) for name in TOKENIZERS))
-    if not set(settings.shortlist) <= set(range(tokenizers.target.size)):
-        raise DamagedError(folder / SETTINGS, "its shortlist does not fit the tokenizer")
-    _, weights = read_arrays(_present(folder / WEIGHTS))
-    return Blueprint(settings, tokenizers), weights
+    if not set(metadata.shortlist) <= set(range(tokenizers.target.size)):
+        raise DamagedError(folder / METADATA, "its shortlist does not fit the tokenizer")
+    return ModelSpec(metadata, tokenizers)
 
 
 def _present(path: Path) -> Path:
@@ -111,12 +106,12 @@ def _present(path: Path) -> Path:
     return path
 
 
-def read_settings(folder: Path) -> ModelSettings:
-    path = _present(folder / SETTINGS)
+def read_metadata(folder: Path) -> ModelMetadata:
+    path = _present(folder / METADATA)
     try:
         values = json.loads(path.read_bytes())
         check_version(path, values)
-        return ModelSettings.model_validate(values)
+        return ModelMetadata.model_validate(values)
     except UserError:
         raise
     except ValueError as error:

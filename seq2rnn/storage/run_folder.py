@@ -6,17 +6,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from seq2rnn.config.schema import TaskName
 from seq2rnn.errors import UserError
 from seq2rnn.io.atomic import cannot_write, locked, remove_drafts, write_lines
 from seq2rnn.io.lines import read_aligned
 from seq2rnn.storage.arrays import read_arrays
 from seq2rnn.storage.checkpoints import Checkpoint, read_checkpoint
 from seq2rnn.storage.model_folder import WEIGHTS
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 
-class HeldOut:
+class StoredSplit:
     """A copy of a split's cleaned pairs, so that a run can be judged without its corpus."""
 
     def __init__(self, folder: Path) -> None:
@@ -42,12 +41,10 @@ class Run:
         self.checkpoints = self.folder / "checkpoints"
         self.metrics = self.folder / "metrics.jsonl"
         self.tensorboard = self.folder / "tensorboard"
+        self.data = self.folder / "given-pairs"
         self.report = self.folder / "report.html"
-        self.dev, self.test = HeldOut(self.folder / "dev"), HeldOut(self.folder / "test")
+        self.dev, self.test = StoredSplit(self.folder / "dev"), StoredSplit(self.folder / "test")
         self.test_scores = self.test.folder / "scores.json"
-
-    def test_output(self, task: TaskName) -> Path:
-        return self.test.folder / ("translation.txt" if task == "translate" else "prediction.txt")
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -61,6 +58,7 @@ class Run:
                 self.folder,
                 self.model,
                 self.checkpoints,
+                self.data,
                 self.dev.folder,
                 self.test.folder,
             ):
@@ -68,7 +66,8 @@ class Run:
             yield
 
     def last_checkpoint(self) -> Checkpoint | None:
-        """None for a new run. A checkpoint is a run's first file, so any other is not ours."""
+        """None for a new run. A run writes a checkpoint first, so other files without one are the
+        user's own."""
         checkpoint = read_checkpoint(self.checkpoints)
         ours = self.config, self.model, self.metrics, self.report, self.dev.folder, self.test.folder
         taken = [path.name for path in ours if path.exists()]
@@ -80,7 +79,7 @@ class Run:
         return checkpoint
 
     def best_rank(self) -> list[float]:
-        """How the stored model did in validation. The empty list is below every other."""
+        """How the stored model did in validation. With no model it is empty, which ranks last."""
         with suppress(FileNotFoundError, UserError):
             return read_arrays(self.model / WEIGHTS)[0]["rank"]
         return []

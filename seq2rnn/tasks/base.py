@@ -1,53 +1,110 @@
-"""What the tasks share."""
+"""What every task provides.
 
-from collections.abc import Sequence
-from contextlib import nullcontext
-from typing import Any
+Reading and checking data must not wait for TensorFlow. So a task imports the parts that need it
+inside the methods that use them.
+"""
 
-import numpy as np
+from __future__ import annotations
 
-from seq2rnn.corpus.batches import plan_epoch, to_bucket
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from seq2rnn.config.draft import Draft
+from seq2rnn.config.resolved import Hyperparameters, ResolvedConfig
+from seq2rnn.config.schema import Config, DataConfig
 from seq2rnn.corpus.examples import Examples
+from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
-from seq2rnn.hardware.device import Device
-from seq2rnn.inference.building import build_model
-from seq2rnn.models.padded_batch import SENTENCES, Sentences
-from seq2rnn.models.weights import Named
-from seq2rnn.storage.checkpoints import Origin
-from seq2rnn.storage.model_folder import Blueprint
-from seq2rnn.tasks.metadata import describe
+from seq2rnn.inference.predictor import Predictor
+from seq2rnn.storage.model_folder import ModelSpec
+from seq2rnn.text.profile import TextProfile
+from seq2rnn.text.segment import Pair
+from seq2rnn.text.tokenizer import Tokenizers
+from seq2rnn.training.objective import Batches, Loss, Validation
 
-Batch = tuple[Sentences, Sentences]
+if TYPE_CHECKING:
+    from seq2rnn.export.modules import ExportModule
+    from seq2rnn.hardware.device import Device
+    from seq2rnn.layers.dropout import Dropout
+    from seq2rnn.models.base import Model
+
+# These are the settings that only some kinds of model use.
+PAIR_SETTINGS = (
+    *("data.max_length_ratio", "data.copy_literals", "training.teacher_forcing"),
+    *("tokenizer.joint", "tokenizer.target_path"),
+    *("model.attention", "model.attention_size", "model.lexical_shortcut"),
+)
+DECODER_SETTINGS = ("model.decoder_layers", "model.shortlist", "model.tie_embeddings")
+ENCODER_SETTINGS = ("model.encoder_layers", "model.bidirectional", "model.initial_state")
 
 
-class BaseTask:
-    signature: Any = (SENTENCES, SENTENCES)
+class Task(ABC):
+    corpus_kind: CorpusKind
+    model_name: str
+    """What its model is called in messages."""
+    command: str
+    """The command that uses its model."""
+    output_file = "prediction.txt"
+    """Where a run keeps the model's output for the test split."""
+    unused_settings: tuple[str, ...] = ()
+    training_defaults: Mapping[str, Any] = MappingProxyType({})
+    """Where its defaults for `training` differ from the schema's."""
+    tokens_per_minute = 450_000
+    """About how fast one core trains it. This turns a budget of minutes into steps."""
 
-    def __init__(self, origin: Origin, corpus: Corpus, examples: Examples, device: Device) -> None:
-        self.seed, self.training = origin.config.seed, origin.config.training
-        self.examples, self.dev = examples, corpus.dev
-        self.blueprint = Blueprint(describe(origin, corpus, examples), origin.tokenizers)
-        self.carried: Named = {}
-        with device.scope():
-            with device.strategy.scope() if device.strategy else nullcontext():
-                self.model = build_model(self.blueprint, self.seed, self.training.bptt_window)
-            self.prepare(device)
+    @property
+    def name(self) -> str:
+        return self.corpus_kind.task
 
-    def prepare(self, device: Device) -> None:
-        """Sets up whatever else the task needs, once it has its model."""
+    def check_config(self, config: Config, draft: Draft) -> None:  # noqa: B027
+        """Refuses a config that fits the schema but not this task."""
 
-    def plan(self, epoch: int) -> Sequence[np.ndarray]:
-        examples, size = self.examples, self.training.batch_tokens
-        return plan_epoch(
-            examples.source, examples.pieces, examples.weights, size, self.seed, epoch
-        )
+    def check_environment(self, config: Config) -> None:  # noqa: B027
+        """Refuses to start a run that would fail later for lack of a library."""
 
-    def batch(self, rows: np.ndarray) -> Any:
-        sides = self.examples.source.padded(rows), self.examples.target.padded(rows)
-        if self.training.xla:
-            # A source needs its end. So does a row of labels, but there it is not counted.
-            sides = to_bucket(*sides, spare_target_length=int(bool(self.examples.labels)))
-        return Sentences(*sides[0]), Sentences(*sides[1])
+    def default_output(self, data: DataConfig) -> str:
+        return f"runs/{self.name}"
 
-    def keep(self, rows: np.ndarray, carry: Any) -> None:
-        """Most tasks carry nothing."""
+    def profile_text(
+        self, corpus: Corpus, tokenizers: Tokenizers, data: DataConfig, parent: TextProfile | None
+    ) -> TextProfile:
+        """Settles what encoding needs to know. `parent` is the model that is being fine-tuned."""
+        return TextProfile()
+
+    @abstractmethod
+    def make_examples(
+        self, corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile
+    ) -> Examples: ...
+
+    @abstractmethod
+    def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model: ...
+
+    def make_batches(self, model: Any, examples: Examples, config: ResolvedConfig) -> Batches:
+        from seq2rnn.training.padded_batches import PaddedBatches
+
+        return PaddedBatches(examples, config.training, config.seed)
+
+    @abstractmethod
+    def loss(
+        self, model: Any, training: Hyperparameters, batch: Any, dropout: Dropout, spent: Any
+    ) -> Loss:
+        """`spent` is the fraction of the budget used so far."""
+
+    @abstractmethod
+    def validate(self, predictor: Any, dev: Sequence[Pair]) -> Validation: ...
+
+    @abstractmethod
+    def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Predictor: ...
+
+    @abstractmethod
+    def make_export_module(self, spec: ModelSpec, model: Any, **options: Any) -> ExportModule: ...
+
+    def export(
+        self, spec: ModelSpec, model: Any, folder: str | Path, *, ids: bool, **options: Any
+    ) -> None:
+        from seq2rnn.export.saved_model import write_saved_model
+
+        write_saved_model(self.make_export_module(spec, model, **options), folder, ids=ids)

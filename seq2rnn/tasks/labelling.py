@@ -1,33 +1,127 @@
-"""Classifying and tagging, as the training loop sees them."""
+"""Classifying and tagging: one label for a whole text, or one for each of its words."""
 
-import tensorflow as tf
+from __future__ import annotations
 
-from seq2rnn.corpus.labels import labels_in
-from seq2rnn.hardware.device import Device
-from seq2rnn.inference.labeller import Labeller
-from seq2rnn.layers.dropout import Noise
-from seq2rnn.tasks.base import BaseTask, Batch
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from seq2rnn.config.resolved import Hyperparameters
+from seq2rnn.config.schema import DataConfig
+from seq2rnn.corpus.examples import Examples, encode_pairs
+from seq2rnn.corpus.kind import CorpusKind
+from seq2rnn.corpus.labels import count_labels, label_set
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.formats.parts import read_labelled, read_tagged
+from seq2rnn.inference.labellers import Classifier, Labeller, Tagger
+from seq2rnn.storage.model_folder import ModelSpec
+from seq2rnn.tasks.base import DECODER_SETTINGS, PAIR_SETTINGS, Task
+from seq2rnn.text.profile import TextProfile
+from seq2rnn.text.segment import Pair
+from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 from seq2rnn.training.objective import Loss, Validation
 
+if TYPE_CHECKING:
+    from seq2rnn.export.modules import ExportModule
+    from seq2rnn.hardware.device import Device
+    from seq2rnn.layers.dropout import Dropout
+    from seq2rnn.models.base import Model
 
-class LabellingTask(BaseTask):
-    def prepare(self, device: Device) -> None:
-        self.labeller = Labeller(self.blueprint, self.model, device)
-        self.numbers = {label: number for number, label in enumerate(self.labeller.labels)}
 
-    def loss(self, batch: Batch, noise: Noise, spent: tf.Tensor) -> Loss:
+class Labelling(Task):
+    labeller: type[Labeller]
+    command = "predict"
+    unused_settings = PAIR_SETTINGS + DECODER_SETTINGS
+
+    def span_starts(self, tokenizer: Tokenizer) -> list[int]:
+        """The pieces at which a new span starts. With none, the whole text is one span."""
+        return []
+
+    def profile_text(
+        self, corpus: Corpus, tokenizers: Tokenizers, data: DataConfig, parent: TextProfile | None
+    ) -> TextProfile:
+        found = corpus.cache.cached_value(
+            ("labels",), lambda: sorted(count_labels(corpus.train, self.labeller.split))
+        )
+        return TextProfile(labels=label_set(found, parent.labels if parent else None))
+
+    def make_examples(
+        self, corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile
+    ) -> Examples:
+        tokenizer, numbers = tokenizers.source, _numbered(profile.labels)
+
+        def encode(pair: Pair) -> tuple[list[int], list[int]]:
+            labels = [numbers[label] for label in self.labeller.split(pair.target)]
+            return self.labeller.encode(tokenizer, pair.source), labels
+
+        key = tokenizer.proto, profile.labels
+        texts, labels = encode_pairs(corpus, corpus.train, encode, [tokenizer.end_id, 0], key)
+        return Examples(texts, labels, corpus.weights, target_is_labels=True)
+
+    def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model:
+        from seq2rnn.models import LabellingModel
+        from seq2rnn.models.base import Vocabularies
+
+        tokenizer, labels = spec.tokenizers.source, spec.metadata.labels
+        vocabularies = Vocabularies(
+            tokenizer.size, len(labels), tokenizer.end_id, span_starts=self.span_starts(tokenizer)
+        )
+        return LabellingModel(spec.metadata.model, vocabularies, bptt_window)
+
+    def loss(
+        self, model: Any, training: Hyperparameters, batch: Any, dropout: Dropout, spent: Any
+    ) -> Loss:
         text, labels = batch
-        loss = self.model.loss(text, labels, noise, self.training.label_smoothing)
-        return Loss(tf.reduce_sum(loss), tf.reduce_sum(labels.length - 1))
+        return Loss(model.score(text, labels, dropout, training.label_smoothing), labels.length - 1)
 
-    def validate(self) -> Validation:
+    def validate(self, predictor: Labeller, dev: Sequence[Pair]) -> Validation:
         """The loss of the labels that the model knows, without smoothing, and the accuracy."""
-        results = self.labeller.log_probabilities(pair.source for pair in self.dev)
+        results = predictor.log_probabilities(pair.source for pair in dev)
+        numbers = _numbered(predictor.labels)
         losses = [
-            -float(span[self.numbers[label]])
-            for pair, spans in zip(self.dev, results, strict=True)
-            for label, span in zip(labels_in(pair.target, self.labeller.task), spans, strict=False)
-            if label in self.numbers
+            -float(span[numbers[label]])
+            for pair, spans in zip(dev, results, strict=True)
+            for label, span in zip(predictor.split(pair.target), spans, strict=False)
+            if label in numbers
         ]
-        accuracy = self.labeller.score(self.dev, results).accuracy
+        accuracy = predictor.accuracy(dev, results).accuracy
         return Validation(sum(losses) / max(len(losses), 1), "accuracy", accuracy)
+
+    def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Labeller:
+        from seq2rnn.backends.tensorflow.labelling import TensorFlowLabelling
+
+        return self.labeller(spec, TensorFlowLabelling(model, device), self.export)
+
+
+class Classification(Labelling):
+    corpus_kind = CorpusKind(
+        "classify", "texts", ("text", "label"), read_labelled, split_labels=Classifier.split
+    )
+    model_name = "classifier"
+    labeller = Classifier
+
+    def make_export_module(self, spec: ModelSpec, model: Any, **options: Any) -> ExportModule:
+        from seq2rnn.export.modules import ClassifierModule
+
+        return ClassifierModule(spec, model, **options)
+
+
+class Tagging(Labelling):
+    corpus_kind = CorpusKind(
+        "tag", "sentences", ("words", "tags"), read_tagged, split_labels=Tagger.split
+    )
+    model_name = "tagger"
+    labeller = Tagger
+
+    def span_starts(self, tokenizer: Tokenizer) -> list[int]:
+        return np.flatnonzero(tokenizer.word_starts).tolist()
+
+    def make_export_module(self, spec: ModelSpec, model: Any, **options: Any) -> ExportModule:
+        from seq2rnn.export.modules import TaggerModule
+
+        return TaggerModule(spec, model, **options)
+
+
+def _numbered(labels: Sequence[str]) -> dict[str, int]:
+    return {label: number for number, label in enumerate(labels)}

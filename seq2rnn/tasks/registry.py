@@ -1,16 +1,22 @@
-"""The task object for each value of `task`."""
+"""Every task, by its name in a config."""
 
-from collections.abc import Callable
+from seq2rnn.errors import UserError
+from seq2rnn.tasks import labelling, language_modelling, translation
+from seq2rnn.tasks.base import Task
 
-from seq2rnn.config.schema import TaskName
-from seq2rnn.tasks.labelling import LabellingTask
-from seq2rnn.tasks.language import LanguageTask
-from seq2rnn.tasks.translation import TranslationTask
-from seq2rnn.training.objective import Task
-
-TASK_TYPES: dict[TaskName, Callable[..., Task]] = {
-    "translate": TranslationTask,
-    "classify": LabellingTask,
-    "tag": LabellingTask,
-    "language_model": LanguageTask,
+TASKS: dict[str, Task] = {
+    task.name: task
+    for task in (
+        translation.Translation(),
+        labelling.Classification(),
+        labelling.Tagging(),
+        language_modelling.LanguageModelling(),
+    )
 }
+
+
+def find_task(name: str) -> Task:
+    """The task of a stored model."""
+    if name not in TASKS:
+        raise UserError(f"The model is for the unknown task {name!r}. Upgrade to a newer seq2rnn.")
+    return TASKS[name]

@@ -1,44 +1,137 @@
-"""Translation, as the training loop sees it."""
+"""Translation: from a sentence to a sentence in another language."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import tensorflow as tf
 
-from seq2rnn.backends.tensorflow.search_graph import Engine
-from seq2rnn.config.schema import ForcingSchedule
-from seq2rnn.hardware.device import Device
-from seq2rnn.inference.translator import MOST_PIECES_TO_SCORE, Translator
-from seq2rnn.layers.dropout import Noise
+from seq2rnn.config.draft import Draft
+from seq2rnn.config.mistakes import missing
+from seq2rnn.config.resolved import Hyperparameters
+from seq2rnn.config.schema import Config, DataConfig, ForcingSchedule
+from seq2rnn.corpus.examples import Examples, encode_pairs
+from seq2rnn.corpus.kind import CorpusKind
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.synthetic_pairs import make_synthetic_pairs
+from seq2rnn.formats.parts import read_pairs
+from seq2rnn.inference.translator import MAX_PIECES_TO_SCORE, Translator
 from seq2rnn.metrics.bleu import Scorer
-from seq2rnn.tasks.base import BaseTask, Batch
+from seq2rnn.storage.model_folder import ModelSpec
+from seq2rnn.tasks.base import Task
+from seq2rnn.text.pipeline import Pipeline
+from seq2rnn.text.profile import TextProfile
+from seq2rnn.text.segment import Pair
+from seq2rnn.text.spans import SLOTS, copied_kinds
+from seq2rnn.text.tokenizer import Tokenizers
 from seq2rnn.training.objective import Loss, Validation
 
+if TYPE_CHECKING:
+    from seq2rnn.export.modules import ExportModule
+    from seq2rnn.hardware.device import Device
+    from seq2rnn.layers.dropout import Dropout
+    from seq2rnn.models.base import Model
 
-class TranslationTask(BaseTask):
-    def prepare(self, device: Device) -> None:
-        self.translator = Translator(Engine(self.blueprint, self.model), device)
-        self.scorer = Scorer(self.translator.target_language)
+UNPROTECTED_EVERY = 4
+"""One pair in this many keeps its spans as text, for callers who give the model no slots."""
 
-    def loss(self, batch: Batch, noise: Noise, spent: tf.Tensor) -> Loss:
-        (source, target), training = batch, self.training
-        fed, ratio = None, training.teacher_forcing
+
+class Translation(Task):
+    corpus_kind = CorpusKind("translate", "pairs", ("source", "target"), read_pairs, parallel=True)
+    model_name = "translation model"
+    command = "translate"
+    output_file = "translation.txt"
+    tokens_per_minute = 150_000
+
+    def check_config(self, config: Config, draft: Draft) -> None:
+        for key in ("source_language", "target_language"):
+            if key not in config.data.model_fields_set:
+                raise missing(draft, ("data", key), "the code of a language, such as `en`")
+
+    def check_environment(self, config: Config) -> None:
+        Scorer(config.data.target_language)  # This fails if BLEU's tokenizer is missing.
+
+    def default_output(self, data: DataConfig) -> str:
+        return f"runs/{data.source_language}-{data.target_language}"
+
+    def profile_text(
+        self, corpus: Corpus, tokenizers: Tokenizers, data: DataConfig, parent: TextProfile | None
+    ) -> TextProfile:
+        if not (data.copy_literals and all(side.round_trips(SLOTS) for side in tokenizers)):
+            return TextProfile()
+        kinds = corpus.cache.cached_value(("kinds",), lambda: copied_kinds(corpus.train))
+        return TextProfile(literals=kinds)
+
+    def make_examples(
+        self, corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile
+    ) -> Examples:
+        pipeline = Pipeline(profile, tokenizers)
+
+        def pairs() -> Iterator[Pair]:
+            for number, pair in enumerate(corpus.train):
+                yield pipeline.prepare_pair(pair) if number % UNPROTECTED_EVERY else pair
+            if profile.literals:
+                yield from make_synthetic_pairs(corpus.train)
+
+        key = [side.proto for side in tokenizers], profile.literals
+        end_ids = [side.end_id for side in tokenizers]
+        sources, targets = encode_pairs(corpus, pairs(), pipeline.encode_pair, end_ids, key)
+        synthetic = len(sources.lengths) - len(corpus.train)
+        return Examples(sources, targets, np.pad(corpus.weights, (0, synthetic), "mean"))
+
+    def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model:
+        from seq2rnn.models import TranslationModel
+        from seq2rnn.models.base import Vocabularies
+
+        source, target = spec.tokenizers
+        vocabularies = Vocabularies(
+            source.size,
+            target.size,
+            source.end_id,
+            target.end_id,
+            target.unknown_id,
+            spec.tokenizers.joint,
+            spec.metadata.shortlist,
+        )
+        return TranslationModel(spec.metadata.model, vocabularies, bptt_window)
+
+    def loss(
+        self, model: Any, training: Hyperparameters, batch: Any, dropout: Dropout, spent: Any
+    ) -> Loss:
+        (source, target), ratio, inputs = batch, training.teacher_forcing, None
         if ratio != 1:
             if isinstance(ratio, ForcingSchedule):
                 ratio = ratio.start + (ratio.end - ratio.start) * spent
-            fed = self.model.mix_guesses(source, target, noise.chance(tf.shape(target.ids), ratio))
-        forced = self.model.force(
-            source, target, fed=fed, noise=noise, smoothing=training.label_smoothing
+            forced = dropout.bernoulli(target.shape, ratio)
+            inputs = model.scheduled_sampling(source, target, forced)
+        smoothing = training.label_smoothing
+        scored = model.score(
+            source, target, decoder_inputs=inputs, dropout=dropout, smoothing=smoothing
         )
-        return Loss(tf.reduce_sum(forced.loss), tf.reduce_sum(target.length))
+        return Loss(scored.loss, target.length)
 
-    def validate(self) -> Validation:
+    def validate(self, predictor: Any, dev: Sequence[Pair]) -> Validation:
         """The loss for each piece, without smoothing, and the BLEU of greedy search."""
-        sources, targets = zip(*self.dev, strict=True)
-        # Only the start of a runaway line counts towards the loss. BLEU sees all of it.
-        most = MOST_PIECES_TO_SCORE // 5  # A character is at most four byte pieces.
-        scores = self.translator.score([s[:most] for s in sources], [t[:most] for t in targets])
+        sources, targets = zip(*dev, strict=True)
+        # Only the start of a very long line counts towards the loss. BLEU sees all of it.
+        most = MAX_PIECES_TO_SCORE // 5  # A character is at most four byte pieces.
+        scores = predictor.score([s[:most] for s in sources], [t[:most] for t in targets])
         loss = -sum(s.log_probability for s in scores) / sum(s.tokens for s in scores)
         if not np.isfinite(loss):
             return Validation(loss, "BLEU", 0)
-        self.translator.engine.refresh()
-        bleu = self.scorer.bleu(self.translator.translate(sources, beam=1), [targets])
-        return Validation(loss, "BLEU", bleu)
+        predictor.backend.refresh()
+        translations = predictor.translate(sources, beam=1)
+        return Validation(
+            loss, "BLEU", Scorer(predictor.target_language).bleu(translations, [targets])
+        )
+
+    def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Translator:
+        from seq2rnn.backends.tensorflow.translation import TensorFlowTranslation
+
+        return Translator(spec, TensorFlowTranslation(spec, model, device), self.export)
+
+    def make_export_module(self, spec: ModelSpec, model: Any, **options: Any) -> ExportModule:
+        from seq2rnn.export.modules import TranslationModule
+
+        return TranslationModule(spec, model, **options)

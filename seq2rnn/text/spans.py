@@ -1,6 +1,6 @@
 """Numbers, URLs and e-mail addresses, which are copied and not translated.
 
-A small model cannot spell out a string that it never saw. So each literal is swapped for a slot,
+A small model cannot spell out a string that it never saw. So each such span is swapped for a slot,
 a single piece that the model learns to carry over, and is put back into the translation.
 
 The patterns mean the same to Python and to RE2, which repeats all this inside an export.
@@ -11,14 +11,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair, Segment
 
 Kind = Literal["emails", "urls", "decimals", "numbers"]
 
 SLOTS = "\x01\x02\x03\x04\x05\x06\x07\x08"
 """Cleaned text has no control characters, and a tokenizer has a byte piece for each."""
 FINAL_MARKS = '[.!?。！？।؟"“”»]{0,4}$'
-"""What stays behind a literal that is added to a translation."""
+"""What stays behind a span that is added to a translation."""
 NEIGHBOURS = f"([{SLOTS}])([{SLOTS}])"
 """Two slots that a space must part, or 5 and 10 would read as 510."""
 
@@ -36,35 +36,35 @@ PATTERNS: dict[Kind, str] = {
     "decimals": "[0-9]+(?:[.,][0-9]+)+|[0-9]{1,3}(?:[ \xa0\u202f][0-9]{3})+\\b(?:[.,][0-9]+)?",
     "numbers": "[0-9]+(?:[:/-][0-9]+)*",
 }
-_SIGN = re.compile(r"[0-9@]|\.[a-z]|://|[Ww]{3}\.")  # Every literal has one. Most lines have none.
+_SIGN = re.compile(r"[0-9@]|\.[a-z]|://|[Ww]{3}\.")  # Every span has one. Most lines have none.
 
 FEWEST_TO_JUDGE = 50
 LEAST_SHARE_COPIED = 0.25
 
 
-class Literals:
-    """Finds the literals of some kinds."""
+class SpanFinder:
+    """Finds the spans of some kinds."""
 
     def __init__(self, kinds: Iterable[Kind]) -> None:
         self.pattern = "|".join(PATTERNS[kind] for kind in kinds)
         self._regex = re.compile(self.pattern, re.ASCII)
 
-    def hide(self, text: str) -> tuple[str, list[str]]:
-        """The text with slots for its first literals, in order, and those literals."""
-        literals: list[str] = []
+    def protect(self, segment: Segment) -> Segment:
+        """Replaces the first spans with slots, in order."""
+        text, spans = segment.text, []
         for slot in SLOTS if self.pattern and _SIGN.search(text) else "":
             if not (match := self._regex.search(text)):
                 break
-            literals.append(match[0])
+            spans.append(match[0])
             text = text[: match.start()] + slot + text[match.end() :]
-        return text, literals
+        return segment._replace(text=text, spans=tuple(spans))
 
-    def hide_shared(self, pair: Pair) -> Pair:
-        """The pair with slots for the literals that both of its sides have."""
-        source, literals = self.hide(pair.source)
-        if not literals:
+    def protect_pair(self, pair: Pair) -> Pair:
+        """Replaces the spans that both sides have with the same slots."""
+        source, spans, _ = self.protect(Segment(pair.source))
+        if not spans:
             return pair
-        unmatched = dict(zip(SLOTS, literals, strict=False))
+        unmatched = dict(zip(SLOTS, spans, strict=False))
 
         def swap(match: re.Match) -> str:
             slot = next((slot for slot, text in unmatched.items() if text == match[0]), match[0])
@@ -75,27 +75,28 @@ class Literals:
         return Pair(source.translate(str.maketrans(unmatched)), target)
 
 
-def restore(text: str, literals: Sequence[str]) -> str:
-    """Puts each literal in once: at its slot's first place, or failing that at the end.
+def restore(segment: Segment) -> Segment:
+    """Puts each span in once: where its slot first stands, or else at the end.
 
-    Slots that are left over go with the next `clean`.
+    Slots that are left over are removed by the next `clean`.
     """
-    for _ in range(2 if literals else 0):  # One pass parts every other pair.
+    text = segment.text
+    for _ in range(2 if segment.spans else 0):  # One pass separates every other pair.
         text = re.sub(NEIGHBOURS, r"\1 \2", text)
-    for slot, literal in zip(SLOTS, literals, strict=False):
+    for slot, span in zip(SLOTS, segment.spans, strict=False):
         if slot not in text:
             text = re.sub(FINAL_MARKS, rf" {slot}\g<0>", text, count=1)
-        text = text.replace(slot, literal, 1)
-    return text
+        text = text.replace(slot, span, 1)
+    return segment._replace(text=text)
 
 
 def copied_kinds(pairs: Sequence[Pair]) -> list[Kind]:
     """Every kind but those that a corpus mostly rewrites, such as 1.5 into 1,5 or 15 into ১৫."""
     kinds = []
     for kind in PATTERNS:
-        find, copied = Literals([kind]), Counter[bool]()
+        find, copied = SpanFinder([kind]), Counter[bool]()
         for source, target in pairs[:: len(pairs) // 50_000 + 1]:
-            copied.update(literal in target for literal in find.hide(source)[1])
+            copied.update(span in target for span in find.protect(Segment(source)).spans)
         if copied.total() < FEWEST_TO_JUDGE or copied[True] >= LEAST_SHARE_COPIED * copied.total():
             kinds.append(kind)
     return kinds

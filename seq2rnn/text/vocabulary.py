@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sentencepiece import SentencePieceTrainer
 
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 MAX_SAMPLE_CHARACTERS = 20_000_000
 FIXED_PIECES = 2 + 256  # <unk>, </s> and the bytes
@@ -19,9 +19,9 @@ _SPACING = ("add_dummy_prefix", "remove_extra_whitespaces")
 _RESERVED = re.compile("<unk>|</s>|<0x[0-9A-F]{2}>|\u2585")
 
 
-def least_size(texts: Sequence[str]) -> int:
+def min_size(texts: Sequence[str]) -> int:
     """The size of a vocabulary that holds the texts' alphabet and no longer piece."""
-    return FIXED_PIECES + len(set(" ").union(*_digestible(texts)))
+    return FIXED_PIECES + len(set(" ").union(*_trainable_chunks(texts)))
 
 
 def learn_model(texts: Sequence[str], algorithm: str, max_size: int, verbatim: bool) -> bytes:
@@ -33,7 +33,7 @@ def learn_model(texts: Sequence[str], algorithm: str, max_size: int, verbatim: b
     # Stating a default would change the model's bytes, by which tokenizers are compared.
     spacing: dict[str, Any] = dict.fromkeys(_SPACING if verbatim else (), False)
     SentencePieceTrainer.train(
-        sentence_iterator=_digestible(texts),
+        sentence_iterator=_trainable_chunks(texts),
         model_writer=model,
         model_type=algorithm,
         vocab_size=max_size,
@@ -61,7 +61,7 @@ def sample(pairs: Sequence[Pair], characters: int) -> Sequence[Pair]:
     return [pairs[row] for row in np.sort(rows).tolist()]
 
 
-def _digestible(texts: Sequence[str]) -> Iterator[str]:
+def _trainable_chunks(texts: Sequence[str]) -> Iterator[str]:
     for text in texts:
         for start in range(0, len(text), _LONGEST_TEXT):
             yield _RESERVED.sub("?", text[start : start + _LONGEST_TEXT])

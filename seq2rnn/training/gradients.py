@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.config.schema import Config
+from seq2rnn.config.resolved import Hyperparameters
 from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.hardware.device import Device
-from seq2rnn.layers.dropout import Noise, seed_of
+from seq2rnn.layers.dropout import Dropout, make_seed
 from seq2rnn.layers.operations import products_in
-from seq2rnn.models.weights import Named
-from seq2rnn.training.objective import Loss, Task
+from seq2rnn.models.weights import NamedVariables
+from seq2rnn.training.objective import Loss, Objective
 
 _SEED, _SCALAR = tf.TensorSpec([2], tf.int64), tf.TensorSpec([], tf.float32)
 
@@ -30,18 +30,24 @@ class Gradients:
     """Of n shards in all, shard i takes every n-th row from the i-th, and has its own dropout."""
 
     def __init__(
-        self, task: Task, weights: Named, config: Config, device: Device, cluster: Cluster
+        self,
+        objective: Objective,
+        weights: NamedVariables,
+        training: Hyperparameters,
+        seed: int,
+        device: Device,
+        cluster: Cluster,
     ) -> None:
-        self.task, self.weights, self.device, self.cluster = task, weights, device, cluster
-        self.seed, self.training = config.seed, config.training
-        self.replicas = (self.training.replicas or 1) if device.cores else len(device.names)
+        self.objective, self.batches, self.weights = objective, objective.batches, weights
+        self.training, self.seed, self.device, self.cluster = training, seed, device, cluster
+        self.replicas = training.replicas if device.cores else len(device.names)
         self.shards = cluster.size * self.replicas * self.training.accumulation
         self.size = sum(math.prod(weight.shape) for weight in weights.values())
-        signature = [task.signature, _SEED, _SCALAR]
+        signature = [self.batches.signature, _SEED, _SCALAR]
         self._on_one = device.compile(self._shard, signature, self.training.xla)
         self._on_all = device.compile(self._mirrored, [signature] * self.replicas)
 
-    def of(self, rows: np.ndarray, step: int, spent: float) -> Gradient:
+    def compute(self, rows: np.ndarray, step: int, spent: float) -> Gradient:
         own = range(self.cluster.rank, min(self.shards, len(rows)), self.cluster.size)
         losses: list[Loss] = []
         parts: tuple[tf.Tensor, ...] = ()
@@ -49,33 +55,33 @@ class Gradients:
             numbers = own[start : start + self.replicas]
             results = self._round(rows, numbers, step, spent)
             for number, (loss, _) in zip(numbers, results, strict=True):
-                self.task.keep(rows[number :: self.shards], loss.carry)
+                self.batches.store_carry(rows[number :: self.shards], loss.carry)
                 losses.append(loss)
             earlier = [self._sum(parts)] if parts else []
             parts = (*earlier, *(part for _, part in results))
-        figures = [sum(float(loss[n]) for loss in losses) for n in (0, 1)]
+        sums = [sum(float(loss[n]) for loss in losses) for n in (0, 1)]
         if self.cluster.size > 1:
-            figures = self.cluster.sum(np.array(figures, float)).numpy().tolist()
+            sums = self.cluster.sum(np.array(sums, float)).numpy().tolist()
             parts = (self.cluster.sum(self._sum(parts)),)
         elif self.training.accumulation > 1 or self.device.strategy:
             parts = (self._sum(parts),)
         elif len(parts) < self.replicas:
             parts += (self._sum(()),) * (self.replicas - len(parts))
-        return Gradient(figures[0], round(figures[1]), parts)
+        return Gradient(sums[0], round(sums[1]), parts)
 
     def _round(
         self, rows: np.ndarray, numbers: Sequence[int], step: int, spent: float
     ) -> list[tuple[Loss, tf.Tensor]]:
         def arguments(number: int) -> list:
             return [
-                self.task.batch(rows[number :: self.shards]),
-                seed_of(self.seed, number, step),
+                self.batches.get(rows[number :: self.shards]),
+                make_seed(self.seed, number, step),
                 spent,
             ]
 
         if not self.device.strategy:
             return list(self.device.map(lambda n: self._on_one(*arguments(n)), numbers))
-        # Every device must run. One that has no shard repeats another's, to no effect.
+        # Every device must run. One that has no shard repeats another's, and is ignored.
         filled = np.resize(numbers, self.replicas).tolist()
         return list(self._on_all(*map(arguments, filled))[: len(numbers)])
 
@@ -91,11 +97,15 @@ class Gradients:
         """The gradient is one vector, since a graph's call pays for each tensor that it passes."""
         with products_in(self.training.precision):
             with tf.GradientTape() as tape:
-                loss = self.task.loss(batch, Noise(seed, self.training.xla), spent)
-            parts = tape.gradient(loss.total, [weight.value for weight in self.weights.values()])
+                loss = self.objective.loss(batch, Dropout(seed, self.training.xla), spent)
+                total = tf.reduce_sum(loss.losses)
+            variables = [weight.value for weight in self.weights.values()]
+            parts = tape.gradient(total, variables, unconnected_gradients="zero")
         gradient = tf.concat([tf.reshape(part, [-1]) for part in parts], 0)
-        finite = tf.math.is_finite(loss.total + tf.reduce_sum(gradient))
-        return loss._replace(total=tf.where(finite, loss.total, math.nan)), gradient
+        finite = tf.math.is_finite(total + tf.reduce_sum(gradient))
+        return Loss(
+            tf.where(finite, total, math.nan), tf.reduce_sum(loss.tokens), loss.carry
+        ), gradient
 
     def _sum(self, parts: Sequence[tf.Tensor]) -> tf.Tensor:
         with self.device.scope():

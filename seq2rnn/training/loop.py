@@ -3,8 +3,9 @@
 import json
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 
@@ -13,25 +14,26 @@ from seq2rnn.hardware import signals
 from seq2rnn.hardware.cluster import ALONE, Cluster
 from seq2rnn.hardware.device import Device
 from seq2rnn.hardware.process import release_memory
-from seq2rnn.messages import console
+from seq2rnn.messages import log
+from seq2rnn.messages.progress import shown
 from seq2rnn.models.weights import assign, values_of
 from seq2rnn.storage.arrays import Arrays
-from seq2rnn.storage.checkpoints import Checkpoint, Origin, write_checkpoint
+from seq2rnn.storage.checkpoints import Checkpoint, RunSpec, write_checkpoint
 from seq2rnn.storage.model_folder import write_model
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.training.meter import Meter
-from seq2rnn.training.objective import Task, Validation
+from seq2rnn.training.objective import Callback, Objective, Validation
 from seq2rnn.training.progress import Progress
 from seq2rnn.training.schedule import Schedule
 from seq2rnn.training.update import Update, Updater
 
-MOST_SKIPPED_IN_A_ROW = 5
+MAX_SKIPPED_IN_A_ROW = 5
 STEPS_BETWEEN_RELEASES = 64
 """Batches of many shapes leave holes in the heap, which add up until memory is given back."""
 
 
 class Trainer:
-    """Trains a task to the end of its budget, from wherever `progress` stands.
+    """Trains a model to the end of its budget, from wherever `progress` stands.
 
     Every worker of a cluster runs this loop in step, on the chief's clock.
 
@@ -42,46 +44,46 @@ class Trainer:
 
     def __init__(
         self,
-        task: Task,
+        objective: Objective,
         run: Run | None,
-        origin: Origin,
+        spec: RunSpec,
         progress: Progress,
         device: Device,
         started: float,
         cluster: Cluster = ALONE,
     ) -> None:
-        self.task, self.run, self.origin, self.progress = task, run, origin, progress
-        self.config, self.cluster = origin.config.training, cluster
-        self.schedule = Schedule(self.config, progress)
-        self.updater = Updater(task, origin.config, device, cluster)
+        self.objective, self.run, self.spec, self.progress = objective, run, spec, progress
+        self.training, self.cluster = spec.config.training, cluster
+        self.schedule = Schedule(self.training, progress)
+        self.updater = Updater(objective, self.training, spec.config.seed, device, cluster)
         self.meter = Meter(run, progress, started)
 
     def start_from(self, weights: Arrays) -> None:
         assign(self.updater.weights, weights)
 
     def restore(self, arrays: Arrays) -> None:
-        """What was carried between batches of another size is left behind."""
+        """Loads a checkpoint's arrays, except states carried between batches of another size."""
         state = self.updater.state
         fitting = {name: x for name, x in arrays.items() if name in state}
-        assign(state, values_of(self.task.carried) | fitting)
+        assign(state, values_of(self.updater.carried) | fitting)
 
-    def train(self) -> None:
+    def train(self, callbacks: Sequence[Callback] = ()) -> None:
         """Ctrl-C or SIGTERM, at any worker, takes effect once the step is done and saved."""
         batches = self._batches()
-        with signals.postponed() as received, console.progress("Training") as show:
-            stopping = self._agree(received)
+        with signals.postponed() as received, shown("Training") as show:
+            stopping = self._sync_clock_and_signals(received)
             self.saved_at = self.progress.seconds
             while not stopping:
                 if self.schedule.over or self.schedule.validation_due:
-                    self._validate()
+                    record = self._validate()
                     self.progress.finished = self.schedule.over
                     self._save()
-                    if self.progress.finished:
+                    if self._call_back(callbacks, record) or self.progress.finished:
                         return
-                rate, began = self.schedule.learning_rate, time.monotonic()
+                rate, began = self.schedule.learning_rate, time.perf_counter()
                 update = self._update(*next(batches), rate)
-                stopping = self._agree(received)
-                self.meter.count(update, rate, time.monotonic() - began)
+                stopping = self._sync_clock_and_signals(received)
+                self.meter.count(update, rate, time.perf_counter() - began)
                 show(self.schedule.spent, self.meter.status)
                 if self._checkpoint_due():
                     self._save()
@@ -91,13 +93,13 @@ class Trainer:
 
     @property
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.origin, asdict(self.progress), values_of(self.updater.state))
+        return Checkpoint(self.spec, asdict(self.progress), values_of(self.updater.state))
 
     def save_checkpoint(self) -> None:
         if self.run:
             write_checkpoint(self.run.checkpoints, self.progress.step, self.checkpoint)
 
-    def _agree(self, received: list[int]) -> bool:
+    def _sync_clock_and_signals(self, received: list[int]) -> bool:
         """Sets the time, and tells whether any worker has been asked to stop."""
         news = np.array([self.meter.clock() * self.cluster.chief, len(received)])
         self.progress.seconds, requests = map(float, np.asarray(self.cluster.sum(news)))
@@ -106,8 +108,8 @@ class Trainer:
     def _batches(self) -> Iterator[tuple[np.ndarray, int]]:
         progress = self.progress
         while True:
-            plan = self.task.plan(progress.epoch)
-            # The share of the epoch holds, even if a resumed run has batches of another size.
+            plan = self.objective.batches.plan(progress.epoch)
+            # A resumed run may have batches of another size, so the fraction is what counts.
             progress.position = round(max(progress.epochs - progress.epoch, 0) * len(plan))
             yield from ((plan[n], len(plan)) for n in range(progress.position, len(plan)))
             del plan  # Two epochs' plans at once would be a large corpus's peak of memory.
@@ -122,19 +124,21 @@ class Trainer:
             release_memory()
         progress.epochs = progress.epoch + progress.position / epoch_length
         progress.skipped_in_a_row = progress.skipped_in_a_row + 1 if math.isnan(update.loss) else 0
-        if progress.skipped_in_a_row >= MOST_SKIPPED_IN_A_ROW:
+        if progress.skipped_in_a_row >= MAX_SKIPPED_IN_A_ROW:
             raise UserError(
                 f"Training stopped at step {progress.step}: {progress.skipped_in_a_row} updates in "
                 "a row had a loss or gradient that is not finite. The last good state is kept. "
-                f"Lower `training.learning_rate` from {self.config.learning_rate:g}, and run again."
+                f"Lower `training.learning_rate` from {self.training.learning_rate:g}, "
+                "and run again."
             )
         if progress.skipped_in_a_row:
-            console.warn(f"Step {progress.step} is skipped: its loss or gradient is not finite.")
+            log.warn(f"Step {progress.step} is skipped: its loss or gradient is not finite.")
         return update
 
-    def _validate(self) -> None:
+    def _validate(self) -> dict[str, Any]:
+        """Returns the validation's record."""
         release_memory()
-        shared = self.cluster.share(lambda: json.dumps(self.task.validate()).encode())
+        shared = self.cluster.broadcast(lambda: json.dumps(self.objective.validate()).encode())
         result, step = Validation(*json.loads(shared)), self.progress.step
         release_memory()
         if not math.isfinite(result.loss):
@@ -150,17 +154,26 @@ class Trainer:
         if result.metric:
             record[f"dev_{result.metric.lower()}"] = result.score
             news += f", {result.metric} {result.score:.1f}"
-        self.meter.log(record)
-        console.say(news + ", the best so far" * best)
-        if self.schedule.note(result) and not self.schedule.over:
-            console.say(f"No gain in {self.config.patience} validations: the final decay begins.")
+        record = self.meter.log(record)
+        log.info(news + ", the best so far" * best)
+        if self.schedule.record(result) and not self.schedule.over:
+            log.info(f"No gain in {self.training.patience} validations: the final decay begins.")
+        return record
+
+    def _call_back(self, callbacks: Sequence[Callback], record: dict[str, Any]) -> bool:
+        """Whether a callback, on any worker, asks to stop. Every callback is called."""
+        requests = sum(bool(callback(dict(record))) for callback in callbacks)
+        stop = bool(self.cluster.sum(np.float64(requests)) > 0) and not self.progress.finished
+        if stop:
+            log.info(f"A callback stopped the run at step {self.progress.step:,}.")
+        return stop
 
     def _checkpoint_due(self) -> bool:
         waited = self.progress.seconds - self.saved_at
-        return waited >= self.config.checkpoint_seconds and not self.progress.skipped_in_a_row
+        return waited >= self.training.checkpoint_seconds and not self.progress.skipped_in_a_row
 
     def _save(self) -> None:
-        self.updater.reconcile()
+        self.updater.synchronise()
         if self.run and self.progress.validated_step == 0 and not self.run.best_rank():
             self._save_model([])  # Until the first validation, the newest model is the best known.
         self.meter.log({})
@@ -170,4 +183,4 @@ class Trainer:
     def _save_model(self, rank: list[float]) -> None:
         assert self.run
         header = {"step": self.progress.step, "rank": rank}
-        write_model(self.run.model, self.task.blueprint, values_of(self.updater.weights), header)
+        write_model(self.run.model, self.spec.model, values_of(self.updater.weights), header)

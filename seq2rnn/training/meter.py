@@ -3,6 +3,7 @@
 import math
 import time
 from statistics import fmean
+from typing import Any
 
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.training.events import event_writer
@@ -50,8 +51,8 @@ class Meter:
         loss = math.nan if self.loss is None else self.loss
         return f"step {self.progress.step:,}, loss {loss:.3f}, {self.speed:,.0f} tokens/s"
 
-    def log(self, extra: dict[str, float]) -> None:
-        """Writes a record, if there is anything new to say."""
+    def log(self, extra: dict[str, float]) -> dict[str, Any]:
+        """Makes a record, and writes it if there is anything new to say."""
         progress, self.logged_at = self.progress, self.progress.seconds
         if self.updates:
             extra = {
@@ -59,18 +60,19 @@ class Meter:
                 "clipped": fmean(update.clipped for update in self.updates),
                 **extra,
             }
+        record = {
+            "step": progress.step,
+            "epochs": round(progress.epochs, 4),
+            "loss": self.loss,
+            "learning_rate": self.learning_rate,
+            "seconds": round(progress.seconds, 3),
+            "train_seconds": round(progress.train_seconds, 3),
+            "target_tokens": progress.target_tokens,
+            **extra,
+        }
         if self.run and self.events and (self.tokens or extra):
-            record = {
-                "step": progress.step,
-                "epochs": round(progress.epochs, 4),
-                "loss": self.loss,
-                "learning_rate": self.learning_rate,
-                "seconds": round(progress.seconds, 3),
-                "train_seconds": round(progress.train_seconds, 3),
-                "target_tokens": progress.target_tokens,
-                **extra,
-            }
             self.run.log(record)
             self.events(record)
         self.loss_sum = self.tokens = self.seconds = 0.0
         self.updates.clear()
+        return record

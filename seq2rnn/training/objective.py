@@ -1,21 +1,27 @@
-"""All that training knows of what it trains."""
+"""All that the training loop knows of what it trains."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from __future__ import annotations
 
-import keras
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
 import numpy as np
-import tensorflow as tf
 
-from seq2rnn.layers.dropout import Noise
-from seq2rnn.models.weights import Named
-from seq2rnn.storage.model_folder import Blueprint
+if TYPE_CHECKING:
+    import keras
+    import tensorflow as tf
+
+    from seq2rnn.layers.dropout import Dropout
+    from seq2rnn.models.weights import NamedVariables
+
+Callback = Callable[[dict[str, Any]], object]
+"""Is given each validation's record. If it returns a true value, training stops."""
 
 
 class Validation(NamedTuple):
     loss: float
     metric: str | None = None
-    """None for a task that is judged by its loss alone."""
+    """It is None for a task that is judged by its loss alone."""
     score: float = 0
     """Higher is better."""
 
@@ -26,30 +32,33 @@ class Validation(NamedTuple):
 
 
 class Loss(NamedTuple):
-    total: tf.Tensor
+    """The first two may have any shape. The loop takes their sums."""
+
+    losses: tf.Tensor
     tokens: tf.Tensor
     carry: Any = ()
-    """What the task wants to `keep` from this batch."""
+    """What `Batches.store_carry` is given after this batch."""
 
 
-class Task(Protocol):
-    model: keras.layers.Layer
-    blueprint: Blueprint
+class Batches(Protocol):
     signature: Any
     """The `tf.TensorSpec`s of a batch."""
-    carried: Named
-    """Variables that go from one batch to the next, with a row for each of a batch's."""
+    carried: NamedVariables
+    """Variables that go from one batch to the next. They have a row for each row of a batch."""
 
     def plan(self, epoch: int) -> Sequence[np.ndarray]:
-        """The epoch's batches, as numbers of examples. The same every time it is asked."""
+        """The epoch's batches, as the numbers of their examples. It depends only on the epoch."""
 
-    def batch(self, rows: np.ndarray) -> Any:
+    def get(self, rows: np.ndarray) -> Any:
         """These examples, as `signature` describes them."""
 
-    def loss(self, batch: Any, noise: Noise, spent: tf.Tensor) -> Loss:
-        """When the share `spent` of the budget is."""
-
-    def keep(self, rows: np.ndarray, carry: Any) -> None:
+    def store_carry(self, rows: np.ndarray, carry: Any) -> None:
         """Writes a loss's `carry` into these rows of `carried`."""
 
-    def validate(self) -> Validation: ...
+
+class Objective(NamedTuple):
+    model: keras.Model
+    batches: Batches
+    loss: Callable[[Any, Dropout, tf.Tensor], Loss]
+    """Takes a batch, its dropout, and the fraction of the budget that has been used so far."""
+    validate: Callable[[], Validation]

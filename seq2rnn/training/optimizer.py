@@ -3,12 +3,12 @@
 import keras
 import tensorflow as tf
 
-from seq2rnn.config.schema import TrainingConfig
+from seq2rnn.config.resolved import Hyperparameters
 
 BETA_1, BETA_2, EPSILON = 0.9, 0.99, 1e-8
-TURN_EVERY = 40
-MEMORY = 0.7
-"""The share of the covariance that is kept from one turn to the next."""
+BASIS_UPDATE_INTERVAL = 40
+COVARIANCE_DECAY = 0.7
+"""The share of the covariance that is kept from one update of the basis to the next."""
 
 
 class Adam:
@@ -40,7 +40,7 @@ class Soap(Adam):
 
     A gradient's entries are strongly correlated, and Adam, which scales each by itself, is blind
     to that. Only a matrix's shorter side is rotated. Unlike in the paper, the axes are found from
-    the mean gradient, so that nothing has to be gathered between turns.
+    the mean gradient, so that nothing has to be gathered between updates of the basis.
     """
 
     def __init__(self, weight: keras.Variable, decay: float) -> None:
@@ -51,15 +51,15 @@ class Soap(Adam):
         self.basis = tf.Variable(tf.eye(size))
 
     def direction(self, gradient: tf.Tensor, count: tf.Tensor) -> tf.Tensor:
-        turned = super().direction(self._map(tf.transpose(self.basis), gradient), count)
-        return self._map(self.basis, turned)
+        rotated = super().direction(self._map(tf.transpose(self.basis), gradient), count)
+        return self._map(self.basis, rotated)
 
-    def turn(self) -> None:
+    def update_basis(self) -> None:
         """Finds the axes anew, and carries both moments over to them."""
         mean = self._map(self.basis, self.mean)
         unit = tf.math.l2_normalize(mean, epsilon=1e-30)
-        seen = tf.matmul(unit, unit, transpose_a=self.axis == 1, transpose_b=self.axis == 0)
-        covariance = self.covariance.assign(MEMORY * self.covariance + seen)
+        latest = tf.matmul(unit, unit, transpose_a=self.axis == 1, transpose_b=self.axis == 0)
+        covariance = self.covariance.assign(COVARIANCE_DECAY * self.covariance + latest)
         _, basis = tf.linalg.eigh(covariance + 1e-6 * tf.eye(covariance.shape[0]))
         change = tf.matmul(basis, self.basis, transpose_a=True)
         self.mean.assign(self._map(change, self.mean))
@@ -71,11 +71,13 @@ class Soap(Adam):
         return tf.matmul(x, matrix, transpose_b=True) if self.axis else tf.matmul(matrix, x)
 
 
-def optimizer_for(weight: keras.Variable, config: TrainingConfig) -> Adam:
-    rotates = config.optimizer == "soap" and weight.ndim == 2 and min(weight.shape) > 1
-    return (Soap if rotates else Adam)(weight, config.weight_decay)
+def optimizer_for(weight: keras.Variable, training: Hyperparameters) -> Adam:
+    rotates = training.optimizer == "soap" and weight.ndim == 2 and min(weight.shape) > 1
+    return (Soap if rotates else Adam)(weight, training.weight_decay)
 
 
-def turn_is_due(count: int) -> bool:
+def basis_update_due(count: int) -> bool:
     """The axes move fastest at the start, so there they are found after steps 1, 2, 4, 8..."""
-    return count % TURN_EVERY == 0 or (count < TURN_EVERY and count.bit_count() == 1)
+    return count % BASIS_UPDATE_INTERVAL == 0 or (
+        count < BASIS_UPDATE_INTERVAL and count.bit_count() == 1
+    )

@@ -2,14 +2,14 @@
 
 import math
 
-from seq2rnn.config.schema import TrainingConfig
+from seq2rnn.config.resolved import Hyperparameters
 from seq2rnn.training.objective import Validation
 from seq2rnn.training.progress import Progress
 
-LONGEST_WARMUP = 0.1
+MAX_WARMUP = 0.1
 """The share of the budget by which the warm-up is over, however few steps that was."""
 VALIDATIONS = 10
-FEWEST_STEPS_BETWEEN_VALIDATIONS = 100
+MIN_STEPS_BETWEEN_VALIDATIONS = 100
 EARLY_DECAY = 0.2
 """The length of a decay that starts early, as a share of the steps before it."""
 
@@ -17,8 +17,8 @@ EARLY_DECAY = 0.2
 class Schedule:
     """Warms up, holds, then falls in a straight line to zero as the first limit is reached."""
 
-    def __init__(self, config: TrainingConfig, progress: Progress) -> None:
-        self.config = config
+    def __init__(self, training: Hyperparameters, progress: Progress) -> None:
+        self.training = training
         self.progress = progress
 
     def begin(self) -> None:
@@ -27,16 +27,16 @@ class Schedule:
         progress.budget_set_at = progress.used
         progress.early_decay, progress.finished = None, False
         progress.validated_share = progress.validations_without_gain = 0
-        # At the full rate a model is worse than it was annealed, which must not try patience.
+        # At the full rate a model is worse than when annealed. Patience must not count that.
         progress.best_score = progress.best_loss = None
 
     @property
     def spent(self) -> float:
-        """The share of the budget that is gone, from 0 to 1."""
+        """The fraction of the budget that has been used so far, from 0 to 1."""
         used, start = self.progress.used, self.progress.budget_set_at
         return max(
             1 if used[name] >= limit else (used[name] - start[name]) / (limit - start[name])
-            for name, limit in self.config.budget.items()
+            for name, limit in self.training.budget.items()
         )
 
     @property
@@ -46,25 +46,25 @@ class Schedule:
 
     @property
     def learning_rate(self) -> float:
-        config, progress, spent = self.config, self.progress, self.spent
+        training, progress, spent = self.training, self.progress, self.spent
         steps = progress.step - progress.budget_set_at["max_steps"] + 1
-        factors = [1.0, max(steps / max(config.warmup_steps, 1), spent / LONGEST_WARMUP)]
-        if config.decay_fraction:
-            factors.append((1 - spent) / config.decay_fraction)
+        factors = [1.0, max(steps / max(training.warmup_steps, 1), spent / MAX_WARMUP)]
+        if training.decay_fraction:
+            factors.append((1 - spent) / training.decay_fraction)
         if progress.early_decay:
             first, last = progress.early_decay
             factors.append((last - progress.step) / (last - first))
-        return config.learning_rate * min(factors)
+        return training.learning_rate * min(factors)
 
     @property
     def validation_due(self) -> bool:
         steps = self.progress.step - self.progress.validated_step
-        if self.config.validate_every:
-            return steps >= self.config.validate_every
+        if self.training.validate_every:
+            return steps >= self.training.validate_every
         marks = [math.floor(x * VALIDATIONS) for x in (self.progress.validated_share, self.spent)]
-        return marks[1] > marks[0] and steps >= FEWEST_STEPS_BETWEEN_VALIDATIONS
+        return marks[1] > marks[0] and steps >= MIN_STEPS_BETWEEN_VALIDATIONS
 
-    def note(self, validation: Validation) -> bool:
+    def record(self, validation: Validation) -> bool:
         """Counts a validation against patience. True if that starts the decay early."""
         progress = self.progress
         progress.validated_step, progress.validated_share = progress.step, self.spent
@@ -73,7 +73,7 @@ class Schedule:
             progress.best_score, progress.validations_without_gain = validation.score, 0
         if progress.best_loss is None or validation.loss < progress.best_loss:
             progress.best_loss, progress.validations_without_gain = validation.loss, 0
-        if progress.validations_without_gain < self.config.patience or progress.early_decay:
+        if progress.validations_without_gain < self.training.patience or progress.early_decay:
             return False
         steps = progress.step - progress.budget_set_at["max_steps"]
         progress.early_decay = [progress.step, progress.step + math.ceil(EARLY_DECAY * steps)]

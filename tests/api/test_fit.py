@@ -5,7 +5,7 @@ import pytest
 
 import seq2rnn
 from seq2rnn import UserError
-from seq2rnn.config.loading import load_config
+from seq2rnn.api.configuration import read_config
 from seq2rnn.storage.run_folder import Run
 
 
@@ -21,7 +21,7 @@ def again(toy_run, tmp_path):
 
 
 def test_a_run_holds_its_settings_its_metrics_and_its_test_scores(toy_run):
-    config = load_config(toy_run / "config.yaml")
+    config = read_config(toy_run / "config.yaml")
     assert config.tokenizer.vocab_size and config.training.replicas
     records = list(map(json.loads, (toy_run / "metrics.jsonl").read_text().splitlines()))
     assert all(
@@ -42,10 +42,10 @@ def test_a_run_holds_its_settings_its_metrics_and_its_test_scores(toy_run):
         ("training.learning_rate=1", "The new learning_rate had no effect"),
     ],
 )
-def test_a_finished_run_says_so_and_is_left_alone(again, tmp_path, capsys, override, message):
+def test_a_finished_run_says_so_and_is_left_alone(again, tmp_path, printed, override, message):
     before = contents(tmp_path)
     again(override)
-    assert message in capsys.readouterr().err
+    assert message in printed.readouterr().err
     assert contents(tmp_path) == before
 
 
@@ -67,12 +67,12 @@ def test_a_changed_run_is_refused_by_name(again, tmp_path, override, message):
     assert contents(tmp_path) == before
 
 
-def test_a_larger_budget_goes_on_from_the_last_whole_checkpoint(again, tmp_path, capsys):
+def test_a_larger_budget_goes_on_from_the_last_whole_checkpoint(again, tmp_path, printed):
     run = Run(tmp_path / "run")
     max(run.checkpoints.iterdir()).write_bytes(b"torn")
     rank = run.best_rank()
     again("training.max_steps=260")
-    log = capsys.readouterr().err
+    log = printed.readouterr().err
     assert "is damaged" in log
     assert "Resuming from step 2" in log
     assert run.last_checkpoint().progress["step"] == 260
@@ -102,13 +102,42 @@ def test_an_absurd_model_is_refused_before_it_is_made(tiny_config):
         seq2rnn.fit(tiny_config, overrides)
 
 
-def test_twenty_lines_train_the_plain_model_with_scheduled_sampling(tiny_config, capsys):
+def test_twenty_lines_train_the_plain_model_with_scheduled_sampling(tiny_config, printed):
     config = json.loads(tiny_config.read_text())
     config["tokenizer"] = {"type": "char", "joint": False, "vocab_size": 8000}
     config["model"] |= {"cell": "lstm", "attention": "none", "initial_state": "learned"}
     config["training"] = {"teacher_forcing": {"start": 1, "end": 0.5}}
     run = seq2rnn.fit(config)
-    assert "one is chosen from the corpus: 100 steps" in capsys.readouterr().err
+    assert "one is chosen from the corpus: 100 steps" in printed.readouterr().err
     [[result]] = seq2rnn.load(run).search(["I see 5 cats here."], attention=True)
     assert result.text
     assert result.attention is None
+
+
+def test_pairs_in_memory_train_until_a_callback_stops_them_and_the_runs_config_goes_on(
+    tiny_config, monkeypatch, printed
+):
+    monkeypatch.setattr("seq2rnn.report.page.write_report", lambda *_: None)
+    config, steps = json.loads(tiny_config.read_text()), []
+    config["data"]["train"] = [(f"I see {n}\ncats.", f"Ich sehe {n} Katzen.") for n in range(20)]
+    config["training"]["validate_every"] = 2
+    callbacks = [lambda record: steps.append(record["step"]), lambda record: record["step"] == 4]
+    run = Run(seq2rnn.fit(config, callbacks=callbacks))
+    assert steps == [2, 4]
+    assert run.test_scores.exists()
+
+    seq2rnn.fit(run.config, callbacks=callbacks)
+    assert steps == [2, 4, 6]
+    seq2rnn.fit(config)
+    assert "is finished" in printed.readouterr().err
+    before = contents(run.folder)
+    config["data"]["train"].append(("One more.", "Noch eins."))
+    with pytest.raises(UserError, match="the content of `data"):
+        seq2rnn.fit(config)
+    assert contents(run.folder) == before
+
+
+@pytest.mark.parametrize("callbacks", [print, ["stop"]])
+def test_callbacks_must_be_a_list_of_functions(tiny_config, callbacks):
+    with pytest.raises(UserError, match="must be a list of functions"):
+        seq2rnn.fit(tiny_config, callbacks=callbacks)

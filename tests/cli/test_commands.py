@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import seq2rnn
 from seq2rnn import cli
 from seq2rnn.cli import options
 
@@ -29,7 +30,7 @@ def command(capsys, tmp_path, monkeypatch):
 @pytest.fixture
 def model(toy_run, translator, toy_test, command, monkeypatch):
     """The trained run, traced once for all tests, and three of its test pairs in files."""
-    monkeypatch.setattr(options, "open_model", lambda *_: translator)
+    monkeypatch.setattr(options.Runtime, "load", lambda *_: translator)
     for name, lines in zip(("in.en", "ref.de"), toy_test, strict=True):
         Path(name).write_text("".join(f"{line}\n" for line in lines[:3]), encoding="utf-8")
     return toy_run
@@ -37,6 +38,10 @@ def model(toy_run, translator, toy_test, command, monkeypatch):
 
 def lines(path):
     return Path(path).read_text(encoding="utf-8").splitlines()
+
+
+def test_the_version_is_the_packages(command):
+    assert command("--version") == f"seq2rnn {seq2rnn.__version__}\n"
 
 
 def test_init_writes_a_config_that_data_reads_and_never_overwrites_it(command):

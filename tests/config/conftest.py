@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from seq2rnn.config.loading import load_config
+from seq2rnn.api.configuration import read_config
 from seq2rnn.errors import UserError
 
 
@@ -14,7 +14,7 @@ def load(tmp_path, monkeypatch):
     def load(text="", *overrides, train="pairs.tsv"):
         data = f"data:\n  source_language: en\n  target_language: no\n  train: {train}\n"
         Path("c.yaml").write_text(data + text, encoding="utf-8")
-        return load_config("c.yaml", overrides)
+        return read_config("c.yaml", overrides)
 
     return load
 

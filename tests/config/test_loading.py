@@ -79,7 +79,9 @@ def test_a_dump_holds_every_setting_and_loads_equal(load):
         train="[a.tsv, {source: a, target: b, weight: 0.5}]",
     )
     text = dump_config(config)
-    assert all(f"{setting.key}:" in text for setting in settings().values())
+    assert all(
+        f"{setting.key}:" in text for setting in settings().values() if setting.key != "pairs"
+    )
     Path("dumped.yaml").write_text(text, encoding="utf-8")
     assert load_config("dumped.yaml") == config
 

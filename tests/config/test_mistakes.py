@@ -7,16 +7,17 @@ from seq2rnn.errors import UserError
 @pytest.mark.parametrize(
     ("text", "line", "expected"),
     [
-        ("model:\n  hiden_size: 3", 6, "`model.hiden_size` is no setting. Did you mean `model.hid"),
+        ("model:\n  hiden_size: 3", 6, "Unknown setting `model.hiden_size`. Did you mean `model.h"),
         ("Model: {}", 5, "Did you mean `model`?"),
         ("model:\n  vocab_size: 3", 6, "`tokenizer.vocab_size`? It goes under `tokenizer`."),
         ("training:\n  sead: 3", 6, "Did you mean `seed`? It goes at the top level."),
-        ("training.max_steps: 3", 5, "is a dotted key, which only an override may be"),
+        ("training.max_steps: 3", 5, "has dots, which only an override may have"),
         ("tokenizer: {zzz: 1}", 5, "The keys here are type, vocab_size"),
         ("  dev:\n  - a\n  - pth: b", 7, "Did you mean `data.dev.path`?"),
         ("model:\n  dropout: 1.5", 6, "`model.dropout` is 1.5, but must be a number ≥ 0 and < 1."),
         ("model: {hidden_size: 1000000000}", 5, "is 1000000000, but must be a whole number ≥ 1 a"),
         ("model: {cell: rnn}", 5, "is 'rnn', but must be one of `vanilla`, `gru`, `lstm`."),
+        ("task: sing", 5, "is 'sing', but must be one of `translate`, `classify`"),
         ("tokenizer: bpe", 5, "is 'bpe', but must be a mapping with keys from `type`"),
         ("tokenizer: {joint: maybe}", 5, "must be `true` or `false`."),
         ("seed: true", 5, "`seed` is true, but must be a whole number"),
@@ -28,7 +29,7 @@ from seq2rnn.errors import UserError
         ("training:\n  teacher_forcing: {}", 6, "`training.teacher_forcing.end` is missing"),
         ("  dev: []", 5, "`data.dev` is [], but must be a path, a URL"),
         ("  dev:\n  - a\n  - 3", 7, "`data.dev` is 3, but must be a path, a URL"),
-        ("  dev: {source: a}", 5, "give either `path`, or both `source` and `target`."),
+        ("  dev: {source: a}", 5, "give either `path`, or both `source` and `target`, or"),
         ("  dev:\n    path: a\n    weight: 0", 7, "`data.dev.weight` is 0"),
         ("  dev: {path: a, columns: [1]}", 5, "is [1], but must be a list of 2 items"),
         ("  dev: {path: a, columns: [0, -1]}", 5, "each a whole number ≥ 1"),
@@ -45,7 +46,7 @@ def test_a_mistake_gets_its_line_and_its_fix(refusal, text, line, expected):
 
 
 def test_a_misspelt_key_is_reported_before_the_one_it_leaves_missing():
-    with pytest.raises(UserError, match=r"^Config: `date` is no setting\. Did you mean `data`"):
+    with pytest.raises(UserError, match=r"^Config: Unknown setting `date`\. Did you mean `data`"):
         load_config({"date": {}})
 
 

@@ -2,13 +2,13 @@ import re
 
 import pytest
 
-from seq2rnn.config.loading import load_config
+from seq2rnn.api.configuration import read_config
 from seq2rnn.config.template import starter_config
 
 
 def load(text, folder):
     (folder / "config.yaml").write_text(text, encoding="utf-8")
-    return load_config(folder / "config.yaml")
+    return read_config(folder / "config.yaml")
 
 
 def test_it_names_the_generated_corpus(tmp_path):

@@ -2,15 +2,15 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seq2rnn.corpus.batches import cut, plan_epoch
+from seq2rnn.corpus.batches import cut_batches, plan_epoch
 from seq2rnn.corpus.encoded import Encoded
 
 LENGTHS = np.random.default_rng(0).integers(1, 30, 500)
-SENTENCES = Encoded([[7] * n for n in LENGTHS], end_id=1)
+BATCH_SPEC = Encoded([[7] * n for n in LENGTHS], end_id=1)
 
 
 def plan(weights=1.0, seed=1, epoch=0):
-    return plan_epoch(SENTENCES, SENTENCES, np.broadcast_to(weights, 500), 200, seed, epoch)
+    return plan_epoch(BATCH_SPEC, BATCH_SPEC, np.broadcast_to(weights, 500), 200, seed, epoch)
 
 
 def test_sentences_are_closed_and_padded_with_the_end():
@@ -22,7 +22,7 @@ def test_sentences_are_closed_and_padded_with_the_end():
 @given(st.lists(st.integers(1, 50)), st.integers(1, 100))
 def test_cutting_keeps_every_row_and_the_capacity(sizes, capacity):
     sizes = np.array(sizes, int)
-    batches = cut(np.arange(len(sizes)), sizes, capacity)
+    batches = cut_batches(np.arange(len(sizes)), sizes, capacity)
     assert [row for batch in batches for row in batch] == list(range(len(sizes)))
     assert all(len(batch) == 1 or len(batch) * sizes[batch].max() <= capacity for batch in batches)
 
@@ -30,8 +30,8 @@ def test_cutting_keeps_every_row_and_the_capacity(sizes, capacity):
 def test_an_epoch_shows_each_pair_once_with_little_padding():
     batches = plan()
     assert sorted(np.concatenate(batches)) == list(range(500))
-    padded = sum(SENTENCES.padded(batch)[0].size for batch in batches)
-    assert padded < 1.05 * SENTENCES.lengths.sum()
+    padded = sum(BATCH_SPEC.padded(batch)[0].size for batch in batches)
+    assert padded < 1.05 * BATCH_SPEC.lengths.sum()
 
 
 def test_the_order_follows_from_the_seed_and_the_epoch():

@@ -8,14 +8,15 @@ import numpy as np
 import pytest
 
 import seq2rnn
-from seq2rnn.api.run_spec import new_origin
-from seq2rnn.config.loading import load_config
-from seq2rnn.corpus import examples
+from seq2rnn.api.configuration import read_config
+from seq2rnn.api.hardware import Hardware
+from seq2rnn.api.new_run import plan_new_run
 from seq2rnn.corpus import loading as corpus
-from seq2rnn.corpus.cache import MOST_ENTRIES, MOST_OF_A_KIND
+from seq2rnn.corpus.cache import MAX_ENTRIES, MAX_OF_A_KIND
 from seq2rnn.corpus.pair_file import PairFile
 from seq2rnn.io.atomic import locked
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.tasks.registry import TASKS
 
 TEXTS = {
     "translate": "".join(f"I see {n % 90} cats.\tIch sehe {n % 90} Katzen.\n" for n in range(99)),
@@ -27,30 +28,29 @@ TEXTS = {
 
 @pytest.fixture
 def prepare(tmp_path, cache, monkeypatch):
-    """Gives the corpus, its origin and all its examples as lists."""
+    """Gives the corpus, its digests, all its examples as lists and its metadata."""
 
-    def run(*overrides, task="translate", large=True, labels=None):
+    def run(*overrides, task="translate", large=True):
         if not (tmp_path / task).exists():
             (tmp_path / task).write_text(TEXTS[task], encoding="utf-8")
         monkeypatch.setattr(corpus, "LARGE_PAIRS", 1 if large else 1000)
         data = {"source_language": "en", "target_language": "de", "train": tmp_path / task}
-        config = load_config({"task": task, "data": data}, overrides)
-        loaded = corpus.load_corpus(config.data, task)
-        origin = new_origin(config, loaded)
-        made = examples.make_examples(loaded, origin.tokenizers, config.data.copy_literals, labels)
+        config = read_config({"task": task, "data": data}, overrides)
+        loaded = corpus.load_corpus(config.data, TASKS[task].corpus_kind)
+        spec, made = plan_new_run(config, loaded, Hardware("cpu"))
         rows = np.arange(len(made.weights))
         ids = [side.padded(rows)[0].tolist() for side in made[:2]]
-        return loaded, origin.digests, ids, made.weights.tolist(), *made[3:]
+        return loaded, spec.digests, ids, made.weights.tolist(), spec.model.metadata
 
     return run
 
 
 def forbid_work(monkeypatch):
     for name in (
-        "corpus.loading.read_part",
+        "corpus.loading._Reader",
         "corpus.examples.write_encoded",
-        "corpus.examples.count_labels",
-        "api.run_spec.build_tokenizers",
+        "tasks.labelling.count_labels",
+        "api.new_run.build_tokenizers",
     ):
         monkeypatch.setattr(f"seq2rnn.{name}", None)
 
@@ -61,11 +61,15 @@ def test_the_cache_gives_what_memory_gives_and_is_used_again(prepare, cache, mon
     assert not cache.exists()
     assert list(prepare(task=task)[1:]) == wanted
     forbid_work(monkeypatch)
-    large, *found = prepare("seed=2", task=task, labels=wanted[-1])  # As on resuming.
+    large, *found = prepare("seed=2", task=task)
     assert found == wanted
     assert isinstance(large.train, PairFile)
     assert (list(large.train), large.train[3::7]) == (small.train, small.train[3::7])
-    assert (large.dev, large.drops, large.readings) == (small.dev, small.drops, small.readings)
+    assert (large.dev, large.drops, large.part_counts) == (
+        small.dev,
+        small.drops,
+        small.part_counts,
+    )
 
 
 def test_a_changed_file_is_read_anew_even_at_the_same_size_and_time(prepare, tmp_path, cache):
@@ -94,16 +98,16 @@ def test_a_damaged_file_is_made_anew(prepare, cache, name):
 def test_only_the_newest_entries_are_kept_and_those_in_use(prepare, cache):
     first = prepare()[0].cache.folder
     with locked(first):
-        for limit in range(MOST_ENTRIES + 1):
+        for limit in range(MAX_ENTRIES + 1):
             prepare(f"data.max_characters={100 + limit}")
     assert (first / "train.tsv").exists()
-    assert len(list(cache.glob("prepared/*-*"))) == MOST_ENTRIES + 1
+    assert len(list(cache.glob("prepared/*-*"))) == MAX_ENTRIES + 1
 
 
 def test_an_entry_keeps_the_ids_of_only_the_newest_tokenizers(prepare, cache):
     for kind in ("unigram", "bpe", "char"):
         prepare(f"tokenizer.type={kind}")
-    assert len(list(cache.rglob("source.ids"))) == MOST_OF_A_KIND
+    assert len(list(cache.rglob("source.ids"))) == MAX_OF_A_KIND
 
 
 def test_a_run_from_the_cache_resumes_in_the_state_of_one_from_memory(

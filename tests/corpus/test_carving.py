@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from seq2rnn.corpus import carving
 from seq2rnn.corpus.carving import source_key
 from seq2rnn.errors import UserError
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 BOTH = ["dev", "test"]
 

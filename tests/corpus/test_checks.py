@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from seq2rnn.config.schema import Part
-from seq2rnn.corpus.checks import suspicions
+from seq2rnn.corpus.checks import check_corpus
 from seq2rnn.corpus.filtering import Drops, Reason
-from seq2rnn.corpus.loading import Corpus, Reading
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.corpus.loading import Corpus, PartCount
+from seq2rnn.tasks.registry import TASKS
+from seq2rnn.text.segment import Pair
 
 LENGTHS = random.Random(0).choices(range(10, 100), k=1000)
 SOURCES = ["s" * length for length in LENGTHS]
@@ -20,8 +20,19 @@ def pairs(sources=SOURCES, targets=TARGETS):
 def check(train, dev=(), dropped=0):
     drops = Drops()
     drops.counts[Reason.BLANK] = dropped
-    reading = Reading("train", Part(path="pairs.tsv"), len(train) + dropped)
-    return suspicions(Corpus(train, list(dev), [], [1] * len(train), [reading], drops, []))
+    part = PartCount("train", "pairs.tsv", 1, len(train) + dropped)
+    return check_corpus(
+        Corpus(
+            train,
+            list(dev),
+            [],
+            [1] * len(train),
+            [part],
+            drops,
+            [],
+            TASKS["translate"].corpus_kind,
+        )
+    )
 
 
 def test_a_sound_corpus_raises_none():

@@ -3,16 +3,16 @@ from itertools import compress
 import pytest
 
 from seq2rnn.config.schema import DataConfig
-from seq2rnn.corpus.filtering import Reason, sift
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.corpus.filtering import Reason, filter_pairs
+from seq2rnn.text.segment import Pair
 
 SOUND = [Pair(f"This is sentence {n}.", f"Das ist Satz {n}.") for n in range(9)]
 
 
 def run(pairs, **settings):
     data = DataConfig(source_language="en", target_language="de", train="unused", **settings)
-    sifted = sift(((pair, 1) for pair in pairs), data)
-    return list(compress(sifted.pairs, sifted.kept)), sifted.drops
+    filtered = filter_pairs(((pair, 1) for pair in pairs), data)
+    return list(compress(filtered.pairs, filtered.kept)), filtered.drops
 
 
 @pytest.mark.parametrize(

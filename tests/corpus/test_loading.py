@@ -5,16 +5,20 @@ from itertools import count
 import pytest
 
 from seq2rnn.config.schema import DataConfig
-from seq2rnn.corpus.checks import suspicions
+from seq2rnn.corpus.checks import check_corpus
 from seq2rnn.corpus.loading import load_corpus
 from seq2rnn.errors import UserError
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.tasks.registry import TASKS
+from seq2rnn.text.segment import Pair
 
 TWENTY = [Pair(f"This is sentence {n}.", f"Das ist Satz {n}.") for n in range(20)]
 
 
 def load(target_language="de", **splits):
-    return load_corpus(DataConfig(source_language="en", target_language=target_language, **splits))
+    return load_corpus(
+        DataConfig(source_language="en", target_language=target_language, **splits),
+        TASKS["translate"].corpus_kind,
+    )
 
 
 @pytest.fixture
@@ -64,7 +68,7 @@ def test_a_given_test_set_is_not_replaced_by_carving(files):
 def test_weights_follow_their_pairs_and_a_repeat_takes_the_larger(files):
     corpus = load(train=[files(TWENTY[:12]), {**files(TWENTY[10:]), "weight": 2.5}])
     assert corpus.weights.tolist() == [1 if pair in TWENTY[:10] else 2.5 for pair in corpus.train]
-    assert [reading.pairs for reading in corpus.readings] == [12, 10]
+    assert [part.pairs for part in corpus.part_counts] == [12, 10]
 
 
 def test_nothing_left_is_an_error_with_the_counts(files):
@@ -83,7 +87,7 @@ def test_an_empty_split_is_an_error(files, split, pairs):
 @pytest.mark.parametrize("limit", ["MAX_PAIRS", "MAX_CHARACTERS"])
 def test_an_endless_corpus_is_refused_at_the_limit(monkeypatch, limit):
     endless = (Pair(str(n), str(n)) for n in count())
-    monkeypatch.setattr("seq2rnn.corpus.loading.read_part", lambda *arguments: endless)
+    monkeypatch.setattr("seq2rnn.corpus.loading._Reader._open", lambda *arguments: endless)
     monkeypatch.setattr(f"seq2rnn.corpus.loading.{limit}", 77)
     with pytest.raises(UserError, match=r"endless\.tsv, the corpus passes the limit .*77"):
         load(train="endless.tsv")
@@ -105,10 +109,10 @@ def test_a_named_corpus_takes_no_columns():
 def test_sound_public_corpora_lose_next_to_nothing(public_data, name, language, read):
     public_data(name.partition(":")[0])
     corpus = load(language, train=name)
-    assert corpus.readings[0].pairs == read
+    assert corpus.part_counts[0].pairs == read
     assert corpus.drops.counts.total() < read / 1000
     assert len(corpus.dev) == len(corpus.test) == 1000
-    assert not suspicions(corpus)
+    assert not check_corpus(corpus)
 
 
 def test_reading_and_summarising_need_no_tensorflow():

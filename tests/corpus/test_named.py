@@ -8,6 +8,7 @@ import pytest
 from seq2rnn.corpus import named as catalogue
 from seq2rnn.corpus.named import find_manifest, manifests, read_named
 from seq2rnn.errors import UserError
+from seq2rnn.tasks.registry import TASKS
 
 CAPTIONS = {
     "val.en.gz": gzip.compress(b"A red boat.\n"),
@@ -33,42 +34,52 @@ def mirror(server, monkeypatch):
 
 
 def test_a_corpus_downloads_itself_once_for_either_direction(mirror, cache):
-    assert list(read_named("multi30k:val", "en", "de")) == [("A red boat.", "Ein rotes Boot.")]
-    assert list(read_named("multi30k:val", "deu", "en-GB")) == [("Ein rotes Boot.", "A red boat.")]
+    assert list(read_named("multi30k:val", ("en", "de"), TASKS["translate"].corpus_kind)) == [
+        ("A red boat.", "Ein rotes Boot.")
+    ]
+    assert list(read_named("multi30k:val", ("deu", "en-GB"), TASKS["translate"].corpus_kind)) == [
+        ("Ein rotes Boot.", "A red boat.")
+    ]
     assert len(mirror.requests) == 2
     assert {path.name for path in (cache / "multi30k").iterdir()} == set(CAPTIONS)
 
 
 def test_tatoeba_takes_any_code_and_swaps_its_columns(mirror):
-    assert list(read_named("tatoeba:deu-eng", "en", "de")) == [("Row on!", "Rudere weiter!")]
-    assert list(read_named("tatoeba:deu-eng", "de", "en")) == [("Rudere weiter!", "Row on!")]
+    assert list(read_named("tatoeba:deu-eng", ("en", "de"), TASKS["translate"].corpus_kind)) == [
+        ("Row on!", "Rudere weiter!")
+    ]
+    assert list(read_named("tatoeba:deu-eng", ("de", "en"), TASKS["translate"].corpus_kind)) == [
+        ("Rudere weiter!", "Row on!")
+    ]
 
 
 def test_the_users_own_files_come_first(mirror, tmp_path, monkeypatch):
     (tmp_path / "multi30k").mkdir()
     (tmp_path / "multi30k" / "val.en.gz").write_bytes(gzip.compress(b"My boat.\n"))
     monkeypatch.setenv("SEQ2RNN_DATA", str(tmp_path))
-    assert list(read_named("multi30k:val", "en", "de")) == [("My boat.", "Ein rotes Boot.")]
+    assert list(read_named("multi30k:val", ("en", "de"), TASKS["translate"].corpus_kind)) == [
+        ("My boat.", "Ein rotes Boot.")
+    ]
     assert [request.path for request in mirror.requests] == ["/val.de.gz"]
 
 
 def test_a_changed_file_is_refused(mirror):
     mirror.files["/val.de.gz"] = gzip.compress(b"Etwas anderes.\n")
     with pytest.raises(UserError, match="SHA-256 differs"):
-        read_named("multi30k:val", "en", "de")
+        read_named("multi30k:val", ("en", "de"), TASKS["translate"].corpus_kind)
 
 
 def test_a_failed_download_says_which_files_to_put_where(mirror, cache):
     mirror.files.clear()
     with pytest.raises(UserError, match="SEQ2RNN_DATA") as error:
-        read_named("multi30k:val", "en", "de")
+        read_named("multi30k:val", ("en", "de"), TASKS["translate"].corpus_kind)
     assert f"put these files in {cache / 'multi30k'}" in str(error.value)
     assert f"{mirror.url}/train.de.gz" in str(error.value)
     assert ".fr." not in str(error.value)
 
     for name, content in CAPTIONS.items():
         (cache / "multi30k" / name).write_bytes(content)
-    assert len(list(read_named("multi30k:val", "en", "de"))) == 1
+    assert len(list(read_named("multi30k:val", ("en", "de"), TASKS["translate"].corpus_kind))) == 1
 
 
 @pytest.mark.parametrize(
@@ -84,14 +95,16 @@ def test_a_failed_download_says_which_files_to_put_where(mirror, cache):
 )
 def test_mistakes_are_caught_before_any_download(mirror, name, languages, message):
     with pytest.raises(UserError, match=message):
-        read_named(name, *languages)
+        read_named(name, languages, TASKS["translate"].corpus_kind)
     assert not mirror.requests
 
 
 def test_the_generated_corpus_needs_no_files_and_says_what_it_is():
-    forward = list(read_named("toy:dev", "en", "de"))
+    forward = list(read_named("toy:dev", ("en", "de"), TASKS["translate"].corpus_kind))
     assert len(forward) == 200
-    assert [pair[::-1] for pair in read_named("toy:dev", "de", "en")] == forward
+    assert [
+        pair[::-1] for pair in read_named("toy:dev", ("de", "en"), TASKS["translate"].corpus_kind)
+    ] == forward
     assert "generated" in find_manifest("toy:dev").title
 
 

@@ -3,10 +3,14 @@ import pytest
 from seq2rnn.config.schema import DataConfig
 from seq2rnn.corpus.loading import load_corpus
 from seq2rnn.corpus.summary import full_summary, short_summary
+from seq2rnn.tasks.registry import TASKS
 
 
 def load(**splits):
-    return load_corpus(DataConfig(source_language="en", target_language="de", **splits))
+    return load_corpus(
+        DataConfig(source_language="en", target_language="de", **splits),
+        TASKS["translate"].corpus_kind,
+    )
 
 
 def squeezed(text):
@@ -27,7 +31,6 @@ def test_the_short_form(corpus):
     assert short_summary(corpus).splitlines() == [
         "Read 11 pairs from train.tsv and dropped 2 (too long: 1, exact repeat: 1).",
         "Pairs: 9 train, 2 dev, 0 test.",
-        "Warning: 18% of the training pairs were dropped. Check that the right text was read.",
     ]
 
 

@@ -4,7 +4,8 @@ import tensorflow as tf
 
 from seq2rnn.export import text_graph
 from seq2rnn.text.cleaning import clean
-from seq2rnn.text.spans import PATTERNS, Literals, restore
+from seq2rnn.text.segment import Segment
+from seq2rnn.text.spans import PATTERNS, SpanFinder, restore
 
 
 def jumbles(parts):
@@ -17,7 +18,7 @@ def strings(tensor):
 
 
 def test_the_graph_hides_and_restores_literals_as_python_does():
-    finder = Literals(PATTERNS)
+    finder = SpanFinder(PATTERNS)
     parts = [
         *"aZ10  .,:-@/()\\é狗я\xa0?",
         "www.",
@@ -29,11 +30,13 @@ def test_the_graph_hides_and_restores_literals_as_python_does():
         "de",
     ]
     texts = list(map(clean, jumbles(parts)))
-    hidden, literals = zip(*map(finder.hide, texts), strict=True)
+    hidden, literals, _ = zip(*map(finder.protect, map(Segment, texts)), strict=True)
     assert {len(found) for found in literals} == set(range(9))
-    graph_hidden, graph_literals = text_graph.hide(tf.constant(texts), finder.pattern)
+    graph_hidden, graph_literals = text_graph.protect(tf.constant(texts), finder.pattern)
     assert strings(graph_hidden) == list(hidden)
 
     written = jumbles([*"ab .!。\x01\x02\x03\x08"])
     restored = text_graph.restore(tf.constant(written), graph_literals)
-    assert strings(text_graph.clean(restored)) == list(map(clean, map(restore, written, literals)))
+    assert strings(text_graph.clean(restored)) == [
+        clean(restore(x).text) for x in map(Segment, written, literals)
+    ]

@@ -11,6 +11,6 @@ def read(tmp_path):
     def read(name, content, languages=("en", "de"), **settings):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_pairs(Part(path=str(path), **settings), *languages))
+        return list(read_pairs(Part(path=str(path), **settings), languages))
 
     return read

@@ -23,7 +23,7 @@ UNIVERSAL = "".join(
 def tagged(tmp_path):
     def read(content, **settings):
         (tmp_path / "a.txt").write_text(content, encoding="utf-8")
-        return list(read_tagged(Part(path=str(tmp_path / "a.txt"), **settings)))
+        return list(read_tagged(Part(path=str(tmp_path / "a.txt"), **settings), ("und", "und")))
 
     return read
 
@@ -75,4 +75,8 @@ def test_aligned_files_need_a_tag_for_each_word(tmp_path):
     (tmp_path / "words").write_text("a b\nc d\n")
     (tmp_path / "tags").write_text("X Y\nX\n")
     with pytest.raises(UserError, match="line 2: 2 words but 1 tags"):
-        list(read_tagged(Part(source=str(tmp_path / "words"), target=str(tmp_path / "tags"))))
+        list(
+            read_tagged(
+                Part(source=str(tmp_path / "words"), target=str(tmp_path / "tags")), ("und", "und")
+            )
+        )

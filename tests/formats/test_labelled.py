@@ -4,6 +4,7 @@ from seq2rnn.config.schema import DataConfig, Part
 from seq2rnn.corpus.loading import load_corpus
 from seq2rnn.errors import UserError
 from seq2rnn.formats.parts import read_labelled
+from seq2rnn.tasks.registry import TASKS
 
 WANTED = [("so good", "1"), ("not good", "0"), ("very good", "1")]
 
@@ -12,7 +13,7 @@ WANTED = [("so good", "1"), ("not good", "0"), ("very good", "1")]
 def labelled(tmp_path):
     def read(name, content, **settings):
         (tmp_path / name).write_text(content, encoding="utf-8")
-        return list(read_labelled(Part(path=str(tmp_path / name), **settings)))
+        return list(read_labelled(Part(path=str(tmp_path / name), **settings), ("und", "und")))
 
     return read
 
@@ -50,9 +51,9 @@ def test_what_could_be_misread_is_refused(labelled, content, message):
         labelled("a.txt", content)
 
 
-def test_first_words_are_taken_for_labels_only_with_a_warning(labelled, capsys):
+def test_first_words_are_taken_for_labels_only_with_a_warning(labelled, printed):
     labelled("a.txt", "so good;joy\n")
-    assert "first word is taken for its label: 'so'" in capsys.readouterr().err
+    assert "first word is taken for its label: 'so'" in printed.readouterr().err
 
 
 def test_the_third_column_of_a_label_first_line_is_its_whole_label(labelled):
@@ -77,6 +78,6 @@ def test_a_header_that_names_only_one_side_is_listed(labelled):
 def test_the_named_corpora_are_read_for_their_own_task_alone(public_data, task, name, size):
     public_data(name)
     data = DataConfig(train=f"{name}:test", test=f"{name}:test")
-    assert len(load_corpus(data, task).test) == size
+    assert len(load_corpus(data, TASKS[task].corpus_kind).test) == size
     with pytest.raises(UserError, match=f"is a corpus for `task: {task}`"):
-        load_corpus(data)
+        load_corpus(data, TASKS["translate"].corpus_kind)

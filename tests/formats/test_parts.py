@@ -56,7 +56,7 @@ PACKED = {
 def read(path, content=None, languages=("en", "de"), **settings):
     if content is not None:
         path.write_bytes(content)
-    return list(read_pairs(Part(path=str(path), **settings), *languages))
+    return list(read_pairs(Part(path=str(path), **settings), languages))
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -71,10 +71,10 @@ def test_aligned_files_keep_their_tabs_and_blanks(tmp_path):
     (tmp_path / "en").write_text("a\tb\n\n")
     (tmp_path / "de").write_text("c\nd\n")
     part = Part(source=str(tmp_path / "en"), target=str(tmp_path / "de"))
-    assert list(read_pairs(part, "en", "de")) == [("a\tb", "c"), ("", "d")]
+    assert list(read_pairs(part, ("en", "de"))) == [("a\tb", "c"), ("", "d")]
     (tmp_path / "de").write_text("c\n")
     with pytest.raises(UserError, match=r"en has 2, .*de has 1"):
-        list(read_pairs(part, "en", "de"))
+        list(read_pairs(part, ("en", "de")))
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_aligned_files_may_differ_in_encoding(tmp_path, actual, setting):
     (tmp_path / "en").write_text("A café.", encoding=actual[0])
     (tmp_path / "zh").write_text("一家咖啡馆。", encoding=actual[1])
     part = Part(source=str(tmp_path / "en"), target=str(tmp_path / "zh"), encoding=setting)
-    assert list(read_pairs(part, "en", "zh")) == [("A café.", "一家咖啡馆。")]
+    assert list(read_pairs(part, ("en", "zh"))) == [("A café.", "一家咖啡馆。")]
 
 
 @pytest.mark.parametrize("pattern", ["Books.de-en.{}", "{}.txt", "{}/train.txt"])
@@ -115,7 +115,7 @@ def test_heavy_libraries_wait_until_they_are_needed():
 
 @st.composite
 def damaged(draw, content):
-    """Noise, or the content with pieces of it replaced, which gets further into a parser."""
+    """Dropout, or the content with pieces of it replaced, which gets further into a parser."""
     syntax = st.text('\t\n\r"\\,;<>&/{}[]:#~| en1\0\u2028', max_size=6).map(str.encode)
     for _ in range(draw(st.integers(1, 3))):
         start = draw(st.integers(0, len(content)))
@@ -152,7 +152,7 @@ def test_tatoeba_is_read_as_plain_columns(public_data, name, language, count):
 def test_multi30k_stays_aligned(public_data):
     folder = public_data("multi30k")
     part = Part(source=str(folder / "train.en.gz"), target=str(folder / "train.de.gz"))
-    assert sum(1 for _ in read_pairs(part, "en", "de")) == 29_000
+    assert sum(1 for _ in read_pairs(part, ("en", "de"))) == 29_000
 
 
 @pytest.mark.parametrize(

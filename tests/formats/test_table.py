@@ -46,14 +46,14 @@ def test_an_exact_code_beats_a_loose_one(read):
 
 
 @pytest.mark.parametrize("header", ["en,fr", "fr,es", "left,right", "sentence1,sentence2"])
-def test_a_header_in_doubt_is_listed_and_columns_settle_it(read, header, capsys):
+def test_a_header_in_doubt_is_listed_and_columns_settle_it(read, header, printed):
     content, labels = f"{header}\n" + rows("{de},{en}"), header.split(",")
     with pytest.raises(UserError, match=f"'{labels[0]}', '{labels[1]}'"):
         read("a.csv", content)
     assert read("a.csv", content, columns=(labels[1].upper(), labels[0])) == PAIRS
-    assert not capsys.readouterr().err
+    assert not printed.readouterr().err
     assert read("a.csv", content, columns=(2, 1)) == PAIRS
-    assert "taken for a header" in capsys.readouterr().err
+    assert "taken for a header" in printed.readouterr().err
 
 
 @pytest.mark.parametrize("columns", [(1, 3), ("en", "fr")])
@@ -84,9 +84,9 @@ def test_words_or_codes_before_the_text_are_a_doubt(read, lead):
 @pytest.mark.parametrize(
     ("row", "columns"), [("{n}\t{en}\t{de}", "[2, 3]"), ("s{n}\t{en}\t0.9\t{de}", "[2, 4]")]
 )
-def test_numbers_beside_two_columns_of_text_are_passed_over(read, row, columns, capsys):
+def test_numbers_beside_two_columns_of_text_are_passed_over(read, row, columns, printed):
     assert read("a.tsv", rows(row)) == PAIRS
-    assert f"`columns: {columns}`" in capsys.readouterr().err
+    assert f"`columns: {columns}`" in printed.readouterr().err
 
 
 def test_a_short_row_lacks_a_side_and_a_blank_one_is_nothing(read):
@@ -108,9 +108,9 @@ def test_joined_files_may_repeat_their_header_but_not_swap_it(read):
         read("a.csv", content + "de,en\n" + rows("{de},{en}"))
 
 
-def test_pairs_above_a_header_are_not_dropped_in_silence(read, capsys):
+def test_pairs_above_a_header_are_not_dropped_in_silence(read, printed):
     assert read("a.csv", "Yes.,Ja.\nen,de\n" + rows("{en},{de}")) == PAIRS
-    assert "'Yes.', 'Ja.', above the header" in capsys.readouterr().err
+    assert "'Yes.', 'Ja.', above the header" in printed.readouterr().err
 
 
 def test_one_language_alone_is_explained(read):

@@ -57,10 +57,10 @@ def test_rows_past_the_declared_size_are_read(read):
     assert read("a.xlsx", content) == [PAIR, PAIR]
 
 
-def test_of_several_sheets_those_with_a_header_are_read(read, capsys):
+def test_of_several_sheets_those_with_a_header_are_read(read, printed):
     content = workbook(one=[HEADER, PAIR], notes=[("By", "me")], two=[HEADER[::-1], PAIR[::-1]])
     assert read("a.xlsx", content) == [PAIR, PAIR]
-    assert "skipped 'notes'" in capsys.readouterr().err
+    assert "skipped 'notes'" in printed.readouterr().err
     with pytest.raises(UserError, match="'two', 'one'"):
         read("a.xlsx", workbook(one=[PAIR], two=[PAIR]))
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from seq2rnn.hardware import process as runtime
+from seq2rnn.hardware import process
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,6 @@ def test_cores_follow_affinity_and_the_containers_quota(tmp_path, monkeypatch, f
     (tmp_path / "cpu").mkdir()
     for name, text in files.items():
         (tmp_path / name).write_text(f"{text}\n")
-    monkeypatch.setattr(runtime, "CGROUPS", tmp_path)
+    monkeypatch.setattr(process, "CGROUPS", tmp_path)
     monkeypatch.setattr(os, "sched_getaffinity", lambda pid: set(range(6)), raising=False)
-    assert runtime.available_cores() == cores
+    assert process.available_cores() == cores

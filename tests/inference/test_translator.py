@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import seq2rnn
 from seq2rnn import UserError
-from seq2rnn.backends.tensorflow.search_graph import Engine
+from seq2rnn.backends.tensorflow.search_graph import SearchGraph
 from seq2rnn.storage.arrays import read_arrays, write_arrays
 from seq2rnn.storage.model_folder import read_model
 from seq2rnn.text.cleaning import clean
@@ -136,8 +136,8 @@ def test_a_slot_is_written_only_for_a_source_that_has_it(toy_run, tmp_path):
 
 
 def test_graphs_are_traced_once_whatever_the_lengths_and_settings(toy_run, sources, monkeypatch):
-    traces, search = [], Engine._search
-    monkeypatch.setattr(Engine, "_search", lambda *args: traces.append(1) or search(*args))
+    traces, search = [], SearchGraph._search
+    monkeypatch.setattr(SearchGraph, "_search", lambda *args: traces.append(1) or search(*args))
     translator = seq2rnn.load(toy_run)
     for size in (40, 1, 2, 7):
         texts = ["word " * size, *sources[:size]]

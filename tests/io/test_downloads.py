@@ -49,10 +49,10 @@ def test_files_of_one_name_are_kept_apart(server):
     assert [path.read_bytes() for path in paths] == [b"a", b"b"]
 
 
-def test_progress_is_reported(url, monkeypatch, capsys):
-    monkeypatch.setattr("seq2rnn.messages.console.LOG_EVERY_SECONDS", 0)
+def test_progress_is_reported(url, monkeypatch, printed):
+    monkeypatch.setattr("seq2rnn.messages.progress.LOG_EVERY_SECONDS", 0)
     fetch(url)
-    assert "Downloading pairs.tsv: 100%" in capsys.readouterr().err
+    assert "Downloading pairs.tsv: 100%" in printed.readouterr().err
 
 
 def test_a_damaged_copy_is_replaced(url, tmp_path):

@@ -2,6 +2,7 @@ import io
 import os
 import sys
 import threading
+from itertools import repeat
 
 import pytest
 from hypothesis import given
@@ -33,11 +34,23 @@ def read(tmp_path):
     return read
 
 
-class Trickle(io.BytesIO):
-    """A pipe that delivers one byte at a time."""
+class Pipe(io.RawIOBase):
+    """Delivers each of the pieces in a read of its own."""
 
-    def read1(self, size):
-        return super().read1(1)
+    def __init__(self, pieces):
+        self.pieces = iter(pieces)
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        piece = next(self.pieces, b"")
+        buffer[: len(piece)] = piece
+        return len(piece)
+
+
+def trickle(content):
+    return io.BufferedReader(Pipe(bytes([byte]) for byte in content))
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
@@ -46,7 +59,7 @@ class Trickle(io.BytesIO):
 def test_line_ends_and_byte_order_marks_change_nothing(read, end, last_end, encoding):
     content = ("\ufeff" + end.join(LINES) + end * last_end).encode(encoding)
     assert read(content) == LINES
-    assert list(lines_of(File("pipe", lambda: Trickle(content)), None)) == LINES
+    assert list(lines_of(File("pipe", lambda: trickle(content)), None)) == LINES
 
 
 @pytest.mark.parametrize("inside", "\r\u2028\u2029\x85\f\v\x1c")
@@ -64,7 +77,7 @@ def test_lines_survive_the_edges_of_chunks(read, end):
 @given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0\n"))))
 def test_n_lines_in_give_n_lines_out(lines):
     content = "".join(f"-{line}-\n" for line in lines).encode()
-    file = File("text", lambda: io.BytesIO(content))
+    file = File("text", lambda: io.BufferedReader(io.BytesIO(content)))
     assert [line[1:-1] for line in lines_of(file, None)] == lines
 
 
@@ -77,14 +90,14 @@ def test_bytes_that_are_not_utf8_need_an_encoding(read, end):
 
 
 @pytest.mark.parametrize("encoding", ["latin-1", "cp1252", "gbk"])
-def test_utf8_is_not_garbled_by_the_setting(read, encoding, capsys):
+def test_utf8_is_not_garbled_by_the_setting(read, encoding, printed):
     assert read("plain\n" * 50_000 + "café\n", encoding)[-1] == "café"
-    assert f"is UTF-8, not {encoding}" in capsys.readouterr().err
-    assert list(lines_of(File("pipe", lambda: Trickle("café".encode())), encoding)) == ["café"]
+    assert f"is UTF-8, not {encoding}" in printed.readouterr().err
+    assert list(lines_of(File("pipe", lambda: trickle("café".encode())), encoding)) == ["café"]
 
 
 def test_a_change_of_encoding_within_a_file_is_refused(read):
-    with pytest.raises(UserError, match=r"line 50001: .*mixes UTF-8 with latin-1"):
+    with pytest.raises(UserError, match=r"line 50001: this is not utf-8 text"):
         read("café\n".encode() * 50_000 + "café\n".encode("latin-1"), "latin-1")
 
 
@@ -120,13 +133,10 @@ def test_an_unknown_encoding_is_named(read, encoding):
         read(TEXT, encoding)
 
 
-@pytest.mark.parametrize(
-    ("content", "kind"),
-    [(b"\x89PNG\r\n\x1a\n", "an image"), (b"%PDF-1.7\n", "PDF"), (b"ab\0\0\0\0", "zero bytes")],
-)
-def test_other_kinds_of_file_are_not_text_in_any_encoding(read, content, kind):
-    with pytest.raises(UserError, match=f"is not text.*{kind}"):
-        read(content, "latin-1")
+@pytest.mark.parametrize("encoding", [None, "latin-1"])
+def test_an_image_is_not_text_in_any_encoding(read, encoding):
+    with pytest.raises(UserError, match=r"text\.txt.*: this is not (utf-8|latin-1) text"):
+        read(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", encoding)
 
 
 def test_a_line_may_reach_the_limit_but_not_pass_it(read):
@@ -136,12 +146,9 @@ def test_a_line_may_reach_the_limit_but_not_pass_it(read):
 
 
 def test_an_endless_line_is_refused():
-    class Endless(io.BytesIO):
-        def read1(self, size):
-            return b"x" * size
-
+    endless = io.BufferedReader(Pipe(repeat(b"x" * 4096)))
     with pytest.raises(UserError, match=r"line 1: .*limit of 1 MB"):
-        list(lines_of(File("pipe", Endless), None))
+        list(lines_of(File("pipe", lambda: endless), None))
 
 
 def test_a_file_comes_in_big_bursts(tmp_path):

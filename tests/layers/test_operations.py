@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from seq2rnn.layers.attention import blend, weigh
+from seq2rnn.layers.attention import attention_weights, weighted_sum
 from seq2rnn.layers.embedding import cross_entropy
 from seq2rnn.layers.gru import gru
-from seq2rnn.layers.operations import log_partition, product, rms_normalise
+from seq2rnn.layers.operations import log_partition, product, products_in, rms_normalise
 
 LABELS = tf.constant([0, 6, 2])
 
@@ -40,8 +40,8 @@ def plain_loss(x, table, bias):
         (product, tf.matmul, [(3, 4), (4, 5)]),
         (rms_normalise, plain_rms, [(3, 4), (4,)]),
         (gru, plain_gru, [(3, 6), (3, 6), (3, 2)]),
-        (weigh, plain_weights, [(2, 4), (2, 3, 4), (4, 1), (2, 3)]),
-        (blend, lambda *x: tf.einsum("bt,bth->bh", *x), [(2, 3), (2, 3, 4)]),
+        (attention_weights, plain_weights, [(2, 4), (2, 3, 4), (4, 1), (2, 3)]),
+        (weighted_sum, lambda *x: tf.einsum("bt,bth->bh", *x), [(2, 3), (2, 3, 4)]),
         (log_partition, plain_partition, [(3, 4), (7, 4), (7,)]),
         (lambda *x: cross_entropy(*x, LABELS, 0.1), plain_loss, [(3, 4), (7, 4), (7,)]),
     ],
@@ -52,6 +52,24 @@ def test_values_equal_the_plain_formula_and_gradients_finite_differences(fast, p
     np.testing.assert_allclose(fast(*arguments), plain(*arguments), atol=1e-12)
     for written, measured in zip(*tf.test.compute_gradient(fast, arguments, 1e-5), strict=True):
         np.testing.assert_allclose(written, measured, atol=1e-6)
+
+
+def test_in_bfloat16_a_product_and_its_gradients_round_their_factors_and_their_results_once():
+    def rounded(x):
+        return tf.cast(tf.cast(x, tf.bfloat16), tf.float64).numpy()
+
+    random = np.random.default_rng(0)
+    x, kernel, dy = (tf.constant(random.normal(size=(9, 9)), tf.float32) for _ in range(3))
+    with products_in("bfloat16"):
+        with tf.GradientTape() as tape:
+            tape.watch([x, kernel])
+            y = product(x, kernel)
+        found = [y, *tape.gradient(y, [x, kernel], dy)]
+    x, kernel, dy = map(rounded, (x, kernel, dy))
+    for ours, exact in zip(found, (x @ kernel, dy @ kernel.T, x.T @ dy), strict=True):
+        assert ours.dtype == tf.float32
+        np.testing.assert_allclose(ours, exact, rtol=2**-8)
+        np.testing.assert_array_equal(ours, rounded(ours))
 
 
 def test_large_logits_do_not_overflow():

@@ -2,18 +2,18 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from seq2rnn.config.schema import ModelConfig
-from seq2rnn.layers.dropout import Noise
+from seq2rnn.config.resolved import Architecture
+from seq2rnn.layers.dropout import Dropout
 from seq2rnn.layers.operations import forward_only
-from seq2rnn.layers.scan import watching
-from seq2rnn.models.padded_batch import Sentences
-from seq2rnn.models.shortlist import Shortlist
-from seq2rnn.models.translation import TranslationModel, Vocabularies
-from seq2rnn.models.weights import named_weights, seeded, values_of
+from seq2rnn.layers.scan import recording_states
+from seq2rnn.models.base import Vocabularies, seeded
+from seq2rnn.models.padded_batch import PaddedBatch
+from seq2rnn.models.translation import TranslationModel
+from seq2rnn.models.weights import named_weights, values_of
 
 END = 1
-SOURCE = Sentences(tf.constant([[4, 7, 4, 9, END], [5, 4, END, 8, 8]]), tf.constant([5, 3]))
-TARGET = Sentences(tf.constant([[3, END, 6, 6], [3, 8, 2, END]]), tf.constant([2, 4]))
+SOURCE = PaddedBatch(tf.constant([[4, 7, 4, 9, END], [5, 4, END, 8, 8]]), tf.constant([5, 3]))
+TARGET = PaddedBatch(tf.constant([[3, END, 6, 6], [3, 8, 2, END]]), tf.constant([2, 4]))
 SHAPES = [
     {},
     {"cell": "lstm", "encoder_layers": 2, "decoder_layers": 3, "initial_state": "learned"},
@@ -24,10 +24,11 @@ every_shape = pytest.mark.parametrize("shape", SHAPES)
 
 
 def make(joint=True, seed=1, shortlist=range(10), window=None, **shape):
-    config = ModelConfig(embedding_size=4, hidden_size=6, attention_size=5, **shape)
+    rates = {"dropout": 0.25, "embedding_dropout": 0.15, "word_dropout": 0.05}
+    config = Architecture(embedding_size=4, hidden_size=6, attention_size=5, **rates, **shape)
     with seeded(seed):
         return TranslationModel(
-            config, Vocabularies(10, joint, END, Shortlist(shortlist, 10, 0)), window
+            config, Vocabularies(10, 10, joint=joint, shortlist=list(shortlist)), window
         )
 
 
@@ -35,27 +36,36 @@ def make(joint=True, seed=1, shortlist=range(10), window=None, **shape):
 def test_free_running_steps_equal_teacher_forcing(shape):
     model = make(**shape)
     with forward_only():
-        step, state = model.run_free(SOURCE, model.tabulate())
+        step, state = model.start_decoding(SOURCE, model.lookup_tables())
     previous, losses = tf.constant([END, END]), []
     for piece in tf.unstack(TARGET.ids, axis=1):
         logits, state = step(previous, tf.range(2), state)
         losses.append(-tf.gather(tf.nn.log_softmax(logits), piece, batch_dims=1))
         previous = piece
-    expected = np.stack(losses, 1) * TARGET.real.numpy()
-    np.testing.assert_allclose(model.force(SOURCE, TARGET).loss, expected, atol=1e-5)
+    expected = np.stack(losses, 1) * TARGET.mask.numpy()
+    np.testing.assert_allclose(model.score(SOURCE, TARGET).loss, expected, atol=1e-5)
+
+
+@every_shape
+def test_calling_the_model_gives_the_probabilities_that_training_learns_from(shape):
+    model = make(shortlist=[END, 3, 8], **shape)
+    called = model([SOURCE.ids, TARGET.ids])
+    np.testing.assert_allclose(np.exp(called).sum(2), 1, rtol=1e-5)
+    loss = -tf.gather(called, TARGET.ids, batch_dims=2) * TARGET.mask.numpy()
+    np.testing.assert_allclose(model.score(SOURCE, TARGET).loss, loss, atol=1e-5)
 
 
 @every_shape
 def test_a_pair_scores_the_same_padded_and_alone(shape):
     model = make(**shape)
-    together = model.force(SOURCE, TARGET).loss
+    together = model.score(SOURCE, TARGET).loss
     for row in range(2):
         alone = [
-            Sentences(ids[row : row + 1, : length[row]], length[row : row + 1])
+            PaddedBatch(ids[row : row + 1, : length[row]], length[row : row + 1])
             for ids, length in (SOURCE, TARGET)
         ]
         expected = together[row, : TARGET.length[row]]
-        np.testing.assert_allclose(model.force(*alone).loss[0], expected, atol=1e-5)
+        np.testing.assert_allclose(model.score(*alone).loss[0], expected, atol=1e-5)
 
 
 @every_shape
@@ -67,8 +77,8 @@ def test_every_weight_has_a_name_and_the_gradient_of_finite_differences(shape):
     @tf.function(autograph=False)
     def evaluate():
         with tf.GradientTape() as tape:
-            noise = Noise(tf.constant([1, 1], tf.int64))
-            loss = tf.reduce_sum(model.force(SOURCE, TARGET, noise=noise, smoothing=0.1).loss)
+            dropout = Dropout(tf.constant([1, 1], tf.int64))
+            loss = tf.reduce_sum(model.score(SOURCE, TARGET, dropout=dropout, smoothing=0.1).loss)
         return loss, [tf.convert_to_tensor(g) for g in tape.gradient(loss, weights)]
 
     for weight, gradient in zip(weights, evaluate()[1], strict=True):
@@ -86,8 +96,8 @@ def test_a_window_keeps_the_loss_and_cuts_the_encoder_and_the_decoder():
     def run(window):
         """The loss, and the gradient of its last piece for both sides' first states."""
         model = make(window=window, bidirectional=False, initial_state="learned")
-        with watching() as loops, tf.GradientTape() as tape:
-            loss = model.force(SOURCE, TARGET).loss
+        with recording_states() as loops, tf.GradientTape() as tape:
+            loss = model.score(SOURCE, TARGET).loss
             last = loss[1, 3]
         encoder, decoder = tape.gradient(last, loops, unconnected_gradients="zero")
         return loss.numpy(), np.array(encoder)[:3, 0, 1], np.array(decoder)[:, 0, 0, 1]
@@ -102,9 +112,9 @@ def test_a_window_keeps_the_loss_and_cuts_the_encoder_and_the_decoder():
 
 
 def first_piece_probabilities(model):
-    source = Sentences(*(tf.repeat(x[:1], 10, 0) for x in SOURCE))
-    every_piece = Sentences(tf.range(10)[:, None], tf.ones(10, tf.int32))
-    return np.exp(-model.force(source, every_piece).loss[:, 0])
+    source = PaddedBatch(*(tf.repeat(x[:1], 10, 0) for x in SOURCE))
+    every_piece = PaddedBatch(tf.range(10)[:, None], tf.ones(10, tf.int32))
+    return np.exp(-model.score(source, every_piece).loss[:, 0])
 
 
 def test_a_shortlist_is_the_full_softmax_over_its_pieces_and_the_rest_share_the_unknowns_part():
@@ -120,15 +130,15 @@ def test_a_shortlist_is_the_full_softmax_over_its_pieces_and_the_rest_share_the_
 def test_scheduled_sampling_feeds_the_truth_or_the_models_own_guess():
     model = make()
     taught = tf.constant([[True, False, True, False], [False, False, False, False]])
-    fed = model.mix_guesses(SOURCE, TARGET, taught).numpy()
-    step, state = model.run_free(SOURCE, model.tabulate())
+    fed = model.scheduled_sampling(SOURCE, TARGET, taught).numpy()
+    step, state = model.start_decoding(SOURCE, model.lookup_tables())
     previous = tf.constant([END, END])
     for t in range(4):
         logits, state = step(previous, tf.range(2), state)
         previous = tf.where(taught[:, t], TARGET.ids[:, t], tf.argmax(logits, 1, tf.int32))
         np.testing.assert_array_equal(fed[:, t], previous)
     assert not np.allclose(
-        model.force(SOURCE, TARGET, fed=fed).loss, model.force(SOURCE, TARGET).loss
+        model.score(SOURCE, TARGET, decoder_inputs=fed).loss, model.score(SOURCE, TARGET).loss
     )
 
 

@@ -9,7 +9,7 @@ from matplotlib.image import imread
 
 from seq2rnn import cli
 from seq2rnn.storage.run_folder import Run
-from seq2rnn.text.cleaning import Pair
+from seq2rnn.text.segment import Pair
 
 HOSTILE = "<script>document.title='taken'</script><img src=x onerror=alert(1)>\"'&amp;"
 QUIET = "gpu quic background-networking component-update sync dev-shm-usage"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from seq2rnn.search.step import Problem
+from seq2rnn.search.step import SearchProblem
 
 
 class Script:
@@ -24,7 +24,7 @@ class Script:
     def problem(self):
         zeros = tf.zeros(len(self.limits), tf.int32)
         banned = tf.constant(np.tile(self.banned, (len(self.limits), 1)))
-        return Problem(self.step, (zeros, zeros), tf.constant(self.limits), self.END, banned)
+        return SearchProblem(self.step, (zeros, zeros), tf.constant(self.limits), self.END, banned)
 
     def next_log_probabilities(self, sentence, ids):
         logits = self.logits[sentence, len(ids), sum(ids)]

@@ -4,7 +4,7 @@ import tensorflow as tf
 
 from seq2rnn.search.beam import Beam, beam_search
 from seq2rnn.search.sampling import Sampler, sample
-from seq2rnn.search.step import Problem
+from seq2rnn.search.step import SearchProblem
 
 
 @pytest.mark.parametrize(
@@ -25,9 +25,9 @@ def test_pieces_are_drawn_in_proportion(sampler, odds):
         return tf.repeat(logits, tf.size(previous), 0), state
 
     banned = tf.constant([[0, 0, 0, 0, 0, -np.inf]] * 1000)
-    problem = Problem(step, (), tf.fill([1000], 2), 0, banned)
-    dice = tf.constant(np.arange(2000).reshape(1000, 2) / 2000, tf.float32)
-    counts = np.bincount(sample(problem, sampler, dice).ids[:, 0, 0], minlength=6)
+    problem = SearchProblem(step, (), tf.fill([1000], 2), 0, banned)
+    uniforms = tf.constant(np.arange(2000).reshape(1000, 2) / 2000, tf.float32)
+    counts = np.bincount(sample(problem, sampler, uniforms).ids[:, 0, 0], minlength=6)
     np.testing.assert_allclose(counts / 1000, np.array([0, *odds, 0]) / sum(odds), atol=0.002)
 
 

@@ -52,7 +52,12 @@ def test_a_pickle_is_never_loaded(model):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"format_version": 2}, "format version 2.*Upgrade"), ({"model": {}}, "do not fit")],
+    [
+        ({"format_version": 99}, "format version 99.*Upgrade"),
+        ({"model": {"embedding_size": 64, "hidden_size": 9}}, "do not fit"),
+        ({"model": {}}, "damaged"),
+        ({"task": "sing"}, "unknown task 'sing'"),
+    ],
 )
 def test_settings_that_do_not_fit_are_refused(model, change, message):
     settings = json.loads((model / "model.json").read_text())

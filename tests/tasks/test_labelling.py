@@ -69,7 +69,7 @@ def test_an_ids_export_ignores_its_padding(tagger, tmp_path):
     tagger.export(tmp_path, ids=True)
     served, ids = (
         tf.saved_model.load(str(tmp_path)),
-        tagger.blueprint.tokenizers.source.encode(TEXTS[0]),
+        tagger.spec.tokenizers.source.encode(TEXTS[0]),
     )
     out = served.signatures["serving_default"](
         ids=tf.constant([[*ids, -1]]), length=tf.constant([len(ids)])
@@ -102,7 +102,7 @@ def test_the_commands_predict_and_evaluate(task_run, tmp_path, capsys):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("translate RUN", "is a tagger. Put it to work with `predict`"),
+        ("translate RUN", "is a tagger. Use `seq2rnn predict` with this model"),
         ("generate RUN", "is a tagger"),
         ("evaluate RUN --beam 2", "--beam is for translation"),
         ("export RUN out --with RUN", "only translators can be"),
@@ -126,7 +126,7 @@ def test_fine_tuning_refuses_new_labels_and_other_tasks(task_run, tmp_path):
         seq2rnn.fit(config, [f"training.init_from={task_run('tag')}"])
 
 
-def test_a_setting_that_the_task_does_not_use_gets_a_warning(task_run, tmp_path, capsys):
+def test_a_setting_that_the_task_does_not_use_gets_a_warning(task_run, tmp_path):
     run = shutil.copytree(task_run("tag"), tmp_path / "run")
-    seq2rnn.fit(run / "config.yaml", [f"output={run}", "training.teacher_forcing=0.5"])
-    assert "`training.teacher_forcing` has no effect on a tagger" in capsys.readouterr().err
+    with pytest.warns(seq2rnn.Seq2RnnWarning, match="teacher_forcing` has no effect on a tagger"):
+        seq2rnn.fit(run / "config.yaml", [f"output={run}", "training.teacher_forcing=0.5"])

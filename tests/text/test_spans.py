@@ -2,11 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seq2rnn.corpus.synthetic_pairs import make_drills
-from seq2rnn.text.cleaning import Pair, clean
-from seq2rnn.text.spans import PATTERNS, SLOTS, Literals, copied_kinds, restore
+from seq2rnn.corpus.synthetic_pairs import make_synthetic_pairs
+from seq2rnn.text.cleaning import clean
+from seq2rnn.text.segment import Pair, Segment
+from seq2rnn.text.spans import PATTERNS, SLOTS, SpanFinder, copied_kinds, restore
 
-EVERY = Literals(PATTERNS)
+EVERY = SpanFinder(PATTERNS)
 
 
 @pytest.mark.parametrize(
@@ -28,12 +29,14 @@ EVERY = Literals(PATTERNS)
     ],
 )
 def test_literals_are_found_whole_and_without_their_punctuation(text, literals):
-    assert EVERY.hide(text)[1] == literals
+    assert list(EVERY.protect(Segment(text)).spans) == literals
 
 
 @given(st.lists(st.sampled_from([*"a1 .@/\\é", "www.", ".com", "http://", "234"])).map("".join))
 def test_restoring_undoes_hiding(text):
-    assert restore(*EVERY.hide(clean(text))).replace(" ", "") == text.replace(" ", "")
+    assert restore(EVERY.protect(Segment(clean(text)))).text.replace(" ", "") == text.replace(
+        " ", ""
+    )
 
 
 @pytest.mark.parametrize(
@@ -48,12 +51,12 @@ def test_restoring_undoes_hiding(text):
     ],
 )
 def test_each_literal_comes_back_exactly_once(written, restored):
-    assert clean(restore(written, ["7", r"\1"])) == restored
+    assert clean(restore(Segment(written, ("7", r"\1"))).text) == restored
 
 
 def test_only_what_both_sides_have_is_hidden_in_a_pair():
     pair = Pair("2 of 15, or 15 at 5 pm", "Um 17 Uhr 15 oder 15, zwei von 115")
-    assert EVERY.hide_shared(pair) == (
+    assert EVERY.protect_pair(pair) == (
         "2 of \x02, or \x03 at 5 pm",
         "Um 17 Uhr \x02 oder \x03, zwei von 115",
     )
@@ -69,18 +72,18 @@ def test_numbers_are_translated_if_the_corpus_rewrites_them():
 
 def test_separators_are_translated_if_the_corpus_rewrites_them():
     kinds = copied_kinds([Pair(f"{n}.5 km", f"{n},5 km") for n in range(60)])
-    assert Literals(kinds).hide("7.25 km") == ("\x01.\x02 km", ["7", "25"])
+    assert SpanFinder(kinds).protect(Segment("7.25 km")) == Segment("\x01.\x02 km", ("7", "25"))
 
 
-def test_a_drill_puts_a_slot_in_place_of_a_word_and_of_its_translation():
+def test_a_synthetic_pair_puts_a_slot_in_place_of_a_word_and_of_its_translation():
     words = [f"{a}{b}" for a in "abcde" for b in "abcd"]
     pairs = [Pair(f"{a} {b}.", f"{b.upper()} {a.upper()}!") for a in words for b in words if a != b]
-    drills = list(make_drills(pairs))
-    assert drills == list(make_drills(pairs))
-    assert len(drills) == len(pairs) // 5
-    assert set(SLOTS) <= set("".join(source for source, _ in drills))
-    replaced = [(s[:-1], t[:-1]) for s, t in drills if s.count(" ") == 1]
-    assert len(replaced) > len(drills) / 2
+    synthetic = list(make_synthetic_pairs(pairs))
+    assert synthetic == list(make_synthetic_pairs(pairs))
+    assert len(synthetic) == len(pairs) // 5
+    assert set(SLOTS) <= set("".join(source for source, _ in synthetic))
+    replaced = [(s[:-1], t[:-1]) for s, t in synthetic if s.count(" ") == 1]
+    assert len(replaced) > len(synthetic) / 2
     for source, target in replaced:
         assert set(source) & set(SLOTS)
         assert source.upper().split(" ") == target.split(" ")[::-1]

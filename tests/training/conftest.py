@@ -3,48 +3,37 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from seq2rnn.config.loading import load_config
-from seq2rnn.storage.checkpoints import Origin
-from seq2rnn.storage.model_folder import Blueprint, ModelSettings
-from seq2rnn.text.cleaning import Pair
-from seq2rnn.text.tokenizer import build_tokenizers
+from seq2rnn.api.configuration import read_config
+from seq2rnn.config.resolved import ResolvedConfig
+from seq2rnn.storage.checkpoints import RunSpec
+from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
+from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
+from seq2rnn.text.vocabulary import learn_model
 from seq2rnn.training.objective import Loss, Validation
 
 
-class LineTask:
-    """Fits a line to eight points: a task for the loop that takes no time to trace."""
+class LineObjective:
+    """Fits a line to eight points, which takes no time to trace. It is its own `batches`."""
 
     signature = tf.TensorSpec([None, 2])
 
-    def __init__(self, origin):
+    def __init__(self):
         self.points = np.random.default_rng(0).normal(size=(8, 2)).astype("float32")
         self.model = keras.layers.Dense(1, kernel_initializer="ones")
         self.model.build((None, 1))
-        self.model.slope = self.model.kernel
-        self.scores, self.carried = [], {}
-        settings = ModelSettings(
-            source_language="en",
-            target_language="de",
-            model={},
-            longest_source=1,
-            usual_sentences=1,
-            length_ratio=1,
-            literals=[],
-            shortlist=[1],
-        )
-        self.blueprint = Blueprint(settings, origin.tokenizers)
+        self.batches, self.scores, self.carried = self, [], {}
 
     def plan(self, epoch):
         return np.arange(8).reshape(4, 2)
 
-    def batch(self, rows):
+    def get(self, rows):
         return self.points[rows]
 
-    def loss(self, batch, noise, spent):
+    def loss(self, batch, dropout, spent):
         errors = self.model(batch[:, :1]) - 9 * batch[:, 1:]
-        return Loss(tf.reduce_sum(errors**2), tf.shape(batch)[0])
+        return Loss(errors**2, tf.shape(batch)[0])
 
-    def keep(self, rows, carry):
+    def store_carry(self, rows, carry):
         pass
 
     def validate(self):
@@ -52,13 +41,19 @@ class LineTask:
 
 
 @pytest.fixture
-def line_task(tiny_config):
-    """Makes the task and its origin, from overrides of the `training` section."""
+def line_objective(tiny_config):
+    """Makes the objective and its run's spec, from overrides of the `training` section."""
 
     def make(**settings):
+        settings = {"learning_rate": 0.003, "weight_decay": 0.05} | settings
         overrides = [f"training.{key}={value}" for key, value in settings.items()]
-        config = load_config(tiny_config, [*overrides, "tokenizer.vocab_size=300"])
-        origin = Origin(config, {}, build_tokenizers(config.tokenizer, [Pair("a", "b")]))
-        return LineTask(origin), origin
+        overrides += [f"model.{name}dropout=0" for name in ("", "embedding_", "word_")]
+        config = ResolvedConfig.of(read_config(tiny_config, overrides))
+        tokenizer = Tokenizer(learn_model(["a", "b"], "char", 300, verbatim=False))
+        metadata = ModelMetadata(
+            source_language="en", target_language="de", model=config.model, shortlist=[1]
+        )
+        model = ModelSpec(metadata, Tokenizers(tokenizer, tokenizer))
+        return LineObjective(), RunSpec(config, {}, model)
 
     return make

@@ -11,7 +11,8 @@ from tensorflow.python.framework import kernels, op_def_registry
 from seq2rnn import UserError
 from seq2rnn.corpus.batches import to_bucket
 from seq2rnn.hardware.device import Device
-from seq2rnn.layers.dropout import Noise, seed_of
+from seq2rnn.layers.dropout import Dropout, make_seed
+from seq2rnn.tasks.translation import Translation
 
 TASKS = ["translate", "tag", "language_model"]
 
@@ -58,18 +59,21 @@ def test_every_operation_of_training_and_search_has_a_gpu_kernel(trainer, monkey
 
 
 @pytest.mark.parametrize(
-    ("task", "setting", "error"),
-    [*((task, "xla=true", 1e-3) for task in TASKS), ("translate", "precision=bfloat16", 0.25)],
+    ("task", "setting", "trained", "error"),
+    [
+        *((task, "xla=true", True, 1e-3) for task in TASKS),
+        ("translate", "precision=bfloat16", False, 4 * 2**-8),
+    ],
 )
-def test_xla_and_mixed_precision_give_the_plain_gradient(trainer, task, setting, error):
-    """A trained model's gradient is a small remainder, of which bfloat16's rounding is a tenth."""
+def test_xla_and_mixed_precision_give_the_plain_gradient(trainer, task, setting, trained, error):
+    """bfloat16 rounds to 8 bits. It is tried before training, because a trained model's gradient is
+    the small difference of large terms, and so says little about the rounding."""
     results = []
+    no_dropout = [f"model.{x}dropout=0" for x in ("", "embedding_", "word_")]  # Padding moves it.
     for settings in ([], [f"training.{setting}"]):
-        # Padding moves dropout's masks.
-        made = trainer(
-            task, *(f"model.{x}dropout=0" for x in ("", "embedding_", "word_")), *settings
-        )
-        results.append(made.updater.gradients.of(made.task.plan(0)[0][:7], step=0, spent=0))
+        made = trainer(task, *no_dropout, *settings, trained=trained)
+        rows = made.objective.batches.plan(0)[0][:7]
+        results.append(made.updater.gradients.compute(rows, step=0, spent=0))
     plain, fast = results
     assert (fast.tokens, fast.loss) == (plain.tokens, pytest.approx(plain.loss, rel=error / 4))
     assert 0 < np.linalg.norm(fast.parts[0] - plain.parts[0]) < error * np.linalg.norm(plain.parts)
@@ -78,10 +82,10 @@ def test_xla_and_mixed_precision_give_the_plain_gradient(trainer, task, setting,
 def test_under_xla_each_seed_shard_step_and_layer_has_its_own_dropout():
     @tf.function(jit_compile=True, autograph=False)
     def draw(seed):
-        noise = Noise(seed, xla=True)
-        return [noise.chance([64], 0.5) for _ in range(2)]
+        dropout = Dropout(seed, xla=True)
+        return [dropout.bernoulli([64], 0.5) for _ in range(2)]
 
-    seeds = [seed_of(*numbers) for numbers in product(range(1, 3), repeat=3)]
+    seeds = [make_seed(*numbers) for numbers in product(range(1, 3), repeat=3)]
     assert len({tuple(mask.numpy()) for seed in seeds for mask in draw(seed)}) == 16
 
 
@@ -100,7 +104,7 @@ def test_running_out_of_memory_names_the_settings():
 
 def test_an_export_holds_no_device_and_no_operation_of_xla_or_cudnn(trainer, tmp_path):
     made = trainer("translate", "training.xla=true", "training.precision=bfloat16")
-    made.task.translator.export(tmp_path / "out", ids=True)
+    Translation().export(made.spec.model, made.objective.model, tmp_path / "out", ids=True)
     saved = SavedModel.FromString((tmp_path / "out/saved_model.pb").read_bytes())
     graph = saved.meta_graphs[0].graph_def
     # TensorFlow pins the nodes that save and restore variables to the CPU. None of them serves.

@@ -18,12 +18,12 @@ from seq2rnn.training.progress import Progress
 
 
 @pytest.fixture
-def trainer(line_task):
+def trainer(line_objective):
     def make(**settings):
-        task, origin = line_task(**settings)
-        run = Run(origin.config.output)
+        objective, spec = line_objective(**settings)
+        run = Run(spec.config.output)
         run.folder.mkdir(exist_ok=True)
-        trainer = Trainer(task, run, origin, Progress(), Device("cpu"), time.monotonic())
+        trainer = Trainer(objective, run, spec, Progress(), Device("cpu"), time.monotonic())
         trainer.schedule.begin()
         return trainer
 
@@ -36,7 +36,7 @@ def best_step(run):
 
 def test_the_best_model_is_kept_and_patience_ends_the_run_after_a_decay(trainer):
     trainer = trainer(max_steps=1000, validate_every=10, patience=2)
-    trainer.task.scores = [1, 3, 2, 2.5]
+    trainer.objective.scores = [1, 3, 2, 2.5]
     trainer.train()
     assert best_step(trainer.run) == 20
     assert trainer.run.last_checkpoint().progress["step"] == 48
@@ -49,9 +49,19 @@ def test_the_best_model_is_kept_and_patience_ends_the_run_after_a_decay(trainer)
 def test_a_run_that_went_back_does_not_replace_a_better_model(trainer):
     for steps, score in ((4, 5), (2, 1)):
         attempt = trainer(max_steps=steps)
-        attempt.task.scores = [score]
+        attempt.objective.scores = [score]
         attempt.train()
     assert best_step(attempt.run) == 4
+
+
+def test_callbacks_see_each_validation_and_one_can_stop_the_run(trainer):
+    trainer, seen = trainer(max_steps=1000, validate_every=10), []
+    trainer.objective.scores = [1, 3, 2, 2.5]
+    trainer.train([lambda record: record["dev_bleu"] == 2, seen.append])
+    assert [(record["step"], record["dev_bleu"]) for record in seen] == [(10, 1), (20, 3), (30, 2)]
+    assert seen == [record for record in trainer.run.records() if "dev_bleu" in record]
+    last = trainer.run.last_checkpoint().progress
+    assert (last["step"], last["finished"], best_step(trainer.run)) == (30, False, 20)
 
 
 def test_epochs_are_a_budget(trainer):
@@ -67,19 +77,19 @@ def test_batches_of_another_size_go_on_from_the_same_share_of_the_epoch(trainer)
     assert trainer.progress.step == 8
 
 
-def test_a_lone_bad_batch_is_skipped(trainer, capsys):
+def test_a_lone_bad_batch_is_skipped(trainer, printed):
     trainer = trainer(max_steps=30)
-    trainer.task.points[0] = math.nan
+    trainer.objective.points[0] = math.nan
     trainer.train()
     assert trainer.progress.finished
-    assert "Step 1 is skipped" in capsys.readouterr().err
+    assert "Step 1 is skipped" in printed.readouterr().err
     assert all(np.isfinite(x).all() for x in trainer.run.last_checkpoint().arrays.values())
 
 
 def test_several_bad_batches_stop_the_run_and_keep_the_last_good_state(trainer):
     trainer = trainer(max_steps=30, checkpoint_seconds=0)
-    trainer.task.plan = lambda epoch: [np.array([0 if epoch >= 3 else 1])]
-    trainer.task.points[0] = math.nan
+    trainer.objective.batches.plan = lambda epoch: [np.array([0 if epoch >= 3 else 1])]
+    trainer.objective.points[0] = math.nan
     with pytest.raises(UserError, match=r"step 8.*training\.learning_rate"):
         trainer.train()
     assert trainer.run.last_checkpoint().progress["step"] == best_step(trainer.run) == 3
@@ -88,7 +98,7 @@ def test_several_bad_batches_stop_the_run_and_keep_the_last_good_state(trainer):
 def test_a_signal_saves_its_step_and_resuming_keeps_patience_and_weights(trainer):
     def attempt(scores):
         made = trainer(max_steps=1000, validate_every=10, patience=2)
-        made.task.scores = scores
+        made.objective.scores = scores
         return made
 
     unbroken = attempt([1, 3, 2, 2.5])

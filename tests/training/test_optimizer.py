@@ -3,15 +3,15 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from seq2rnn.training.optimizer import Adam, Soap, turn_is_due
+from seq2rnn.training.optimizer import Adam, Soap, basis_update_due
 
 
 def descend(optimizer, gradient_at, steps, rate):
     for count in range(1, steps + 1):
         gradient = tf.constant(gradient_at(optimizer.weight.numpy()), tf.float32)
         optimizer.step(gradient, rate * (1 - count / (steps + 1)), float(count))
-        if isinstance(optimizer, Soap) and turn_is_due(count):
-            optimizer.turn()
+        if isinstance(optimizer, Soap) and basis_update_due(count):
+            optimizer.update_basis()
     return optimizer.weight.numpy()
 
 
@@ -39,7 +39,7 @@ def test_a_turn_finds_the_principal_axes_and_loses_nothing_of_the_moments():
     soap = Soap(zeros(4, 9), 0)
     soap.step(gradient, 0.1, 1.0)
     mean, variance = soap.mean.numpy(), soap.variance.numpy()
-    soap.turn()
+    soap.update_basis()
     axes = np.linalg.svd(gradient)[0][:, ::-1]
     np.testing.assert_allclose(np.abs(soap.basis.numpy().T @ axes), np.eye(4), atol=1e-3)
     np.testing.assert_allclose(soap.basis.numpy() @ soap.mean.numpy(), mean, atol=1e-6)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from seq2rnn.config.schema import TrainingConfig
+from seq2rnn.config.resolved import Hyperparameters
 from seq2rnn.training.objective import Validation
 from seq2rnn.training.progress import Progress
 from seq2rnn.training.schedule import Schedule
@@ -10,7 +10,10 @@ SHAPE = {"warmup_steps": 150, "decay_fraction": 0.6}
 
 
 def begun(progress=None, **settings):
-    schedule = Schedule(TrainingConfig(learning_rate=1, **SHAPE | settings), progress or Progress())
+    schedule = Schedule(
+        Hyperparameters(learning_rate=1, replicas=1, weight_decay=0, **SHAPE | settings),
+        progress or Progress(),
+    )
     schedule.begin()
     return schedule
 
@@ -53,7 +56,7 @@ def test_exhausted_patience_starts_the_decay_early():
     schedule = begun(max_steps=10_000, patience=2)
     schedule.progress.step = 1000
     results = [(3, 10), (3, 9), (2, 9), (2.5, 9), (2.5, 9)]  # A lower loss is a gain too.
-    noted = [schedule.note(Validation(loss, "BLEU", score)) for loss, score in results]
+    noted = [schedule.record(Validation(loss, "BLEU", score)) for loss, score in results]
     assert noted == [False, False, False, False, True]
     np.testing.assert_allclose(rates(schedule), np.linspace(1, 0, 200, endpoint=False))
 
@@ -71,11 +74,11 @@ def test_validation_follows_the_budget(settings, expected):
     while not schedule.over:
         schedule.progress.step += 1
         if schedule.validation_due:
-            schedule.note(Validation(1, "BLEU", schedule.progress.step))
+            schedule.record(Validation(1, "BLEU", schedule.progress.step))
             steps.append(schedule.progress.step)
     assert steps == list(expected)
 
 
 def test_a_larger_budget_is_not_measured_against_the_annealed_model():
     schedule = begun(Progress(step=1000, best_score=30, best_loss=2), max_steps=2000, patience=2)
-    assert not any(schedule.note(Validation(3 - n / 10, "BLEU", 20 + n)) for n in range(5))
+    assert not any(schedule.record(Validation(3 - n / 10, "BLEU", 20 + n)) for n in range(5))

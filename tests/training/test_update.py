@@ -11,12 +11,14 @@ from seq2rnn.training.update import Updater
 
 
 @pytest.mark.parametrize(("replicas", "rounds"), [(1, 1), (3, 1), (9, 1), (1, 3), (2, 3)])
-def test_shards_make_the_same_clipped_adamw_step_as_plain_numpy(line_task, replicas, rounds):
-    task, origin = line_task(replicas=replicas, accumulation=rounds, clip_norm=6, weight_decay=0.5)
-    updater = Updater(task, origin.config, Device("cpu"))
+def test_shards_make_the_same_clipped_adamw_step_as_plain_numpy(line_objective, replicas, rounds):
+    objective, spec = line_objective(
+        replicas=replicas, accumulation=rounds, clip_norm=6, weight_decay=0.5
+    )
+    updater = Updater(objective, spec.config.training, 1, Device("cpu"))
     weights, mean, variance, norms = np.array([1.0, 0]), 0, 0, []
     for step, rows in enumerate([np.arange(8), np.arange(5), np.arange(4, 7)], start=1):
-        x, y = task.points[rows].T
+        x, y = objective.points[rows].T
         error = weights[0] * x + weights[1] - 9 * y
         loss, tokens, norm, clipped = updater.update(rows, step, rate=0.1, spent=0)
         assert (loss, tokens) == (pytest.approx(np.sum(error**2), rel=1e-4), len(rows))
@@ -29,27 +31,31 @@ def test_shards_make_the_same_clipped_adamw_step_as_plain_numpy(line_task, repli
         weights *= [1 - 0.1 * 0.5, 1]  # Only matrices decay.
         weights -= 0.1 * mean / (1 - 0.9**step) / np.sqrt(variance / (1 - 0.99**step))
     assert min(norms) < 6 < max(norms)
-    np.testing.assert_allclose([w.item() for w in task.model.get_weights()], weights, atol=1e-5)
-
-
-def test_each_shard_of_each_worker_has_rows_and_dropout_of_its_own(line_task):
-    task, origin = line_task(replicas=2, accumulation=2)
-    loss, seen = task.loss, {}
-    task.loss = lambda batch, noise, spent: loss(batch, noise, spent)._replace(
-        carry=noise.drop(tf.ones(64), 0.5)
+    np.testing.assert_allclose(
+        [w.item() for w in objective.model.get_weights()], weights, atol=1e-5
     )
-    task.keep = lambda rows, mask: seen.setdefault(tuple(mask.numpy()), []).extend(rows)
+
+
+def test_each_shard_of_each_worker_has_rows_and_dropout_of_its_own(line_objective):
+    objective, spec = line_objective(replicas=2, accumulation=2)
+    loss, seen = objective.loss, {}
+    objective.loss = lambda batch, dropout, spent: loss(batch, dropout, spent)._replace(
+        carry=dropout(tf.ones(64), 0.5)
+    )
+    objective.store_carry = lambda rows, mask: seen.setdefault(tuple(mask.numpy()), []).extend(rows)
     for rank in range(2):
         cluster = Cluster(rank, size=2)
         cluster.sum = tf.identity
-        Updater(task, origin.config, Device("cpu"), cluster).update(np.arange(8), 0, 0.1, 0)
+        Updater(objective, spec.config.training, 1, Device("cpu"), cluster).update(
+            np.arange(8), 0, 0.1, 0
+        )
     assert sorted(seen.values()) == [[row] for row in range(8)]
 
 
 @pytest.mark.parametrize("poison", [math.nan, math.inf, 1e30])
-def test_an_update_that_is_not_finite_changes_nothing(line_task, poison):
-    task, origin = line_task()
-    updater = Updater(task, origin.config, Device("cpu"))
-    before, task.points[1] = values_of(updater.state), poison
+def test_an_update_that_is_not_finite_changes_nothing(line_objective, poison):
+    objective, spec = line_objective()
+    updater = Updater(objective, spec.config.training, 1, Device("cpu"))
+    before, objective.points[1] = values_of(updater.state), poison
     assert math.isnan(updater.update(np.arange(4), 0, rate=0.1, spent=0)[0])
     np.testing.assert_equal(values_of(updater.state), before)

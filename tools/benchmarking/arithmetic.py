@@ -4,7 +4,7 @@ import sys
 import time
 from pathlib import Path
 
-from seq2rnn.hardware import process as runtime
+from seq2rnn.hardware import process
 from seq2rnn.storage.model_folder import read_model
 
 SHAPES = [(900, 256, 768), (1000, 1000, 1000), (500, 500, 500)]
@@ -17,20 +17,20 @@ def flops_per_target_token(model: Path) -> float:
     Padding, attention's sums and all that is not a matrix product count as waste. Of the
     output layer, only the shortlist's rows count.
     """
-    (settings, _), weights = read_model(model)
+    (metadata, _), weights = read_model(model)
     total = 0.0
     for name, weight in weights.items():
         if weight.ndim == 2 and "bridge" not in name:  # The bridge is used once a sentence.
             reads_source = name.startswith("encoder") or "from_values" in name
-            rows = len(settings.shortlist) if name.endswith("table") else len(weight)
-            total += 6 * rows * weight.shape[1] / (settings.length_ratio if reads_source else 1)
+            rows = len(metadata.shortlist) if name.endswith("table") else len(weight)
+            total += 6 * rows * weight.shape[1] / (metadata.length_ratio if reads_source else 1)
     return total
 
 
 def peak_flops(threads: int) -> float:
     """The best of several bursts of large float32 products, one stream of them on each thread."""
-    runtime.tune_process(threads, verbose=False)
-    runtime.import_tensorflow()
+    process.tune_process(threads, verbose=False)
+    process.import_tensorflow()
     import tensorflow as tf
 
     from seq2rnn.hardware.device import Device

@@ -29,9 +29,9 @@ def marian(folder: str, threads: int, beam: int) -> Translate:
 
 def seq2rnn(folder: str, threads: int, beam: int) -> Translate:
     from seq2rnn import load
-    from seq2rnn.hardware import process as runtime
+    from seq2rnn.hardware import process
 
-    runtime.tune_process(threads, verbose=False)  # As the `seq2rnn` command does.
+    process.tune_process(threads, verbose=False)  # As the `seq2rnn` command does.
     translator = load(folder, device="cpu", threads=threads)
     return lambda lines: translator.translate(lines, beam=beam)
 

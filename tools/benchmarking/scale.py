@@ -12,7 +12,7 @@ from tabulate import tabulate
 
 from benchmarking.processes import run
 from seq2rnn.corpora import toy
-from seq2rnn.messages.console import say
+from seq2rnn.messages import log
 from seq2rnn.storage.run_folder import Run
 
 STEPS = 150
@@ -29,7 +29,7 @@ ROWS = {
 
 def measure(pairs: int, threads: int) -> dict[str, float]:
     """Each pair is two of the generated corpus's, joined."""
-    say(f"Measuring {pairs:,} pairs.")
+    log.info(f"Measuring {pairs:,} pairs.")
     sentences, chance = toy.splits()["train"], random.Random(0)
     lines = round(LINES_FOR_EACH_PAIR * pairs)
     with tempfile.TemporaryDirectory() as name:

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmarking.processes import Finished, run
-from seq2rnn.config.loading import load_config
+from seq2rnn.api.configuration import read_config
 from seq2rnn.corpus.loading import load_corpus
+from seq2rnn.tasks.translation import Translation
 
 CONFIG = Path(__file__).parents[2] / "configs" / "benchmark.yaml"
 PYMARIAN = "pymarian==1.12.42"
@@ -64,12 +65,12 @@ class Marian:
         run([self.python, "-m", "pip", "install", "--quiet", PYMARIAN])
 
     def train(self, folder: Path, steps: int, seconds: float = math.inf) -> Training:
-        config = load_config(CONFIG)
+        config = read_config(CONFIG)
         model, vocab = config.model, config.tokenizer.vocab_size
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         shutil.copy(self.tokenizer, folder / "vocab.spm")
-        sides = zip(*load_corpus(config.data).train, strict=True)
+        sides = zip(*load_corpus(config.data, Translation.corpus_kind).train, strict=True)
         for name, lines in zip(("source", "target"), sides, strict=True):
             (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
         flags = f"""

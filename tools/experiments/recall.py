@@ -34,7 +34,7 @@ class Recall(keras.layers.Layer):
         self.answer = Linear(HIDDEN, SYMBOLS)
 
     def logits(self, symbols: tf.Tensor) -> tf.Tensor:
-        projected = self.recurrence.cell.project(tf.one_hot(tf.transpose(symbols), SYMBOLS))
+        projected = self.recurrence.cell.project(tf.one_hot(symbols, SYMBOLS))
         _, state = self.recurrence.run(projected, mask=None)
         return self.answer.call(state[0])
 

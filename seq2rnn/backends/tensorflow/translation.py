@@ -1,104 +1,96 @@
-"""Runs an engine over any number of sentences, in batches."""
+"""Runs a translation model's graphs over any number of sentences, in batches."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import tensorflow as tf
 
+from seq2rnn.backends.base import Hypothesis, Ids
 from seq2rnn.backends.batching import BATCH_PIECES, in_batches
-from seq2rnn.backends.tensorflow.search_graph import Engine, beam_of, sampler_of
-from seq2rnn.config.search import SearchConfig
+from seq2rnn.backends.tensorflow.search_graph import SearchGraph, beam_of
+from seq2rnn.config.options import SearchOptions
 from seq2rnn.corpus.encoded import Encoded
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.device import Device
-from seq2rnn.models.padded_batch import SENTENCES, Sentences
-from seq2rnn.search.beam import Beam
-from seq2rnn.search.sampling import Sampler
+from seq2rnn.models import Ensemble, TranslationModel
+from seq2rnn.models.padded_batch import BATCH_SPEC, PaddedBatch
+from seq2rnn.search.beam import BEAM_SPEC
+from seq2rnn.search.sampling import SAMPLER_SPEC, Sampler
 from seq2rnn.search.step import Hypotheses
+from seq2rnn.storage.model_folder import ModelSpec
 
 T = TypeVar("T")
-Ids = Sequence[int]
-"""A sentence's pieces, without its end."""
-
-_INT, _FLOAT = tf.TensorSpec([], tf.int32), tf.TensorSpec([], tf.float32)
-SAMPLER = Sampler(_FLOAT, _INT, _FLOAT, _FLOAT)
 
 
-class Found(NamedTuple):
-    ids: list[int]
-    score: float
+class TensorFlowTranslation:
+    """Each graph is traced once, when it is first needed, whatever the lengths and options."""
 
+    def __init__(self, spec: ModelSpec, model: TranslationModel | Ensemble, device: Device) -> None:
+        self.model, self.device, self.graph = model, device, SearchGraph(spec, model)
+        self._source_end, self._target_end = (side.end_id for side in spec.tokenizers)
+        uniforms = tf.TensorSpec([None, None], tf.float32)
+        self._beam_search = device.compile(self.graph.beam_search, [BATCH_SPEC, BEAM_SPEC])
+        self._sample = device.compile(self.graph.sample, [BATCH_SPEC, SAMPLER_SPEC, uniforms])
+        self._score = device.compile(lambda s, t: model.score(s, t), [BATCH_SPEC, BATCH_SPEC])
 
-class Runner:
-    """Each of its graphs is traced once, when first needed, whatever the lengths and settings."""
+    def refresh(self) -> None:
+        """Catches up with a change of the model's weights."""
+        self.graph.refresh()
 
-    def __init__(self, engine: Engine, device: Device) -> None:
-        self.engine, self.device = engine, device
-        dice = tf.TensorSpec([None, None], tf.float32)
-        self._beam = device.compile(engine.beam_search, [SENTENCES, Beam(_INT, _FLOAT, _FLOAT)])
-        self._sample = device.compile(engine.sample, [SENTENCES, SAMPLER, dice])
-        self._force = device.compile(lambda s, t: engine.model.force(s, t), [SENTENCES, SENTENCES])
+    def beam_search(self, sources: Sequence[Ids], options: SearchOptions) -> list[list[Hypothesis]]:
+        source, beam = Encoded(sources, self._source_end), beam_of(options)
 
-    def beam_search(self, sources: Sequence[Ids], search: SearchConfig) -> list[list[Found]]:
-        """Each source's best results, best first."""
-        source, beam = self._close(sources, "source"), beam_of(search)
-
-        def run(rows: np.ndarray) -> list[list[Found]]:
-            return _unpack(self._beam(Sentences(*source.padded(rows)), beam), search.n_best)
+        def run(rows: np.ndarray) -> list[list[Hypothesis]]:
+            hypotheses = self._beam_search(PaddedBatch(*source.padded(rows)), beam)
+            return _unpack(hypotheses, options.n_best)
 
         return in_batches(self.device, run, source.lengths, BATCH_PIECES * 5 // max(beam.size, 5))
 
     def sample(
-        self, sources: Sequence[Ids], keys: Sequence[Ids], search: SearchConfig
-    ) -> list[Found]:
-        """One result for each source, which follows from its key and the seed."""
-        source = self._close(sources, "source")
+        self, sources: Sequence[Ids], keys: Sequence[Ids], options: SearchOptions
+    ) -> list[Hypothesis]:
+        source = Encoded(sources, self._source_end)
+        sampler = Sampler(options.temperature, options.top_k, options.top_p, options.length_penalty)
 
-        def run(rows: np.ndarray) -> list[Found]:
-            batch = Sentences(*source.padded(rows))
-            time = self.engine.limit(int(batch.length.max()))
-            dice = [np.random.default_rng([search.seed, *keys[row]]).random(time) for row in rows]
-            hypotheses = self._sample(batch, sampler_of(search), np.array(dice, np.float32))
-            return [found for (found,) in _unpack(hypotheses, 1)]
+        def run(rows: np.ndarray) -> list[Hypothesis]:
+            batch = PaddedBatch(*source.padded(rows))
+            time = self.graph.max_length(int(batch.length.max()))
+            generators = (np.random.default_rng([options.seed, *keys[row]]) for row in rows)
+            uniforms = np.array([generator.random(time) for generator in generators], np.float32)
+            return [best for (best,) in _unpack(self._sample(batch, sampler, uniforms), 1)]
 
         return in_batches(self.device, run, source.lengths, BATCH_PIECES)
 
     def log_probabilities(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[float]:
-        """Each target's teacher-forced log-probability, its end included."""
-        return self._forced(sources, targets, lambda loss, attention: -float(loss.sum()))
+        return self._teacher_forced(sources, targets, lambda loss, attention: -float(loss.sum()))
 
     def attention(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
-        """For each pair, [target pieces + 1, source pieces + 1]: the ends are the last of each."""
-        return self._forced(sources, targets, lambda loss, attention: attention.copy())
+        return self._teacher_forced(sources, targets, lambda loss, attention: attention.copy())
 
-    def _forced(
+    def _teacher_forced(
         self,
         sources: Sequence[Ids],
         targets: Sequence[Ids],
-        keep: Callable[[np.ndarray, np.ndarray], T],
+        select: Callable[[np.ndarray, np.ndarray], T],
     ) -> list[T]:
-        source, target = self._close(sources, "source"), self._close(targets, "target")
+        source, target = Encoded(sources, self._source_end), Encoded(targets, self._target_end)
 
         def run(rows: np.ndarray) -> list[T]:
-            forced = self._force(Sentences(*source.padded(rows)), Sentences(*target.padded(rows)))
-            loss, attention = map(np.asarray, forced)
+            batches = PaddedBatch(*source.padded(rows)), PaddedBatch(*target.padded(rows))
+            loss, attention = map(np.asarray, self._score(*batches))
             lengths = zip(target.lengths[rows], source.lengths[rows], strict=True)
-            return [keep(loss[n], attention[n, :t, :s]) for n, (t, s) in enumerate(lengths)]
+            return [select(loss[n], attention[n, :t, :s]) for n, (t, s) in enumerate(lengths)]
 
-        return in_batches(
-            self.device, run, np.maximum(source.lengths, target.lengths), BATCH_PIECES // 2
-        )
-
-    def _close(self, sentences: Sequence[Ids], side: str) -> Encoded:
-        return Encoded(sentences, getattr(self.engine.tokenizers, side).end_id)
+        sizes = np.maximum(source.lengths, target.lengths)
+        return in_batches(self.device, run, sizes, BATCH_PIECES // 2)
 
 
-def _unpack(hypotheses: Hypotheses, n_best: int) -> list[list[Found]]:
+def _unpack(hypotheses: Hypotheses, n_best: int) -> list[list[Hypothesis]]:
     """Exactly `n_best` results for each sentence. If a search found fewer, its last is repeated."""
     results = []
     for row in zip(*(np.asarray(x)[:, :n_best].tolist() for x in hypotheses), strict=True):
-        found = [Found(ids[: end - 1], score) for ids, end, score in zip(*row, strict=True) if end]
+        found = [Hypothesis(ids[: n - 1], score) for ids, n, score in zip(*row, strict=True) if n]
         if not found:
             raise UserError("The model's scores are not finite: its training diverged. Train anew.")
         results.append(found + found[-1:] * (n_best - len(found)))

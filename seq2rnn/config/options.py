@@ -1,4 +1,4 @@
-"""The settings of a search, which `translate`, `evaluate` and `export` share, and of `generate`."""
+"""The options of a search, which `translate`, `evaluate` and `export` share, and of `generate`."""
 
 from typing import Any, ClassVar, Self
 
@@ -8,7 +8,7 @@ from seq2rnn.config.schema import Section
 from seq2rnn.errors import UserError
 
 
-class _Sampling(Section):
+class _SamplingOptions(Section):
     purpose: ClassVar[str]
 
     temperature: float = Field(1, ge=1e-6, le=100)
@@ -21,7 +21,7 @@ class _Sampling(Section):
     """In sampling, the same seed and input give the same output."""
 
     @classmethod
-    def of(cls, **options: Any) -> Self:
+    def checked(cls, **options: Any) -> Self:
         """Checks a user's options."""
         try:
             return cls(**options)
@@ -33,14 +33,14 @@ class _Sampling(Section):
             raise UserError(f"The option `{name}` is {first['input']!r}, but {reason}.") from None
 
 
-class GenerationConfig(_Sampling):
+class GenerationOptions(_SamplingOptions):
     purpose = "generating"
 
     length: int = Field(500, ge=1, le=100_000)
     """How many pieces to write."""
 
 
-class SearchConfig(_Sampling):
+class SearchOptions(_SamplingOptions):
     purpose = "a search"
 
     beam: int = Field(5, ge=1, le=100)
@@ -55,13 +55,13 @@ class SearchConfig(_Sampling):
     """Draw translations at random, in place of searching for the best."""
 
     @classmethod
-    def of(cls, **options: Any) -> Self:
-        search = super().of(**options)
+    def checked(cls, **options: Any) -> Self:
+        search = super().checked(**options)
         for name in ("temperature", "top_k", "top_p"):
             if not search.sample and getattr(search, name) != cls.model_fields[name].default:
                 raise UserError(f"The option `{name}` only acts on sampling. Add `--sample`.")
         return search
 
 
-SEARCH, GENERATION = SearchConfig(), GenerationConfig()
+SEARCH, GENERATION = SearchOptions(), GenerationOptions()
 """The defaults."""

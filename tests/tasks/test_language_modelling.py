@@ -37,11 +37,11 @@ def test_the_loss_nears_the_texts_own_entropy_and_a_token_is_a_character(run, ge
 
 def test_scoring_in_lanes_and_windows_is_scoring_each_lane_at_once(generator):
     text = "".join(f"{line}\n" for line in sorted(LINES)) * 111 + "🦭\n"
-    ids = generator.blueprint.tokenizers.target.encode(f"\n{text}")
+    ids = generator.spec.tokenizers.target.encode(f"\n{text}")
     half = len(ids) // 2
     assert half > 2000 and len(ids) % 2 == 0  # Two lanes, of which the second is shorter.
-    follow, blank = tf.function(generator.model.follow, autograph=False), np.zeros((1, 64), "f")
-    nats = sum(np.sum(follow(tf.constant([x]), blank)[0]) for x in (ids[: half + 1], ids[half:]))
+    score, blank = tf.function(generator.model.score, autograph=False), np.zeros((1, 64), "f")
+    nats = sum(np.sum(score(tf.constant([x]), blank)[0]) for x in (ids[: half + 1], ids[half:]))
     assert generator.evaluate(text).loss == pytest.approx(nats / (len(ids) - 1), rel=1e-4)
 
 
@@ -82,19 +82,21 @@ def test_an_export_equals_generate(generator, tmp_path):
     assert own["continuation"][0].numpy().decode() == wanted
 
 
-def test_a_finished_run_keeps_its_window_and_has_nothing_to_complain_of(run, capsys):
+def test_a_finished_run_keeps_its_window_and_has_nothing_to_complain_of(run, printed):
     config = {"task": "language_model", "output": run, "data": {"train": run.parent / "text.txt"}}
     settings = ["tokenizer.type=char", "training.batch_tokens=200"]
     seq2rnn.fit(config, settings)
-    assert capsys.readouterr().err.endswith("raise `training.max_steps`.\n")
+    assert printed.readouterr().err.endswith("raise `training.max_steps`.\n")
 
 
 def test_two_windows_have_the_loss_of_both_at_once(trainer):
     made = trainer("language_model", "model.embedding_dropout=0", "model.word_dropout=0")
-    task, (first, second, *_) = made.task, made.task.plan(0)
-    start, ids = task.batch(first)
-    whole, _ = task.model.follow(np.hstack([ids, task.batch(second)[1][:, 1:]]), start)
-    losses = [made.updater.gradients.of(rows, step=0, spent=0).loss for rows in (first, second)]
+    batches, (first, second, *_) = made.objective.batches, made.objective.batches.plan(0)
+    start, ids = batches.get(first)
+    whole, _ = made.objective.model.score(np.hstack([ids, batches.get(second)[1][:, 1:]]), start)
+    losses = [
+        made.updater.gradients.compute(rows, step=0, spent=0).loss for rows in (first, second)
+    ]
     assert sum(losses) == pytest.approx(np.sum(whole), rel=1e-4)
 
 
@@ -108,7 +110,7 @@ def test_readers_go_on_where_they_stopped_and_resuming_keeps_their_states(
     windows, update = [], Updater.update
 
     def watched(updater, rows, step, *rest):
-        windows.append(updater.task.batch(rows)[1])
+        windows.append(updater.gradients.batches.get(rows)[1])
         if len(windows) == 9:
             signal.raise_signal(signal.SIGINT)
         return update(updater, rows, step, *rest)

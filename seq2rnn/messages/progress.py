@@ -1,64 +1,56 @@
-"""Messages and progress. All of it goes to standard error, which leaves the output to results."""
+"""The progress of long work: a bar on a terminal, and a line now and then in a log."""
 
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import TypeVar
+
+from seq2rnn.messages import log
 
 LOG_EVERY_SECONDS = 15
 
 T = TypeVar("T")
 Advance = Callable[[float | None, str], None]
-"""Reports the share of the work that is done (None if unknown) and a few words of status."""
-
-
-def say(message: str) -> None:
-    with suppress(OSError):  # The work matters more than its log, whose reader may have left.
-        print(message, file=sys.stderr, flush=True)
-
-
-def warn(message: str) -> None:
-    say(f"Warning: {message}")
+"""Reports the fraction of the work that is done (None if unknown) and a few words of status."""
 
 
 @contextmanager
-def progress(title: str) -> Iterator[Advance]:
-    """Shows a bar with the time left on a terminal, and a plain line now and then in a log."""
+def shown(title: str) -> Iterator[Advance]:
+    """Yields a function that reports progress, which is shown with the time that is left."""
     describe = _Estimate().describe
-    if sys.stderr.isatty():
+    if log.is_on_terminal():
         with _bar(title) as show:
             yield lambda done, status: show(done, describe(done, status))
         return
 
     logged = time.monotonic()
 
-    def log(done: float | None, status: str) -> None:
+    def advance(done: float | None, status: str) -> None:
         nonlocal logged
         description = describe(done, status)
         if time.monotonic() - logged >= LOG_EVERY_SECONDS:
             logged = time.monotonic()
-            say(f"{title}: {description}")
+            log.info(f"{title}: {description}")
 
-    yield log
+    yield advance
 
 
-def counted(title: str, bursts: Iterable[list[T]], total: int | None) -> Iterator[list[T]]:
+def count_lines(title: str, bursts: Iterable[list[T]], total: int | None) -> Iterator[list[T]]:
     """Passes lists of lines on, and shows how many of them the caller has dealt with."""
-    done, started = 0, time.monotonic()
-    with progress(title) as show:
+    done, started = 0, time.perf_counter()
+    with shown(title) as show:
         show(0 if total else None, "starting")
         for lines in bursts:
             yield lines
             done += len(lines)
-            speed = done / (time.monotonic() - started)
+            speed = done / (time.perf_counter() - started)
             show(done / total if total else None, f"{done:,} lines, {speed:,.0f} a second")
 
 
-def stream(title: str, items: Iterable[T], total: int) -> Iterator[T]:
+def count_items(title: str, items: Iterable[T], total: int) -> Iterator[T]:
     """Passes very many items on, and shows how far that has got."""
-    with progress(title) as show:
+    with shown(title) as show:
         for done, item in enumerate(items, 1):
             if done % 10_000 == 0:
                 show(min(done / total, 1), f"{done:,}")

@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from seq2rnn.config.schema import TokenizerConfig
+from seq2rnn.corpus.tokenizers import build_tokenizers, min_vocab_size
 from seq2rnn.errors import UserError
+from seq2rnn.tasks.registry import TASKS
 from seq2rnn.text import vocabulary
-from seq2rnn.text.cleaning import Pair, clean
-from seq2rnn.text.tokenizer import build_tokenizers, least_vocab_size
+from seq2rnn.text.cleaning import clean
+from seq2rnn.text.segment import Pair
 
 ALGORITHMS = ["unigram", "bpe", "char"]
 PAIRS = [
@@ -25,7 +27,9 @@ CHINESE = [Pair("a word", "".join(map(chr, range(n, n + 10)))) for n in range(0x
 
 
 def build(pairs=PAIRS, **settings):
-    return build_tokenizers(TokenizerConfig(**{"vocab_size": 8000, **settings}), pairs)
+    return build_tokenizers(
+        TokenizerConfig(**{"vocab_size": 8000, **settings}), pairs, TASKS["translate"].corpus_kind
+    )
 
 
 @pytest.fixture(scope="module", params=ALGORITHMS)
@@ -59,7 +63,7 @@ def stock_model(tmp_path):
 def test_any_text_comes_back_cleaned(tokenizer, text):
     ids = tokenizer.encode(clean(text))
     assert tokenizer.decode([ids]) == [clean(text)]
-    assert not {tokenizer.end_id, *tokenizer.unspeakable_ids} & set(ids)
+    assert not {tokenizer.end_id, *tokenizer.non_text_ids} & set(ids)
     assert ids == SentencePieceProcessor(model_proto=tokenizer.proto).encode(clean(text))
 
 
@@ -69,7 +73,7 @@ def test_the_size_is_a_ceiling(tokenizer):
 
 def test_only_unknown_and_control_bytes_are_unspeakable(tokenizer):
     control_bytes = [f"<0x{byte:02X}>" for byte in [*range(32), 127]]
-    assert tokenizer.pieces(tokenizer.unspeakable_ids) == ["<unk>", *control_bytes]
+    assert tokenizer.pieces(tokenizer.non_text_ids) == ["<unk>", *control_bytes]
     assert tokenizer.pieces([tokenizer.end_id]) == ["</s>"]
 
 
@@ -101,7 +105,9 @@ def test_too_small_a_size_names_the_least_that_works(algorithm, joint):
     with pytest.raises(UserError, match=r"`tokenizer\.vocab_size` is 300") as error:
         build(pairs, vocab_size=300, type=algorithm, joint=joint)
     least = int(re.search(r"least that works is (\d+)", str(error.value))[1])
-    assert least == least_vocab_size(TokenizerConfig(joint=joint), pairs)
+    assert least == min_vocab_size(
+        TokenizerConfig(joint=joint), pairs, TASKS["translate"].corpus_kind
+    )
     assert build(pairs, vocab_size=least, type=algorithm, joint=joint).target.size == least
     assert build(pairs, type="char", joint=joint).target.size == least
 
@@ -117,15 +123,19 @@ def test_a_large_corpus_is_always_sampled_alike(monkeypatch):
 def test_another_process_learns_the_same_model_quietly():
     script = f"""
 import sys
-from seq2rnn.text.tokenizer import Pair, TokenizerConfig, build_tokenizers
-sys.stdout.buffer.write(build_tokenizers(TokenizerConfig(vocab_size=8000), {PAIRS!a}).target.proto)
+from seq2rnn.text.segment import Pair
+from seq2rnn.config.schema import TokenizerConfig
+from seq2rnn.corpus.tokenizers import build_tokenizers
+from seq2rnn.tasks.registry import TASKS
+kind, config = TASKS["translate"].corpus_kind, TokenizerConfig(vocab_size=8000)
+sys.stdout.buffer.write(build_tokenizers(config, {PAIRS!a}, kind).target.proto)
 """
     environment = {**os.environ, "PYTHONHASHSEED": "7"}
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, env=environment)
     assert (result.stdout, result.stderr) == (build().target.proto, b"")
 
 
-def test_a_given_file_serves_both_languages_or_one(tmp_path, capsys):
+def test_a_given_file_serves_both_languages_or_one(tmp_path, printed):
     proto = build(type="char").target.proto
     path = tmp_path / "我的 pieces.model"
     path.write_bytes(proto)
@@ -135,20 +145,20 @@ def test_a_given_file_serves_both_languages_or_one(tmp_path, capsys):
     assert both.source.proto == proto
     one = build(target_path=str(path))
     assert one.target.proto == proto != one.source.proto
-    assert not capsys.readouterr().err
+    assert not printed.readouterr().err
 
 
 @pytest.mark.parametrize(
     "settings", [{"byte_fallback": True}, {"normalization_rule_name": "identity"}]
 )
-def test_a_lossy_file_gets_one_warning(stock_model, settings, capsys):
+def test_a_lossy_file_gets_one_warning(stock_model, settings, printed):
     build(path=stock_model(**settings))
-    assert capsys.readouterr().err.count("is not lossless") == 1
+    assert printed.readouterr().err.count("is not lossless") == 1
 
 
 def test_a_given_files_own_control_pieces_are_unspeakable(stock_model):
     tokenizer = build(path=stock_model(pad_id=3)).target
-    assert tokenizer.pieces(tokenizer.unspeakable_ids) == ["<unk>", "<s>", "<pad>"]
+    assert tokenizer.pieces(tokenizer.non_text_ids) == ["<unk>", "<s>", "<pad>"]
 
 
 def test_a_file_without_an_end_is_refused(stock_model):
@@ -167,6 +177,6 @@ def test_a_file_that_is_no_model_is_refused(tmp_path, content, capfd):
 def test_a_missing_or_huge_file_is_refused(tmp_path, stock_model, monkeypatch):
     with pytest.raises(UserError, match="Could not read the tokenizer"):
         build(path=str(tmp_path / "absent.model"))
-    monkeypatch.setattr("seq2rnn.text.tokenizer.MAX_MODEL_BYTES", 10)
+    monkeypatch.setattr("seq2rnn.corpus.tokenizers.MAX_MODEL_BYTES", 10)
     with pytest.raises(UserError, match="over the limit"):
         build(path=stock_model())

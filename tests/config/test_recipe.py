@@ -2,16 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seq2rnn.config import automatic
 from seq2rnn.config.loading import load_config
+from seq2rnn.config.recipe import Workload, resolve
 from seq2rnn.config.schema import Config
 
 DATA = {"source_language": "en", "target_language": "de", "train": "toy:train"}
 
 
 def recipe(target_tokens, model=None, **training):
-    config = load_config({"data": DATA, "model": model, "training": training})
-    return automatic.recipe(config, target_tokens, cores=2)
+    config = load_config({"output": "run", "data": DATA, "model": model, "training": training})
+    return resolve(config, Workload(target_tokens, 150_000, cores=2))
 
 
 def test_more_epochs_get_more_dropout_and_more_work_a_wider_model():
@@ -36,5 +36,5 @@ def test_what_a_config_gives_is_kept_even_if_it_is_zero():
 @given(tokens=st.integers(1, 10**10), amount=st.floats(1e-9, 1e6))
 def test_chosen_values_are_valid_and_stay_chosen(limit, tokens, amount):
     config = recipe(tokens, **{limit: amount})
-    assert Config.model_validate(config.model_dump()) == config
-    assert automatic.recipe(config, 1000, cores=5) == config
+    assert Config.model_validate(config.model_dump()).model_dump() == config.model_dump()
+    assert resolve(config, Workload(1000, 150_000, cores=5)) == config

@@ -1,0 +1,87 @@
+"""From a config and its corpus to all that a new run starts from."""
+
+from seq2rnn.api.digests import data_digests, tokenizer_digests
+from seq2rnn.api.hardware import Hardware
+from seq2rnn.api.metadata import describe_model
+from seq2rnn.config import recipe
+from seq2rnn.config.schema import Config, TokenizerConfig
+from seq2rnn.config.size import check_size
+from seq2rnn.corpus.examples import Examples
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.tokenizers import build_tokenizers, min_vocab_size
+from seq2rnn.errors import UserError
+from seq2rnn.messages import log
+from seq2rnn.storage.checkpoints import RunSpec
+from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec, find_model, read_spec
+from seq2rnn.tasks.registry import TASKS, find_task
+from seq2rnn.text import vocabulary
+from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
+
+
+def plan_new_run(config: Config, corpus: Corpus, hardware: Hardware) -> tuple[RunSpec, Examples]:
+    """The examples come first, because the recipe is fitted to their size."""
+    task, parent = TASKS[config.task], None
+    if config.training.init_from:
+        parent, tokenizers = read_spec(find_model(config.training.init_from))
+        config = _inherit_shape(config, parent)
+    files = tokenizer_digests(config.tokenizer)
+    if not parent:
+        config, tokenizers = _make_tokenizers(config, corpus, files)
+        check_size(config.model, tokenizers.target.size)
+    profile = task.profile_text(corpus, tokenizers, config.data, parent)
+    examples = task.make_examples(corpus, tokenizers, profile)
+
+    cores, workers = hardware.device.cores, hardware.cluster.size
+    workload = recipe.Workload(examples.epoch_tokens, task.tokens_per_minute, cores, workers)
+    resolved = recipe.resolve(recipe.fill(config, "training", **task.training_defaults), workload)
+    if not config.training.budget:
+        steps = resolved.training.max_steps
+        log.info(f"No budget is set, so one is chosen from the corpus: {steps:,} steps.")
+    metadata = describe_model(resolved, profile, corpus, examples, tokenizers.target, parent)
+    return RunSpec(
+        resolved, data_digests(corpus) | files, ModelSpec(metadata, tokenizers)
+    ), examples
+
+
+def _make_tokenizers(
+    config: Config, corpus: Corpus, files: dict[str, str]
+) -> tuple[Config, Tokenizers]:
+    """Also returns the config with the ceiling on the vocabulary's size filled in."""
+
+    def learn() -> tuple[int, list[str]]:
+        log.info("Preparing the tokenizer.")
+        characters = sum(len(source) + len(target) for source, target in corpus.train)
+        pairs = vocabulary.sample(corpus.train, characters)
+        size = config.tokenizer.vocab_size or recipe.choose_vocab_size(
+            characters, min_vocab_size(config.tokenizer, pairs, corpus.kind)
+        )
+        sized = config.tokenizer.model_copy(update={"vocab_size": size})
+        return size, [side.proto.hex() for side in build_tokenizers(sized, pairs, corpus.kind)]
+
+    key = ("tokenizers", config.tokenizer.model_dump(), files)
+    size, protos = corpus.cache.cached_value(key, learn)
+    tokenizers = Tokenizers(*(Tokenizer(bytes.fromhex(proto)) for proto in protos))
+    return recipe.fill(config, "tokenizer", vocab_size=size), tokenizers
+
+
+def _inherit_shape(config: Config, parent: ModelMetadata) -> Config:
+    """A fine-tuned model has its parent's tokenizer and shape. Only the dropouts may differ."""
+    path, task = config.training.init_from, find_task(parent.task)
+    if parent.task != config.task:
+        raise UserError(
+            f"`task` is {config.task}, but {path}, which `training.init_from` names, is a "
+            f"{task.model_name}. Start from a model of the same task."
+        )
+    shape = {key: value for key, value in parent.model if not key.endswith("dropout")}
+    config = recipe.fill(config, "model", **shape)
+    for key, value in shape.items():
+        if (given := getattr(config.model, key)) != value:
+            raise UserError(
+                f"`model.{key}` is {given}, but {path}, which `training.init_from` names, has "
+                f"{value}. A fine-tuned model keeps its shape, so leave the key unset."
+            )
+    kind = parent.languages if task.corpus_kind.parallel else f"a {task.model_name}"
+    log.info(f"Starting from {path} ({kind}), with its weights and tokenizer.")
+    if config.tokenizer != TokenizerConfig():
+        log.warn("The `tokenizer` section has no effect beside `training.init_from`.")
+    return config.model_copy(update={"tokenizer": TokenizerConfig()})

@@ -1,0 +1,32 @@
+"""A config as a run resolved it: everything that the user left open has its value."""
+
+from seq2rnn.config.schema import Config, DropoutRate, ModelConfig, TrainingConfig, Width
+
+
+class Architecture(ModelConfig):
+    """The resolved `model` section."""
+
+    embedding_size: Width
+    hidden_size: Width
+    dropout: DropoutRate = 0
+    embedding_dropout: DropoutRate = 0
+    word_dropout: DropoutRate = 0
+
+
+class Hyperparameters(TrainingConfig):
+    """The resolved `training` section. Its budget has at least one limit."""
+
+    replicas: int
+    learning_rate: float
+    weight_decay: float
+
+
+class ResolvedConfig(Config):
+    output: str
+    model: Architecture
+    training: Hyperparameters
+
+    @classmethod
+    def of(cls, config: Config) -> "ResolvedConfig":
+        """Changes the type of a config in which nothing is left open."""
+        return cls.model_validate(config.model_dump())

@@ -1,0 +1,61 @@
+"""Pairs that a Python program gives in memory: a list of pairs, or a DataFrame."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Number
+from typing import Annotated, Any
+
+from pydantic import PlainValidator, WithJsonSchema
+
+
+@dataclass(frozen=True)
+class MemoryTable:
+    header: list[str]
+    """The names of a DataFrame's columns. A list of pairs has none."""
+    rows: list[list[str]]
+
+
+def is_table(value: Any) -> bool:
+    """Tells pairs from the other forms of a split, whose items are paths, mappings or tables."""
+    if isinstance(value, list | tuple):
+        return bool(value) and _is_sequence(value[0]) and not hasattr(value[0], "itertuples")
+    return _is_sequence(value)
+
+
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _read_table(value: Any) -> MemoryTable:
+    header = []
+    if hasattr(value, "itertuples"):  # This is a pandas DataFrame, whose gaps have many types.
+        header = [name for name in value.columns if isinstance(name, str)]
+        header = header if len(header) == len(value.columns) else []
+        value = value.astype(object).where(value.notna(), None).itertuples(index=False)
+    if not _is_sequence(value):
+        raise ValueError("give a list of pairs or a DataFrame")
+    rows: list[list[str]] = []
+    for number, row in enumerate(value, 1):
+        cells = [_text(cell, number) for cell in row] if _is_sequence(row) else []
+        if len(cells) < 2 or (rows and len(cells) != len(rows[0])):
+            raise ValueError(f"row {number} must hold two texts, or as many as the rows before it")
+        rows.append(cells)
+    return MemoryTable(header, rows)
+
+
+def _text(cell: Any, row: int) -> str:
+    """A missing value is blank, and a list, such as a sentence's tags, is joined by spaces."""
+    if cell is None or (isinstance(cell, float) and cell != cell):
+        return ""
+    if isinstance(cell, bytes):
+        raise ValueError(f"row {row} holds bytes, which must be decoded to text")
+    if _is_sequence(cell):
+        return " ".join(_text(word, row) for word in cell)
+    return str(cell).lower() if isinstance(cell, Number) else str(cell)
+
+
+TableSetting = Annotated[
+    MemoryTable,
+    PlainValidator(_read_table),
+    WithJsonSchema({"type": "array", "title": "a list of pairs, or a DataFrame"}),
+]

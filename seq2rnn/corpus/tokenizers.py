@@ -1,0 +1,97 @@
+"""The tokenizers for a corpus: learned from its text, or loaded from files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from seq2rnn.config.schema import TokenizerConfig
+from seq2rnn.corpus.kind import CorpusKind
+from seq2rnn.errors import UserError
+from seq2rnn.messages import log
+from seq2rnn.text import vocabulary
+from seq2rnn.text.segment import Pair
+from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
+
+MAX_MODEL_BYTES = 100 * 10**6
+# Between them, these catch a model that normalises text and one that has no byte fallback.
+_HARD_TO_SPELL = ("Ａ，m²\xa0ﬁ", "\U0001f9ad \U00010330")
+
+
+class _Plan(NamedTuple):
+    """One vocabulary to make: the text that it serves and, if the user gave one, its file."""
+
+    texts: list[str]
+    path: str | None
+
+
+def build_tokenizers(
+    config: TokenizerConfig, pairs: Sequence[Pair], kind: CorpusKind
+) -> Tokenizers:
+    """Loads the models that the config names, and learns the others from the cleaned pairs."""
+    size, least = config.vocab_size or 0, min_vocab_size(config, pairs, kind)
+    if size < least:
+        raise UserError(
+            f"`tokenizer.vocab_size` is {size}, too small for the characters of this corpus. "
+            f"The least that works is {least}, and subwords need room beyond that. "
+            "Raise it, or leave it unset to have it chosen."
+        )
+    verbatim = kind.running_text
+    tokenizers = [
+        _load(path, texts, verbatim)
+        if path
+        else Tokenizer(vocabulary.learn_model(texts, config.type, size, verbatim))
+        for texts, path in _plans(config, pairs, kind)
+    ]
+    return Tokenizers(source=tokenizers[0], target=tokenizers[-1])
+
+
+def min_vocab_size(config: TokenizerConfig, pairs: Sequence[Pair], kind: CorpusKind) -> int:
+    """The smallest `vocab_size` that `build_tokenizers` accepts: 0 if it has nothing to learn."""
+    plans = _plans(config, pairs, kind)
+    return max((vocabulary.min_size(texts) for texts, path in plans if not path), default=0)
+
+
+def _plans(config: TokenizerConfig, pairs: Sequence[Pair], kind: CorpusKind) -> list[_Plan]:
+    """One plan for all text, or the source's and then the target's."""
+    source = _Plan([pair.source for pair in pairs], config.source_path or config.path)
+    if not kind.parallel:
+        return [source]
+    target = _Plan([pair.target for pair in pairs], config.target_path or config.path)
+    if source.path == target.path and (source.path or config.joint):
+        return [_Plan(source.texts + target.texts, source.path)]
+    return [source, target]
+
+
+def _load(path: str, texts: Sequence[str], verbatim: bool) -> Tokenizer:
+    tokenizer = _read(Path(path))
+    if verbatim and not (len(tokenizer.encode("\n")) == 1 and tokenizer.round_trips(" \n  ")):
+        raise UserError(
+            f"The tokenizer {path} adds or drops spaces or line ends, which a language model "
+            "must keep. Give another language model's, or leave `tokenizer.path` unset."
+        )
+    if tokenizer.end_id < 0:
+        raise UserError(
+            f"The tokenizer {path} has no end-of-sentence piece, so a translation could never "
+            "stop. Give a model that was trained with an `eos_id`."
+        )
+    samples = [*texts[:: len(texts) // 1000 + 1], *_HARD_TO_SPELL]
+    if text := next((text for text in samples if not tokenizer.round_trips(text)), None):
+        [result] = tokenizer.decode([tokenizer.encode(text)])
+        log.warn(f"The tokenizer {path} is not lossless: {text!r} comes back {result!r}.")
+    return tokenizer
+
+
+def _read(path: Path) -> Tokenizer:
+    try:
+        if path.stat().st_size > MAX_MODEL_BYTES:
+            raise UserError(
+                f"The tokenizer {path} is over the limit of {MAX_MODEL_BYTES / 1e6:g} MB."
+            )
+        return Tokenizer(path.read_bytes())
+    except OSError as error:
+        raise UserError(f"Could not read the tokenizer {path}: {error.strerror}.") from error
+    except RuntimeError as error:
+        raise UserError(
+            f"The tokenizer {path} is not a SentencePiece model. "
+            "Give the `.model` file that SentencePiece wrote, not its `.vocab`."
+        ) from error

@@ -1,0 +1,48 @@
+"""What the translator, the labellers and the generator share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from seq2rnn.backends.base import Backend
+from seq2rnn.errors import UserError
+from seq2rnn.metrics.stored import Scores
+from seq2rnn.storage.model_folder import ModelSpec
+from seq2rnn.text.segment import Pair
+
+B = TypeVar("B", bound=Backend)
+
+
+class Predictor(Generic[B]):
+    """A trained model, ready for use. `seq2rnn.load` makes one.
+
+    Args:
+        exporter: writes a SavedModel, given the spec, the model and the arguments of `export`.
+    """
+
+    def __init__(self, spec: ModelSpec, backend: B, exporter: Callable[..., None]) -> None:
+        self.spec, self.backend, self._exporter = spec, backend, exporter
+
+    @property
+    def model(self) -> Any:
+        """The `keras.Model`."""
+        return self.backend.model
+
+    def export(self, folder: str | Path, *, ids: bool = False, **options: Any) -> None:
+        """Writes a SavedModel that takes text, or with `ids` one that needs only core ops."""
+        self._exporter(self.spec, self.model, folder, ids=ids, **options)
+
+    def evaluate_split(self, pairs: Sequence[Pair]) -> tuple[list[str], Scores]:
+        """The output for each of a split's examples, and the score of them all."""
+        raise NotImplementedError
+
+
+def as_strings(texts: Iterable[Any], name: str) -> list[str]:
+    """Checks that the argument `name` is a list of strings."""
+    if isinstance(texts, str | bytes):
+        raise UserError(f"`{name}` must be a list of strings. For a single one, pass [text].")
+    texts = list(texts)
+    for text in texts:
+        if not isinstance(text, str):
+            raise UserError(f"`{name}` must be a list of strings, but holds {text!r}.")
+    return texts

@@ -1,0 +1,119 @@
+"""Cells that a user writes, starting with the one in the docs."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import keras
+import numpy as np
+import pytest
+import tensorflow as tf
+
+import seq2rnn
+from seq2rnn import UserError, cli
+from seq2rnn.config.resolved import Architecture
+from seq2rnn.hardware.device import Device
+from seq2rnn.layers import Cell, Recurrence
+from seq2rnn.layers.cell import CUSTOM_CELLS
+from seq2rnn.models.cells import make_cell
+from seq2rnn.models.weights import named_weights
+from seq2rnn.storage.run_folder import Run
+
+PAGE = (Path(__file__).parents[2] / "docs/cells.md").read_text(encoding="utf-8")
+
+
+def block(language):
+    return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
+
+
+def make(cell):
+    return make_cell(Architecture(cell=cell.__name__, embedding_size=3, hidden_size=4), 3)
+
+
+def test_the_documented_cell_trains_resumes_translates_and_exports(
+    tiny_config, monkeypatch, capsys
+):
+    monkeypatch.chdir(tiny_config.parent)
+    monkeypatch.setattr("seq2rnn.api.fitting._conclude", lambda *_: None)
+    Path("cells.py").write_text(block("python"), encoding="utf-8")
+    Path("input.txt").write_text("I see 5 cats here.\n")
+    fit, translate, export = (shlex.split(line)[1:] for line in block("sh").splitlines())
+    for arguments in (fit, [*fit, "training.max_steps=8"], export):
+        CUSTOM_CELLS.pop("MinimalCell", None)  # Each command starts without it.
+        assert cli.run(arguments) == 0
+    assert "Resuming from step 6" in capsys.readouterr().err
+
+    assert cli.run(translate) == 0
+    served = tf.saved_model.load("exported").signatures["serving_default"]
+    [translation] = served(tf.constant(["I see 5 cats here."]))["translation"].numpy()
+    assert capsys.readouterr().out == translation.decode() + "\n"
+
+    CUSTOM_CELLS.pop("MinimalCell")
+    shutil.copy("cells.py", "runs/minimal/model")
+    assert cli.run(translate[:-2]) == 2
+    assert "'MinimalCell', which is not defined" in capsys.readouterr().err
+
+
+class Hoarder(Cell):
+    """Keeps weights in every kind of place. One is frozen, and one is never used."""
+
+    def build(self, input_shape):
+        super().build(input_shape)
+        self._private = self.add_weight((self.units,), "ones")
+        self.by_name = {"a": self.add_weight((self.units,), "ones")}
+        self.pair = (self.add_weight((1,), "ones", trainable=False), keras.layers.Dense(self.units))
+        self.add_weight((2,), "ones")
+
+    def step(self, projected, state):
+        frozen, dense = self.pair
+        scale = self._private * self.by_name["a"] * frozen
+        return (tf.tanh(scale * projected + self.from_state(dense(state[0]))),)
+
+
+def test_every_weight_of_a_cell_has_a_name():
+    cell = make(Hoarder)
+    named = named_weights(cell)
+    assert {id(weight) for weight in named.values()} == {id(weight) for weight in cell.weights}
+    assert {"_private", "by_name/a", "pair/0", "pair/1/bias", "from_state/kernel"} < named.keys()
+
+
+def test_such_weights_are_trained_stored_and_loaded(tiny_config, monkeypatch):
+    monkeypatch.setattr("seq2rnn.api.fitting._conclude", lambda *_: None)
+    run = seq2rnn.fit(tiny_config, ["model.cell=Hoarder", "model.attention=none"])
+    stored, cell = Run(run).last_checkpoint().arrays, seq2rnn.load(run).model.decoder.piece_cell
+    for name, weight in (("_private", cell._private), ("by_name/a", cell.by_name["a"])):
+        assert (stored[f"decoder/piece_cell/{name}"] != 1).all()
+        np.testing.assert_array_equal(weight, stored[f"decoder/piece_cell/{name}"])
+    assert cell.pair[0].numpy() == 1
+
+
+def test_a_variable_that_would_not_be_stored_is_refused():
+    class Leaky(Cell):
+        leak = tf.Variable(0.5, name="leak")
+
+        def step(self, projected, state):
+            return (self.leak * state[0] + projected,)
+
+    with pytest.raises(UserError, match=r"Leaky uses the variable 'leak.*add_weight"):
+        make(Leaky)
+
+
+def test_a_step_that_returns_no_tuple_is_refused():
+    class Bare(Cell):
+        def step(self, projected, state):
+            return projected
+
+    with pytest.raises(UserError, match=r"Bare.step must return a tuple"):
+        make(Bare)
+
+
+def test_a_cell_with_a_branch_runs_on_every_thread_at_once():
+    class Branching(Cell):
+        def step(self, projected, state):
+            return (tf.cond(tf.reduce_sum(projected) > 0, lambda: projected, lambda: state[0]),)
+
+    layer, device = Recurrence(make(Branching)), Device("cpu", 8)
+    inputs = list(tf.random.stateless_normal([16, 2, 50, 3], [1, 2]))
+    compiled = device.compile(layer.call, [tf.TensorSpec([None, None, 3])])
+    np.testing.assert_allclose(list(device.map(compiled, inputs))[-1], layer(inputs[-1]), atol=1e-6)
