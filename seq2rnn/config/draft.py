@@ -6,7 +6,7 @@ from typing import Any
 from seq2rnn.errors import UserError
 
 Key = tuple[str | int, ...]
-"""The way to a value through mappings and lists, such as `("data", "train", 0, "path")`."""
+"""The path to a value through mappings and lists, such as `("data", "train", 0, "path")`."""
 
 
 def dotted(key: Key) -> str:
@@ -18,10 +18,10 @@ def dotted(key: Key) -> str:
 class Draft:
     values: Any
     places: dict[Key, str]
-    """A file and line, or an override, for each key that has one. The empty key always has one."""
+    """Where each key was set: a file and line, or an override. The empty key always has a place."""
 
     def error(self, key: Key, problem: str) -> UserError:
-        """An error that opens with the place of the key, or of the nearest one that holds it."""
+        """An error that starts with the place of the key, or of its nearest parent that has one."""
         while key not in self.places:
             key = key[:-1]
         return UserError(f"{self.places[key]}: {problem}")

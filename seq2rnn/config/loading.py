@@ -29,10 +29,11 @@ def load_config(
     The data need not exist: a run's stored config still loads when its corpus is gone.
 
     Args:
-        check: makes the checks that need more than the schema. The draft gives it the places.
+        check: makes the checks that need more than the schema. The draft tells it where each
+            key was set.
 
     Raises:
-        UserError: on the first mistake, with its place and its fix.
+        UserError: for the first mistake. The message says where it is and how to fix it.
     """
     if isinstance(config, Mapping):
         draft, folder = Draft(config, {(): "Config"}), Path()
@@ -54,12 +55,12 @@ def load_config(
 
 
 def dump_config(config: Config) -> str:
-    """YAML with every setting spelled out, which `load_config` reads back equal."""
+    """YAML that lists every setting. `load_config` reads it back as an equal config."""
     return format_yaml(config.model_dump(mode="json"))
 
 
 class _Preparer:
-    """Readies a draft for the schema: checks its keys, drops nulls and makes paths absolute."""
+    """Prepares a draft for the schema: checks its keys, drops nulls and makes paths absolute."""
 
     def __init__(self, draft: Draft, config_folder: Path) -> None:
         self.draft = draft
@@ -74,7 +75,7 @@ class _Preparer:
             return self._section(value, key)
         if isinstance(value, list | tuple):
             return [self.prepare(item, (*key, index)) for index, item in enumerate(value)]
-        return self._single(os.fspath(value) if isinstance(value, os.PathLike) else value, key)
+        return self._scalar(os.fspath(value) if isinstance(value, os.PathLike) else value, key)
 
     def _section(self, section: Mapping[str, Any], key: Key) -> dict[str, Any]:
         known = keys_in(dotted(key))
@@ -84,7 +85,7 @@ class _Preparer:
         given = {name: value for name, value in section.items() if value is not None}
         return {name: self.prepare(value, (*key, name)) for name, value in given.items()}
 
-    def _single(self, value: Any, key: Key) -> Any:
+    def _scalar(self, value: Any, key: Key) -> Any:
         setting = settings()[dotted(key)]
         if isinstance(value, bool) and not setting.is_boolean:  # Pydantic would take it for 0 or 1.
             raise wrong_value(self.draft, key, value)

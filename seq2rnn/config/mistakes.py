@@ -15,19 +15,22 @@ from seq2rnn.errors import UserError
 _MIN_SIMILARITY = 0.7
 _SAME_SECTION_BONUS = 0.1
 
-_BRIEF = reprlib.Repr()
-_BRIEF.maxstring, _BRIEF.maxlevel = 200, 2
+_SHORT_REPR = reprlib.Repr()
+_SHORT_REPR.maxstring, _SHORT_REPR.maxlevel = 200, 2
 
 
 def explain(error: ValidationError, draft: Draft) -> UserError:
-    """Explains the most deeply nested fault. A union adds a shallower one for each other form."""
+    """Explains the most deeply nested error.
+
+    For a union, Pydantic also reports a less deeply nested error for each of the other forms.
+    """
     faults = [(_key_of(details, draft.values), details) for details in error.errors()]
     key, details = max(faults, key=lambda fault: len(fault[0]))
     name = dotted(key)
     if details["type"] == "missing" and not isinstance(details["loc"][-1], int):
         return missing(draft, key, settings()[name].allowed)
     if details["type"] == "value_error":
-        found = f"`{name}` is {_shown(details['input'])}: " if name else ""
+        found = f"`{name}` is {_quoted(details['input'])}: " if name else ""
         if key[-1:] == ("pairs",):
             found = f"`{dotted(key[:-1])}` cannot be read: "
         return draft.error(key, f"{found}{details['ctx']['error']}.")
@@ -41,7 +44,7 @@ def missing(draft: Draft, key: Key, allowed: str) -> UserError:
 def wrong_value(draft: Draft, key: Key, value: Any, allowed: str = "") -> UserError:
     allowed = allowed or settings()[dotted(key)].allowed
     hint = " Put it in quotes." if allowed == "text" and isinstance(value, int | float) else ""
-    return draft.error(key, f"`{dotted(key)}` is {_shown(value)}, but must be {allowed}.{hint}")
+    return draft.error(key, f"`{dotted(key)}` is {_quoted(value)}, but must be {allowed}.{hint}")
 
 
 def unknown_key(draft: Draft, key: Key) -> UserError:
@@ -52,8 +55,8 @@ def unknown_key(draft: Draft, key: Key) -> UserError:
     elif nearest.section == section:
         fix = f"Did you mean `{nearest.name}`?"
     else:
-        home = f"under `{nearest.section}`" if nearest.section else "at the top level"
-        fix = f"Did you mean `{nearest.name}`? It goes {home}."
+        where = f"under `{nearest.section}`" if nearest.section else "at the top level"
+        fix = f"Did you mean `{nearest.name}`? It goes {where}."
     if "." in word:
         return draft.error(key, f"`{dotted(key)}` has dots, which only an override may have. {fix}")
     return draft.error(key, f"Unknown setting `{dotted(key)}`. {fix}")
@@ -71,7 +74,7 @@ def _nearest(word: str, section: str) -> Setting | None:
 
 
 def _key_of(details: ErrorDetails, values: Any) -> Key:
-    """Pydantic's location, less the steps that the user never wrote, such as a union's tags."""
+    """Pydantic's location without the steps that the user never wrote, such as a union's tags."""
     key: Key = ()
     for step in details["loc"]:
         if isinstance(values, list) and step in range(len(values)):
@@ -81,5 +84,5 @@ def _key_of(details: ErrorDetails, values: Any) -> Key:
     return key
 
 
-def _shown(value: Any) -> str:
-    return json.dumps(value) if isinstance(value, bool | None) else _BRIEF.repr(value)
+def _quoted(value: Any) -> str:
+    return json.dumps(value) if isinstance(value, bool | None) else _SHORT_REPR.repr(value)

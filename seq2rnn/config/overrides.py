@@ -11,7 +11,7 @@ from seq2rnn.errors import UserError
 
 
 def apply_override(draft: Draft, override: str) -> Draft:
-    """A draft in which the dotted key has the YAML value, and the override is its place."""
+    """A new draft in which the dotted key has the YAML value. Its errors name the override."""
     place = f"Override `{override}`"
     name, equals, text = override.partition("=")
     names = name.strip().split(".")
@@ -29,7 +29,7 @@ def apply_override(draft: Draft, override: str) -> Draft:
         places.setdefault(key, place)
         if isinstance(old, list | tuple) and not is_table(old):
             if len(old) != 1:
-                raise UserError(f"{place}: `{dotted(key)}` is a list, so give all of it anew.")
+                raise UserError(f"{place}: `{dotted(key)}` is a list, so set the whole list.")
             return [put(old[0], (*key, 0), names)]
         section = _as_mapping(old, key)
         first, *rest = names
@@ -39,7 +39,7 @@ def apply_override(draft: Draft, override: str) -> Draft:
 
 
 def _as_mapping(value: Any, key: Key) -> Mapping[str, Any]:
-    """Spells out a split's short form, so that `data.train.encoding=...` keeps its path."""
+    """Expands a split's short form, so that `data.train.encoding=...` keeps its path."""
     if isinstance(value, Mapping):
         return value
     setting = settings().get(dotted(key))

@@ -8,7 +8,10 @@ from seq2rnn.config.schema import Config
 from seq2rnn.config.settings import settings
 
 MAX_CORES = 8
-"""With more, a batch's shards would be too small to keep them busy. A GPU counts as this many."""
+"""With more cores, a batch's shards would be too small to keep them busy.
+
+A GPU counts as this many cores.
+"""
 MIN_WIDTH = 192
 
 
@@ -21,13 +24,14 @@ class Workload(NamedTuple):
     cores: int | None
     """How many cores the CPU works with. It is None on a GPU."""
     workers: int = 1
-    """How many such processes share the work."""
+    """How many processes, each with these cores, share the work."""
 
 
 def choose_vocab_size(characters: int, minimum: int) -> int:
     """8,000 for a corpus of 4 million characters, and twice that for four times as many.
 
-    `minimum` is what the bytes and the alphabet take up. Subwords get room beyond that.
+    `minimum` is the number of pieces that the bytes and the alphabet need. The result leaves room
+    for subwords beyond that.
     """
     size = _clip(4 * math.sqrt(characters), 1000, 16_000)
     return 500 * round(max(size, minimum + size / 2) / 500)
@@ -80,7 +84,7 @@ def _expected_steps(config: Config, workload: Workload) -> float:
 
 
 def chosen_values(config: ResolvedConfig, section: str) -> dict[str, Any]:
-    """The values of those of a section's settings that the recipe may choose."""
+    """The values of the settings in a section that the recipe may choose."""
     return {
         setting.key: getattr(getattr(config, section), setting.key)
         for setting in settings().values()

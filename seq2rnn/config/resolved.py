@@ -1,4 +1,4 @@
-"""A config as a run resolved it: everything that the user left open has its value."""
+"""A config as a run resolved it: every value that the user left unset has been chosen."""
 
 from seq2rnn.config.schema import Config, DropoutRate, ModelConfig, TrainingConfig, Width
 
@@ -28,5 +28,5 @@ class ResolvedConfig(Config):
 
     @classmethod
     def of(cls, config: Config) -> "ResolvedConfig":
-        """Changes the type of a config in which nothing is left open."""
+        """Converts a config in which every value has already been chosen."""
         return cls.model_validate(config.model_dump())

@@ -23,7 +23,7 @@ class Setting:
     """One key of the config, which may itself hold keys."""
 
     section: str
-    """The dotted name of the key that holds this one. It is empty at the top."""
+    """The dotted name of the key that holds this one. It is empty at the top level."""
     key: str
     required: bool
     schema: JsonSchema

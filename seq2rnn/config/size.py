@@ -12,7 +12,8 @@ _GATES = {"vanilla": 1, "gru": 3, "lstm": 4}
 def check_size(model: ModelConfig, vocab_size: int) -> None:
     """Counts the cells' matrices and the embeddings, which are nearly all of a model.
 
-    A width that is yet to be chosen, and a custom cell, count as the smallest that they can be.
+    A width that has not been chosen yet is counted at its minimum, and a custom cell is counted
+    with one gate.
     """
     embedding, hidden = model.embedding_size or MIN_WIDTH, model.hidden_size or MIN_WIDTH
     directions = 1 + model.bidirectional

@@ -16,7 +16,7 @@ class MemoryTable:
 
 
 def is_table(value: Any) -> bool:
-    """Tells pairs from the other forms of a split, whose items are paths, mappings or tables."""
+    """Whether a split's value is pairs in memory, and not paths, mappings or a list of tables."""
     if isinstance(value, list | tuple):
         return bool(value) and _is_sequence(value[0]) and not hasattr(value[0], "itertuples")
     return _is_sequence(value)
@@ -28,7 +28,7 @@ def _is_sequence(value: Any) -> bool:
 
 def _read_table(value: Any) -> MemoryTable:
     header = []
-    if hasattr(value, "itertuples"):  # This is a pandas DataFrame, whose gaps have many types.
+    if hasattr(value, "itertuples"):  # A pandas DataFrame marks missing values in many ways.
         header = [name for name in value.columns if isinstance(name, str)]
         header = header if len(header) == len(value.columns) else []
         value = value.astype(object).where(value.notna(), None).itertuples(index=False)

@@ -1,4 +1,4 @@
-"""YAML 1.2 text to plain values and back, within limits that no real config comes near."""
+"""Reads and writes YAML 1.2 as plain values. The size limits are far above any real config."""
 
 import io
 import json
@@ -23,11 +23,11 @@ MAX_DEPTH = 20
 
 _TOO_MANY = f"a config may hold at most {MAX_VALUES:,} keys and values, with its aliases expanded."
 _TOO_DEEP = f"a config may nest at most {MAX_DEPTH} levels deep."
-_SYNTAX_HINT = "Indent with spaces, close each bracket, and put odd text in 'single quotes'."
+_SYNTAX_HINT = "Indent with spaces, close each bracket, and put unusual text in 'single quotes'."
 _STANDARD_TAG = "tag:yaml.org,2002:"
 
 Place = Callable[[int], str]
-"""Names a line, counted from 1, for the opening of an error message."""
+"""Describes a line, counted from 1, for the start of an error message."""
 
 
 def read_yaml(path: str | Path) -> Draft:
@@ -59,7 +59,7 @@ def format_yaml(values: Any) -> str:
 
 
 class _Representer(SafeRepresenter):
-    """Escapes what cannot be printed. Left bare, U+0085 would be read back as a space."""
+    """Escapes unprintable characters. Without that, U+0085 would be read back as a space."""
 
     def represent_scalar(self, tag: Any, value: Any, style: Any = None, anchor: Any = None) -> Any:
         return super().represent_scalar(tag, value, style if value.isprintable() else '"', anchor)
@@ -149,7 +149,7 @@ class _Builder:
         return mapping
 
     def _scalar(self, node: Node) -> Any:
-        """A number, a boolean or None if it is one. All else is text, even a date."""
+        """A number, a boolean or None if the node is one. Anything else is text, even a date."""
         if str(node.tag).removeprefix(_STANDARD_TAG) not in ("int", "float", "bool", "null"):
             return node.value
         try:

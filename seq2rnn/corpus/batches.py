@@ -1,4 +1,4 @@
-"""From sentences to batches, in an order that follows from the seed and the epoch."""
+"""Groups sentences into batches, in an order that depends only on the seed and the epoch."""
 
 import numpy as np
 
@@ -13,12 +13,12 @@ def cut_batches(order: np.ndarray, sizes: np.ndarray, capacity: int) -> list[np.
 
     A row that is too large alone gets a batch of its own.
     """
-    starts, widest = [0], 0
+    starts, longest_row = [0], 0
     for index, size in enumerate(sizes.tolist()):
-        widest = max(widest, size)
-        if index > starts[-1] and (index - starts[-1] + 1) * widest > capacity:
+        longest_row = max(longest_row, size)
+        if index > starts[-1] and (index - starts[-1] + 1) * longest_row > capacity:
             starts.append(index)
-            widest = size
+            longest_row = size
     return np.split(order, starts[1:]) if len(order) else []
 
 
@@ -30,17 +30,17 @@ def plan_epoch(
     A pair of weight 2.5 is shown twice, and a third time in half of the epochs.
     """
     random = np.random.default_rng([seed, epoch])
-    shown = []
+    repeated = []
     for start in range(0, len(weights), POOL):
-        own = weights[start : start + POOL]
-        numbers = np.arange(start, start + len(own), dtype=np.int32)
-        shown.append(np.repeat(numbers, (own + random.random(len(own))).astype(np.int64)))
-    rows = np.concatenate(shown)
-    shown.clear()
+        chunk = weights[start : start + POOL]
+        numbers = np.arange(start, start + len(chunk), dtype=np.int32)
+        repeated.append(np.repeat(numbers, (chunk + random.random(len(chunk))).astype(np.int64)))
+    rows = np.concatenate(repeated)
+    repeated.clear()
     if not len(rows):
         rows = random.integers(len(weights), size=1).astype(np.int32)
     random.shuffle(rows)
-    # Target pieces are what a batch counts, but a source far longer than usual takes room too.
+    # A batch is measured in target pieces, but a source that is far longer than usual counts too.
     usual_ratio, batches = len(source) / len(target), []
     for pool in np.array_split(rows, len(rows) // POOL + 1):
         pool[:] = pool[np.lexsort((source.lengths[pool], target.lengths[pool]))]
@@ -50,7 +50,7 @@ def plan_epoch(
 
 
 def to_bucket(source: Padded, target: Padded, extra_target_length: int) -> tuple[Padded, Padded]:
-    """Pads a batch to one of few shapes: rows to a power of two, time to 16, 24, 32, 48, 64..."""
+    """Pads a batch to one of a few shapes: rows to a power of two, time to 16, 24, 32, 48, 64..."""
     rows = 1 << (len(source[0]) - 1).bit_length()
     longest = max(source[0].shape[1], target[0].shape[1], 16)
     power = 1 << (longest - 1).bit_length()

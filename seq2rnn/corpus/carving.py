@@ -1,4 +1,4 @@
-"""Sets dev and test pairs aside from the training pairs, where the user gave none."""
+"""Carving: holds dev and test pairs out of the training pairs, if the user gave none."""
 
 import hashlib
 import re
@@ -22,10 +22,10 @@ def source_key(pair: Pair) -> int:
 
 
 def carve(pairs: Iterable[Pair], held_out: Sequence[str]) -> dict[str, np.ndarray]:
-    """For each named split, which of the pairs go to it. The rest share no source with any.
+    """For each named split, a mask of the pairs that go to it. No source is in two splits.
 
-    Sources are taken in the order of their hashes, so neither the seed nor the order of the
-    file has a say, and a few more lines in it leave the held-out pairs much as they were.
+    Sources are taken in the order of their hashes. So the result depends neither on the seed nor on
+    the order of the file, and adding a few lines changes it very little.
     """
     keys = np.fromiter(map(source_key, pairs), np.uint64)
     sources, sizes = np.unique(keys, return_counts=True)
@@ -39,7 +39,10 @@ def carve(pairs: Iterable[Pair], held_out: Sequence[str]) -> dict[str, np.ndarra
 
 
 def _take(sizes: np.ndarray, quota: int) -> list[int]:
-    """The first sources whose pairs all fit the quota, and at least one. Their sizes become 0."""
+    """Takes the first sources whose pairs all fit in the quota, and always at least one.
+
+    Their entries in `sizes` are set to 0, so that the next split does not take them again.
+    """
     room = max(quota, sizes[sizes > 0].min())
     taken = []
     for source, size in enumerate(sizes):

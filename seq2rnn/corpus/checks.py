@@ -1,4 +1,4 @@
-"""Signs that a corpus was read without error, yet is not what the user meant to train on."""
+"""Finds signs that a corpus was read without error, but is not what the user meant to train on."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -13,28 +13,28 @@ from seq2rnn.text.segment import Pair
 MAX_DROPPED_SHARE = 0.1
 MAX_IDENTICAL_SHARE = 0.3
 MAX_DISTINCT_SHARE = 0.5
-STRETCH_PAIRS = 200
-MIN_STRETCH_PAIRS = 50
+BLOCK_PAIRS = 200
+MIN_BLOCK_PAIRS = 50
 # The lengths of translations correlate at about 0.8, and those of unrelated sentences at 0.
 MIN_CORRELATION = 0.3
 
 
 def check_corpus(corpus: Corpus) -> list[str]:
-    """A sentence for each thing that the user should look at."""
+    """A warning for each thing that the user should look at."""
     return corpus.cache.cached_value(("checks",), lambda: _run_checks(corpus))
 
 
 def _run_checks(corpus: Corpus) -> list[str]:
-    found = [_much_dropped(corpus)]
+    found = [_many_dropped(corpus)]
     for name, pairs in corpus.splits.items():
         if corpus.kind.parallel and name not in corpus.carved:
             found += [_identical(name, pairs), _misaligned(name, pairs)]
     if corpus.kind.split_labels:
-        found += _odd_labels(corpus, corpus.kind.split_labels)
+        found += _suspicious_labels(corpus, corpus.kind.split_labels)
     return [sentence for sentence in found if sentence]
 
 
-def _much_dropped(corpus: Corpus) -> str | None:
+def _many_dropped(corpus: Corpus) -> str | None:
     read = sum(part.pairs for part in corpus.part_counts if part.split == "train")
     share = corpus.drops.counts.total() / read
     if share <= MAX_DROPPED_SHARE:
@@ -45,7 +45,7 @@ def _much_dropped(corpus: Corpus) -> str | None:
     return f"{share:.0%} of the training {noun} were dropped. {advice}."
 
 
-def _odd_labels(corpus: Corpus, split_labels: Callable[[str], list[str]]) -> Iterator[str]:
+def _suspicious_labels(corpus: Corpus, split_labels: Callable[[str], list[str]]) -> Iterator[str]:
     train, *others = (count_labels(pairs, split_labels) for pairs in corpus.splits.values())
     if len(train) > MAX_DISTINCT_SHARE * train.total():
         yield (
@@ -67,22 +67,22 @@ def _identical(name: str, pairs: Sequence[Pair]) -> str | None:
 
 
 def _misaligned(name: str, pairs: Sequence[Pair]) -> str | None:
-    """Goes stretch by stretch, since one lost line spoils only what comes after it."""
-    for start in range(0, len(pairs), STRETCH_PAIRS):
-        stretch = pairs[start : start + STRETCH_PAIRS]
-        if _lengths_are_unrelated(stretch):
+    """Checks block by block, since a lost line misaligns only the pairs that come after it."""
+    for start in range(0, len(pairs), BLOCK_PAIRS):
+        block = pairs[start : start + BLOCK_PAIRS]
+        if _lengths_are_unrelated(block):
             return (
                 f"The sides of {name} look misaligned: the lengths of its pairs {start + 1:,} to "
-                f"{start + len(stretch):,} are unrelated. Look for a missing or extra line."
+                f"{start + len(block):,} are unrelated. Look for a missing or extra line."
             )
     return None
 
 
 def _lengths_are_unrelated(pairs: Sequence[Pair]) -> bool:
-    """Lengths tell nothing in a short list, a list of words or a file that is sorted by them."""
+    """False where lengths show nothing: few pairs, single words, or pairs sorted by length."""
     lengths = np.array([[len(text) for text in pair] for pair in pairs if all(pair)]).T
-    if lengths.size < 2 * MIN_STRETCH_PAIRS:
+    if lengths.size < 2 * MIN_BLOCK_PAIRS:
         return False
     means, deviations = lengths.mean(axis=1), lengths.std(axis=1)
-    telling = means.max() >= 20 and all(deviations > 0.15 * means)
-    return bool(telling and np.corrcoef(np.log(lengths))[0, 1] < MIN_CORRELATION)
+    informative = means.max() >= 20 and all(deviations > 0.15 * means)
+    return bool(informative and np.corrcoef(np.log(lengths))[0, 1] < MIN_CORRELATION)

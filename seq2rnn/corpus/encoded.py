@@ -15,32 +15,32 @@ _CHUNK = 1 << 22
 
 
 class Encoded:
-    """Each sentence is closed by `end_id`."""
+    """Each sentence ends with `end_id`."""
 
     def __init__(self, sentences: Iterable[Sequence[int]], end_id: int) -> None:
         ids, lengths = array("i"), array("i")
         for sentence in sentences:
             ids.extend([*sentence, end_id])
             lengths.append(len(sentence) + 1)
-        self._hold(ids, np.asarray(lengths))
+        self._set_buffer(ids, np.asarray(lengths))
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        """One of the files that `write_encoded` made."""
+        """Opens one of the files that `write_encoded` made."""
         encoded = cls([], 0)
         with path.open("rb") as file:
             ids = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        encoded._hold(ids, np.load(path.with_suffix(".npy")))
+        encoded._set_buffer(ids, np.load(path.with_suffix(".npy")))
         if len(encoded) != encoded.lengths.sum():
             raise ValueError("the ids are cut short")
         return encoded
 
-    def _hold(self, buffer: array | mmap.mmap, lengths: np.ndarray) -> None:
+    def _set_buffer(self, buffer: array | mmap.mmap, lengths: np.ndarray) -> None:
         self._buffer, self._ids, self.lengths = buffer, np.frombuffer(buffer, np.int32), lengths
         self._ends = np.cumsum(lengths, dtype=np.min_scalar_type(-len(self._ids) - 1))
 
     def __len__(self) -> int:
-        """The number of ids, the ends included."""
+        """The number of ids, including each end of sentence."""
         return len(self._ids)
 
     def padded(self, rows: np.ndarray) -> Padded:
@@ -50,16 +50,16 @@ class Encoded:
         return self._take(self._ends[rows, None] + from_end), lengths
 
     def windows(self, starts: np.ndarray, length: int) -> np.ndarray:
-        """Windows [starts, length] into all ids as one stream, whose end wraps to its start."""
+        """Windows [starts, length] into all ids as one stream, which wraps around at its end."""
         return self._take((starts[:, None] + np.arange(length)) % len(self))
 
     def distinct_ids(self) -> list[int]:
         chunks = (self._take(slice(n, n + _CHUNK)) for n in range(0, len(self), _CHUNK))
         return sorted({int(id_) for chunk in chunks for id_ in np.flatnonzero(np.bincount(chunk))})
 
-    def _take(self, places: np.ndarray | slice) -> np.ndarray:
+    def _take(self, indices: np.ndarray | slice) -> np.ndarray:
         """Copies ids out, and releases the file's pages, which would otherwise stay in memory."""
-        ids = np.array(self._ids[places])
+        ids = np.array(self._ids[indices])
         if isinstance(self._buffer, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
             self._buffer.madvise(mmap.MADV_DONTNEED)
         return ids

@@ -26,7 +26,7 @@ class Reason(StrEnum):
 
 @dataclass
 class Drops:
-    """How many pairs went for each reason, and the first of them."""
+    """How many pairs were dropped for each reason, and the first example of each."""
 
     counts: Counter[Reason] = field(default_factory=Counter)
     examples: dict[Reason, Pair] = field(default_factory=dict)
@@ -41,7 +41,7 @@ class Drops:
 
 class Filtered(NamedTuple):
     pairs: PairFile
-    """All pairs that were not dropped at first sight. `kept` says which of them stay."""
+    """All pairs that are neither blank nor too long. `kept` says which of them stay."""
     kept: np.ndarray
     weights: np.ndarray
     drops: Drops
@@ -50,13 +50,13 @@ class Filtered(NamedTuple):
 def filter_pairs(
     weighted: Iterable[tuple[Pair, float]], data: DataConfig, parallel: bool = True
 ) -> Filtered:
-    """Keeps the sound pairs in order, with their weights. A repeat keeps its largest weight.
+    """Keeps the usable pairs in order, with their weights. Of repeats, the largest weight counts.
 
     The text goes to disk as it comes, and only a few numbers about each pair stay in memory.
     """
     drops, hashes, given, sizes = Drops(), array("q"), array("f"), array("H")
 
-    def whole() -> Iterator[Pair]:
+    def usable() -> Iterator[Pair]:
         for pair, weight in weighted:
             if not all(pair):
                 drops.add(Reason.BLANK, pair)
@@ -68,7 +68,7 @@ def filter_pairs(
                 sizes.extend(map(len, pair))
                 yield pair
 
-    pairs = PairFile.spool(whole())
+    pairs = PairFile.spool(usable())
     kept, weights = _first_of_each(np.asarray(hashes), np.asarray(given))
     reasons = {Reason.REPEAT: ~kept}
     if parallel and pairs:
@@ -94,9 +94,10 @@ def _first_of_each(hashes: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray,
 
 
 def _imbalance(source: np.ndarray, target: np.ndarray, usual: float) -> np.ndarray:
-    """How many times longer one side is, with both in characters of the wordier language.
+    """How many times longer one side is than the other, allowing for the languages' usual ratio.
 
-    `usual` is the median of target characters per source character: about a third into Chinese.
+    `usual` is the median of target characters per source character, which is about a third for
+    translation into Chinese. Both lengths are scaled to the language that uses more characters.
     """
     ratio = source * max(usual, 1.0) + SLACK_CHARACTERS
     ratio /= target * max(1 / usual, 1.0) + SLACK_CHARACTERS

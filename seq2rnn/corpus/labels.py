@@ -20,7 +20,7 @@ def label_set(labels: list[str], known: list[str] | None) -> list[str]:
         if new := sorted(set(labels) - set(known)):
             raise UserError(
                 f"`data.train` has labels that the model of `training.init_from` lacks: "
-                f"{listing(new)}. It has {listing(known)}. Use those, or train from nothing."
+                f"{listing(new)}. It has {listing(known)}. Use those, or train from scratch."
             )
         return known
     if not 2 <= len(labels) <= MAX_LABELS:

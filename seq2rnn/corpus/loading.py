@@ -29,7 +29,7 @@ from seq2rnn.text.segment import Pair
 
 MAX_PAIRS, MAX_CHARACTERS = 50_000_000, 10_000_000_000
 LARGE_PAIRS, LARGE_CHARACTERS = 200_000, 20_000_000
-"""From either size on, a corpus stays on disk, in the cache."""
+"""A corpus that reaches either size stays on disk, in the cache."""
 
 
 class PartCount(NamedTuple):
@@ -43,10 +43,10 @@ class PartCount(NamedTuple):
 
 @dataclass(frozen=True)
 class Corpus:
-    """Cleaned pairs in file order, and the record of how they came to be."""
+    """Cleaned pairs in file order, with a record of what was read, dropped and carved."""
 
     train: Sequence[Pair]
-    """They stay on disk if they are many."""
+    """A large corpus keeps these on disk."""
     dev: list[Pair]
     test: list[Pair]
     """Empty if the config gives a dev set and no test set."""
@@ -75,7 +75,7 @@ class _Record(BaseModel):
 
 
 def load_corpus(data: DataConfig, kind: CorpusKind) -> Corpus:
-    """Reads every split as a stream, unless the cache has them from the same files."""
+    """Reads every split as a stream, unless the cache already holds the result for these files."""
     key = _cache_key(data, kind)
     if folder := find_entry(key):
         try:
@@ -94,7 +94,7 @@ def load_corpus(data: DataConfig, kind: CorpusKind) -> Corpus:
         np.save(folder / "weights.npy", weights)
         (folder / "record.json").write_text(record.model_dump_json(), encoding="utf-8")
 
-    if not all(sources.values()):  # What came through a pipe is never found again.
+    if not all(sources.values()):  # A pipe has no hash, so its cache entry must never match.
         sources["pipe"] = uuid.uuid4().hex
     return _open(add_entry(key, sources, make), kind)
 
@@ -148,7 +148,7 @@ def load_split(part: Part, kind: CorpusKind) -> list[Pair]:
 
 
 class _Reader:
-    """Reads splits, notes what each part gave, and holds their sum to the limits."""
+    """Reads splits, counts the pairs in each part, and checks the total against the limits."""
 
     def __init__(self, data: DataConfig, kind: CorpusKind) -> None:
         self.data, self.kind, self.noun = data, kind, kind.examples
@@ -170,12 +170,12 @@ class _Reader:
             )
 
     def held_out(self) -> tuple[dict[str, list[Pair]], list[str]]:
-        """Dev and test as they are given, and the names of those to carve instead."""
+        """Dev and test as the user gave them, and the names of the splits that must be carved."""
         splits = {name: self.read_unfiltered(name) for name in ("dev", "test")}
         return splits, [name for name, pairs in splits.items() if not (pairs or self.data.dev)]
 
     def read_unfiltered(self, split: str) -> list[Pair]:
-        """A split that is scored, and so must stay just as the user gave it."""
+        """Reads a split that will be scored, so none of its pairs may be dropped."""
         pairs = [pair for pair, _ in self.read(split)]
         self.check(split, pairs)
         return pairs
@@ -199,7 +199,8 @@ class _Reader:
         return read_named(part.path, languages, self.kind)
 
     def _counted(self, pairs: Iterator[Pair], part: Part) -> Iterator[Pair]:
-        first = list(islice(pairs, 1))  # Lets a download finish with its bar before this one opens.
+        # Reading one pair first lets a download close its progress bar before this one opens.
+        first = list(islice(pairs, 1))
         with progress.shown("Reading") as advance:
             for pair in chain(first, pairs):
                 self.pairs += 1

@@ -33,7 +33,7 @@ class Manifest(BaseModel, extra="forbid", frozen=True):
     citation: str
     task: str = "translate"
     languages: list[str]
-    """In the order of their columns, if they share a file."""
+    """If the languages share a file, this is the order of their columns."""
     splits: list[str]
     """Here and in `languages`, `{code}` stands for a three-letter code that the user picks."""
     address: str = ""
@@ -43,7 +43,7 @@ class Manifest(BaseModel, extra="forbid", frozen=True):
     sha256: dict[str, str] = {}
     encoding: str | None = None
     test_share: float = 0
-    """If `train` and `test` are one file of running text, the share at its end that is `test`."""
+    """If `train` and `test` share one running text, the fraction at its end that is `test`."""
 
 
 def read_named(name: str, languages: Languages, kind: CorpusKind) -> Iterator[Pair]:
@@ -82,7 +82,7 @@ def _read_single(manifest: Manifest, split: str, kind: CorpusKind) -> Iterator[P
 
 
 def find_manifest(name: str) -> Manifest:
-    """The manifest behind `corpus:split`, with any `{code}` filled in from the split."""
+    """The manifest of `corpus:split`, with any `{code}` filled in from the split."""
     corpus, _, split = name.partition(":")
     if corpus not in manifests():
         raise UserError(
@@ -121,7 +121,7 @@ def _column(manifest: Manifest, name: str, language: str, key: str) -> int:
 
 
 def _part(manifest: Manifest, split: str, source: int, target: int) -> Part:
-    """Spells a split out as the files that hold it."""
+    """The `Part` that names the files of a split."""
     paths = _paths(manifest, split, [manifest.languages[source], manifest.languages[target]])
     if len(paths) == 1:
         return Part(path=paths[0], columns=(source + 1, target + 1), header=False)
@@ -129,9 +129,9 @@ def _part(manifest: Manifest, split: str, source: int, target: int) -> Part:
 
 
 def _paths(manifest: Manifest, split: str, languages: list[str]) -> list[str]:
-    """Downloads the files that are not at hand."""
+    """The local paths of a split's files. Missing files are downloaded."""
     try:
-        return [str(_obtain(manifest, file)) for file in _files(manifest, [split], languages)]
+        return [str(_local_path(manifest, file)) for file in _files(manifest, [split], languages)]
     except UserError as error:
         raise UserError(f"{error}\n{_offline_advice(manifest, languages)}") from error
 
@@ -141,21 +141,21 @@ def _files(manifest: Manifest, splits: list[str], languages: list[str]) -> list[
     return list(dict.fromkeys(names))
 
 
-def _obtain(manifest: Manifest, file: str) -> Path:
-    if (folder := _own_folder(manifest)) and (folder / file).exists():
+def _local_path(manifest: Manifest, file: str) -> Path:
+    if (folder := _user_folder(manifest)) and (folder / file).exists():
         return folder / file
     destination = downloads.cache_folder() / manifest.name / file
     return downloads.fetch(manifest.address + file, manifest.sha256.get(file), destination)
 
 
-def _own_folder(manifest: Manifest) -> Path | None:
+def _user_folder(manifest: Manifest) -> Path | None:
     root = os.environ.get(DATA_VARIABLE)
     return Path(root).expanduser().absolute() / manifest.name if root else None
 
 
 def _offline_advice(manifest: Manifest, languages: list[str]) -> str:
-    """Lists the files of every split, so that one trip to another machine is enough."""
-    folder = _own_folder(manifest) or downloads.cache_folder() / manifest.name
+    """Lists the files of every split, so that the user can copy them all at once."""
+    folder = _user_folder(manifest) or downloads.cache_folder() / manifest.name
     files = _files(manifest, manifest.splits, languages)
     heading = (
         f"To work offline, put these files in {folder}, "

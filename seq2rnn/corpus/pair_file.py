@@ -21,12 +21,12 @@ class PairFile(Sequence[Pair]):
     """Cleaned pairs, a line for each. Line n takes the bytes from `bounds[n]` to the next bound."""
 
     def __init__(self, file: IO[bytes], bounds: np.ndarray) -> None:
-        self._file, self._bounds, self._seeking = file, bounds, threading.Lock()
+        self._file, self._bounds, self._lock = file, bounds, threading.Lock()
         weakref.finalize(self, file.close)
 
     @classmethod
     def spool(cls, pairs: Iterable[Pair]) -> Self:
-        """In a file without a name, which is gone however the process ends."""
+        """Writes the pairs to a temporary file, which is removed however the process ends."""
         file = tempfile.TemporaryFile()  # noqa: SIM115
         return cls(file, _write(pairs, file, Path(tempfile.gettempdir())))
 
@@ -64,7 +64,7 @@ class PairFile(Sequence[Pair]):
             yield from self[start : start + _BLOCK]
 
     def _read(self, start: int, stop: int) -> list[Pair]:
-        with self._seeking:
+        with self._lock:
             self._file.seek(self._bounds[start])
             text = self._file.read(self._bounds[stop] - self._bounds[start]).decode()
         # Running text may hold tabs, but no target does.

@@ -1,4 +1,4 @@
-"""A language model's text: lines in their order, with their blanks and their spacing."""
+"""A language model's text: lines in their order, with blank lines and spacing kept."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -10,7 +10,7 @@ MAX_CARVED_CHARACTERS = 100_000
 
 
 def count_characters(lines: Iterable[Pair]) -> int:
-    """Each line's end counts as one."""
+    """Each line end counts as one character."""
     return sum(len(line.source) + 1 for line in lines)
 
 
@@ -30,7 +30,7 @@ def carve_ends(
 ) -> tuple[Iterable[Pair], dict[str, list[Pair]]]:
     """What is left to train on, and the named splits: dev from the start, and test from the end.
 
-    So both border on the training text, and neither stands between it and the other.
+    This way both are next to the training text, and neither separates it from the other.
     """
     total = count_characters(lines)
     count = min(MAX_CARVED_CHARACTERS, int(MAX_SHARE * total))

@@ -112,7 +112,7 @@ def _overlaps(corpus: Corpus) -> Iterator[str]:
 
 
 def _samples(corpus: Corpus) -> Iterator[str]:
-    """From the first pair to the last, since a slip in the alignment shows only after it."""
+    """Samples from the first pair to the last, since a lost line misaligns only later pairs."""
     for index in np.unique(np.linspace(0, len(corpus.train) - 1, SAMPLES, dtype=int)):
         yield f"{corpus.kind.examples.removesuffix('s')} {index + 1:,}"
         yield from _show(corpus.train[index], corpus)

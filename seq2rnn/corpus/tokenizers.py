@@ -13,12 +13,12 @@ from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
 MAX_MODEL_BYTES = 100 * 10**6
-# Between them, these catch a model that normalises text and one that has no byte fallback.
-_HARD_TO_SPELL = ("Ａ，m²\xa0ﬁ", "\U0001f9ad \U00010330")
+# These two texts detect a model that normalises text and a model that has no byte fallback.
+_ROUND_TRIP_TESTS = ("Ａ，m²\xa0ﬁ", "\U0001f9ad \U00010330")
 
 
 class _Plan(NamedTuple):
-    """One vocabulary to make: the text that it serves and, if the user gave one, its file."""
+    """One vocabulary to make: the texts that it is for and, if the user gave one, its file."""
 
     texts: list[str]
     path: str | None
@@ -28,11 +28,11 @@ def build_tokenizers(
     config: TokenizerConfig, pairs: Sequence[Pair], kind: CorpusKind
 ) -> Tokenizers:
     """Loads the models that the config names, and learns the others from the cleaned pairs."""
-    size, least = config.vocab_size or 0, min_vocab_size(config, pairs, kind)
-    if size < least:
+    size, minimum = config.vocab_size or 0, min_vocab_size(config, pairs, kind)
+    if size < minimum:
         raise UserError(
             f"`tokenizer.vocab_size` is {size}, too small for the characters of this corpus. "
-            f"The least that works is {least}, and subwords need room beyond that. "
+            f"The least that works is {minimum}, and subwords need room beyond that. "
             "Raise it, or leave it unset to have it chosen."
         )
     verbatim = kind.running_text
@@ -74,7 +74,7 @@ def _load(path: str, texts: Sequence[str], verbatim: bool) -> Tokenizer:
             f"The tokenizer {path} has no end-of-sentence piece, so a translation could never "
             "stop. Give a model that was trained with an `eos_id`."
         )
-    samples = [*texts[:: len(texts) // 1000 + 1], *_HARD_TO_SPELL]
+    samples = [*texts[:: len(texts) // 1000 + 1], *_ROUND_TRIP_TESTS]
     if text := next((text for text in samples if not tokenizer.round_trips(text)), None):
         [result] = tokenizer.decode([tokenizer.encode(text)])
         log.warn(f"The tokenizer {path} is not lossless: {text!r} comes back {result!r}.")

@@ -1,1 +1,1 @@
-"""One module a file format. Each has `read(file, encoding, sides)`, which yields raw pairs."""
+"""A module for each file format. Its `read(file, encoding, sides)` yields uncleaned pairs."""

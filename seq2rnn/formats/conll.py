@@ -1,4 +1,4 @@
-"""CoNLL-U, and CoNLL's other forms: a word and its tags a line, a blank line after a sentence."""
+"""CoNLL-U and other CoNLL files: one word and its tags per line, a blank line between sentences."""
 
 import re
 from collections.abc import Iterator
@@ -15,33 +15,33 @@ from seq2rnn.text.cleaning import clean, words
 from seq2rnn.text.segment import Pair
 
 CONLL_U = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
-_NO_WORD = re.compile(r"\d+[-.]\d+")  # The id of a contraction, or of an elided word.
+_NON_WORD_ID = re.compile(r"\d+[-.]\d+")  # The id of a contraction, or of an elided word.
 _ID = re.compile(r"\d+([-.]\d+)?")
 _HEADER = re.compile(r"(\S+\s+)?(word|token|form)s?\s.*\b(tag|label|u?pos|ner)s?\s*", re.IGNORECASE)
 
 
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
-    """Each sentence's words and its tags, with a space between any two."""
+    """Yields each sentence's words and its tags, both joined by spaces."""
     lines = enumerate(lines_of(file, encoding), 1)
     sample = list(islice(lines, SAMPLE_ROWS))
-    plain = [
+    content_lines = [
         line for _, line in sample if line.strip() and not line.startswith(("#", "-DOCSTART-"))
     ]
-    if not plain:
+    if not content_lines:
         return
-    separator = "\t" if "\t" in plain[0] else "[ \t]+"
+    separator = "\t" if "\t" in content_lines[0] else "[ \t]+"
 
     def cells(line: str) -> list[str]:
         return re.split(separator, line.strip(" ").rstrip("\t")) if line.strip() else []
 
-    first = cells(plain[0])
-    named = any(x in first for x in sides.columns or ()) or _HEADER.fullmatch(plain[0])
-    header = plain.pop(0) if (named if sides.header is None else sides.header) else None
+    first = cells(content_lines[0])
+    named = any(x in first for x in sides.columns or ()) or _HEADER.fullmatch(content_lines[0])
+    header = content_lines.pop(0) if (named if sides.header is None else sides.header) else None
     rows = (Row(number, cells(line)) for number, line in chain(sample, lines) if line != header)
-    if len(first) == 2 and any(" " in cells(line)[-1].strip() for line in plain):
+    if len(first) == 2 and any(" " in cells(line)[-1].strip() for line in content_lines):
         yield from _whole_sentences(file.name, rows)
         return
-    numbered = len(first) > 2 and all(_ID.fullmatch(cells(line)[0]) for line in plain)
+    numbered = len(first) > 2 and all(_ID.fullmatch(cells(line)[0]) for line in content_lines)
     labels = CONLL_U if numbered and len(first) >= len(CONLL_U) and not header else first
     word, tag = _columns(file.name, labels, numbered, sides)
     for _, block in groupby(rows, lambda row: not row.cells):
@@ -59,7 +59,7 @@ def check_tags(where: str, sentence: str, tags: str) -> None:
 
 
 def _whole_sentences(name: str, rows: Iterator[Row]) -> Iterator[Pair]:
-    """A sentence, a tab and its tags on each line."""
+    """Reads the form in which each line holds a sentence, a tab and the sentence's tags."""
     for row in rows:
         if row.cells:
             pair = Pair(row.cells[0], " ".join(row.cells[1:]))
@@ -85,11 +85,11 @@ def _columns(name: str, labels: list[str], numbered: bool, sides: Sides) -> tupl
 
 
 def _is_word(name: str, row: Row, width: int, numbered: bool) -> bool:
-    """A line that opens with `#` is a word if it has the columns of one."""
+    """A line that starts with `#` is a comment, unless it has the same columns as a word."""
     if not row.cells or row.cells[0] == "-DOCSTART-":
         return False
     if len(row.cells) == width and row.cells[0::2][:2] != ["#", "="]:
-        return not (numbered and _NO_WORD.fullmatch(row.cells[0]))
+        return not (numbered and _NON_WORD_ID.fullmatch(row.cells[0]))
     if row.cells[0].startswith("#"):
         return False
     raise UserError(
@@ -100,5 +100,5 @@ def _is_word(name: str, row: Row, width: int, numbered: bool) -> bool:
 
 
 def _token(cell: str) -> str:
-    """A space inside a word becomes a no-break space, so that the word stays one."""
+    """A space inside a word becomes a no-break space, so that the word is not split in two."""
     return clean(cell).replace(" ", "\xa0") or "_"

@@ -15,7 +15,7 @@ from seq2rnn.io.files import File
 from seq2rnn.io.lines import lines_of
 from seq2rnn.text.segment import Pair
 
-# A tie goes to the earlier, which is less likely to occur evenly in sentences by chance.
+# In a tie the earlier one wins, since sentences are less likely to hold it evenly by chance.
 _SEPARATORS = "\t|;,"
 
 
@@ -25,15 +25,15 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
     if sample and (hint := re.fullmatch(r"sep=([^\w\s\"]|\t)", sample[0])):  # Excel's convention.
         sample[0], separator = "", hint[1]
     else:
-        separator = max(_SEPARATORS, key=lambda separator: _fitness(sample, separator))
+        separator = max(_SEPARATORS, key=lambda separator: _separator_score(sample, separator))
     rows = quoted_rows(file.name, chain(sample, lines), separator)
     return Table(file.name, rows, separator).pairs(sides)
 
 
 def quoted_rows(name: str, lines: Iterable[str], separator: str, first: int = 1) -> Iterator[Row]:
-    """Parses strictly, since a stray quote would otherwise swallow the rows after it."""
+    """Parses strictly, since a stray quote would otherwise join the next rows into one cell."""
     reader = csv.reader(
-        _ended(lines),
+        _with_line_ends(lines),
         delimiter=separator,
         skipinitialspace=separator != "\t",
         strict=True,
@@ -50,8 +50,11 @@ def quoted_rows(name: str, lines: Iterable[str], separator: str, first: int = 1)
         ) from None
 
 
-def _fitness(lines: list[str], separator: str) -> tuple[int, bool]:
-    """Of two that cut equally evenly, one that always has a space after it is punctuation."""
+def _separator_score(lines: list[str], separator: str) -> tuple[int, bool]:
+    """Scores a separator by how evenly it splits the rows.
+
+    In a tie, a character that always has a space after it loses, because it is punctuation.
+    """
     is_unspaced = any(line.count(separator) > line.count(f"{separator} ") for line in lines)
     return _evenness(lines, separator), is_unspaced
 
@@ -60,11 +63,11 @@ def _evenness(lines: list[str], separator: str) -> int:
     """How many rows this separator cuts into the same number of cells."""
     widths: Counter[int] = Counter()
     with suppress(csv.Error):
-        for cells in csv.reader(_ended(lines), delimiter=separator, skipinitialspace=True):
+        for cells in csv.reader(_with_line_ends(lines), delimiter=separator, skipinitialspace=True):
             widths[len(cells)] += len(cells) > 1
     return max(widths.values(), default=0)
 
 
-def _ended(lines: Iterable[str]) -> Iterator[str]:
-    """Restores the line ends, and keeps `csv` from taking a lone CR for one."""
+def _with_line_ends(lines: Iterable[str]) -> Iterator[str]:
+    """Puts the line ends back, and replaces each lone CR, which `csv` would read as a line end."""
     return (line.replace("\r", " ") + "\n" for line in lines)

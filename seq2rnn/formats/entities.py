@@ -1,4 +1,4 @@
-"""XML entities can expand without end or stand for other files, so they are refused."""
+"""Refuses XML entities, because they can expand without limit or refer to other files."""
 
 from contextlib import suppress
 from xml.parsers import expat
@@ -7,7 +7,7 @@ from seq2rnn.errors import UserError
 
 
 def refuse_entities(name: str, head: str | bytes) -> None:
-    """Stops at the first declaration in the opening of a document, before anything expands."""
+    """Raises at the first entity declaration in a document's start, before anything expands."""
     parser = expat.ParserCreate()
 
     def refuse(entity: str, *_: object) -> None:
@@ -20,6 +20,6 @@ def refuse_entities(name: str, head: str | bytes) -> None:
 
 def entity_error(where: str, entity: str) -> UserError:
     return UserError(
-        f"{where}: the XML entity {entity!r} is refused. The limit is the five that XML itself "
-        "defines, such as &amp;. Write its text in its place."
+        f"{where}: the XML entity {entity!r} is refused. The limit is the five entities that XML "
+        "itself defines, such as &amp;. Replace the entity with its text."
     )

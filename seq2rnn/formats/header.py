@@ -36,7 +36,10 @@ class Layout(NamedTuple):
 
 
 def find_layout(name: str, rows: list[Row], sides: Sides, header_is_usual: bool) -> Layout:
-    """Goes by a header that names both sides. With none, the columns must be given or plain."""
+    """Uses a header that names both sides.
+
+    Without one, the user must give the columns, or they must be clear from the rows.
+    """
     if layout := named_layout(name, rows, sides):
         return layout
     first, *below = _wide_rows(name, rows)
@@ -62,7 +65,7 @@ def find_layout(name: str, rows: list[Row], sides: Sides, header_is_usual: bool)
 
 
 def named_layout(name: str, rows: list[Row], sides: Sides) -> Layout | None:
-    """The layout by the first row that names both sides, which may have a title above it."""
+    """The layout from the first row that names both sides. Titles may stand above that row."""
     if sides.header is False:
         return None
     numbered = sides.columns and all(isinstance(column, int) for column in sides.columns)
@@ -78,7 +81,11 @@ def named_layout(name: str, rows: list[Row], sides: Sides) -> Layout | None:
 
 
 def _labels(row: Row, rows: list[Row]) -> list[str]:
-    """The row's cells, less a code that fills its whole column and an `id` above numbers."""
+    """The row's cells, with a blank for each one that cannot be a column's label.
+
+    Those are a value that fills most of its column, such as a language code, and an `id` above
+    numbers.
+    """
 
     def is_label(index: int, cell: str) -> bool:
         if cell.strip().lower() in SERIAL_LABELS:
@@ -102,24 +109,29 @@ def _wide_rows(name: str, rows: list[Row]) -> list[Row]:
 
 
 def _looks_like_header(row: Row, below: list[Row], sides: Sides, header_is_usual: bool) -> bool:
-    """Whether it has a known label, or has cells that are like labels and unlike those below."""
+    """Whether the row has a known label, or looks like labels while the rows below do not."""
     if any(map(sides.recognises, _labels(row, [row, *below]))):
         return True
-    if not sides.languages and _is_terse(row) and _tops_labels(row, below):
+    if not sides.languages and _has_short_cells(row) and _is_above_classes(row, below):
         return True
-    if not (_is_terse(row) and below and sum(map(_is_terse, below)) <= len(below) / 10):
+    if not (
+        _has_short_cells(row) and below and sum(map(_has_short_cells, below)) <= len(below) / 10
+    ):
         return False
     cells = [cell.strip() for cell in row.cells if cell.strip()]
     return (
-        _count_up(cells)
+        _are_column_numbers(cells)
         or all("_" in cell for cell in cells)
         or (len(set(cells)) > 1 and all(map(is_major_language, cells)))
         or (header_is_usual and len(below) >= 3 and not any(" " in cell for cell in cells))
     )
 
 
-def _tops_labels(row: Row, below: list[Row]) -> bool:
-    """Whether a column repeats a few values, none of them rare, and the row's is not one."""
+def _is_above_classes(row: Row, below: list[Row]) -> bool:
+    """Whether the row stands above a column of classes, and its own cell is not one of them.
+
+    Such a column repeats a few values, each of them more than once.
+    """
     for index, cell in enumerate(row.cells):
         counts = Counter(other.cell(index) for other in below)
         if cell not in counts and len(counts) > 1 and min(counts.values()) > 1:
@@ -127,18 +139,21 @@ def _tops_labels(row: Row, below: list[Row]) -> bool:
     return False
 
 
-def _is_terse(row: Row) -> bool:
+def _has_short_cells(row: Row) -> bool:
     return all(_SHORT_LABEL.fullmatch(cell.strip()) for cell in row.cells)
 
 
-def _count_up(cells: list[str]) -> bool:
-    """Whether they merely number the columns: `0`, `1` or `Column 1`, `Column 2`."""
+def _are_column_numbers(cells: list[str]) -> bool:
+    """Whether the cells only number the columns: `0`, `1` or `Column 1`, `Column 2`."""
     stem, start = cells[0][:-1], cells[0][-1]
     return start in "01" and cells == [f"{stem}{int(start) + n}" for n in range(len(cells))]
 
 
 def _text_columns(name: str, rows: list[Row], sides: Sides) -> Matches:
-    """The first two columns in use or, where one of those numbers the rows, the only two others."""
+    """The first two columns that are not empty.
+
+    If one of those holds row numbers and exactly two columns hold text, those two are chosen.
+    """
     columns = {
         index: cells
         for index in range(max(len(row.cells) for row in rows))
@@ -151,19 +166,19 @@ def _text_columns(name: str, rows: list[Row], sides: Sides) -> Matches:
             numbers = [index + 1 for index in used]
             log.warn(f"{name}: the labels seem to be first, so `columns: {numbers}` is assumed.")
         return used[:1], used[1:]
-    if not sides.languages:  # A label may be a number, so any column could hold them.
+    if not sides.languages:  # A class may be a number, so any column could hold the classes.
         return [], []
-    worded = [index for index in used if not all(map(_NUMBER_OR_ID.fullmatch, columns[index]))]
-    if any(all(map(sides.recognises, filter(None, columns[index]))) for index in worded[:2]):
-        return [], []  # Language codes, which may give the sides in either order.
-    if worded[:2] != used[:2]:
-        if len(worded) != 2:
+    textual = [index for index in used if not all(map(_NUMBER_OR_ID.fullmatch, columns[index]))]
+    if any(all(map(sides.recognises, filter(None, columns[index]))) for index in textual[:2]):
+        return [], []  # These are language codes, so the sides may come in either order.
+    if textual[:2] != used[:2]:
+        if len(textual) != 2:
             return [], []
-        numbers = [index + 1 for index in worded]
+        numbers = [index + 1 for index in textual]
         log.warn(f"{name}: the other columns hold numbers, so `columns: {numbers}` is assumed.")
-    return worded[:1], worded[1:2]
+    return textual[:1], textual[1:2]
 
 
 def _variety(cells: list[str]) -> tuple[int, int]:
-    """Labels repeat more than texts do, and have fewer words."""
+    """This is lower for a column of classes, which repeat more than texts and have fewer words."""
     return len(set(cells)), sum(cell.count(" ") for cell in cells)

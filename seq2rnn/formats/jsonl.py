@@ -1,4 +1,4 @@
-"""JSON Lines: an object a line, flat or nested as in `{"translation": {"en": ..., "de": ...}}`."""
+"""JSON Lines: one object per line, flat or nested as in `{"translation": {"en": ...}}`."""
 
 import json
 from collections.abc import Iterator

@@ -14,7 +14,11 @@ Record = tuple[int, dict[str, object]]
 
 
 def keyed_pairs(name: str, records: Iterator[Record], sides: Sides) -> Iterator[Pair]:
-    """A record may lack a side, but if none has both, the labels are not the ones asked for."""
+    """Yields a pair for each record.
+
+    A record may lack one side. If no record has both, the file does not have the labels that were
+    asked for, which is an error.
+    """
     if not (first := next(records, None)):
         return
     sides = sides.named_after(list(first[1]))  # Records may differ in the order of their labels.
@@ -27,7 +31,7 @@ def keyed_pairs(name: str, records: Iterator[Record], sides: Sides) -> Iterator[
         if any(len(found) > 1 for found in matches):
             raise sides.ambiguity_error(where, "The labels there are", labels)
         any_complete = any_complete or all(matches)
-        if not sides.languages:  # As classes, true and false are as good names as any.
+        if not sides.languages:  # JSON's true and false are valid class names.
             record = {k: str(x).lower() if isinstance(x, bool) else x for k, x in record.items()}
         if len(seen) < MAX_ITEMS:
             seen |= record

@@ -1,4 +1,4 @@
-"""Texts with a class each, in plain text: TSV, or lines that open with their label."""
+"""Texts with a class each, in plain text: TSV, or lines that start with their label."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -26,16 +26,16 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
     marked = any(line.startswith(MARK) for line in filled)
     if not marked and 2 * sum("\t" in line for line in filled) > len(filled):
         return tsv.table(file.name, chain(sample, lines)).pairs(sides)
-    firsts = dict.fromkeys(line.split()[0] for line in filled)
-    if not (marked or sides.columns or all(":" in word for word in firsts)):
+    first_words = dict.fromkeys(line.split()[0] for line in filled)
+    if not (marked or sides.columns or all(":" in word for word in first_words)):
         log.warn(
             f"{file.name} has no tabs, so each line's first word is taken for its label: "
-            f"{listing(list(firsts)[:5])}. If that is wrong, put a tab between text and label, "
-            "or name the file for its format, such as .csv."
+            f"{listing(list(first_words)[:5])}. If that is wrong, put a tab between text and "
+            "label, or name the file for its format, such as .csv."
         )
-    titled = bool(filled) and filled[0].lower().split() == ["label", "text"]
+    has_header = bool(filled) and filled[0].lower().split() == ["label", "text"]
     rows = (_row(file.name, number, line) for number, line in enumerate(chain(sample, lines), 1))
-    header = titled if sides.header is None else sides.header
+    header = has_header if sides.header is None else sides.header
     return Table(file.name, rows).pairs(
         replace(sides, columns=sides.columns or (1, 2), header=header)
     )

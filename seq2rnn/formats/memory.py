@@ -1,4 +1,4 @@
-"""Pairs in memory, whose columns are found as a file's are."""
+"""Reads pairs in memory. Their columns are found in the same way as a file's columns."""
 
 from collections.abc import Iterator
 

@@ -32,7 +32,8 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
 def _parse(file: File, encoding: str | None) -> Any:
     import polib
 
-    # The first line keeps polib from taking the text for a path. Its numbers are thus one off.
+    # The added first line stops polib from treating the text as a path. So polib's line numbers
+    # are one too high.
     text = "\n".join(["# " + "-" * 8, *_statements(file, encoding)])
     try:
         return polib.pofile(text, encoding="utf-8")
@@ -45,7 +46,7 @@ def _parse(file: File, encoding: str | None) -> Any:
 
 
 def _statements(file: File, encoding: str | None) -> Iterator[str]:
-    """The lines, made safe for polib, which overlooks an unclosed quote and splits at U+2028."""
+    """Checks and cleans the lines, because polib misses an unclosed quote and splits at U+2028."""
     size = 0
     for number, raw in enumerate(lines_of(file, encoding, _DECLARATION), 1):
         if (size := size + len(raw) + 1) > MAX_CHARACTERS:
@@ -66,13 +67,13 @@ def _statements(file: File, encoding: str | None) -> Iterator[str]:
 
 
 def _comment(line: str) -> str:
-    """Keeps the two kinds that matter, flags and obsolete entries, spaced as polib needs."""
+    """Keeps only flags and obsolete entries, with the space that polib needs after the mark."""
     mark, rest = line[:2], line[2:]
     return f"{mark} {rest}" if mark in ("#,", "#~") and rest and rest[0] != "|" else ""
 
 
 def _columns(name: str, language: str, sides: Sides) -> tuple[int, int]:
-    """Follows the header's `Language`, which is that of `msgstr`."""
+    """Chooses the direction by the header's `Language`, which is the language of `msgstr`."""
     code = language.partition("@")[0]
     if sides.columns:
         match sides.match(_COLUMNS):

@@ -9,7 +9,7 @@ from seq2rnn.messages.quoting import listing
 from seq2rnn.text.languages import names_language
 
 MAX_LABEL_CHARACTERS = 60
-# The codes of Indonesian and Norwegian, but more often the label of a serial number.
+# These are the codes of Indonesian and Norwegian, but more often they label row numbers.
 SERIAL_LABELS = {"id", "no"}
 
 _FILLERS = frozenset({"text", "sentence", "sentences", "segment", "phrase", "string", "words"})
@@ -32,13 +32,13 @@ class Sides:
     """What the user asked for: two languages, and perhaps their columns by label or number."""
 
     languages: tuple[str, str] | None
-    """None asks for a text and its class instead."""
+    """If it is None, the two sides are a text and its class."""
     columns: tuple[int | str, int | str] | None = None
     header: bool | None = None
     """Whether a table has a header, if the user has said so."""
 
     def match(self, labels: Sequence[str]) -> Matches:
-        """Goes by `columns`, or else by language, or else by words such as `source`."""
+        """Matches by `columns`, or else by language, or else by words such as `source`."""
         if self.columns:
             return _by_column(labels, self.columns[0]), _by_column(labels, self.columns[1])
         source, target = (_by_role(labels, role) for role in self._roles)
@@ -65,10 +65,10 @@ class Sides:
         """Whether this is one of the two languages, or is made of words that headers use."""
         words = _words(label)
         is_generic = bool(words) and words <= _FILLERS.union(*self._roles, {"id", "index"})
-        return is_generic or any(_names(label, language) for language in self.languages or ())
+        return is_generic or any(_refers_to(label, language) for language in self.languages or ())
 
     def ambiguity_error(self, where: str, found: str, labels: Sequence[str]) -> UserError:
-        """The error for labels that leave it open which are the source and the target."""
+        """The error for labels that do not show which is the source and which is the target."""
         source, target = self.columns or self.languages or ("text", "label")
         fix = "Check the two languages, or set `columns: [SOURCE, TARGET]`"
         return UserError(
@@ -81,27 +81,27 @@ class Sides:
 def _by_column(labels: Sequence[str], column: int | str) -> list[int]:
     if isinstance(column, int):
         return [column - 1] if 1 <= column <= len(labels) else []
-    return [index for index, label in enumerate(labels) if _fold(label) == _fold(column)]
+    return [index for index, label in enumerate(labels) if _normalise(label) == _normalise(column)]
 
 
 def _by_language(labels: Sequence[str], languages: tuple[str, str]) -> Matches:
-    """Prefers the very code that was asked for: `en-GB` to `en-US`."""
+    """Prefers the exact code that was asked for, so `en-GB` chooses `en-GB` over `en-US`."""
     exact = [
-        [] if _fold(language) in SERIAL_LABELS else _by_column(labels, language)
+        [] if _normalise(language) in SERIAL_LABELS else _by_column(labels, language)
         for language in languages
     ]
     taken = {*exact[0], *exact[1]}
     others = {index: label for index, label in enumerate(labels) if index not in taken}
     source, target = (
-        found or _loosely(others, language)
+        found or _by_any_name(others, language)
         for found, language in zip(exact, languages, strict=True)
     )
     return ([], []) if source == target else (source, target)
 
 
-def _loosely(labels: dict[int, str], language: str) -> list[int]:
-    found = [index for index, label in labels.items() if _names(label, language)]
-    return [index for index in found if _fold(labels[index]) not in SERIAL_LABELS] or found
+def _by_any_name(labels: dict[int, str], language: str) -> list[int]:
+    found = [index for index, label in labels.items() if _refers_to(label, language)]
+    return [index for index in found if _normalise(labels[index]) not in SERIAL_LABELS] or found
 
 
 def _by_role(labels: Sequence[str], role: frozenset[str]) -> list[int]:
@@ -109,11 +109,11 @@ def _by_role(labels: Sequence[str], role: frozenset[str]) -> list[int]:
     return [index for index, rest in enumerate(words) if rest and rest <= role]
 
 
-def _names(label: str, language: str) -> bool:
-    return any(names_language(reading, language) for reading in _readings(label))
+def _refers_to(label: str, language: str) -> bool:
+    return any(names_language(name, language) for name in _candidate_names(label))
 
 
-def _readings(label: str) -> set[str]:
+def _candidate_names(label: str) -> set[str]:
     """The ways in which a label may name a language: `English text`, `source_en`, `data.en`."""
     if not _words(label):
         return set()
@@ -124,11 +124,11 @@ def _readings(label: str) -> set[str]:
 
 
 def _words(label: str) -> set[str]:
-    """The words of a label. A sentence, such as `No.` or `Hi!`, is no label and has none."""
+    """The words of a label. A sentence, such as `No.` or `Hi!`, is not a label and gives none."""
     if len(label) > MAX_LABEL_CHARACTERS or label.rstrip().endswith((".", "!", "?")):
         return set()
     return set(re.findall(r"[^\W_]+", label.casefold()))
 
 
-def _fold(label: str) -> str:
+def _normalise(label: str) -> str:
     return " ".join(label.casefold().replace("_", "-").split())

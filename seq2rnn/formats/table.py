@@ -16,7 +16,7 @@ SAMPLE_ROWS = 200
 
 @dataclass
 class Table:
-    """Rows that are read once. The first of them are kept, to find the columns from."""
+    """Rows that can be read only once. The first ones are kept as a sample, to find the columns."""
 
     name: str
     rows: Iterator[Row]
@@ -41,7 +41,7 @@ class Table:
             if header and self._is_heading(row.number, pair, header.number, labels):
                 continue
             if self.separator and "".join(row.cells[width:]).strip():
-                raise self._too_wide(row, width)
+                raise self._too_wide_error(row, width)
             yield pair
 
     def _is_heading(self, number: int, pair: Pair, header_number: int, labels: Pair) -> bool:
@@ -57,15 +57,16 @@ class Table:
         return number <= header_number or (source, pair.target) == labels
 
     def _width(self, layout: Layout) -> int:
-        """How many cells a row may have. Any more mean that a separator has cut a sentence."""
+        """How many cells a row may have. More cells mean that a separator has split a sentence."""
         if layout.header:
             return len(layout.header.cells)
         widths = sorted(len(row.cells) for row in self.sample if len(row.cells) > 1)
-        # PaddedBatch often hold commas but seldom tabs, so in TSV a common extra cell is a column.
+        # Sentences often hold commas but rarely tabs. So in TSV, an extra cell that many rows have
+        # is a real column.
         usual = widths[len(widths) * 4 // 5] if self.separator == "\t" else widths[0]
         return max(usual, layout.source + 1, layout.target + 1)
 
-    def _too_wide(self, row: Row, width: int) -> UserError:
+    def _too_wide_error(self, row: Row, width: int) -> UserError:
         return UserError(
             f"{self.name}, line {row.number}: {len(row.cells)} cells in a table of {width} "
             f"columns: {listing(row.cells)}. If a sentence holds the separator {self.separator!r}, "

@@ -1,7 +1,8 @@
 """TSV, of which there are two kinds.
 
-In a corpus's, a quote is a character like any other. In a spreadsheet's, quotes wrap cells as
-in CSV. Lines without quotes read alike in both, so the choice waits for the first quote.
+In the TSV of a corpus, a quote is an ordinary character. In the TSV of a spreadsheet, quotes
+surround cells as in CSV. A line without quotes is the same in both, so the kind is decided only at
+the first quote.
 """
 
 import re
@@ -46,7 +47,7 @@ def _rows(name: str, lines: Iterator[str]) -> Iterator[Row]:
 
 
 def _whole_cells(taken: list[str], lines: Iterator[str]) -> list[str]:
-    """Takes more lines while a quote is open, so as not to judge half a cell."""
+    """Takes more lines while a quote is open, so that the last cell is complete."""
     quotes = sum(line.count('"') for line in taken)
     while quotes % 2 and len(taken) < 2 * LINES_AHEAD and (line := next(lines, None)) is not None:
         taken.append(line)
@@ -64,14 +65,17 @@ def _is_quoted(lines: list[str]) -> bool:
     if any('""' in cell for cell in quoted):
         return True
     if spanning := [cell for cell in quoted if "\t" in cell or "\n" in cell]:
-        # Two stray quotes can pair up by chance, across rows that are whole as they stand.
+        # Two stray quotes can match by chance, across rows that are already complete.
         is_ragged = len({line.count("\t") for line in lines if line}) > 1
         return is_ragged and not any("\t" in cell and "\n" in cell for cell in spanning)
     return len(quoted) >= 4 and _follows_a_rule(quoted, bare)
 
 
 def _follows_a_rule(quoted: list[str], bare: list[str]) -> bool:
-    """R quotes all text, and Excel just the cells with a comma. Direct speech has no such rule."""
+    """Whether the quotes follow a program's rule, which quotes around direct speech do not.
+
+    R quotes all text, and Excel quotes only the cells with a comma.
+    """
     all_text = sum(any(map(str.isalpha, cell)) for cell in bare) <= len(quoted) / 4
     just_commas = all("," in cell for cell in quoted) and not any("," in cell for cell in bare)
     return all_text or just_commas

@@ -28,7 +28,7 @@ MAX_ROWS = 1_048_576  # Excel's own limit.
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
     """Reads the only sheet or, of several, each one whose header names both sides."""
     content = _content(file)
-    with _explaining_faults(file.name):
+    with _explaining_errors(file.name):
         _check_parts(file.name, content)
         sheets = _sheets(content, results=False)
     tables = {
@@ -48,7 +48,10 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
 
 
 def _content(file: File) -> bytes:
-    """The whole file, since a zip is read from its end and may come from a pipe or another zip."""
+    """Reads the whole file into memory.
+
+    A zip is read from its end, which is not possible in a pipe or inside another zip.
+    """
     content = io.BytesIO()
     for chunk in file.chunks():
         content.write(chunk)
@@ -79,7 +82,7 @@ def _sheets(content: bytes, results: bool) -> dict[str, Any]:
     """The visible sheets by title, with either their formulas or the formulas' results."""
     import openpyxl
 
-    warnings.filterwarnings("ignore", module="openpyxl")  # About styles and such that it drops.
+    warnings.filterwarnings("ignore", module="openpyxl")  # It warns of styles that it drops.
     book = openpyxl.load_workbook(
         io.BytesIO(content), read_only=True, data_only=results, keep_links=False
     )
@@ -89,9 +92,9 @@ def _sheets(content: bytes, results: bool) -> dict[str, Any]:
 
 
 def _rows(name: str, content: bytes, sheet: Any) -> Iterator[Row]:
-    """A formula gives its result if that is text, and else stands for itself, like `=1+1`."""
+    """A formula gives its result if that is text, and otherwise its own text, such as `=1+1`."""
     results = _results(content, sheet.title)
-    with _explaining_faults(name):
+    with _explaining_errors(name):
         for number, cells in enumerate(sheet.rows, 1):
             if number > MAX_ROWS:
                 raise UserError(f"{name} is over the limit of {MAX_ROWS:,} rows. Save it as CSV.")
@@ -106,7 +109,7 @@ def _rows(name: str, content: bytes, sheet: Any) -> Iterator[Row]:
 
 
 def _results(content: bytes, title: str) -> Iterator[tuple[int, tuple]]:
-    """A second pass over the sheet, which starts only if a formula asks for it."""
+    """A second pass over the sheet, which starts only when a formula's result is needed."""
     yield from enumerate(_sheets(content, results=True)[title].values, 1)
 
 
@@ -128,7 +131,7 @@ def _text(cell: Any) -> str:
 
 
 @contextmanager
-def _explaining_faults(name: str) -> Iterator[None]:
+def _explaining_errors(name: str) -> Iterator[None]:
     try:
         yield
     except UserError:

@@ -33,11 +33,11 @@ class Cluster:
             if not (config := json.loads(text or "{}")):
                 return cls()
             jobs, task = config["cluster"], config["task"]
-            places = [(job, n) for job in _JOBS for n, _ in enumerate(jobs.get(job, []))]
+            members = [(job, n) for job in _JOBS for n, _ in enumerate(jobs.get(job, []))]
             addresses = {address for job in jobs.values() for address in job}
-            if len(addresses) != len(places) or not all(":" in x for x in addresses):
+            if len(addresses) != len(members) or not all(":" in x for x in addresses):
                 raise ValueError
-            return cls(places.index((task["type"], task["index"])), len(places))
+            return cls(members.index((task["type"], task["index"])), len(members))
         except (AttributeError, KeyError, TypeError, ValueError):
             raise UserError(
                 f"TF_CONFIG is {text}, but must give each `chief` or `worker` an address of its "
@@ -45,7 +45,7 @@ class Cluster:
             ) from None
 
     def join(self) -> None:
-        """Waits for all the others. Call it before TensorFlow does anything else."""
+        """Waits for the other workers. Call it before TensorFlow does anything else."""
         if self.size == 1:
             return
         import_tensorflow()
@@ -63,7 +63,8 @@ class Cluster:
         except (tf.errors.OpError, RuntimeError, ValueError) as error:
             raise UserError(
                 f"Could not join the cluster ({error}). Check that this worker's port in TF_CONFIG "
-                "is free, and start every worker anew. In Python, call `fit` before all else."
+                "is free, and start every worker again. In Python, call `fit` before any other "
+                "use of TensorFlow."
             ) from error
 
     def sum(self, value: Any) -> Any:

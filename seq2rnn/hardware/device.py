@@ -40,12 +40,12 @@ class Device:
 
     @cached_property
     def strategy(self) -> tf.distribute.Strategy | None:
-        """What keeps a copy of each weight on each device, if there are several."""
+        """The strategy that keeps a copy of each weight on each device. With one device, None."""
         return tf.distribute.MirroredStrategy(self.names) if len(self.names) > 1 else None
 
     @contextmanager
     def scope(self, single_threaded: bool = True) -> Iterator[None]:
-        """Places this thread's variables and operations.
+        """Places the variables and operations that this thread makes on the device.
 
         On the CPU a graph runs from start to end on one thread, with no scheduler. Scheduling
         would cost more than most of a time step's operations do. That does not suit a graph
@@ -118,7 +118,7 @@ def _find(wanted: str) -> list[str]:
 
 
 def _split_cpu(count: int) -> None:
-    """Lets the CPU pose as several devices, to try out what several GPUs would do."""
+    """Splits the CPU into several logical devices, to try out what several GPUs would do."""
     parts = [tf.config.LogicalDeviceConfiguration()] * count
     try:
         tf.config.set_logical_device_configuration(tf.config.list_physical_devices("CPU")[0], parts)

@@ -1,4 +1,4 @@
-"""The process that TensorFlow will run in: its cores, its settings and its start-up noise.
+"""The process that TensorFlow will run in: its cores, its settings and its start-up messages.
 
 The command line owns its process and tunes it. The library leaves a host program's settings alone.
 """
@@ -32,8 +32,8 @@ def available_cores() -> int:
 def tune_process(threads: int | None, verbose: bool) -> None:
     """Sets a process up for seq2rnn alone. Call it before TensorFlow is imported.
 
-    A recurrent step's products are too small to share out. So each operation gets one thread, and
-    the cores are filled by running one batch on each.
+    The matrix products of one time step are too small to split between threads. So each operation
+    gets one thread, and each core runs its own batch.
     """
     os.environ["KERAS_BACKEND"] = "tensorflow"
     for name, value in {
@@ -44,7 +44,8 @@ def tune_process(threads: int | None, verbose: bool) -> None:
     }.items():
         os.environ.setdefault(name, str(value))
     if platform.libc_ver()[0] == "glibc":
-        # By default each large tensor goes back to the system, to be faulted in again next step.
+        # By default the memory of each large tensor is returned to the system, and the next step
+        # pays for page faults to get it back.
         trim_threshold, mmap_threshold = -1, -3
         ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
         ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)

@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM: both stop the program by an exception, and both can be made to wait."""
+"""Ctrl-C and SIGTERM: both stop the program with an exception, and both can be postponed."""
 
 import signal
 import threading
@@ -16,7 +16,7 @@ def handled_by(handler: Callable[[int], None]) -> AbstractContextManager[None]:
 
 
 def unhandled() -> AbstractContextManager[None]:
-    """A signal ends the process at once. No handler could run while native code waits."""
+    """Lets a signal end the process at once, since no handler can run while native code waits."""
     return _installed(signal.SIG_DFL)
 
 
@@ -39,7 +39,10 @@ def stop(number: int) -> None:
 
 @contextmanager
 def postponed() -> Iterator[list[int]]:
-    """Holds a signal back, in a list, until the block ends. A second one is not held back."""
+    """Postpones the first signal until the block ends. A second signal is not postponed.
+
+    The list that is yielded holds the signal once it has come.
+    """
     received: list[int] = []
     with ExitStack() as holding:
 
@@ -51,4 +54,4 @@ def postponed() -> Iterator[list[int]]:
         yield received
     if received:
         signal.raise_signal(received[0])
-        raise KeyboardInterrupt  # A program that survives the signal must still learn of the stop.
+        raise KeyboardInterrupt  # If the program's handler returns, `fit` must still stop.

@@ -1,1 +1,1 @@
-"""From paths, URLs and archives to lines, and writes that cannot be left half done."""
+"""Reads lines from paths, URLs and archives, and writes files atomically."""

@@ -1,4 +1,4 @@
-"""Looks inside zip archives, and tells the corpus from what is packed along with it."""
+"""Looks inside zip archives, and finds the corpus among the other files that they hold."""
 
 import io
 import re
@@ -12,7 +12,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.io.compression import check_expansion
 from seq2rnn.messages.quoting import listing
 
-_PACKAGING = re.compile(
+_NOT_CORPUS = re.compile(
     r"""
       (^|/) (__MACOSX/ | \.[^./] | ~\$ | thumbs\.db$ | desktop\.ini$)
     | (^|/) _? (read[-_ ]?me | licen[cs]e | about | copying | notice | citation | changelog)
@@ -25,7 +25,7 @@ _PACKAGING = re.compile(
 
 def is_archive(path: Path) -> bool:
     """Whether this is a zip of files. A workbook is a zip too, but counts as one file."""
-    if not path.is_file():  # A look into a pipe would use its bytes up.
+    if not path.is_file():  # Bytes that are read from a pipe cannot be read again.
         return False
     with path.open("rb") as stream:
         is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
@@ -34,10 +34,10 @@ def is_archive(path: Path) -> bool:
 
 
 def find_members(name: str, path: Path, wanted: str | None) -> list[str]:
-    """The member asked for, or else all that could hold the text. Never an empty list."""
+    """The member that was asked for, or else all that could hold the text. It is never empty."""
     members = _members(path)
     if wanted is None:
-        found = [member for member in members if not _PACKAGING.search(member)]
+        found = [member for member in members if not _NOT_CORPUS.search(member)]
     else:
         found = [wanted] if wanted in members else []
     if not found:
@@ -57,7 +57,11 @@ def open_member(name: str, path: Path, member: str) -> Iterator[io.BufferedReade
 
 
 def check_members(name: str, members: list[zipfile.ZipInfo], archive_bytes: int) -> None:
-    """Refuses by the declared sizes, which `zipfile` holds a member to only if it is deflated."""
+    """Refuses members that are encrypted, or whose declared sizes are too large.
+
+    `zipfile` enforces the declared size only for stored and deflated members, so the other methods
+    of compression are refused too.
+    """
     for member in members:
         is_encrypted = member.flag_bits & 1
         if is_encrypted or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

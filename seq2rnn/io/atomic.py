@@ -13,7 +13,7 @@ _DRAFT = ".draft-"
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yields a free name beside `path`. The file or folder made there then takes its place."""
+    """Yields a temporary path beside `path`. The file or folder made there then replaces `path`."""
     path = path.resolve()
     draft = path.with_name(f"{_DRAFT}{os.getpid()}-{path.name}"[:100])
     try:
@@ -64,19 +64,19 @@ def locked(folder: Path, *, wait: bool = True) -> Iterator[bool]:
 
 def cannot_write(path: Path, error: OSError) -> UserError:
     return UserError(
-        f"Could not write {path}: {error.strerror or error}. What was saved before is unharmed. "
+        f"Could not write {path}: {error.strerror or error}. What was saved before is unchanged. "
         "Check the folder's free space and permissions, then run the same command again."
     )
 
 
 def remove_drafts(folder: Path) -> None:
-    """Clears away what a killed process was writing."""
+    """Removes the temporary files that a killed process left behind."""
     for draft in folder.glob(f"{_DRAFT}*"):
         _remove(draft)
 
 
 def _remove(path: Path) -> None:
-    if os.path.isdir(path):  # noqa: PTH112  Unlike Path's, these tests never raise.
+    if os.path.isdir(path):  # noqa: PTH112  Unlike Path's methods, these never raise.
         shutil.rmtree(path)
     elif os.path.lexists(path):
         path.unlink()

@@ -1,4 +1,4 @@
-"""Unpacks gzip, bzip2 and xz as a stream, and refuses what expands out of all proportion."""
+"""Unpacks gzip, bzip2 and xz as a stream, and refuses a file that expands far too much."""
 
 import bz2
 import gzip
@@ -12,7 +12,7 @@ from typing import Any
 from seq2rnn.errors import UserError
 
 CHUNK_BYTES = 1 << 18
-MAX_EXPANSION = 200  # Text shrinks to a third or so, and wordy XML to a twentieth.
+MAX_EXPANSION = 200  # Text compresses to about a third, and verbose XML to a twentieth.
 ALLOWANCE_BYTES = 100_000_000
 
 _OPENERS: dict[bytes, Callable[..., Any]] = {
@@ -51,7 +51,11 @@ class _CountingReader:
 
 
 def _unpack(name: str, packed: _CountingReader, opener: Callable[..., Any]) -> Iterator[bytes]:
-    """Holds chunks back while the ratio is too high, so that no work is spent before a refusal."""
+    """Yields the unpacked chunks.
+
+    While the compression ratio is too high, chunks are held back, so that the caller does no work
+    on a file that is then refused.
+    """
     held: list[bytes] = []
     size = 0
     with opener(packed) as stream:

@@ -1,4 +1,8 @@
-"""From bytes to text. The encoding is marked, set, declared or UTF-8. No other is ever tried."""
+"""Decodes bytes to text.
+
+The encoding comes from a byte-order mark, from the user or from the file's own declaration, and is
+otherwise UTF-8. No other encoding is ever tried.
+"""
 
 import codecs
 import re
@@ -17,15 +21,15 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 # As in web browsers, Latin-1 has cp1252's quotes and dashes in place of its control codes.
-_CP1252_SIGNS = {n: bytes([n]).decode("cp1252", "ignore") or chr(n) for n in range(0x80, 0xA0)}
+_CP1252_CHARACTERS = {n: bytes([n]).decode("cp1252", "ignore") or chr(n) for n in range(0x80, 0xA0)}
 _HOW_TO_SET = "the `encoding` setting in a config, or with --encoding on the command line"
 
 
 def decode(file: File, encoding: str | None, declaration: bytes | None = None) -> Iterator[str]:
     """Yields the text chunk by chunk.
 
-    A byte-order mark comes before `encoding`, which comes before the encoding that the file
-    declares in the first group of the pattern `declaration`.
+    A byte-order mark takes priority over `encoding`, which takes priority over the encoding that
+    the file declares. The first group of the pattern `declaration` finds that one.
     """
     chunks = file.chunks()
     head = next(chunks, b"")
@@ -39,7 +43,10 @@ def decode(file: File, encoding: str | None, declaration: bytes | None = None) -
 
 
 def _declared(head: bytes, declaration: bytes | None) -> str | None:
-    """Ignores a claim of UTF-16 or UTF-32, which is false if it can be read as ASCII."""
+    """The encoding that the file declares.
+
+    A declaration of UTF-16 or UTF-32 is ignored. It must be wrong, since it was readable as ASCII.
+    """
     match = re.search(declaration, head) if declaration else None
     return match[1].decode() if match and not match[1].lower().startswith(b"utf") else None
 
@@ -52,16 +59,16 @@ def _decode(name: str, chunks: Iterator[bytes], encoding: str, line: int = 1) ->
         for chunk in chunks:
             if may_be_utf8 and not chunk.isascii():
                 may_be_utf8 = False
-                if not chunk[-1:].isascii():  # The only evidence may be half a character.
+                if not chunk[-1:].isascii():  # The chunk may end in the middle of a character.
                     chunk += next(chunks, b"")
                 if _is_mostly_utf8(chunk):
                     log.warn(f"{name} is UTF-8, not {encoding}, and is read as such.")
                     yield from _decode(name, chain([chunk], chunks), "utf-8", line)
                     return
             text = decoder.decode(chunk)
-            if text.count("\0") > 1 + len(text) // 100:  # Real corpora have a stray one at times.
+            if text.count("\0") > 1 + len(text) // 100:  # A few occur in real corpora.
                 raise UnicodeError("it is full of zero bytes")
-            yield text.translate(_CP1252_SIGNS) if codec.name == "iso8859-1" else text
+            yield text.translate(_CP1252_CHARACTERS) if codec.name == "iso8859-1" else text
             line += _count_lines(text)
         yield decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
@@ -77,11 +84,11 @@ def _count_lines(text: str) -> int:
 
 
 def _is_mostly_utf8(chunk: bytes) -> bool:
-    """Whether valid multi-byte sequences far outnumber stray bytes, which is seldom by chance."""
+    """Whether valid multi-byte sequences far outnumber invalid bytes, which is rare by chance."""
     text = codecs.getincrementaldecoder("utf-8")("replace").decode(chunk)
-    strays = text.count("\ufffd")
-    valid = len(text) - len(text.encode("ascii", "ignore")) - strays
-    return valid > 2 * strays
+    invalid = text.count("\ufffd")
+    valid = len(text) - len(text.encode("ascii", "ignore")) - invalid
+    return valid > 2 * invalid
 
 
 def _look_up(name: str, encoding: str) -> codecs.CodecInfo:

@@ -16,14 +16,14 @@ HEADERS = {"User-Agent": "seq2rnn", "Accept": "*/*"}
 
 
 def cache_folder() -> Path:
-    """The platform's place for what seq2rnn can get again, such as `~/.cache/seq2rnn`."""
+    """The platform's folder for files that can be made again, such as `~/.cache/seq2rnn`."""
     import pooch
 
     return Path(pooch.os_cache("seq2rnn"))
 
 
 def fetch(url: str, sha256: str | None = None, destination: Path | None = None) -> Path:
-    """Downloads a file unless a sound copy is at hand. It gets its name only once it is whole."""
+    """Downloads a file unless a valid copy exists. The file gets its name once it is complete."""
     import pooch
 
     pooch.get_logger().setLevel(logging.WARNING)
@@ -42,14 +42,14 @@ def fetch(url: str, sha256: str | None = None, destination: Path | None = None) 
 
 
 def _cache_path(url: str) -> Path:
-    """A folder for each address, so that the file keeps the name that tells its format."""
+    """Each URL gets its own folder, so that the file can keep its name, which shows its format."""
     name = PurePosixPath(unquote(urlsplit(url).path).replace("\\", "/")).name
     folder = cache_folder() / "downloads" / hashlib.sha256(url.encode()).hexdigest()[:16]
     return folder / (name if name.strip(".") else "download")
 
 
 def _reason(error: Exception) -> str:
-    """A few plain words in place of the HTTP library's nest of exceptions."""
+    """A short, plain reason in place of the HTTP library's nested exceptions."""
     from requests import exceptions
 
     match error:
@@ -70,7 +70,7 @@ def _reason(error: Exception) -> str:
 
 @dataclass
 class _Meter:
-    """The progress bar that pooch drives. Since it counts the bytes, it also keeps the limit."""
+    """The progress bar that pooch updates. It counts the bytes, so it also enforces the limit."""
 
     url: str
     advance: progress.Advance
@@ -88,4 +88,4 @@ class _Meter:
         self.received = 0
 
     def close(self) -> None:
-        """Leaves the bar to `progress.shown`, which opened it."""
+        """Does nothing. `progress.shown` opened the bar, and closes it."""

@@ -22,8 +22,8 @@ from seq2rnn.io.downloads import fetch
 from seq2rnn.io.locations import is_url
 from seq2rnn.messages.quoting import listing
 
-# What the standard library's unpackers raise on bad bytes, besides an OSError with no number.
-_DAMAGE = (
+# The standard library's decompressors raise these on bad bytes, or an OSError with no `errno`.
+_DAMAGE_ERRORS = (
     EOFError,
     NotImplementedError,
     UnicodeError,
@@ -35,14 +35,14 @@ _DAMAGE = (
 
 @dataclass(frozen=True)
 class File:
-    """Bytes that are yet to be read, under the name that the user knows them by."""
+    """A file that has not been read yet, with the name that messages use for it."""
 
     name: str
     open: Callable[[], AbstractContextManager[io.BufferedReader]]
 
     @property
     def suffix(self) -> str:
-        """The ending that tells the format: `.csv` for `Pairs.CSV.gz`."""
+        """The suffix that shows the format: `.csv` for `Pairs.CSV.gz`."""
         name = re.sub(r"[?#].*", "", self.name) if is_url(self.name) else self.name
         return PurePath(re.sub(r"\.(gz|bz2|xz)$", "", name.lower())).suffix
 
@@ -59,7 +59,7 @@ _recorded: ContextVar[dict[str, str]] = ContextVar("recorded")
 
 @contextmanager
 def recording_files() -> Iterator[dict[str, str]]:
-    """Collects every file that is found meanwhile, with its hash from before it is read."""
+    """Records every file that is found inside the block, with its hash before it is read."""
     token = _recorded.set({})
     try:
         yield _recorded.get()
@@ -101,7 +101,7 @@ def find_files(location: str | Path) -> list[File]:
 
 
 def only_file(files: list[File]) -> File:
-    """The one candidate among a zip's members."""
+    """The only file in the list. A zip with several candidates is an error."""
     if len(files) > 1:
         names = [file.name for file in files]
         archive, _ = split_member(names[0])
@@ -128,7 +128,7 @@ def _explaining_errors(name: str) -> Iterator[None]:
         yield
     except FileNotFoundError:
         raise UserError(f"{name} does not exist. Check the path.") from None
-    except (OSError, *_DAMAGE) as error:
+    except (OSError, *_DAMAGE_ERRORS) as error:
         if isinstance(error, OSError) and error.errno:
             raise UserError(f"{name} cannot be read: {error.strerror}.") from None
         raise UserError(

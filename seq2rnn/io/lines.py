@@ -1,4 +1,4 @@
-"""The one way from a location to lines, for training, translating and scoring alike."""
+"""Reads the lines at a location. Training, translating and scoring all read text this way."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
@@ -21,7 +21,7 @@ def read_lines(location: str | Path, encoding: str | None = None) -> Iterator[st
 
 
 def read_bursts(location: str | Path, encoding: str | None = None) -> Iterator[list[str]]:
-    """Streams the lines in lists of those that have arrived. `-` is standard input."""
+    """Streams the lines in bursts: lists of those that have arrived. `-` is standard input."""
     file = only_file(find_files(location))
     for lines in _split(file.name, decode(file, encoding)):
         yield from in_bursts(lines)
@@ -32,7 +32,7 @@ def in_bursts(lines: list[T]) -> Iterator[list[T]]:
 
 
 def read_aligned(locations: Sequence[str | Path], encoding: str | None = None) -> list[list[str]]:
-    """The lines of each file, once it is sure that all have equally many."""
+    """The lines of each file. It is an error if the files have different numbers of lines."""
     if list(locations).count(STANDARD_INPUT) > 1:
         raise UserError("Only one of the files can be `-`, standard input.")
     files = [only_file(find_files(location)) for location in locations]
@@ -50,11 +50,11 @@ def zip_lines(files: Sequence[File], encodings: Sequence[str | None]) -> Iterato
     rows = zip_longest(*map(lines_of, files, encodings))
     for shared, row in enumerate(rows):
         if None in row:
-            raise _unequal(files, shared, chain([row], rows))
+            raise _unequal_lengths_error(files, shared, chain([row], rows))
         yield row
 
 
-def _unequal(files: Sequence[File], shared: int, rest: Iterable[tuple]) -> UserError:
+def _unequal_lengths_error(files: Sequence[File], shared: int, rest: Iterable[tuple]) -> UserError:
     counts = [shared] * len(files)
     for row in rest:
         counts = [count + (line is not None) for count, line in zip(counts, row, strict=True)]
@@ -68,9 +68,9 @@ def _unequal(files: Sequence[File], shared: int, rest: Iterable[tuple]) -> UserE
 def _split(name: str, texts: Iterable[str]) -> Iterator[list[str]]:
     """Yields the lines that each piece of text completes.
 
-    Lines end at LF. Only where the first line would otherwise be the whole file, or too long, do
-    they end at CR. Whatever else Unicode calls a line break stays inside its line, since a break
-    on one side of a corpus would shift every later pair.
+    Lines end at LF. They end at CR only if the first line would otherwise be the whole file, or too
+    long. Any other Unicode line break stays inside its line, since an extra break on one side of a
+    corpus would misalign every later pair.
     """
     end, rest, count = "\n", "", 0
     for text in texts:

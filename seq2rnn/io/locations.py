@@ -10,7 +10,7 @@ _CORPUS_NAME = re.compile(r"[a-z][\w-]+:[\w-]+", re.IGNORECASE | re.ASCII)
 
 
 def is_url(location: str) -> bool:
-    """Whether the location opens with a scheme, as `https://example.org/pairs.tsv` does."""
+    """Whether the location starts with a scheme, as `https://example.org/pairs.tsv` does."""
     return bool(_URL.match(location))
 
 
@@ -24,10 +24,10 @@ def is_corpus_name(location: str) -> bool:
 
 
 def absolute(path: str | Path) -> str:
-    """The path from the root, taking a relative one from the working directory or from `~`."""
+    """The absolute path. A relative one starts at the working directory, and `~` is expanded."""
     return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111
 
 
 def exists(path: str) -> bool:
-    """Whether the path is there, or leads into a file, as `corpus.zip/member.txt` does."""
+    """Whether the path exists, or points inside a file, as `corpus.zip/member.txt` does."""
     return os.path.exists(path) or any(map(os.path.isfile, Path(path).parents))  # noqa: PTH110

@@ -67,7 +67,7 @@ class AdditiveAttention(keras.layers.Layer):
         return (batch, hidden), (batch, time)
 
     def compute_mask(self, inputs: Any, mask: Any) -> None:
-        """The context has no time axis, so a mask ends here."""
+        """The context has no time axis, so no mask is passed on."""
 
     def get_config(self) -> dict[str, Any]:
         return {**super().get_config(), "units": self.units}

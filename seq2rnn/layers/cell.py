@@ -19,8 +19,8 @@ CUSTOM_CELLS: dict[str, type["Cell"]] = {}
 class Cell(keras.layers.Layer):
     """A recurrent cell in two halves.
 
-    `project` computes Wx·x + b, which needs no state, so a loop does it for all time steps in one
-    matrix product. `step` takes one time step of that result, and the state, to the next state.
+    `project` computes Wx·x + b. It needs no state, so it is done for all time steps in one matrix
+    product. `step` computes the next state from one time step of that result and the current state.
     A subclass writes `step`, in which `self.from_state(h)` is Wh·h.
 
     Args:

@@ -11,7 +11,8 @@ def make_seed(seed: int, shard: int, step: int) -> np.ndarray:
 class Dropout:
     """Draws from a seed of two integers, with a new stream for each call. With no seed, it is off.
 
-    Streams are numbered while tracing, so draw for all time steps at once, outside any loop.
+    The streams are numbered while the graph is traced. So draw for all time steps at once, outside
+    any loop.
     """
 
     def __init__(self, seed: tf.Tensor | None = None, xla: bool = False) -> None:
@@ -30,10 +31,10 @@ class Dropout:
         """Booleans that are true with the given probability, rounded to a multiple of 1/256."""
         self.streams += 1
         seed = self.seed + tf.constant([0, self.streams << 32], tf.int64)
-        if self.xla:  # XLA reads only a seed's lower 32 bits, so the upper are mixed into those.
+        if self.xla:  # XLA reads only a seed's lower 32 bits, so the upper bits are mixed in.
             seed += tf.bitwise.right_shift(seed, 32) * 0x61C88647
         size = tf.reduce_prod(shape)
-        # Random bits are slow to make, so each word is cut into four bytes.
+        # Random bits are slow to make, so each 32-bit word is cut into four bytes.
         words = tf.random.stateless_uniform([size // 4 + 1], seed, None, None, tf.int32)
         draws = tf.reshape(tf.reshape(tf.bitcast(words, tf.uint8), [-1])[:size], shape)
         return tf.cast(draws, tf.float32) < tf.round(probability * 256.0)

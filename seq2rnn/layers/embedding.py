@@ -1,4 +1,4 @@
-"""A vocabulary's vectors, and the loss of an output layer that is made of them."""
+"""The embedding table, and the loss of an output layer whose weights are such a table."""
 
 from typing import Any
 
@@ -11,8 +11,8 @@ from seq2rnn.layers.operations import log_partition
 class Embedding(keras.layers.Layer):
     """Looks ids up in a table.
 
-    Entries are drawn with deviation size^-½, which suits an output layer that shares the table,
-    and are scaled by √size on the way in (Vaswani et al. 2017, section 3.4).
+    Entries start with a standard deviation of size^-½, which suits an output layer that shares the
+    table. A look-up scales them by √size (Vaswani et al. 2017, section 3.4).
     """
 
     def __init__(self, vocab: int, size: int, **kwargs: Any) -> None:
@@ -33,6 +33,6 @@ def cross_entropy(
     With smoothing ε the loss is log Σ exp(logits) − (1 − ε)·logits[label] − ε·mean(logits).
     Logits are linear in the table, so only the first term needs a [rows, vocab] matrix.
     """
-    right = tf.reduce_sum(x * tf.gather(table, labels), 1) + tf.gather(bias, labels)
-    mean = tf.reduce_sum(x * tf.reduce_mean(table, 0), 1) + tf.reduce_mean(bias)
-    return log_partition(x, table, bias) - (1 - smoothing) * right - smoothing * mean
+    label_logit = tf.reduce_sum(x * tf.gather(table, labels), 1) + tf.gather(bias, labels)
+    mean_logit = tf.reduce_sum(x * tf.reduce_mean(table, 0), 1) + tf.reduce_mean(bias)
+    return log_partition(x, table, bias) - (1 - smoothing) * label_logit - smoothing * mean_logit

@@ -28,12 +28,15 @@ def gru(from_input: tf.Tensor, from_state: tf.Tensor, h: tf.Tensor) -> tuple[tf.
     update = tf.sigmoid(x_update + h_update)
     reset = tf.sigmoid(x_reset + h_reset)
     new = tf.tanh(x_new + reset * h_new)
-    surplus = h - new
+    difference = h - new
 
     def gradient(dy: tf.Tensor) -> tuple[tf.Tensor, ...]:
         d_h = dy * update
         d_new = tanh_gradient(new, dy - d_h)
-        d_gates = [sigmoid_gradient(update, dy * surplus), sigmoid_gradient(reset, d_new * h_new)]
+        d_gates = [
+            sigmoid_gradient(update, dy * difference),
+            sigmoid_gradient(reset, d_new * h_new),
+        ]
         return tf.concat([*d_gates, d_new], 1), tf.concat([*d_gates, d_new * reset], 1), d_h
 
-    return new + update * surplus, gradient
+    return new + update * difference, gradient

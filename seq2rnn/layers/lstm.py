@@ -13,7 +13,9 @@ class LSTMCell(Cell):
 
     def step(self, projected: tf.Tensor, state: State) -> State:
         h, c = state
-        write, keep, new, show = tf.split(projected + self.from_state.call(h), 4, axis=1)
-        c = tf.sigmoid(keep) * c + tf.sigmoid(write) * tf.tanh(new)
-        h = tf.sigmoid(show) * tf.tanh(c)
+        input_gate, forget_gate, new, output_gate = tf.split(
+            projected + self.from_state.call(h), 4, axis=1
+        )
+        c = tf.sigmoid(forget_gate) * c + tf.sigmoid(input_gate) * tf.tanh(new)
+        h = tf.sigmoid(output_gate) * tf.tanh(c)
         return h, c

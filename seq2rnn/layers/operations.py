@@ -1,9 +1,9 @@
 """Operations whose gradients are written out, because the automatic ones are slow on a CPU.
 
-In a loop over open shapes, every automatic `+` and `*` saves its shapes and checks them for
-broadcasting on the way back, which costs more than the arithmetic.
+In a loop whose shapes are not fixed, every automatic `+` and `*` saves its shapes, and checks them
+for broadcasting in the backward pass. That costs more than the arithmetic.
 
-Each docstring gives the plain formula, and the tests hold values and gradients to it.
+Each docstring gives the plain formula, and the tests compare values and gradients with it.
 """
 
 from collections.abc import Callable, Iterator
@@ -35,7 +35,7 @@ def with_gradient(function: Callable[..., tuple[tf.Tensor, Gradient]]) -> Callab
 
 @contextmanager
 def forward_only() -> Iterator[None]:
-    """Leaves the gradients' hooks out of a graph. In a search they are a sixth of all its nodes."""
+    """Leaves the custom gradients out of a graph. In a search they are a sixth of its nodes."""
     token = _forward_only.set(True)
     try:
         yield
@@ -45,7 +45,7 @@ def forward_only() -> Iterator[None]:
 
 @contextmanager
 def products_in(dtype: str) -> Iterator[None]:
-    """Mixed precision: the large products round their factors to this type, and nothing else does.
+    """Mixed precision: only the inputs of the large matrix products are rounded to this type.
 
     bfloat16 has the range of float32, so a loss needs no scaling.
     """
@@ -75,8 +75,8 @@ def sigmoid_gradient(y: tf.Tensor, dy: tf.Tensor) -> tf.Tensor:
 def product(x: tf.Tensor, kernel: tf.Tensor) -> tuple[tf.Tensor, Gradient]:
     """x·kernel, for x of shape [rows, inputs].
 
-    The automatic gradient multiplies by the kernel's transpose, which is laid out anew at each time
-    step and takes longer than the product itself. This one transposes the small side instead.
+    The automatic gradient multiplies by the kernel's transpose, which is copied again at each time
+    step and takes longer than the product itself. This gradient transposes the smaller matrix.
     """
 
     def gradient(dy: tf.Tensor) -> tuple[tf.Tensor, ...]:
@@ -104,12 +104,12 @@ def rms_normalise(x: tf.Tensor, gain: tf.Tensor) -> tuple[tf.Tensor, Gradient]:
 def log_partition(x: tf.Tensor, table: tf.Tensor, bias: tf.Tensor) -> tuple[tf.Tensor, Gradient]:
     """log Σ exp(x·tableᵀ + bias), summed over the vocabulary for each row of x.
 
-    The [rows, vocab] matrix is the largest in training. It is never divided by its sums: the
-    gradient scales the narrow factors of its products instead.
+    The [rows, vocab] matrix is the largest in training, so it is never divided by its row sums. The
+    gradient scales the smaller matrices in its products instead.
     """
     logits = tf.nn.bias_add(_matmul(x, table, transpose_b=True), bias)
-    peak = tf.reduce_max(logits, 1, keepdims=True)
-    exponentials = tf.exp(logits - peak)  # [rows, vocab]
+    row_max = tf.reduce_max(logits, 1, keepdims=True)
+    exponentials = tf.exp(logits - row_max)  # [rows, vocab]
     total = tf.reduce_sum(exponentials, 1, keepdims=True)
 
     def gradient(dy: tf.Tensor) -> tuple[tf.Tensor, ...]:
@@ -120,4 +120,4 @@ def log_partition(x: tf.Tensor, table: tf.Tensor, bias: tf.Tensor) -> tuple[tf.T
             tf.matmul(scale, exponentials, transpose_a=True)[0],
         )
 
-    return (peak + tf.math.log(total))[:, 0], gradient
+    return (row_max + tf.math.log(total))[:, 0], gradient

@@ -17,9 +17,9 @@ class Recurrence(keras.layers.Layer):
     Args:
         cell: a `VanillaCell`, `GRUCell`, `LSTMCell` or another subclass of `Cell`.
         reverse: whether to read from the last step to the first. Outputs keep the inputs' order.
-        learned_state: whether the state to start from, when a call gives none, is a weight.
+        learned_state: whether the initial state is learned. A call can still give its own.
         return_state: whether to return `(outputs, *last_state)`.
-        bptt_window: after every this many unmasked steps, the state's gradient is cut.
+        bptt_window: the state's gradient is cut each time this many unmasked steps have passed.
     """
 
     def __init__(

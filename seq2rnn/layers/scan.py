@@ -25,25 +25,26 @@ def scan(
     """Applies `step` at each time step. Returns its outputs [batch, time, ...] and the last state.
 
     Args:
-        step: takes one time step of the inputs and the state, to a tuple of outputs and a state.
+        step: takes one time step of the inputs, and the state. It returns a tuple of outputs, and
+            the next state.
         inputs: a tensor, or a nest of them, of shape [batch, time, ...].
         state: a nest of [batch, ...] tensors.
         outputs: the type of each output.
         mask: [batch, time]. Where it is false the state is kept, and the outputs mean nothing.
         reverse: whether to go from the last step to the first. Outputs keep the inputs' order.
-        window: truncated backpropagation through time (Williams and Peng 1990). After every this
-            many unmasked steps, the state's value goes on but its gradient stops.
+        window: truncated backpropagation through time (Williams and Peng 1990). Each time this
+            many unmasked steps have passed, the state keeps its value but its gradient is cut.
     """
     # Only inside the loop is time the first axis, so that each step's slice is contiguous.
     inputs = tf.nest.map_structure(_swap_batch_and_time, inputs)
     mask = None if mask is None else _swap_batch_and_time(mask)
     time = tf.shape(tf.nest.flatten(inputs)[0])[0]
     sliced = tf.nest.map_structure(lambda x: tf.TensorArray(x.dtype, time).unstack(x), inputs)
-    edges = None
+    window_starts = None
     if window:
         counted = tf.ones([time, tf.shape(tf.nest.flatten(state)[0])[0]]) if mask is None else mask
         taken = tf.cumsum(tf.cast(counted, tf.int32), exclusive=True, reverse=reverse)
-        edges = (taken > 0) & tf.equal(taken % window, 0)  # [time, batch]
+        window_starts = (taken > 0) & tf.equal(taken % window, 0)  # [time, batch]
     if (recorded := _recorded_loops.get(None)) is not None:
         recorded.append([])
 
@@ -52,9 +53,9 @@ def scan(
         if recorded:  # The copy gets only the gradient of this step and of later ones.
             recorded[-1].append(state := tf.nest.map_structure(tf.identity, state))
         given = state
-        if edges is not None:
+        if window_starts is not None:
             given = _select_rows(
-                tf.gather(edges, t), tf.nest.map_structure(tf.stop_gradient, state), state
+                tf.gather(window_starts, t), tf.nest.map_structure(tf.stop_gradient, state), state
             )
         values, stepped = step(tf.nest.map_structure(lambda x: x.read(t), sliced), given)
         if mask is not None:
@@ -62,11 +63,11 @@ def scan(
         written = tuple(array.write(t, x) for array, x in zip(written, values, strict=True))
         return count + 1, stepped, written
 
-    blank = tuple(tf.TensorArray(dtype, time) for dtype in outputs)
+    empty = tuple(tf.TensorArray(dtype, time) for dtype in outputs)
     _, state, written = tf.while_loop(
         lambda *_: True,
         body,
-        (0, state, blank),
+        (0, state, empty),
         maximum_iterations=time,  # XLA needs the count in this form.
     )
     return tuple(_swap_batch_and_time(array.stack()) for array in written), state

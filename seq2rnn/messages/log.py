@@ -14,7 +14,7 @@ LOGGER = logging.getLogger("seq2rnn")
 
 class _StandardErrorHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        with suppress(OSError):  # The work must go on even if the log's reader has left.
+        with suppress(OSError):  # The work must go on even if standard error is a closed pipe.
             print(record.getMessage(), file=sys.stderr, flush=True)
 
 
@@ -30,7 +30,7 @@ def warn(message: str) -> None:
 
 
 def is_on_terminal() -> bool:
-    """Whether messages are being printed on a terminal, where a progress bar suits them."""
+    """Whether messages are being printed on a terminal, where a progress bar can be shown."""
     return _HANDLER in LOGGER.handlers and LOGGER.isEnabledFor(logging.INFO) and sys.stderr.isatty()
 
 

@@ -37,7 +37,7 @@ def shown(title: str) -> Iterator[Advance]:
 
 
 def count_lines(title: str, bursts: Iterable[list[T]], total: int | None) -> Iterator[list[T]]:
-    """Passes lists of lines on, and shows how many of them the caller has dealt with."""
+    """Yields the lists of lines, and shows how many lines the caller has finished."""
     done, started = 0, time.perf_counter()
     with shown(title) as show:
         show(0 if total else None, "starting")
@@ -49,7 +49,7 @@ def count_lines(title: str, bursts: Iterable[list[T]], total: int | None) -> Ite
 
 
 def count_items(title: str, items: Iterable[T], total: int) -> Iterator[T]:
-    """Passes very many items on, and shows how far that has got."""
+    """Yields the items of a long sequence, and shows how many of them are done."""
     with shown(title) as show:
         for done, item in enumerate(items, 1):
             if done % 10_000 == 0:
@@ -58,7 +58,7 @@ def count_items(title: str, items: Iterable[T], total: int) -> Iterator[T]:
 
 
 class _Estimate:
-    """Extrapolates from the first report, since resumed work does not start at zero."""
+    """Estimates the time left. It counts from the first report, as resumed work starts above 0."""
 
     def __init__(self) -> None:
         self.first: tuple[float, float] | None = None

@@ -1,4 +1,4 @@
-"""Shows a piece of the user's file in a message, at a length that stays readable."""
+"""Quotes text from the user's files in messages, and shortens it to a readable length."""
 
 from collections.abc import Collection
 from itertools import islice

@@ -1,1 +1,1 @@
-"""How good a model's output is, judged on plain text."""
+"""Measures of a model's output, computed on plain text."""

@@ -1,4 +1,4 @@
-"""How many labels are right, in all and class by class."""
+"""How many labels are right, overall and for each class."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,11 +10,11 @@ from seq2rnn.errors import UserError
 
 @dataclass(frozen=True)
 class Accuracy:
-    """Shares are in percent."""
+    """Accuracy, precision, recall and F1 are in percent."""
 
     accuracy: float
     labels: int
-    """How many were judged: one for each text, or for each word."""
+    """How many labels were scored: one for each text, or one for each word."""
     classes: dict[str, dict[str, float]]
     """For each class its `precision`, `recall` and `f1`, and its `count` in the references."""
 
@@ -32,18 +32,18 @@ class Accuracy:
 
 
 def measure_accuracy(guesses: Sequence[str], truths: Sequence[str]) -> Accuracy:
-    """A share of nothing, such as the precision of a class that was never guessed, is 0."""
+    """A ratio of 0 to 0, such as the precision of a class that was never predicted, counts as 0."""
     if not truths:
         raise UserError("There is nothing to score. Give at least one text with a label.")
-    guessed, wanted = Counter(guesses), Counter(truths)
-    right = Counter(truth for guess, truth in zip(guesses, truths, strict=True) if guess == truth)
+    predicted, expected = Counter(guesses), Counter(truths)
+    correct = Counter(truth for guess, truth in zip(guesses, truths, strict=True) if guess == truth)
     classes = {
         name: {
-            "precision": 100 * right[name] / max(guessed[name], 1),
-            "recall": 100 * right[name] / max(wanted[name], 1),
-            "f1": 200 * right[name] / (guessed[name] + wanted[name]),
-            "count": wanted[name],
+            "precision": 100 * correct[name] / max(predicted[name], 1),
+            "recall": 100 * correct[name] / max(expected[name], 1),
+            "f1": 200 * correct[name] / (predicted[name] + expected[name]),
+            "count": expected[name],
         }
-        for name in sorted((guessed.keys() | wanted.keys()) - {""})
+        for name in sorted((predicted.keys() | expected.keys()) - {""})
     }
-    return Accuracy(100 * right.total() / len(truths), len(truths), classes)
+    return Accuracy(100 * correct.total() / len(truths), len(truths), classes)

@@ -1,4 +1,4 @@
-"""How surprised a language model is by a text."""
+"""How well a language model predicts a text."""
 
 import math
 from dataclasses import asdict, dataclass
@@ -13,7 +13,7 @@ class Likelihood:
     """In nats for each token."""
     perplexity: float
     bits_per_character: float
-    """Unlike the other two, it can be compared between tokenizers."""
+    """Unlike the loss and the perplexity, it can be compared between tokenizers."""
     tokens: int
     characters: int
 

@@ -1,4 +1,4 @@
-"""Scores of any task, back from the JSON that they were stored as."""
+"""Reads the scores of any task from their JSON file."""
 
 import json
 from pathlib import Path

@@ -20,7 +20,7 @@ def make_cell(architecture: Architecture, inputs: int) -> Cell:
 
 
 def _make_custom_cell(architecture: Architecture, inputs: int) -> Cell:
-    """Takes a trial step, which builds the cell's own layers and shows its mistakes."""
+    """Makes the cell and runs one trial step, which builds its layers and reveals mistakes."""
     name, units = architecture.cell, architecture.hidden_size
     if name not in CUSTOM_CELLS:
         raise UserError(

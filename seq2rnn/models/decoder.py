@@ -16,7 +16,7 @@ DecoderState = tuple[State, ...]
 
 
 class EncodedSource(NamedTuple):
-    """What the decoder can see of a source. A language model sees nothing."""
+    """What the decoder gets of the source. For a language model it is empty."""
 
     memory: Memory | None = None
     embeddings: tf.Tensor | None = None  # [batch, source time, embedding], for the lexical shortcut
@@ -32,9 +32,10 @@ class DecoderOutput(NamedTuple):
 class Decoder(keras.layers.Layer):
     """A conditional recurrent decoder (Sennrich et al. 2017, section 2.1).
 
-    The first layer takes two steps on one state: a cell reads the previous piece, attention looks
-    at the source, and a second cell reads what it found. Further layers are residual. Without
-    attention the decoder knows the source only through the state that it starts from.
+    The first layer updates its state twice in each time step: one cell reads the previous piece,
+    attention computes a context from the source, and a second cell reads that context. Further
+    layers are residual. Without attention, the decoder knows the source only through its initial
+    state.
     """
 
     def __init__(self, architecture: Architecture, has_source: bool = True, **kwargs: Any) -> None:
@@ -65,7 +66,7 @@ class Decoder(keras.layers.Layer):
         return self.split_state(tf.tanh(self.bridge.call(mean)))
 
     def split_state(self, joined: tf.Tensor) -> DecoderState:
-        """A state from all its parts side by side, [batch, state_width]."""
+        """Splits a concatenated state [batch, state_width] into the layers' states."""
         layers = tf.split(joined, 1 + len(self.upper_cells), 1)
         return tuple(tuple(tf.split(layer, self.piece_cell.state_parts, 1)) for layer in layers)
 

@@ -18,7 +18,7 @@ from seq2rnn.search.step import take_rows
 
 
 class LookupTables(NamedTuple):
-    """What free running needs of the weights at every step, computed beforehand."""
+    """Values that free-running decoding needs at every step, computed once from the weights."""
 
     embedded: tf.Tensor  # [vocab, embedding]
     projected: tf.Tensor  # [vocab, gates]: the first cell's projection of each embedding
@@ -47,7 +47,7 @@ class DecoderModel(Model):
         self.output_bias = self.add_weight((vocab,), "zeros", name="output_bias")
 
     def shift_right(self, ids: tf.Tensor) -> tf.Tensor:
-        """The piece before each of `ids` [batch, time]. Before the first comes an end."""
+        """The piece before each of `ids` [batch, time]. The first gets the end of sentence."""
         return tf.pad(ids[:, :-1], [[0, 0], [1, 0]], constant_values=self.end_id)
 
     def embed_target(self, ids: tf.Tensor, dropout: Dropout) -> tuple[tf.Tensor, tf.Tensor]:
@@ -92,7 +92,7 @@ class DecoderModel(Model):
         return LookupTables(embedded, projected, tf.transpose(table), bias)
 
     def log_probabilities(self, readout: tf.Tensor) -> tf.Tensor:
-        """From readouts [batch, time, embedding] to every piece's, [batch, time, vocab]."""
+        """From readouts [batch, time, embedding] to log-probabilities [batch, time, vocab]."""
         table, bias = self._output_layer()
         columns = tf.nn.log_softmax(tf.matmul(readout, table, transpose_b=True) + bias)
         return tf.gather(columns, self.shortlist.column, axis=2) + self.shortlist.log_share

@@ -11,7 +11,7 @@ from seq2rnn.layers.normalisation import Normalisation
 from seq2rnn.models.cells import make_cell
 
 SHORTCUT = 0.3
-"""The weight of the embedding beside the first layer's states."""
+"""The scale of the projected embedding, which is added to the first layer's states."""
 
 
 class EncoderLayer(keras.layers.Layer):

@@ -44,7 +44,7 @@ class Ensemble(keras.Model):
         def step(previous: tf.Tensor, sentence: tf.Tensor, states: tuple) -> tuple:
             stepped = [f(previous, sentence, own) for f, own in zip(steps, states, strict=True)]
             logits, states = zip(*stepped, strict=True)
-            return _log_mean_exp(list(map(self._widen, self.members, logits))), states
+            return _log_mean_exp(list(map(self._on_shared_shortlist, self.members, logits))), states
 
         return step, first_states
 
@@ -55,8 +55,8 @@ class Ensemble(keras.Model):
     def from_config(cls, config: dict[str, Any]) -> Self:
         return cls(list(map(TranslationModel.from_config, config["members"])), config["name"])
 
-    def _widen(self, member: TranslationModel, logits: tf.Tensor) -> tf.Tensor:
-        """A member's log-probabilities of the ensemble's columns."""
+    def _on_shared_shortlist(self, member: TranslationModel, logits: tf.Tensor) -> tf.Tensor:
+        """A member's log-probabilities, for the columns of the ensemble's shortlist."""
         own, ids = member.shortlist, self.shortlist.ids
         log_probabilities = tf.nn.log_softmax(logits)
         if len(own.ids) == len(ids):

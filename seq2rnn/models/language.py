@@ -1,4 +1,4 @@
-"""The language model: a decoder with no source, which goes on from whatever it has read."""
+"""The language model: a decoder with no source, which continues the text that it has read."""
 
 import keras
 import tensorflow as tf
@@ -42,7 +42,7 @@ class LanguageModel(DecoderModel):
     def score(
         self, ids: tf.Tensor, state: tf.Tensor, dropout: Dropout = NO_DROPOUT, smoothing: float = 0
     ) -> tuple[tf.Tensor, tf.Tensor]:
-        """The loss of each of `ids` [batch, time] after the first, and the state to go on from."""
+        """The loss of each of `ids` [batch, time] after the first, and the last state."""
         readout, state = self.teacher_forced(ids[:, :-1], state, dropout)
         return self.cross_entropy(readout, ids[:, 1:], smoothing), state
 
@@ -50,7 +50,7 @@ class LanguageModel(DecoderModel):
         return tf.zeros([batch, self.decoder.state_width])
 
     def read_prompts(self, ids: tf.Tensor, length: tf.Tensor) -> tuple[tf.Tensor, DecoderState]:
-        """Each prompt's last piece, and the state before it. A prompt follows a line's end."""
+        """Each prompt's last piece, and the state before it. A prompt starts a new line."""
         ids = tf.pad(ids, [[0, 0], [1, 0]], constant_values=self.end_id)
         _, projected = self.embed_target(ids, NO_DROPOUT)
         zeros = self.decoder.split_state(self.zero_state(tf.shape(ids)[0]))

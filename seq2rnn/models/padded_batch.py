@@ -13,14 +13,14 @@ class PaddedBatch(NamedTuple):
 
     @classmethod
     def from_lists(cls, rows: Sequence[Sequence[int]], end_id: int) -> "PaddedBatch":
-        """From sentences without their ends."""
+        """From lists of ids that have no end of sentence."""
         lengths = np.array([len(row) + 1 for row in rows], np.int32)
         ids = [[*row, *[end_id] * (lengths.max() - len(row))] for row in rows]
         return cls(tf.constant(ids, tf.int32), tf.constant(lengths))
 
     @classmethod
     def from_ids(cls, ids: tf.Tensor, end_id: int) -> "PaddedBatch":
-        """Each row goes up to its first `end_id`."""
+        """From padded ids. Each row ends at its first `end_id`."""
         ids = tf.cast(ids, tf.int32)
         ends_before = tf.cumsum(tf.cast(ids == end_id, tf.int32), 1, exclusive=True)
         return cls(ids, tf.reduce_sum(tf.cast(ends_before == 0, tf.int32), 1))
@@ -36,4 +36,4 @@ class PaddedBatch(NamedTuple):
 
 
 BATCH_SPEC = PaddedBatch(tf.TensorSpec([None, None], tf.int32), tf.TensorSpec([None], tf.int32))
-"""A signature with open shapes, so that one trace serves every batch."""
+"""A signature with no fixed sizes, so that one trace serves every batch."""

@@ -4,11 +4,12 @@ import numpy as np
 
 
 class Shortlist:
-    """The pieces that the output layer chooses from: those that training targets hold.
+    """The pieces that the output layer chooses from: those that occur in training targets.
 
-    A third of a joint vocabulary is never a target, and the output layer is the model's largest
-    product. So the pieces that are left out share one column, the unknown piece's, in equal parts.
-    Any text keeps a probability, and a search, which bans that column, never writes them.
+    A third of a joint vocabulary never occurs in a target, and the output layer is the model's
+    largest matrix product. So the other pieces all use the unknown piece's column, and share its
+    probability equally. Every text therefore still has a probability. A search bans that column, so
+    it never writes those pieces.
     """
 
     def __init__(self, ids: Sequence[int], vocab: int, unknown_id: int) -> None:

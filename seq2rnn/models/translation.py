@@ -56,7 +56,7 @@ class TranslationModel(DecoderModel):
         return readout, output.attention  # [batch, time, embedding], [batch, time, source time]
 
     def encode(self, source: PaddedBatch, dropout: Dropout) -> tuple[EncodedSource, DecoderState]:
-        """What the decoder can look back at, and the state that it starts from."""
+        """The encoded source, and the decoder's initial state."""
         architecture, decoder, mask = self.architecture, self.decoder, source.mask
         projected = embed(
             self.source_embedding, source.ids, architecture, dropout, self.encoder.project
@@ -100,8 +100,9 @@ class TranslationModel(DecoderModel):
     ) -> tf.Tensor:
         """The `decoder_inputs` of scheduled sampling (Bengio et al. 2015).
 
-        The decoder runs free, but its guess is corrected wherever `forced` [batch, time] is true.
-        No gradient passes through a guess, so scoring with the result trains on this very run.
+        The decoder reads its own predictions, except where `forced` [batch, time] is true: there it
+        reads the true piece. No gradient passes through a prediction, so scoring with the result
+        gives the same gradient as training on this run directly.
         """
         step, state = self.start_decoding(source, self.lookup_tables())
         sentence = tf.range(tf.shape(target.ids)[0])

@@ -14,7 +14,7 @@ NamedVariables = dict[str, keras.Variable | tf.Variable]
 
 
 def named_weights(layer: keras.layers.Layer) -> NamedVariables:
-    """Every weight, by the path of attributes that leads to it. A shared one has its first path."""
+    """Every weight, named by the attributes that lead to it. A shared one gets its first name."""
     named: NamedVariables = {}
     for path, weight in _walk(layer, (), seen=set()):
         if named.setdefault("/".join(path), weight) is not weight:

@@ -1,4 +1,4 @@
-"""Charts as SVG to put inside a page. None holds a word of the user's text."""
+"""Charts as SVG to put inside a page. They never contain any of the user's text."""
 
 import io
 import re
@@ -39,7 +39,7 @@ class Chart(NamedTuple):
 
 
 def training_charts(records: Sequence[dict[str, Any]]) -> Iterator[Chart]:
-    """A chart for each figure that the records hold."""
+    """A chart for each quantity in the records."""
 
     def points(key: str) -> Points:
         return [(x["step"], x[key]) for x in records if x.get(key) is not None]
@@ -115,7 +115,7 @@ def _axes(x: str, y: str) -> Axes:
 
 
 def _svg(axes: Axes) -> Markup:
-    """Without what only a file of its own needs: a prologue, namespaces and metadata."""
+    """The chart as inline SVG, without the prologue, namespaces and metadata that a file needs."""
     text, figure = io.StringIO(), axes.get_figure(root=True)
     assert figure
     figure.savefig(text, format="svg")

@@ -14,7 +14,7 @@ from seq2rnn.models.padded_batch import PaddedBatch
 from seq2rnn.text.segment import Pair
 
 ROWS = 32
-FARTHEST = 50
+MAX_STEPS_BACK = 50
 VANISHED, FADED, EXPLODED = 0.01, 0.3, 10
 """These are sizes relative to the gradient one step back."""
 
@@ -25,7 +25,7 @@ class Probe(NamedTuple):
     position: np.ndarray
     """[batch]: the step at which each row's loss is taken."""
     loop: int
-    """Which of the model's loops to look into."""
+    """The index of the model's loop whose states are measured."""
 
 
 def gradient_flow(
@@ -37,7 +37,7 @@ def gradient_flow(
 
 
 def measure(probe: Probe) -> np.ndarray:
-    """Follows back only what reaches the state one step before the loss.
+    """Measures only the gradient that passes through the state one step before the loss.
 
     A loss that also reads earlier states directly, as a classifier's does, would hide the decay.
     """
@@ -59,43 +59,49 @@ def measure(probe: Probe) -> np.ndarray:
 
 
 def verdict(sizes: np.ndarray) -> str:
-    """What `gradient_flow`'s sizes say, in a plain word."""
-    shares = sizes / sizes[0]
-    if shares.max() > EXPLODED:
-        back = shares.argmax() + 1
-        return f"The gradient explodes: {back} steps back it is {shares.max():,.0f} times as large."
-    if shares[-1] < VANISHED:
-        back = np.flatnonzero(shares >= VANISHED)[-1] + 1
+    """A sentence that explains the sizes from `gradient_flow`."""
+    ratios = sizes / sizes[0]
+    if ratios.max() > EXPLODED:
+        back = ratios.argmax() + 1
+        return f"The gradient explodes: {back} steps back it is {ratios.max():,.0f} times as large."
+    if ratios[-1] < VANISHED:
+        back = np.flatnonzero(ratios >= VANISHED)[-1] + 1
         return (
             f"The gradient vanishes: beyond {back} steps back, less than {VANISHED:.0%} of it is "
             "left, so this state learns little from anything that far away."
         )
-    word = "fades, but does not vanish" if shares[-1] < FADED else "neither vanishes nor explodes"
-    return f"The gradient {word}: {len(sizes)} steps back, it has {shares[-1]:.0%} of its size."
+    word = "fades, but does not vanish" if ratios[-1] < FADED else "neither vanishes nor explodes"
+    return f"The gradient {word}: {len(sizes)} steps back, it has {ratios[-1]:.0%} of its size."
 
 
 def _probe(predictor: Translator | Labeller | Generator, pairs: Sequence[Pair]) -> Probe | None:
     if isinstance(predictor, Generator):
         text, model = predictor.encode(pairs), predictor.model
-        ids = text.windows(np.arange(ROWS) * len(text) // ROWS, FARTHEST + 2)
+        ids = text.windows(np.arange(ROWS) * len(text) // ROWS, MAX_STEPS_BACK + 2)
         zeros = model.zero_state(ROWS)
-        return Probe(lambda: model.score(ids, zeros)[0][:, -1], np.full(ROWS, FARTHEST), -1)
-    whole = [pair for pair in pairs if all(pair)]
+        return Probe(lambda: model.score(ids, zeros)[0][:, -1], np.full(ROWS, MAX_STEPS_BACK), -1)
+    complete = [pair for pair in pairs if all(pair)]
     if isinstance(predictor, Translator):
-        return _translation(predictor, whole)
-    return _labelling(predictor, whole)
+        return _translation(predictor, complete)
+    return _labelling(predictor, complete)
 
 
 def _translation(translator: Translator, pairs: Sequence[Pair]) -> Probe | None:
     """The loss of a target's last piece, and the decoder's state."""
-    reader, writer = translator.spec.tokenizers
-    rows = [(reader.encode(s)[: 4 * FARTHEST], writer.encode(t)[: FARTHEST + 1]) for s, t in pairs]
+    source_tokenizer, target_tokenizer = translator.spec.tokenizers
+    rows = [
+        (
+            source_tokenizer.encode(s)[: 4 * MAX_STEPS_BACK],
+            target_tokenizer.encode(t)[: MAX_STEPS_BACK + 1],
+        )
+        for s, t in pairs
+    ]
     if not rows:
         return None
     sources, targets = zip(*sorted(rows, key=lambda row: len(row[1]))[-ROWS:], strict=True)
     source, target = (
-        PaddedBatch.from_lists(sources, reader.end_id),
-        PaddedBatch.from_lists(targets, writer.end_id),
+        PaddedBatch.from_lists(sources, source_tokenizer.end_id),
+        PaddedBatch.from_lists(targets, target_tokenizer.end_id),
     )
     last = target.length.numpy() - 2
     return Probe(lambda: _at(translator.model.score(source, target).loss, last), last, -1)
@@ -107,19 +113,19 @@ def _labelling(labeller: Labeller, pairs: Sequence[Pair]) -> Probe | None:
     numbers = {label: number for number, label in enumerate(labeller.labels)}
     rows = []
     for text, target in pairs:
-        ids = tokenizer.encode(text)[: FARTHEST + 1]
+        ids = tokenizer.encode(text)[: MAX_STEPS_BACK + 1]
         labels = labeller.split(target)[: max(model.starts_span[ids].sum(), 1)]
         if labels[-1] in numbers:
             rows.append((ids, [numbers.get(label, 0) for label in labels]))
     if not rows:
         return None
     texts, truths = zip(*sorted(rows, key=lambda row: len(row[0]))[-ROWS:], strict=True)
-    pieces, right = (
+    pieces, label_batch = (
         PaddedBatch.from_lists(texts, tokenizer.end_id),
         PaddedBatch.from_lists(truths, 0),
     )
     return Probe(
-        lambda: _at(model.score(pieces, right), right.length - 2),
+        lambda: _at(model.score(pieces, label_batch), label_batch.length - 2),
         pieces.length.numpy() - 2,
         -2 if model.architecture.bidirectional else -1,
     )

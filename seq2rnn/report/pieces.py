@@ -1,4 +1,4 @@
-"""From a tokenizer's pieces to text that a browser can shape: whole characters, whole syllables."""
+"""Groups a tokenizer's pieces into whole characters and syllables, which a browser can display."""
 
 import re
 from collections.abc import Sequence

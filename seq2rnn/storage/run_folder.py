@@ -1,4 +1,4 @@
-"""A run's folder, and the lock that keeps it to one `fit` at a time."""
+"""A run's folder, and the lock that lets only one `fit` use it at a time."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from seq2rnn.text.segment import Pair
 
 
 class StoredSplit:
-    """A copy of a split's cleaned pairs, so that a run can be judged without its corpus."""
+    """A copy of a split's cleaned pairs, so that a run can be evaluated without its corpus."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -27,7 +27,7 @@ class StoredSplit:
             write_lines(path, (pair[side] for pair in pairs))
 
     def read(self) -> list[Pair]:
-        """Empty if there is no such split."""
+        """The pairs, or an empty list if the run has no such split."""
         if not all(path.exists() for path in self.files):
             return []
         return list(map(Pair, *read_aligned(self.files)))
@@ -66,8 +66,11 @@ class Run:
             yield
 
     def last_checkpoint(self) -> Checkpoint | None:
-        """None for a new run. A run writes a checkpoint first, so other files without one are the
-        user's own."""
+        """The newest checkpoint, or None for a new run.
+
+        A run writes a checkpoint before anything else. So in a folder without one, any files belong
+        to the user and must not be overwritten.
+        """
         checkpoint = read_checkpoint(self.checkpoints)
         ours = self.config, self.model, self.metrics, self.report, self.dev.folder, self.test.folder
         taken = [path.name for path in ours if path.exists()]
@@ -79,7 +82,7 @@ class Run:
         return checkpoint
 
     def best_rank(self) -> list[float]:
-        """How the stored model did in validation. With no model it is empty, which ranks last."""
+        """The stored model's validation result. With no model it is empty, which ranks last."""
         with suppress(FileNotFoundError, UserError):
             return read_arrays(self.model / WEIGHTS)[0]["rank"]
         return []
@@ -92,7 +95,7 @@ class Run:
             raise cannot_write(self.metrics, error) from error
 
     def records(self) -> list[dict[str, Any]]:
-        """All of the log, but for any record that a crash cut short or that is being written."""
+        """Every record in the log, except one that a crash cut short or that is being written."""
         records = []
         for line in self.metrics.read_bytes().splitlines() if self.metrics.exists() else []:
             with suppress(ValueError):
@@ -100,5 +103,5 @@ class Run:
         return records
 
     def rewind_log(self, step: int) -> None:
-        """Forgets the records of steps that will be taken again."""
+        """Removes the records after `step`, because those steps will be taken again."""
         write_lines(self.metrics, (json.dumps(x) for x in self.records() if x["step"] <= step))

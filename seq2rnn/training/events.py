@@ -14,7 +14,8 @@ from seq2rnn.io.atomic import cannot_write
 def event_writer(folder: Path) -> Callable[[dict[str, Any]], None]:
     if find_spec("tensorboard") is None:
         return lambda record: None
-    # A run's folder stays empty until its first checkpoint, so the file waits for a record.
+    # A run's folder must stay empty until its first checkpoint, so the file is made only when the
+    # first record comes.
     writer = cache(lambda: tf.summary.create_file_writer(str(folder)))
 
     def write(record: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""A batch's gradient, from shards that run on threads, on devices, in rounds and on workers."""
+"""Computes a batch's gradient in shards, over threads, devices, accumulation rounds and workers."""
 
 import math
 from collections.abc import Sequence
@@ -23,11 +23,11 @@ class Gradient(NamedTuple):
     """Summed over the tokens. It is NaN if it or the gradient is not finite."""
     tokens: int
     parts: tuple[tf.Tensor, ...]
-    """Vectors that add up to the gradient. Their number is fixed, or XLA would compile anew."""
+    """Vectors whose sum is the gradient. Their number is fixed, or XLA would compile again."""
 
 
 class Gradients:
-    """Of n shards in all, shard i takes every n-th row from the i-th, and has its own dropout."""
+    """With n shards in all, shard i takes rows i, i + n, i + 2n... and has its own dropout."""
 
     def __init__(
         self,
@@ -44,8 +44,8 @@ class Gradients:
         self.shards = cluster.size * self.replicas * self.training.accumulation
         self.size = sum(math.prod(weight.shape) for weight in weights.values())
         signature = [self.batches.signature, _SEED, _SCALAR]
-        self._on_one = device.compile(self._shard, signature, self.training.xla)
-        self._on_all = device.compile(self._mirrored, [signature] * self.replicas)
+        self._run_shard = device.compile(self._shard, signature, self.training.xla)
+        self._run_mirrored = device.compile(self._mirrored, [signature] * self.replicas)
 
     def compute(self, rows: np.ndarray, step: int, spent: float) -> Gradient:
         own = range(self.cluster.rank, min(self.shards, len(rows)), self.cluster.size)
@@ -80,10 +80,10 @@ class Gradients:
             ]
 
         if not self.device.strategy:
-            return list(self.device.map(lambda n: self._on_one(*arguments(n)), numbers))
+            return list(self.device.map(lambda n: self._run_shard(*arguments(n)), numbers))
         # Every device must run. One that has no shard repeats another's, and is ignored.
         filled = np.resize(numbers, self.replicas).tolist()
-        return list(self._on_all(*map(arguments, filled))[: len(numbers)])
+        return list(self._run_mirrored(*map(arguments, filled))[: len(numbers)])
 
     def _mirrored(self, *arguments: list) -> tuple[tuple[Loss, tf.Tensor], ...]:
         strategy: Any = self.device.strategy
@@ -94,7 +94,7 @@ class Gradients:
         return strategy.experimental_local_results(strategy.run(shard, spread))
 
     def _shard(self, batch: Any, seed: tf.Tensor, spent: tf.Tensor) -> tuple[Loss, tf.Tensor]:
-        """The gradient is one vector, since a graph's call pays for each tensor that it passes."""
+        """The gradient is one flat vector, since each tensor that a graph returns costs time."""
         with products_in(self.training.precision):
             with tf.GradientTape() as tape:
                 loss = self.objective.loss(batch, Dropout(seed, self.training.xla), spent)

@@ -29,16 +29,16 @@ from seq2rnn.training.update import Update, Updater
 
 MAX_SKIPPED_IN_A_ROW = 5
 STEPS_BETWEEN_RELEASES = 64
-"""Batches of many shapes leave holes in the heap, which add up until memory is given back."""
+"""Batches of many shapes fragment the heap, which grows until free memory is released."""
 
 
 class Trainer:
     """Trains a model to the end of its budget, from wherever `progress` stands.
 
-    Every worker of a cluster runs this loop in step, on the chief's clock.
+    All workers of a cluster run this loop in lockstep, and all use the chief's clock.
 
     Args:
-        run: where to write, which only the chief does.
+        run: the folder to write to. It is None on every worker except the chief.
         started: when this process began work on the run, by `time.monotonic`.
     """
 
@@ -62,10 +62,10 @@ class Trainer:
         assign(self.updater.weights, weights)
 
     def restore(self, arrays: Arrays) -> None:
-        """Loads a checkpoint's arrays, except states carried between batches of another size."""
+        """Loads a checkpoint's arrays. Carried states are skipped if the batch size has changed."""
         state = self.updater.state
-        fitting = {name: x for name, x in arrays.items() if name in state}
-        assign(state, values_of(self.updater.carried) | fitting)
+        matching = {name: x for name, x in arrays.items() if name in state}
+        assign(state, values_of(self.updater.carried) | matching)
 
     def train(self, callbacks: Sequence[Callback] = ()) -> None:
         """Ctrl-C or SIGTERM, at any worker, takes effect once the step is done and saved."""
@@ -78,7 +78,7 @@ class Trainer:
                     record = self._validate()
                     self.progress.finished = self.schedule.over
                     self._save()
-                    if self._call_back(callbacks, record) or self.progress.finished:
+                    if self._run_callbacks(callbacks, record) or self.progress.finished:
                         return
                 rate, began = self.schedule.learning_rate, time.perf_counter()
                 update = self._update(*next(batches), rate)
@@ -101,8 +101,8 @@ class Trainer:
 
     def _sync_clock_and_signals(self, received: list[int]) -> bool:
         """Sets the time, and tells whether any worker has been asked to stop."""
-        news = np.array([self.meter.clock() * self.cluster.chief, len(received)])
-        self.progress.seconds, requests = map(float, np.asarray(self.cluster.sum(news)))
+        own = np.array([self.meter.clock() * self.cluster.chief, len(received)])
+        self.progress.seconds, requests = map(float, np.asarray(self.cluster.sum(own)))
         return requests > 0
 
     def _batches(self) -> Iterator[tuple[np.ndarray, int]]:
@@ -112,7 +112,7 @@ class Trainer:
             # A resumed run may have batches of another size, so the fraction is what counts.
             progress.position = round(max(progress.epochs - progress.epoch, 0) * len(plan))
             yield from ((plan[n], len(plan)) for n in range(progress.position, len(plan)))
-            del plan  # Two epochs' plans at once would be a large corpus's peak of memory.
+            del plan  # On a large corpus, holding two plans would raise the peak memory.
             progress.epoch += 1
 
     def _update(self, rows: np.ndarray, epoch_length: int, rate: float) -> Update:
@@ -150,17 +150,17 @@ class Trainer:
         best = self.run is not None and result.rank > self.run.best_rank()
         if best:
             self._save_model(result.rank)
-        record, news = {"dev_loss": result.loss}, f"Step {step:,}: dev loss {result.loss:.3f}"
+        record, message = {"dev_loss": result.loss}, f"Step {step:,}: dev loss {result.loss:.3f}"
         if result.metric:
             record[f"dev_{result.metric.lower()}"] = result.score
-            news += f", {result.metric} {result.score:.1f}"
+            message += f", {result.metric} {result.score:.1f}"
         record = self.meter.log(record)
-        log.info(news + ", the best so far" * best)
+        log.info(message + ", the best so far" * best)
         if self.schedule.record(result) and not self.schedule.over:
             log.info(f"No gain in {self.training.patience} validations: the final decay begins.")
         return record
 
-    def _call_back(self, callbacks: Sequence[Callback], record: dict[str, Any]) -> bool:
+    def _run_callbacks(self, callbacks: Sequence[Callback], record: dict[str, Any]) -> bool:
         """Whether a callback, on any worker, asks to stop. Every callback is called."""
         requests = sum(bool(callback(dict(record))) for callback in callbacks)
         stop = bool(self.cluster.sum(np.float64(requests)) > 0) and not self.progress.finished

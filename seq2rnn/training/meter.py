@@ -18,7 +18,7 @@ class Meter:
 
     def __init__(self, run: Run | None, progress: Progress, started: float) -> None:
         self.run, self.progress = run, progress
-        self.zero = started - progress.seconds
+        self.clock_start = started - progress.seconds
         self.logged_at = progress.seconds = self.clock()
         self.loss_sum = self.tokens = self.seconds = 0.0  # Since the last record.
         self.updates: list[Update] = []
@@ -27,7 +27,7 @@ class Meter:
         self.learning_rate = self.speed = 0.0
 
     def clock(self) -> float:
-        return time.monotonic() - self.zero
+        return time.monotonic() - self.clock_start
 
     def count(self, update: Update, learning_rate: float, seconds: float) -> None:
         loss, tokens = update.loss, update.tokens

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from seq2rnn.models.weights import NamedVariables
 
 Callback = Callable[[dict[str, Any]], object]
-"""Is given each validation's record. If it returns a true value, training stops."""
+"""A function that gets each validation's record. If it returns a true value, training stops."""
 
 
 class Validation(NamedTuple):
@@ -32,7 +32,7 @@ class Validation(NamedTuple):
 
 
 class Loss(NamedTuple):
-    """The first two may have any shape. The loop takes their sums."""
+    """`losses` and `tokens` may have any shape. The loop takes their sums."""
 
     losses: tf.Tensor
     tokens: tf.Tensor
@@ -44,7 +44,7 @@ class Batches(Protocol):
     signature: Any
     """The `tf.TensorSpec`s of a batch."""
     carried: NamedVariables
-    """Variables that go from one batch to the next. They have a row for each row of a batch."""
+    """Variables that are carried from one batch to the next, with a row for each batch row."""
 
     def plan(self, epoch: int) -> Sequence[np.ndarray]:
         """The epoch's batches, as the numbers of their examples. It depends only on the epoch."""

@@ -1,4 +1,4 @@
-"""How one weight follows its gradient."""
+"""The optimizers. Each one updates a single weight from its gradient."""
 
 import keras
 import tensorflow as tf
@@ -8,7 +8,7 @@ from seq2rnn.config.resolved import Hyperparameters
 BETA_1, BETA_2, EPSILON = 0.9, 0.99, 1e-8
 BASIS_UPDATE_INTERVAL = 40
 COVARIANCE_DECAY = 0.7
-"""The share of the covariance that is kept from one update of the basis to the next."""
+"""The fraction of the covariance that is kept from one update of the basis to the next."""
 
 
 class Adam:
@@ -25,7 +25,7 @@ class Adam:
         return {name: x for name, x in vars(self).items() if isinstance(x, tf.Variable)}
 
     def step(self, gradient: tf.Tensor, rate: tf.Tensor, count: tf.Tensor) -> None:
-        """Takes the `count`-th step, from 1."""
+        """Takes step number `count`, counted from 1."""
         direction = self.direction(gradient, count)
         self.weight.assign(self.weight - rate * (direction + self.decay * self.weight))
 
@@ -38,9 +38,9 @@ class Adam:
 class Soap(Adam):
     """Adam along the principal axes of a matrix's gradient (Vyas et al. 2024, section 7.1).
 
-    A gradient's entries are strongly correlated, and Adam, which scales each by itself, is blind
-    to that. Only a matrix's shorter side is rotated. Unlike in the paper, the axes are found from
-    the mean gradient, so that nothing has to be gathered between updates of the basis.
+    A gradient's entries are strongly correlated. Adam scales each entry separately, so it cannot
+    use that. Only a matrix's shorter side is rotated. Unlike in the paper, the axes are found from
+    the mean gradient, so that nothing has to be accumulated between updates of the basis.
     """
 
     def __init__(self, weight: keras.Variable, decay: float) -> None:
@@ -55,7 +55,7 @@ class Soap(Adam):
         return self._map(self.basis, rotated)
 
     def update_basis(self) -> None:
-        """Finds the axes anew, and carries both moments over to them."""
+        """Computes the axes again, and rotates both moments into the new basis."""
         mean = self._map(self.basis, self.mean)
         unit = tf.math.l2_normalize(mean, epsilon=1e-30)
         latest = tf.matmul(unit, unit, transpose_a=self.axis == 1, transpose_b=self.axis == 0)

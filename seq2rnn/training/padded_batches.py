@@ -26,8 +26,8 @@ class PaddedBatches:
     def get(self, rows: np.ndarray) -> tuple[PaddedBatch, PaddedBatch]:
         sides = self.examples.source.padded(rows), self.examples.target.padded(rows)
         if self.training.xla:
-            # The rows that fill a bucket up must count no token. A row of labels has an end that
-            # is not counted, so there an empty row has the length 1.
+            # The rows that pad a batch to its bucket must add no tokens. The end of a row of labels
+            # is not counted, so an empty row of labels has the length 1.
             sides = to_bucket(*sides, extra_target_length=int(self.examples.target_is_labels))
         return PaddedBatch(*sides[0]), PaddedBatch(*sides[1])
 

@@ -18,7 +18,7 @@ class Progress:
     budget_set_at: dict[str, float] = field(default_factory=dict)
     """`used` at the moment when the present budget began."""
     early_decay: list[int] | None = None
-    """The first and last step of the decay that exhausted patience brought forward."""
+    """The first and last step of the decay, if it started early because patience ran out."""
     finished: bool = False
 
     validated_step: int = 0

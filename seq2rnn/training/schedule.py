@@ -1,4 +1,4 @@
-"""The learning rate, the time to validate and the time to stop, all as shares of the budget."""
+"""The learning rate, when to validate and when to stop, all from the fraction of budget used."""
 
 import math
 
@@ -7,27 +7,28 @@ from seq2rnn.training.objective import Validation
 from seq2rnn.training.progress import Progress
 
 MAX_WARMUP = 0.1
-"""The share of the budget by which the warm-up is over, however few steps that was."""
+"""The warm-up ends at this fraction of the budget at the latest, even after few steps."""
 VALIDATIONS = 10
 MIN_STEPS_BETWEEN_VALIDATIONS = 100
 EARLY_DECAY = 0.2
-"""The length of a decay that starts early, as a share of the steps before it."""
+"""The length of a decay that starts early, as a fraction of the steps before it."""
 
 
 class Schedule:
-    """Warms up, holds, then falls in a straight line to zero as the first limit is reached."""
+    """The rate warms up, stays constant, then falls linearly to zero at the end of the budget."""
 
     def __init__(self, training: Hyperparameters, progress: Progress) -> None:
         self.training = training
         self.progress = progress
 
     def begin(self) -> None:
-        """Starts the whole schedule afresh, over whatever is left of the budget."""
+        """Starts the whole schedule again, over whatever is left of the budget."""
         progress = self.progress
         progress.budget_set_at = progress.used
         progress.early_decay, progress.finished = None, False
         progress.validated_share = progress.validations_without_gain = 0
-        # At the full rate a model is worse than when annealed. Patience must not count that.
+        # A model scores worse at the full rate than after the decay, so patience must not compare
+        # with the earlier best.
         progress.best_score = progress.best_loss = None
 
     @property
@@ -65,7 +66,7 @@ class Schedule:
         return marks[1] > marks[0] and steps >= MIN_STEPS_BETWEEN_VALIDATIONS
 
     def record(self, validation: Validation) -> bool:
-        """Counts a validation against patience. True if that starts the decay early."""
+        """Records a validation. Returns True if patience has run out and the decay starts early."""
         progress = self.progress
         progress.validated_step, progress.validated_share = progress.step, self.spent
         progress.validations_without_gain += 1

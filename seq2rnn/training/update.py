@@ -1,4 +1,4 @@
-"""One update: a batch's gradient, clipped as a whole, then the weights' steps side by side."""
+"""One update: computes a batch's gradient, clips its norm and updates the weights in parallel."""
 
 import math
 import sys
@@ -49,8 +49,8 @@ class Updater:
             }
         self.gradients = Gradients(objective, self.trainable, training, seed, device, cluster)
         # A step's shapes are fixed, so XLA compiles it once, into a few passes over each weight.
-        # Elsewhere than on Linux it may be missing: Apple's GPU plug-in has none. Nor can it write
-        # to several devices.
+        # Outside Linux, XLA may be missing: Apple's GPU plug-in does not have it. XLA also cannot
+        # write to several devices.
         xla = sys.platform == "linux" and not device.strategy
         self._group_steps = [
             tf.function(partial(self._step, group), jit_compile=xla, autograph=False)
@@ -81,9 +81,9 @@ class Updater:
         return Update(loss, tokens, norm, norm > self.training.clip_norm)
 
     def synchronise(self) -> None:
-        """Gives every worker the chief's state, and the rows that the other workers carry.
+        """Gives every worker the chief's state, and the carried states of the other workers.
 
-        All take the same steps, but processors of different kinds round differently.
+        All workers take the same steps, but different kinds of processor round differently.
         """
         if self.cluster.size == 1:
             return

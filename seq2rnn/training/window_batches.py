@@ -1,7 +1,7 @@
 """Batches for truncated backpropagation through time over one running text.
 
-The text is a ring of pieces. Streams start evenly spread around it, and at every step each goes on
-by one window, from the state in which its last window left it.
+The text is treated as a ring of pieces. Several streams start at evenly spaced points on it. At
+every step each stream reads one more window, starting from the state after its last window.
 """
 
 import math
