@@ -17,7 +17,7 @@ def report(
     verbose: options.Verbose = False,
     cells: options.Cells = None,
 ) -> None:
-    """Write a run's report.html anew. It works while the run goes on, too."""
+    """Write a run's report.html again. It works while the run goes on, too."""
     from seq2rnn.report.page import write_report
     from seq2rnn.storage.run_folder import Run
 
@@ -27,7 +27,7 @@ def report(
     )
     if not (run.config.is_file() and run.metrics.is_file()):
         raise UserError(
-            f"{folder} is no run that has begun to train. Give the `output` of a `fit`."
+            f"{folder} is not a run that has begun to train. Give the `output` of a `fit`."
         )
     trained = run.model.is_dir()
     write_report(

@@ -44,7 +44,9 @@ def load_config(
         raise draft.error((), problem)
     for override in overrides:
         draft = apply_override(draft, override)
-    draft.values = _Preparer(draft, folder).prepare(draft.values, ())
+    draft.values = _Preparer(draft, folder, from_python=isinstance(config, Mapping)).prepare(
+        draft.values, ()
+    )
     try:
         checked = Config.model_validate(draft.values)
     except ValidationError as error:
@@ -62,14 +64,15 @@ def dump_config(config: Config) -> str:
 class _Preparer:
     """Prepares a draft for the schema: checks its keys, drops nulls and makes paths absolute."""
 
-    def __init__(self, draft: Draft, config_folder: Path) -> None:
+    def __init__(self, draft: Draft, config_folder: Path, from_python: bool) -> None:
         self.draft = draft
         self.config_folder = config_folder
+        self.from_python = from_python
 
     def prepare(self, value: Any, key: Key) -> Any:
         if key[-1:] == ("pairs",):
             return value
-        if key and settings()[dotted(key)].is_split and is_table(value):
+        if self.from_python and key and settings()[dotted(key)].is_split and is_table(value):
             return {"pairs": value}
         if isinstance(value, Mapping) and keys_in(dotted(key)):
             return self._section(value, key)

@@ -68,6 +68,8 @@ class Part(Section):
         given = {key for key in ("path", "source", "target", "pairs") if getattr(self, key)}
         if given not in ({"path"}, {"source", "target"}, {"pairs"}):
             raise ValueError("give either `path`, or both `source` and `target`, or `pairs`")
+        if self.pairs and (self.header or self.encoding):
+            raise ValueError("pairs in memory have no `header` row and no `encoding`")
         if self.path and isinstance(self.encoding, tuple):
             raise ValueError("give one `encoding` for a `path`")
         return self

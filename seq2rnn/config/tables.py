@@ -28,10 +28,10 @@ def _is_sequence(value: Any) -> bool:
 
 def _read_table(value: Any) -> MemoryTable:
     header = []
-    if hasattr(value, "itertuples"):  # A pandas DataFrame marks missing values in many ways.
+    if hasattr(value, "itertuples"):  # It is a pandas DataFrame.
         header = [name for name in value.columns if isinstance(name, str)]
         header = header if len(header) == len(value.columns) else []
-        value = value.astype(object).where(value.notna(), None).itertuples(index=False)
+        value = value.itertuples(index=False)
     if not _is_sequence(value):
         raise ValueError("give a list of pairs or a DataFrame")
     rows: list[list[str]] = []
@@ -45,13 +45,16 @@ def _read_table(value: Any) -> MemoryTable:
 
 def _text(cell: Any, row: int) -> str:
     """A missing value is blank, and a list, such as a sentence's tags, is joined by spaces."""
-    if cell is None or (isinstance(cell, float) and cell != cell):
+    if isinstance(cell, str):
+        return str(cell)
+    if str(cell) in ("None", "nan", "<NA>", "NaT"):
         return ""
     if isinstance(cell, bytes):
         raise ValueError(f"row {row} holds bytes, which must be decoded to text")
     if _is_sequence(cell):
         return " ".join(_text(word, row) for word in cell)
-    return str(cell).lower() if isinstance(cell, Number) else str(cell)
+    # One missing value makes pandas turn a whole column of integers into floats.
+    return str(cell).lower().removesuffix(".0") if isinstance(cell, Number) else str(cell)
 
 
 TableSetting = Annotated[

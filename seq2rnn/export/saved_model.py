@@ -1,6 +1,8 @@
 """Writes a SavedModel that runs without seq2rnn."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import tensorflow as tf
@@ -36,7 +38,7 @@ def write_saved_model(module: ExportModule, folder: str | Path, *, ids: bool) ->
         root.controlled = tf.function(serve, input_signature=inputs, autograph=False)
         signatures["controlled"] = root.controlled
 
-    with replacing(folder) as draft:
+    with replacing(folder) as draft, _root_logger_unchanged():
         options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
         try:
             tf.saved_model.save(root, str(draft), signatures, options)
@@ -45,6 +47,16 @@ def write_saved_model(module: ExportModule, folder: str | Path, *, ids: bool) ->
         write_text(draft / MARK, as_json(module.description()))
         if ids:
             write_tokenizers(draft, module.tokenizers)
+
+
+@contextmanager
+def _root_logger_unchanged() -> Iterator[None]:
+    """While saving, TensorFlow would set up the program's logging if that has no handler yet."""
+    logging.root.addHandler(handler := logging.NullHandler())
+    try:
+        yield
+    finally:
+        logging.root.removeHandler(handler)
 
 
 def _graph_tokenizers(module: ExportModule) -> list:

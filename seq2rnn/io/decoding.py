@@ -13,12 +13,9 @@ from seq2rnn.errors import UserError
 from seq2rnn.io.files import File
 from seq2rnn.messages import log
 
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",  # It comes before UTF-16's mark, which it starts with.
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+_BYTE_ORDER_MARKS = {  # UTF-32's mark comes before UTF-16's, which it starts with.
+    "\ufeff".encode(name): name
+    for name in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 }
 # As in web browsers, Latin-1 has cp1252's quotes and dashes in place of its control codes.
 _CP1252_CHARACTERS = {n: bytes([n]).decode("cp1252", "ignore") or chr(n) for n in range(0x80, 0xA0)}
@@ -37,9 +34,9 @@ def decode(file: File, encoding: str | None, declaration: bytes | None = None) -
         if not (more := next(chunks, b"")):  # A pipe may deliver a mark in pieces.
             break
         head += more
-    marked = next((name for mark, name in _BYTE_ORDER_MARKS.items() if head.startswith(mark)), None)
-    encoding = marked or encoding or _declared(head, declaration) or "utf-8"
-    return _decode(file.name, chain([head], chunks), encoding)
+    mark = next(filter(head.startswith, _BYTE_ORDER_MARKS), b"")
+    encoding = _BYTE_ORDER_MARKS.get(mark) or encoding or _declared(head, declaration) or "utf-8"
+    return _decode(file.name, chain([head.removeprefix(mark)], chunks), encoding)
 
 
 def _declared(head: bytes, declaration: bytes | None) -> str | None:
@@ -66,7 +63,8 @@ def _decode(name: str, chunks: Iterator[bytes], encoding: str, line: int = 1) ->
                     yield from _decode(name, chain([chunk], chunks), "utf-8", line)
                     return
             text = decoder.decode(chunk)
-            if text.count("\0") > 1 + len(text) // 100:  # A few occur in real corpora.
+            # Real corpora have a stray zero byte at times, but neither many nor a run of them.
+            if text.count("\0") > 1 + len(text) // 100 or "\0" * 8 in text:
                 raise UnicodeError("it is full of zero bytes")
             yield text.translate(_CP1252_CHARACTERS) if codec.name == "iso8859-1" else text
             line += _count_lines(text)
@@ -104,7 +102,7 @@ def _look_up(name: str, encoding: str) -> codecs.CodecInfo:
 
 def _not_text(place: str, encoding: str, reason: str) -> UserError:
     return UserError(
-        f"{place}: this is not {encoding.removesuffix('-sig')} text ({reason}). If it is text in "
-        f"one other encoding, such as cp1252, gbk or utf-16-le, name that with {_HOW_TO_SET}. "
-        "If it is an archive or a document, unpack it or save it as plain text."
+        f"{place}: this is not {encoding} text ({reason}). If all of it is in another encoding, "
+        f"such as cp1252, gbk or utf-16-le, name that with {_HOW_TO_SET}. If it mixes encodings, "
+        "save all of it as UTF-8. If it is an archive or a document, unpack it or save it as text."
     )

@@ -27,7 +27,12 @@ def _make_custom_cell(architecture: Architecture, inputs: int) -> Cell:
             f"The model uses the cell {name!r}, which is not defined. Give the Python file that "
             "defines it with --cells, or in Python import that file first."
         )
-    cell = CUSTOM_CELLS[name](units, layer_norm=architecture.layer_norm)
+    try:
+        cell = CUSTOM_CELLS[name](units, layer_norm=architecture.layer_norm)
+    except TypeError as error:
+        raise UserError(
+            f"{name} must take `units` and `layer_norm`, as Cell does: {error}"
+        ) from error
     cell.build((None, inputs))
 
     def trial_step() -> tuple:
@@ -40,12 +45,23 @@ def _make_custom_cell(architecture: Architecture, inputs: int) -> Cell:
             f"{name}.step must return a tuple of {cell.state_parts} tensors [batch, {units}], "
             f"such as `(h,)`, but for a batch of 1 it returned {shapes}."
         )
-    stored = {id(weight.value) for weight in named_weights(cell).values()}
-    for variable in tf.function(trial_step, autograph=False).get_concrete_function().variables:
+    _check_graph(cell, tf.function(trial_step, autograph=False).get_concrete_function())
+    return cell
+
+
+def _check_graph(cell: Cell, step: tf.types.experimental.ConcreteFunction) -> None:
+    """Refuses what a checkpoint could not hold: variables that are not weights, and randomness."""
+    name, values = type(cell).__name__, [weight.value for weight in named_weights(cell).values()]
+    # On several devices a weight has a copy for each.
+    stored = {id(x) for value in values for x in (value, *getattr(value, "values", ()))}
+    for variable in step.variables:
         if id(variable) not in stored:
             raise UserError(
                 f"{name} uses the variable {variable.name!r}, which is not one of its weights and "
                 "would not be saved. Make it with `self.add_weight`, or keep its layer in an "
-                "attribute of the cell. Random layers such as Dropout are not supported in a cell."
+                "attribute of the cell."
             )
-    return cell
+    if any("Random" in operation.type for operation in step.graph.get_operations()):
+        raise UserError(
+            f"{name} draws random numbers, so its training could not be resumed exactly."
+        )

@@ -65,7 +65,7 @@ def read_checkpoint(folder: Path) -> Checkpoint | None:
     if paths:
         raise UserError(
             f"Every checkpoint in {folder} is damaged, so the run cannot go on. "
-            "Its model is untouched. To train anew, give another `output`."
+            "Its model is untouched. To start again, give another `output`."
         )
     return None
 

@@ -29,6 +29,7 @@ from seq2rnn.errors import UserError
         ("training:\n  teacher_forcing: {}", 6, "`training.teacher_forcing.end` is missing"),
         ("  dev: []", 5, "`data.dev` is [], but must be a path, a URL"),
         ("  dev:\n  - a\n  - 3", 7, "`data.dev` is 3, but must be a path, a URL"),
+        ("  dev: [[a.en, a.de]]", 5, "but must be a path, a URL"),
         ("  dev: {source: a}", 5, "give either `path`, or both `source` and `target`, or"),
         ("  dev:\n    path: a\n    weight: 0", 7, "`data.dev.weight` is 0"),
         ("  dev: {path: a, columns: [1]}", 5, "is [1], but must be a list of 2 items"),

@@ -1,4 +1,5 @@
 import json
+import logging
 import subprocess
 import sys
 from pathlib import Path
@@ -43,6 +44,12 @@ def test_exports_moved_elsewhere_equal_translate_in_both_loaders(translator, toy
         wanted = expected[: -len(LITERALS)] if way.endswith("ids") else expected
         assert translations == [result.text for result in wanted], way
         np.testing.assert_allclose(scores, [result.score for result in wanted], atol=1e-4)
+
+
+def test_exporting_leaves_the_programs_logging_alone(translator, tmp_path, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    translator.export(tmp_path, ids=True)
+    assert logging.root.handlers == []
 
 
 def test_an_interrupted_export_leaves_nothing(translator, tmp_path, monkeypatch):

@@ -41,12 +41,14 @@ def test_an_override_reaches_into_pairs_in_memory():
 
 def test_a_missing_value_is_blank():
     frame = pd.DataFrame({"en": ["a", None, "c"], "de": pd.array([pd.NA, "b", "d"], "string")})
-    assert read(frame) == read([("a", None), (np.nan, "b"), ("c", "d")])
+    assert read(frame) == read([("a", None), (pd.NA, "b"), ("c", "d")])
     assert read(frame) == [("a", ""), ("", "b"), ("c", "d")]
 
 
 def test_labels_may_be_numbers_and_tags_lists():
     assert read(pd.DataFrame({"label": [0], "text": ["Bad."]}), task="classify") == [("Bad.", "0")]
+    gappy = pd.DataFrame({"label": [1, None], "text": ["Good.", "So so."]})
+    assert read(gappy, task="classify") == [("Good.", "1"), ("So so.", "")]
     assert read([(["I", "go"], ["PRON", "VERB"])], task="tag") == [("I go", "PRON VERB")]
 
 
@@ -56,6 +58,7 @@ def test_labels_may_be_numbers_and_tags_lists():
         ([*PAIRS, ("Three.",)], "`data.train` cannot be read: row 3 must hold two texts"),
         ([*PAIRS, "Three."], "row 3 must hold two texts"),
         ([(b"One.", b"Eins.")], "row 1 holds bytes"),
+        ({"pairs": PAIRS, "header": True}, "no `header` row"),
         ([("a", "b", "c")], "cannot tell where 'en' and 'de' are"),
         (pd.DataFrame({"a": SOURCES, "b": TARGETS}), r"Their columns are: 'a', 'b'.*`columns"),
     ],

@@ -118,6 +118,16 @@ def test_utf16_without_a_mark_needs_an_encoding(read):
     assert read(content, "utf-16-le") == ["one", "two"]
 
 
+def test_an_error_far_into_a_file_of_utf16_has_its_line(read):
+    with pytest.raises(UserError, match="line 100001"):
+        read(("\ufeff" + "ab\n" * 100_000).encode("utf-16-be") + b"\xdc\x00\x00a")
+
+
+def test_a_run_of_zero_bytes_is_not_text(read):
+    with pytest.raises(UserError, match="zero bytes"):
+        read("pairs.tsv" + "\0" * 91 + "plain\n" * 9000)
+
+
 def test_a_stray_zero_byte_is_let_through(read):
     assert read("a\0b\n") == ["a\0b"]
 

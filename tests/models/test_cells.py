@@ -99,6 +99,26 @@ def test_a_variable_that_would_not_be_stored_is_refused():
         make(Leaky)
 
 
+def test_a_cell_that_draws_random_numbers_is_refused():
+    class Noisy(Cell):
+        def step(self, projected, state):
+            return (projected + tf.random.normal([1]),)
+
+    with pytest.raises(UserError, match="random numbers"):
+        make(Noisy)
+
+
+def test_a_cell_with_the_name_of_a_built_in_one_is_not_passed_over(tiny_config, monkeypatch):
+    monkeypatch.setitem(CUSTOM_CELLS, "GRU", Hoarder)
+    with pytest.raises(UserError, match="your class GRU has the name of a built-in cell"):
+        seq2rnn.fit(tiny_config, ["model.cell=GRU"])
+
+
+def test_a_cell_can_be_mirrored_on_several_devices():
+    with tf.distribute.MirroredStrategy(["cpu:0"]).scope():
+        assert make(Hoarder).built
+
+
 def test_a_step_that_returns_no_tuple_is_refused():
     class Bare(Cell):
         def step(self, projected, state):
