@@ -8,9 +8,9 @@ from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.corpus.examples import Examples
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.storage.model_folder import ModelMetadata
+from seq2rnn.text import sentences
+from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.profile import TextProfile
-from seq2rnn.text.sentences import count_sentences
-from seq2rnn.text.spans import SLOTS
 from seq2rnn.text.tokenizer import Tokenizer
 
 
@@ -23,7 +23,10 @@ def describe_model(
     parent: ModelMetadata | None,
 ) -> ModelMetadata:
     """A fine-tuned model can still read and write all that its `parent` could."""
-    lengths, shortlist = _lengths(corpus, examples), set(range(tokenizer.size))
+    lengths, shortlist = (
+        _lengths(corpus, examples, config.data.source_language),
+        set(range(tokenizer.size)),
+    )
     if examples.target_is_labels:
         shortlist.clear()
     elif config.model.shortlist:
@@ -32,22 +35,17 @@ def describe_model(
     if parent:
         lengths = {key: max(value, getattr(parent, key)) for key, value in lengths.items()}
         shortlist.update(parent.shortlist)
-    return ModelMetadata(
-        task=config.task,
-        source_language=config.data.source_language,
-        target_language=config.data.target_language,
-        model=config.model,
-        shortlist=sorted(shortlist),
-        **dict(profile) | lengths,
-    )
+    languages = config.data.model_dump(include={"source_language", "target_language"})
+    fields = dict(profile) | lengths | languages | {"shortlist": sorted(shortlist)}
+    return ModelMetadata(task=config.task, model=config.model, **fields)
 
 
-def _lengths(corpus: Corpus, examples: Examples) -> dict[str, Any]:
+def _lengths(corpus: Corpus, examples: Examples, language: str) -> dict[str, Any]:
     source, target = examples.source.lengths, examples.tokens.lengths
     sample = corpus.train[:: len(corpus.train) // 2000 + 1]
-    sentences = [count_sentences(pair.source) for pair in sample]
+    counts = [len(sentences.split(pair.source, language)) for pair in sample]
     return {
         "longest_source": int(source.max()) - 1,
-        "usual_sentences": int(np.quantile(sentences, 0.95)),
+        "usual_sentences": int(np.quantile(counts, 0.95)),
         "length_ratio": round(target.sum() / source.sum(), 3),
     }

@@ -1,5 +1,6 @@
 """Whether a config may go on with a run that has started, and whether anything is left to do."""
 
+import math
 from collections.abc import Iterator
 
 from seq2rnn.api.digests import TOKENIZER_FILES, data_digests, tokenizer_digests
@@ -33,7 +34,7 @@ def plan_resumed_run(config: Config, corpus: Corpus, stored: RunSpec) -> RunSpec
             "Undo that to go on with it, or give another `output`."
         )
     before = old.training.budget
-    if any(x > 4 * before.get(name, 0) for name, x in config.training.budget.items()):
+    if all(config.training.budget.get(name, math.inf) > 4 * x for name, x in before.items()):
         log.warn(
             "The run keeps the sizes and regularisation that were chosen for its first budget. "
             "For a much larger one, a new `output` gives a better model."

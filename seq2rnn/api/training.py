@@ -70,6 +70,7 @@ def _make_objective(
         with device.strategy.scope() if device.strategy else nullcontext(), seeded(config.seed):
             model = task.make_model(spec.model, config.training.bptt_window)
         predictor = task.make_predictor(spec.model, model, device)
+        predictor.backend.weights_may_change = True
         return Objective(
             model,
             task.make_batches(model, examples, config),

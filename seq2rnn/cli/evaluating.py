@@ -17,6 +17,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.io.lines import MAX_BURST_LINES, in_bursts, read_aligned
 from seq2rnn.messages import log, progress
 from seq2rnn.messages.quoting import listing
+from seq2rnn.metrics.bleu import Comparison, Evaluation, Scorer
 from seq2rnn.text.segment import Pair
 
 
@@ -36,6 +37,9 @@ def evaluate(
         bool, Option("--moses", help="Lower-case and tokenize as Moses does, as many papers do.")
     ] = False,
     others: options.Others = None,
+    glossary: options.Glossary = None,
+    memory: options.Memory = None,
+    keep: options.Keep = None,
     beam: options.Beam = SEARCH.beam,
     length_penalty: options.LengthPenalty = SEARCH.length_penalty,
     margin: options.Margin = SEARCH.margin,
@@ -50,13 +54,14 @@ def evaluate(
 
     Given only a run, it uses that run's test split.
     """
-    from seq2rnn.metrics.bleu import Scorer
+    from seq2rnn.inference.results import evaluate_results
 
     search = SearchOptions.checked(beam=beam, length_penalty=length_penalty, margin=margin)
     runtime = options.Runtime(device, threads, verbose, cells)
+    given = {"glossary": glossary, "memory": memory, "keep": keep}
     if model and (task := options.task_of(model)).command != "translate":
         options.refuse_translation_options(
-            model, search, hypothesis=hypothesis, language=language, ter=ter, moses=moses
+            model, search, hypothesis=hypothesis, language=language, ter=ter, moses=moses, **given
         )
         pairs = _examples(model, task.corpus_kind, source, reference or [], columns, encoding)
         _check_labels(model, task.corpus_kind, pairs)
@@ -67,35 +72,21 @@ def evaluate(
     if columns:
         raise UserError("--columns is for a classifier's or a tagger's --source. Leave it out.")
     if model is None:
-        if not (hypothesis and reference and language) or source or others:
+        if not (hypothesis and reference and language) or source or others or any(given.values()):
             raise UserError("Give a MODEL, or else --hypothesis, --reference and --language.")
-        if len(hypothesis) > 2:
-            raise UserError(
-                f"Give one --hypothesis to score or two to compare, not {len(hypothesis)}."
-            )
-        scorer = Scorer(language, ter=ter, moses=moses)
-        texts = read_aligned([*hypothesis, *reference], encoding)
-        systems, references = texts[: len(hypothesis)], texts[len(hypothesis) :]
+        result = _score_files(
+            Scorer(language, ter=ter, moses=moses), hypothesis, reference, encoding
+        )
     else:
         if hypothesis:
             raise UserError("Give either a MODEL or --hypothesis, not both.")
-        if bool(source) != bool(reference):
-            raise UserError("Give both --source and --reference, or neither for the test split.")
-        if source and reference:
-            sources, *references = read_aligned([source, *reference], encoding)
-        else:
-            sources, *references = map(list, zip(*_test_split(model), strict=True))
+        sources, *references = _sources_and_references(model, source, reference, encoding)
+        arguments = search.model_dump() | options.resources_for(model, glossary, memory, keep)
         translator = runtime.load(model, others)
         scorer = Scorer(language or translator.target_language, ter=ter, moses=moses)
         chunks = progress.count_lines("Translating", in_bursts(sources), len(sources))
-        systems = [[t for c in chunks for t in translator.translate(c, **search.model_dump())]]
-
-    first, *second = systems
-    result = (
-        scorer.compare(first, second[0], references)
-        if second
-        else scorer.evaluate(first, references)
-    )
+        results = [best for chunk in chunks for (best,) in translator.search(chunk, **arguments)]
+        result = evaluate_results(scorer, results, references)
     print(json.dumps(result.as_dict()) if as_json else result)
 
 
@@ -121,6 +112,27 @@ def score(
         sources, targets = zip(*chunk, strict=True)
         for result in translator.score(sources, targets, start=number * MAX_BURST_LINES):
             print(json.dumps(result._asdict()) if as_json else f"{result.log_probability:.4f}")
+
+
+def _score_files(
+    scorer: Scorer, hypotheses: list[str], references: list[str], encoding: str | None
+) -> Evaluation | Comparison:
+    if len(hypotheses) > 2:
+        raise UserError(f"Give one --hypothesis to score or two to compare, not {len(hypotheses)}.")
+    first, *others = read_aligned([*hypotheses, *references], encoding)
+    if len(hypotheses) == 1:
+        return scorer.evaluate(first, others)
+    return scorer.compare(first, others[0], others[1:])
+
+
+def _sources_and_references(
+    model: Path, source: str | None, references: list[str] | None, encoding: str | None
+) -> list[list[str]]:
+    if bool(source) != bool(references):
+        raise UserError("Give both --source and --reference, or neither for the test split.")
+    if source and references:
+        return read_aligned([source, *references], encoding)
+    return list(map(list, zip(*_test_split(model), strict=True)))
 
 
 def _examples(

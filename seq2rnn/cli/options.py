@@ -46,6 +46,12 @@ TopK = Annotated[int, Option(help=_search_help("top_k"))]
 TopP = Annotated[float, Option(help=_search_help("top_p"))]
 Seed = Annotated[int, Option(help=_search_help("seed"))]
 
+Glossary = Annotated[str | None, Option(metavar="FILE", help="Terms and their translations.")]
+Memory = Annotated[
+    str | None, Option(metavar="FILE", help="Approved translations, to use as they are.")
+]
+Keep = Annotated[list[str] | None, Option(metavar="REGEX", help="Text to copy. Repeatable.")]
+
 Json = Annotated[bool, Option("--json", help="Print JSON, with more detail.")]
 Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not UTF-8.")]
 Device = Annotated[str | None, Option(help="cpu, gpu, or a list of gpu:N. By default any GPUs.")]
@@ -86,6 +92,15 @@ def refuse_translation_options(model: Path, search: SearchOptions, **others: obj
             f"--{name.replace('_', '-')} is for translation, but {model} is a "
             f"{task_of(model).model_name}. Leave it out."
         )
+
+
+def resources_for(
+    model: Path, glossary: str | None, memory: str | None, keep: list[str] | None
+) -> dict[str, Any]:
+    """Reads the files once, before the model is loaded. The result goes to the translator."""
+    from seq2rnn.inference.resources import read_resources
+
+    return read_resources(metadata_of(model), glossary, memory, keep or ())._asdict()
 
 
 def import_cells(files: list[Path] | None) -> None:

@@ -9,8 +9,10 @@ from typer import Option
 from seq2rnn.cli import options
 from seq2rnn.cli.destinations import check_destination, open_output
 from seq2rnn.cli.line_job import LineJob, json_line
+from seq2rnn.cli.tally import WarningTally
 from seq2rnn.config.options import SEARCH, SearchOptions
 from seq2rnn.errors import UserError
+from seq2rnn.messages import log
 
 if TYPE_CHECKING:
     from seq2rnn.inference.results import Translation
@@ -27,6 +29,9 @@ def translate(
         Path | None, Option(metavar="FILE.html", help="Draw attention maps on this page.")
     ] = None,
     others: options.Others = None,
+    glossary: options.Glossary = None,
+    memory: options.Memory = None,
+    keep: options.Keep = None,
     beam: options.Beam = SEARCH.beam,
     n_best: options.NBest = SEARCH.n_best,
     length_penalty: options.LengthPenalty = SEARCH.length_penalty,
@@ -59,17 +64,20 @@ def translate(
     options.require_command(model, "translate")
     if attention:
         _check_page(attention, model, job)
+    resources = options.resources_for(model, glossary, memory, keep)
     translator = options.Runtime(device, threads, verbose, cells).load(model, others)
     mapped: list[tuple[str, Translation]] = []
+    tally = WarningTally()
 
     def answer(bursts: Iterable[list[str]]) -> Iterator[list[str]]:
         done = 0
         for lines in bursts:
             room = MAX_MAPS - len(mapped) if attention else 0
             arguments = {"attention": as_json or room > 0, "start": done, **search.model_dump()}
-            results = translator.search(lines, **arguments)
+            results = translator.search(lines, **arguments, **resources)
             done += len(lines)
             bests = [(line, n_best[0]) for line, n_best in zip(lines, results, strict=True)]
+            tally.add(best.warnings for _, best in bests)
             mapped.extend([pair for pair in bests if pair[1].text][:room])
             if as_json:
                 yield list(map(json_line, map(_record, lines, results)))
@@ -77,6 +85,8 @@ def translate(
                 yield [result.text for n_best in results for result in n_best]
 
     job.run("Translating", answer)
+    if tally.flagged and not as_json:
+        log.warn(str(tally))
     if attention:
         from seq2rnn.report.page import attention_page
 
@@ -100,6 +110,7 @@ def _record(source: str, results: list["Translation"]) -> dict[str, Any]:
         return {
             "translation": result.text,
             "score": result.score,
+            "warnings": result.warnings,
             "pieces": result.pieces,
             "attention": None if weights is None else weights.astype(float).round(4).tolist(),
         }

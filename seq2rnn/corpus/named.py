@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import shlex
 from collections.abc import Iterator
 from functools import cache
 from importlib import resources
@@ -40,6 +41,10 @@ class Manifest(BaseModel, extra="forbid", frozen=True):
     """The URL of the folder that holds the files. The generated corpus has none."""
     file: str = ""
     """The pattern of the files' names, with `{split}` and perhaps `{language}` in it."""
+    files: dict[str, list[str]] = {}
+    """Each split's files, for a corpus that has no address but a `command`."""
+    command: str = ""
+    """What the user runs to put those files into `{folder}`."""
     sha256: dict[str, str] = {}
     encoding: str | None = None
     test_share: float = 0
@@ -63,6 +68,9 @@ def read_named(name: str, languages: Languages, kind: CorpusKind) -> Iterator[Pa
             f"{name} needs two different languages, but `data.source_language` is "
             f"{source_language} and `data.target_language` is {target_language}."
         )
+    if manifest.files:
+        paths = _installed_paths(manifest, split)
+        return (pair for path in paths for pair in kind.read(Part(path=path), languages))
     if not manifest.address:
         return (Pair(row[source], row[target]) for row in toy.splits()[split])
     return kind.read(_part(manifest, split, source, target), languages)
@@ -134,6 +142,15 @@ def _paths(manifest: Manifest, split: str, languages: list[str]) -> list[str]:
         return [str(_local_path(manifest, file)) for file in _files(manifest, [split], languages)]
     except UserError as error:
         raise UserError(f"{error}\n{_offline_advice(manifest, languages)}") from error
+
+
+def _installed_paths(manifest: Manifest, split: str) -> list[str]:
+    folder = _user_folder(manifest) or downloads.cache_folder() / manifest.name
+    paths = [folder / file for file in manifest.files[split]]
+    if missing := next((path for path in paths if not path.is_file()), None):
+        command = manifest.command.format(folder=shlex.quote(str(folder)))
+        raise UserError(f"{missing} is missing. To get the corpus, run:\n  {command}")
+    return list(map(str, paths))
 
 
 def _files(manifest: Manifest, splits: list[str], languages: list[str]) -> list[str]:

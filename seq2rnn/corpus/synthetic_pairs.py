@@ -2,13 +2,13 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product, zip_longest
 
 import regex
 
+from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.segment import Pair
-from seq2rnn.text.spans import SLOTS
 
 SHARE = 0.03
 MIN_PAIRS = 400
@@ -21,13 +21,14 @@ _WORD = regex.compile(r"(\p{Han}|[^\W\p{Han}]+)")
 _EXTRA_WORD = "\x00"  # Stands for a word that both sides get in addition to their own.
 
 
-def make_synthetic_pairs(pairs: Sequence[Pair]) -> Iterator[Pair]:
-    """Pairs of the corpus, with slots in place of some words and of their translations."""
+def make_synthetic_pairs(pairs: Sequence[Pair], prepare: Callable[[Pair], Pair]) -> Iterator[Pair]:
+    """Prepared pairs of the corpus, with slots in place of some words and of their translations."""
     generator = random.Random(0)
     count = max(round(SHARE * len(pairs)), min(MIN_PAIRS, len(pairs) // 5))
-    dictionary = _dictionary(generator.sample(pairs, min(len(pairs), PAIRS_TO_ALIGN)))
+    aligned = generator.sample(pairs, min(len(pairs), PAIRS_TO_ALIGN))
+    dictionary = _dictionary(list(map(prepare, aligned)))
     for row in generator.sample(range(len(pairs)), count):
-        yield _with_slots(pairs[row], dictionary, generator)
+        yield _with_slots(prepare(pairs[row]), dictionary, generator)
 
 
 def _with_slots(pair: Pair, dictionary: dict[str, str], generator: random.Random) -> Pair:
@@ -41,8 +42,11 @@ def _with_slots(pair: Pair, dictionary: dict[str, str], generator: random.Random
         )
         words.append(_EXTRA_WORD)
     # A sentence's first span takes the first slot, but the later slots need practice too.
-    first = generator.choice([0, generator.randrange(len(SLOTS) - len(words) + 1)])
-    for slot, word in zip(SLOTS[first:], sorted(words, key=source.index), strict=False):
+    free = [slot for slot in SLOTS if slot not in pair.source]
+    first = generator.choice([0, generator.randrange(max(len(free) - len(words), 0) + 1)])
+    for slot, word in zip_longest(
+        free[first:][: len(words)], sorted(words, key=source.index), fillvalue=""
+    ):
         source[source.index(word)] = target[target.index(dictionary.get(word, word))] = slot
     return Pair("".join(source), "".join(target))
 

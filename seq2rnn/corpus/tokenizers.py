@@ -76,7 +76,7 @@ def _load(path: str, texts: Sequence[str], verbatim: bool) -> Tokenizer:
         )
     samples = [*texts[:: len(texts) // 1000 + 1], *_ROUND_TRIP_TESTS]
     if text := next((text for text in samples if not tokenizer.round_trips(text)), None):
-        [result] = tokenizer.decode([tokenizer.encode(text)])
+        result = tokenizer.decode(tokenizer.encode(text))
         log.warn(f"The tokenizer {path} is not lossless: {text!r} comes back {result!r}.")
     return tokenizer
 

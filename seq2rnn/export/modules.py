@@ -15,7 +15,9 @@ from seq2rnn.models.weights import named_weights
 from seq2rnn.search.sampling import Sampler
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.cleaning import BROKEN
-from seq2rnn.text.spans import SpanFinder
+from seq2rnn.text.folding import Folder
+from seq2rnn.text.lexicon import lexicon_of
+from seq2rnn.text.patterns import span_pattern
 
 Outputs = dict[str, tf.Tensor]
 
@@ -36,7 +38,7 @@ class ExportModule:
         return [weight.value for weight in named_weights(self.model).values()]
 
     def description(self) -> dict[str, Any]:
-        return self.metadata.model_dump()
+        return self.metadata.model_dump(exclude={"source_text"})
 
     def from_ids(self, ids: tf.Tensor, length: tf.Tensor) -> Outputs:
         raise NotImplementedError
@@ -69,7 +71,8 @@ class TranslationModule(ExportModule):
                 "An export gives the best result of a beam search: no n-best or sampling."
             )
         self.graph = SearchGraph(spec, model)
-        self.pattern = SpanFinder(self.metadata.literals).pattern
+        self.pattern = span_pattern(self.metadata.literals)
+        self.folding = Folder(lexicon_of(*spec)).table
 
     def variables(self) -> list[tf.Variable]:
         return [*super().variables(), *tf.nest.flatten(self.graph.tables)]
@@ -93,13 +96,12 @@ class TranslationModule(ExportModule):
 
     def from_text(self, text: tf.Tensor) -> Outputs:
         text = text_graph.clean(text)
-        protected, spans = text_graph.protect(text, self.pattern)
-        found = self.from_ids(*self._encode(protected))
+        protected, spans = text_graph.protect(text_graph.remove_invisible(text), self.pattern)
+        source = text_graph.fold(protected, self.folding)
+        found = self.from_ids(*self._encode(tf.where(text_graph.has_letters(source), source, "")))
         translation = text_graph.clean(text_graph.restore(self._decode(found), spans))
-        return {
-            "translation": tf.where(translation == "", text, translation),
-            "score": found["score"],
-        }
+        untranslated = (translation == "") | (found["length"] == 0)
+        return {"translation": tf.where(untranslated, text, translation), "score": found["score"]}
 
 
 class ClassifierModule(ExportModule):

@@ -3,7 +3,8 @@
 import tensorflow as tf
 
 from seq2rnn.text.cleaning import BREAKS, MARGINS, UNPRINTABLE
-from seq2rnn.text.spans import FINAL_MARKS, NEIGHBOURS, SLOTS
+from seq2rnn.text.folding import INVISIBLE
+from seq2rnn.text.patterns import FINAL_MARKS, NEIGHBOURS, SLOTS
 
 
 def clean(text: tf.Tensor) -> tf.Tensor:
@@ -13,6 +14,22 @@ def clean(text: tf.Tensor) -> tf.Tensor:
 def clean_running_text(text: tf.Tensor) -> tf.Tensor:
     text = tf.strings.regex_replace(_compose(text), "\r\n", "\n")
     return tf.strings.regex_replace(text, UNPRINTABLE, " ")
+
+
+def remove_invisible(text: tf.Tensor) -> tf.Tensor:
+    """RE2 cannot tell where a joiner is needed, so joiners stay."""
+    return _remove(text, INVISIBLE)
+
+
+def fold(text: tf.Tensor, table: dict[str, str]) -> tf.Tensor:
+    for plain in sorted(set(table.values())):
+        variants = "".join(variant for variant in table if table[variant] == plain)
+        text = tf.strings.regex_replace(text, f"[{variants}]", plain)
+    return text
+
+
+def has_letters(text: tf.Tensor) -> tf.Tensor:
+    return tf.strings.regex_full_match(text, r".*\pL.*")
 
 
 def protect(text: tf.Tensor, pattern: str) -> tuple[tf.Tensor, list[tf.Tensor]]:

@@ -6,7 +6,7 @@ from itertools import permutations, starmap, zip_longest
 
 from seq2rnn.config.schema import Part
 from seq2rnn.errors import UserError
-from seq2rnn.formats import conll, csv, jsonl, labelled, memory, po, tmx, tsv, xlsx
+from seq2rnn.formats import conll, csv, jsonl, labelled, memory, po, tbx, tmx, tsv, xlsx
 from seq2rnn.formats.sides import Sides
 from seq2rnn.io.files import File, find_files, only_file
 from seq2rnn.io.lines import lines_of, zip_lines
@@ -23,6 +23,7 @@ _READERS: dict[str, Callable[[File, str | None, Sides], Iterator[Pair]]] = {
     ".jsonl": jsonl.read,
     ".ndjson": jsonl.read,
     ".po": po.read,
+    ".tbx": tbx.read,
     ".tmx": tmx.read,
     ".tsv": tsv.read,
     ".xlsm": xlsx.read,

@@ -21,7 +21,7 @@ class Generator(Predictor[LanguageBackend]):
         if not isinstance(prompt, str):
             raise UserError(f"`prompt` must be a string, but is {prompt!r}.")
         ids = self.backend.sample(tokenizer.encode(clean_running_text(prompt)), checked)
-        return tokenizer.decode([ids])[0].replace(BROKEN, "")
+        return tokenizer.decode(ids).replace(BROKEN, "")
 
     def evaluate(self, text: str | Iterable[str]) -> Likelihood:
         """Scores a text, given whole or as its lines. The last line's end counts too."""

@@ -25,12 +25,13 @@ class Predictor(Generic[B]):
 
     @property
     def model(self) -> Any:
-        """The `keras.Model`."""
+        """The `keras.Model`. Whoever has it may change its weights, and the predictor follows."""
+        self.backend.weights_may_change = True
         return self.backend.model
 
     def export(self, folder: str | Path, *, ids: bool = False, **options: Any) -> None:
         """Writes a SavedModel that takes text, or with `ids` one that needs only core ops."""
-        self._exporter(self.spec, self.model, folder, ids=ids, **options)
+        self._exporter(self.spec, self.backend.model, folder, ids=ids, **options)
 
     def evaluate_split(self, pairs: Sequence[Pair]) -> tuple[list[str], Scores]:
         """The output for each of a split's examples, and the score of them all."""

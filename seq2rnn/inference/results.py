@@ -1,10 +1,14 @@
 """What a translator gives back."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from seq2rnn.metrics.bleu import Evaluation, Scorer
+from seq2rnn.text.glossary import count_term
 from seq2rnn.text.sentences import join_sentences
 
 LONGEST_ALIGNMENT = 4000
@@ -20,6 +24,12 @@ class Translation(NamedTuple):
     source_pieces: list[str]
     attention: np.ndarray | None
     """[pieces, source pieces], if it was asked for and the model has attention."""
+    warnings: list[str]
+    """Short fixed words, such as `loop`, for what should be checked."""
+    spans: list[str]
+    """What was to be copied: placeholders, tags, numbers, names and so on."""
+    terms: list[str]
+    """What the glossary asked for."""
 
 
 class Score(NamedTuple):
@@ -29,20 +39,40 @@ class Score(NamedTuple):
     """The number of those pieces, the end of sentence included."""
 
 
-def join(parts: Sequence[Translation], length_penalty: float) -> Translation:
-    """A line's translation from those of its sentences, of which a blank line has none."""
-    if len(parts) == 1:
+def join(
+    paragraphs: Sequence[tuple[str, Sequence[Translation]]], length_penalty: float
+) -> Translation:
+    """A line's translation, from each paragraph's layout and the translations of its sentences."""
+    parts = [part for _, sentences in paragraphs for part in sentences]
+    if len(parts) == len(paragraphs) == 1 and not paragraphs[0][0]:
         return parts[0]
     pieces = [piece for part in parts for piece in part.pieces]
     log_probability = sum(part.score * len(part.pieces) ** length_penalty for part in parts)
     blocks = [part.attention for part in parts if part.attention is not None]
     return Translation(
-        text=join_sentences([part.text for part in parts]),
+        text="".join(layout + join_sentences([x.text for x in own]) for layout, own in paragraphs),
         score=log_probability / max(len(pieces), 1) ** length_penalty,
         pieces=pieces,
         source_pieces=[piece for part in parts for piece in part.source_pieces],
         attention=_block_diagonal(blocks) if blocks else None,
+        warnings=list(dict.fromkeys(word for part in parts for word in part.warnings)),
+        spans=[span for part in parts for span in part.spans],
+        terms=[term for part in parts for term in part.terms],
     )
+
+
+def evaluate_results(
+    scorer: Scorer, results: Sequence[Translation], references: Sequence[Sequence[str]]
+) -> Evaluation:
+    """The scores, and how many of the sources' spans and terms the translations have."""
+    scores = scorer.evaluate([result.text for result in results], references)
+    spans, terms = Counter[str](total=0, survived=0), Counter[str](total=0, survived=0)
+    for result in results:
+        kept = sum(min(result.text.count(x), n) for x, n in Counter(result.spans).items())
+        used = sum(min(count_term(x, result.text), n) for x, n in Counter(result.terms).items())
+        spans.update(total=len(result.spans), survived=kept)
+        terms.update(total=len(result.terms), survived=used)
+    return replace(scores, spans=dict(spans), terms=dict(terms))
 
 
 def _block_diagonal(blocks: Sequence[np.ndarray]) -> np.ndarray | None:

@@ -1,18 +1,22 @@
 """From text to text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain
 from typing import Any
 
-from seq2rnn.backends.base import Hypothesis, TranslationBackend
+from seq2rnn.backends.base import TranslationBackend
 from seq2rnn.config.options import SEARCH, SearchOptions
 from seq2rnn.errors import UserError
+from seq2rnn.inference.decoding import Candidate, Decoding
 from seq2rnn.inference.predictor import Predictor, as_strings
-from seq2rnn.inference.results import Score, Translation, join
+from seq2rnn.inference.resources import read_resources
+from seq2rnn.inference.results import Score, Translation, evaluate_results, join
 from seq2rnn.metrics.bleu import Evaluation, Scorer
+from seq2rnn.text.glossary import missing_terms
+from seq2rnn.text.pairs import encode_pair, prepare_pair
 from seq2rnn.text.pipeline import Pipeline
-from seq2rnn.text.segment import Pair, Segment
+from seq2rnn.text.segment import Pair
 
 MAX_PIECES_TO_SCORE = 5000
 """A scored line cannot be split, and attention's memory grows with the square of its length."""
@@ -38,30 +42,43 @@ class Translator(Predictor[TranslationBackend]):
         return [results[0].text for results in self.search(texts, beam=beam, **options)]
 
     def search(
-        self, texts: Iterable[str], *, attention: bool = False, start: int = 0, **options: Any
+        self,
+        texts: Iterable[str],
+        *,
+        attention: bool = False,
+        start: int = 0,
+        glossary: Any = None,
+        memory: Any = None,
+        keep: Any = (),
+        **options: Any,
     ) -> list[list[Translation]]:
-        """`n_best` translations of each text, best first, with their scores and pieces.
+        """`n_best` translations of each text, best first, with their scores and warnings.
 
         Args:
             attention: whether to add each translation's alignment, at the cost of a second pass.
             start: the first text's number in a longer stream. A sample depends on that number.
+            glossary, memory: each a file, a dict, a list of pairs or a DataFrame.
+            keep: a regular expression, or a list of them, for text that is to be copied.
         """
         search = SearchOptions.checked(**options)
-        lines = list(map(self.pipeline.encode_line, as_strings(texts, "texts")))
-        sentences = [sentence for line in lines for sentence in line]
-        if search.sample:
-            keys = [(start + n, m) for n, line in enumerate(lines) for m in range(len(line))]
-            found = self._sample(sentences, keys, search)
-        else:
-            found = self.backend.beam_search([sentence.ids for sentence in sentences], search)
+        resources = read_resources(self.spec.metadata, glossary, memory, keep)
+        lines = [self.pipeline.encode_line(text, resources) for text in as_strings(texts, "texts")]
+        sentences = [[x for paragraph in line for x in paragraph.sentences] for line in lines]
+        keys = [(start + n, m) for n, own in enumerate(sentences) for m in range(len(own))]
 
-        decoded = self._decode(sentences, found, attention)
-        results = []
-        for line in lines:
-            choices = [list(islice(decoded, search.n_best)) for _ in line]
-            ranks = zip(*choices, strict=True) if line else [()] * search.n_best
-            results.append([join(parts, search.length_penalty) for parts in ranks])
-        return results
+        has_attention = self.spec.metadata.model.attention != "none"
+        decoding = Decoding(self.pipeline, self.backend, search, resources, has_attention)
+        candidates = list(chain(*decoding.run(list(chain(*sentences)), keys)))
+        translations = list(map(self._describe, decoding.align(candidates, everywhere=attention)))
+
+        ranks = []
+        for rank in range(search.n_best):
+            own = iter(translations[rank :: search.n_best])
+            paired = (
+                [(x.layout, [next(own) for _ in x.sentences]) for x in line] for line in lines
+            )
+            ranks.append([join(paragraphs, search.length_penalty) for paragraphs in paired])
+        return list(map(list, zip(*ranks, strict=True)))
 
     def score(
         self, sources: Iterable[str], targets: Iterable[str], *, start: int = 0
@@ -74,8 +91,8 @@ class Translator(Predictor[TranslationBackend]):
         sources, targets = as_strings(sources, "sources"), as_strings(targets, "targets")
         if len(sources) != len(targets):
             raise UserError(f"There are {len(sources)} sources but {len(targets)} targets.")
-        pairs = map(self.pipeline.prepare_pair, map(Pair, sources, targets))
-        encoded = list(map(self.pipeline.encode_pair, pairs))
+        pairs = (prepare_pair(self.pipeline, pair) for pair in map(Pair, sources, targets))
+        encoded = [encode_pair(self.spec.tokenizers, pair) for pair in pairs]
         source_ids, target_ids = ([sides[n] for sides in encoded] for n in (0, 1))
         _check_lengths("Source", source_ids, start)
         _check_lengths("Target", target_ids, start)
@@ -96,40 +113,32 @@ class Translator(Predictor[TranslationBackend]):
         given: list[Any] = [references] if isinstance(references, str) else list(references)
         sets = [given] if given and isinstance(given[0], str) else given
         sets = [as_strings(lines, "references") for lines in sets]
-        return scorer.evaluate(self.translate(sources, **options), sets)
+        return evaluate_results(scorer, [x[0] for x in self.search(sources, **options)], sets)
 
     def evaluate_split(self, pairs: Sequence[Pair]) -> tuple[list[str], Evaluation]:
         sources, references = zip(*pairs, strict=True)
-        translations = self.translate(sources)
-        return translations, Scorer(self.target_language).evaluate(translations, [references])
+        results = [best for (best,) in self.search(sources)]
+        scores = evaluate_results(Scorer(self.target_language), results, [references])
+        return [result.text for result in results], scores
 
-    def _sample(
-        self, sentences: list[Segment], keys: list[tuple[int, int]], search: SearchOptions
-    ) -> list[list[Hypothesis]]:
-        sources = [sentence.ids for sentence in sentences]
-        rounds = [
-            self.backend.sample(sources, [(*key, draw) for key in keys], search)
-            for draw in range(search.n_best)
+    def _describe(self, candidate: Candidate) -> Translation:
+        source, output, (reader, writer) = candidate.source, candidate.output, self.spec.tokenizers
+        spans = [span.text for span in source.spans]
+        copied = [span.text for span in source.spans if span.kind != "term"]
+        copied += [
+            text.strip() for mark in source.marks for text in (mark.opening, mark.closing) if text
         ]
-        return [sorted(draws, key=lambda draw: -draw.score) for draws in zip(*rounds, strict=True)]
-
-    def _decode(
-        self, sentences: list[Segment], found: list[list[Hypothesis]], attention: bool
-    ) -> Iterator[Translation]:
-        """Every sentence's results, one after another."""
-        pairs = [(x, result) for x, own in zip(sentences, found, strict=True) for result in own]
-        alignments: list[Any] = [None] * len(pairs)
-        if attention and self.spec.metadata.model.attention != "none":
-            alignments = self.backend.attention(*([pair[n].ids for pair in pairs] for n in (0, 1)))
-        source, target = self.spec.tokenizers
-        for (sentence, result), alignment in zip(pairs, alignments, strict=True):
-            yield Translation(
-                text=self.pipeline.decode(sentence, result.ids),
-                score=result.score,
-                pieces=target.pieces([*result.ids, target.end_id], sentence.spans),
-                source_pieces=source.pieces([*sentence.ids, source.end_id], sentence.spans),
-                attention=alignment,
-            )
+        lacks_a_term = bool(candidate.terms and missing_terms(candidate.terms, output.text))
+        return Translation(
+            text=output.text,
+            score=candidate.score,
+            pieces=writer.pieces([*output.ids, writer.end_id], spans) if source.ids else [],
+            source_pieces=reader.pieces([*source.ids, reader.end_id], spans) if source.ids else [],
+            attention=candidate.attention,
+            warnings=[*output.warnings, *["term_missing"] * lacks_a_term],
+            spans=copied,
+            terms=list(candidate.terms),
+        )
 
 
 def _check_lengths(side: str, sentences: list[list[int]], start: int) -> None:

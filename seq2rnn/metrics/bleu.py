@@ -40,6 +40,9 @@ class Evaluation:
     intervals: dict[str, tuple[float, float]]
     """The 95% confidence interval of each score, by the name of its field."""
     sentences: int
+    spans: dict[str, int] | None = None
+    terms: dict[str, int] | None = None
+    """For a model's own translations, the `total` in the sources and how many `survived`."""
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -57,7 +60,12 @@ class Evaluation:
 
     def __str__(self) -> str:
         scores = [f"{_TITLES[metric]} {self.describe(metric)}" for metric in self.intervals]
-        return "\n".join([*scores, _footer(self)])
+        counts = [
+            f"{name} that survived: {count['survived']:,} of {count['total']:,}"
+            for name, count in (("Spans", self.spans), ("Terms", self.terms))
+            if count and count["total"]
+        ]
+        return "\n".join([*scores, *counts, _footer(self)])
 
 
 @dataclass(frozen=True)

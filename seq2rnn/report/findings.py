@@ -15,6 +15,7 @@ from seq2rnn.models.padded_batch import PaddedBatch
 from seq2rnn.report import charts
 from seq2rnn.report.flow import gradient_flow, verdict
 from seq2rnn.report.pieces import Guess, attention_map, side_by_side
+from seq2rnn.text.pairs import encode_pair, prepare_pair
 from seq2rnn.text.segment import Pair
 
 MAX_PAIRS = 1000
@@ -60,7 +61,7 @@ def _forced_translations(translator: Translator, pairs: Sequence[Pair]) -> list[
     """Each target's pieces, beside what the model would write after the true ones before them."""
     pipeline, (source, target) = translator.pipeline, translator.spec.tokenizers
     sources, targets = zip(
-        *(pipeline.encode_pair(pipeline.prepare_pair(x)) for x in pairs), strict=True
+        *(encode_pair(pipeline.tokenizers, prepare_pair(pipeline, x)) for x in pairs), strict=True
     )
     batches = (
         PaddedBatch.from_lists(sources, source.end_id),
@@ -69,7 +70,7 @@ def _forced_translations(translator: Translator, pairs: Sequence[Pair]) -> list[
     guessed = np.argmax(translator.model.call([batch.ids for batch in batches]), 2).tolist()
     results = []
     for pair, truth, guess in zip(pairs, targets, guessed, strict=True):
-        spans = pipeline.encode(pair.source).spans
+        spans = [span.text for span in pipeline.encode(pair.source).spans]
         sides = (target.pieces(ids, spans) for ids in ([*truth, target.end_id], guess))
         results.append(side_by_side(*sides))
     return results

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from seq2rnn.layers.scan import scan
+from seq2rnn.search.constraints import BANNED
 from seq2rnn.search.step import Hypotheses, SearchProblem, open_rows, take_rows
 from seq2rnn.search.top_k import top_k
 
@@ -34,6 +35,7 @@ class _Live(NamedTuple):
     place: tf.Tensor  # [rows, 2]: the sentence, and the rank within it
     total: tf.Tensor  # [rows]: the log-probability so far
     piece: tf.Tensor  # [rows]: the last one
+    owed: tf.Tensor  # [rows, required]: the pieces that it must still write
     state: Any
 
 
@@ -67,20 +69,22 @@ class _Search:
     """The stages of a search, with the tensors that stay the same from step to step."""
 
     def __init__(self, problem: SearchProblem, beam: Beam) -> None:
-        self.problem, self.beam, self.bans = problem, beam, problem.bans()
-        self.batch = tf.shape(problem.limit)[0]
+        self.problem, self.beam, self.constraints = problem, beam, problem.constraints
+        self.margin = tf.minimum(beam.margin, -BANNED / 2)  # This drops what is banned.
+        self.batch, self.limits = tf.shape(problem.limit)[0], problem.limit[:, None]
         self.grid = tf.stack([self.batch, beam.size])
         self.ranks, self.sentences = tf.range(beam.size), tf.range(self.batch)[:, None]
         self.first_cell = self.sentences * beam.size  # of each sentence, in a flattened grid
         self.strides = tf.stack([beam.size, 1])
-        self.count = tf.minimum(beam.size, problem.banned.shape[1])  # of continuations of a row
+        self.count = tf.minimum(beam.size, self.constraints.vocab)  # of continuations of a row
         self.no_totals = tf.fill([self.batch, beam.size, self.count], -math.inf)
         self.only_first = tf.one_hot(0, self.count, 0.0, -math.inf)
 
     def start(self) -> tuple[int, _Live, _Finished, _Backpointers]:
         batch, problem = self.batch, self.problem
         place = tf.pad(self.sentences, [[0, 0], [0, 1]])
-        live = _Live(place, tf.zeros([batch]), tf.fill([batch], problem.end_id), problem.state)
+        end, owed = tf.fill([batch], problem.end_id), self.constraints.counts
+        live = _Live(place, tf.zeros([batch]), end, owed, problem.state)
         finished = _Finished(tf.fill([batch, 1], self.beam.size), tf.fill([batch, 1], -math.inf))
         dtypes = _Backpointers(parent=tf.int32, piece=tf.int32, score=tf.float32)
         backpointers = _Backpointers(
@@ -97,7 +101,7 @@ class _Search:
 
         scale = tf.cast(length, tf.float32) ** self.beam.length_penalty
         leader = tf.maximum(tf.reduce_max(total, 1, keepdims=True), scale * finished.best)
-        kept = (self.ranks < finished.room) & (total > leader - self.beam.margin)
+        kept = (self.ranks < finished.room) & (total > leader - self.margin)
         ended = kept & tf.equal(piece, self.problem.end_id)
 
         score = tf.where(ended, total / scale, -math.inf)
@@ -111,16 +115,20 @@ class _Search:
         place = tf.cast(tf.where(kept & ~ended), tf.int32)
         cell = tf.reduce_sum(place * self.strides, 1)
         total, piece, row = (_pick(x, cell) for x in (total, piece, row))
-        return length + 1, _Live(place, total, piece, take_rows(state, row)), finished, backpointers
+        owed = self.constraints.advance(tf.gather(live.owed, row), piece)
+        live = _Live(place, total, piece, owed, take_rows(state, row))
+        return length + 1, live, finished, backpointers
 
     def extend(self, live: _Live, length: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, Any]:
         """Each row's likeliest continuations [rows, count]: their totals, pieces and state."""
         problem, sentence = self.problem, tf.gather(live.place, 0, axis=1)
         logits, state = problem.step(live.piece, sentence, live.state)
         log_probabilities = tf.nn.log_softmax(logits)
-        gains, pieces = top_k(log_probabilities + self.bans(sentence, length), self.count)
+        limit = tf.gather(self.limits, sentence)
+        allowed = self.constraints.apply(log_probabilities, live.owed, length, limit)
+        gains, pieces = top_k(allowed, self.count)
 
-        full = tf.expand_dims(tf.gather(problem.limit, sentence) <= length, 1)  # These must end.
+        full = limit <= length  # These must end.
         ending = tf.gather(log_probabilities, [problem.end_id], axis=1) + self.only_first
         totals = tf.expand_dims(live.total, 1) + tf.where(full, ending, gains)
         return totals, tf.where(full, problem.end_id, pieces), state

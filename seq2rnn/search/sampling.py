@@ -29,24 +29,26 @@ def sample(problem: SearchProblem, sampler: Sampler, uniforms: tf.Tensor) -> Hyp
     does not depend on the batch that it is in.
     """
     batch, longest = tf.shape(problem.limit)[0], tf.reduce_max(problem.limit)
-    bans = problem.bans()
+    constraints = problem.constraints
 
     def advance(t: tf.Tensor, live: tuple, ids: tf.Tensor, total: tf.Tensor) -> tuple:
-        previous, sentence, state = live
+        previous, sentence, owed, state = live
         logits, state = problem.step(previous, sentence, state)
         log_probabilities = tf.nn.log_softmax(logits)
         uniform = tf.gather(uniforms[:, t], sentence)
-        piece = _draw(log_probabilities + bans(sentence, t + 1), uniform, sampler)
-        piece = tf.where(tf.gather(problem.limit, sentence) > t + 1, piece, problem.end_id)
+        limit = tf.gather(problem.limit, sentence)
+        allowed = constraints.apply(log_probabilities, owed, t + 1, limit[:, None])
+        piece = tf.where(limit > t + 1, _draw(allowed, uniform, sampler), problem.end_id)
 
         gain = tf.gather(log_probabilities, piece, batch_dims=1)
         total = tf.tensor_scatter_nd_add(total, sentence[:, None], gain)
         cells = tf.stack([sentence, tf.fill(tf.shape(sentence), t)], 1)
         ids = tf.tensor_scatter_nd_update(ids, cells, piece)
         going = tf.where(tf.not_equal(piece, problem.end_id))[:, 0]
-        return t + 1, take_rows((piece, sentence, state), going), ids, total
+        live = piece, sentence, constraints.advance(owed, piece), state
+        return t + 1, take_rows(live, going), ids, total
 
-    live = (tf.fill([batch], problem.end_id), tf.range(batch), problem.state)
+    live = (tf.fill([batch], problem.end_id), tf.range(batch), constraints.counts, problem.state)
     results = (tf.fill([batch, longest], problem.end_id), tf.zeros([batch]))
     _, _, ids, total = tf.while_loop(
         lambda t, live, *_: tf.size(live[0]) > 0,

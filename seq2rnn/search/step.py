@@ -1,10 +1,11 @@
 """What a search is given, and what it gives back."""
 
-import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import tensorflow as tf
+
+from seq2rnn.search.constraints import Constraints
 
 Step = Callable[[tf.Tensor, tf.Tensor, Any], tuple[tf.Tensor, Any]]
 """From each row's previous piece, sentence number and state, to logits [rows, vocab] and state.
@@ -21,17 +22,12 @@ class SearchProblem(NamedTuple):
     """The first state, with one row for each sentence."""
     limit: tf.Tensor
     """[batch]: the most pieces that each result may have, its end included. At least 2."""
-    end_id: int
-    """Ends a hypothesis, and is the previous piece at the first step."""
-    banned: tf.Tensor
-    """[batch, vocab]: -inf for a piece that may not be chosen, and 0 for the others."""
+    constraints: Constraints
 
-    def bans(self) -> Callable[[tf.Tensor, tf.Tensor], tf.Tensor]:
-        """From rows' sentences and a length, to the bans at that piece. The first is no end."""
-        no_end = tf.one_hot(self.end_id, self.banned.shape[1], -math.inf, 0.0)
-        table = tf.concat([self.banned, self.banned + no_end], 0)
-        batch = tf.shape(self.banned)[0]
-        return lambda sentence, length: tf.gather(table, sentence + tf.where(length > 1, 0, batch))
+    @property
+    def end_id(self) -> int:
+        """The piece that ends a hypothesis. It is also the previous piece at the first step."""
+        return self.constraints.end_id
 
 
 class Hypotheses(NamedTuple):

@@ -10,8 +10,11 @@ import numpy as np
 from seq2rnn.errors import UserError
 from seq2rnn.io.atomic import replacing
 
-FORMAT_VERSION = 1
-"""Covers model folders and checkpoints: their files, headers and the names of their weights."""
+FORMAT_VERSION = 2
+"""Covers model folders and checkpoints: their files, headers and the names of their weights.
+
+Version 2 added `source_text` to a model's metadata, and allows a cell that is not built in.
+"""
 
 Arrays = dict[str, np.ndarray]
 

@@ -35,7 +35,6 @@ class ModelMetadata(TextProfile, frozen=True):
     target_language: str
     model: Architecture
     shortlist: list[int]
-    """The ids of the pieces that the model can write."""
 
     @property
     def languages(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,16 +15,19 @@ from seq2rnn.config.schema import Config, DataConfig, ForcingSchedule
 from seq2rnn.corpus.examples import Examples, encode_pairs
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.profiling import copied_kinds, describe_sources, merge_sources
 from seq2rnn.corpus.synthetic_pairs import make_synthetic_pairs
 from seq2rnn.formats.parts import read_pairs
 from seq2rnn.inference.translator import MAX_PIECES_TO_SCORE, Translator
 from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.tasks.base import Task
+from seq2rnn.text.lexicon import lexicon_of
+from seq2rnn.text.pairs import encode_pair, prepare_pair
+from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import Pair
-from seq2rnn.text.spans import SLOTS, copied_kinds
 from seq2rnn.text.tokenizer import Tokenizers
 from seq2rnn.training.objective import Loss, Validation
 
@@ -34,7 +38,7 @@ if TYPE_CHECKING:
     from seq2rnn.models.base import Model
 
 UNPROTECTED_EVERY = 4
-"""One pair in this many keeps its spans as text, for callers who give the model no slots."""
+"""One pair in this many keeps its numbers and names as text, for exports, which protect less."""
 
 
 class Translation(Task):
@@ -58,25 +62,35 @@ class Translation(Task):
     def profile_text(
         self, corpus: Corpus, tokenizers: Tokenizers, data: DataConfig, parent: TextProfile | None
     ) -> TextProfile:
-        if not (data.copy_literals and all(side.round_trips(SLOTS) for side in tokenizers)):
-            return TextProfile()
-        kinds = corpus.cache.cached_value(("kinds",), lambda: copied_kinds(corpus.train))
-        return TextProfile(literals=kinds)
+        has_slots = data.copy_literals and all(side.round_trips(SLOTS) for side in tokenizers)
+
+        def learn() -> dict[str, Any]:
+            kinds = copied_kinds(corpus.train) if has_slots else []
+            sources = describe_sources(corpus.train, kinds, tokenizers.source, data.source_language)
+            return TextProfile(literals=kinds, source_text=sources).model_dump()
+
+        key = ("profile", tokenizers.source.proto, has_slots)
+        profile = TextProfile.model_validate(corpus.cache.cached_value(key, learn))
+        if parent and profile.source_text:
+            inherited = lexicon_of(parent, tokenizers).describe()
+            merged = merge_sources(profile.source_text, inherited)
+            profile = profile.model_copy(update={"source_text": merged})
+        return profile
 
     def make_examples(
         self, corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile
     ) -> Examples:
-        pipeline = Pipeline(profile, tokenizers)
+        prepare = partial(prepare_pair, Pipeline(profile, tokenizers))
 
         def pairs() -> Iterator[Pair]:
             for number, pair in enumerate(corpus.train):
-                yield pipeline.prepare_pair(pair) if number % UNPROTECTED_EVERY else pair
+                yield prepare(pair, only_code=number % UNPROTECTED_EVERY == 0)
             if profile.literals:
-                yield from make_synthetic_pairs(corpus.train)
+                yield from make_synthetic_pairs(corpus.train, prepare)
 
-        key = [side.proto for side in tokenizers], profile.literals
-        end_ids = [side.end_id for side in tokenizers]
-        sources, targets = encode_pairs(corpus, pairs(), pipeline.encode_pair, end_ids, key)
+        key = [side.proto for side in tokenizers], profile.literals, profile.source_text
+        encode, end_ids = partial(encode_pair, tokenizers), [side.end_id for side in tokenizers]
+        sources, targets = encode_pairs(corpus, pairs(), encode, end_ids, key)
         synthetic = len(sources.lengths) - len(corpus.train)
         return Examples(sources, targets, np.pad(corpus.weights, (0, synthetic), "mean"))
 
@@ -120,7 +134,6 @@ class Translation(Task):
         loss = -sum(s.log_probability for s in scores) / sum(s.tokens for s in scores)
         if not np.isfinite(loss):
             return Validation(loss, "BLEU", 0)
-        predictor.backend.refresh()
         translations = predictor.translate(sources, beam=1)
         return Validation(
             loss, "BLEU", Scorer(predictor.target_language).bleu(translations, [targets])

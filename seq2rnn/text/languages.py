@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 # ISO 639 keeps these apart, but what is labelled Norwegian is nearly always Bokmål.
 _SAME_IN_PRACTICE = {"nb": "no"}
@@ -25,6 +25,7 @@ def is_major_language(label: str) -> bool:
     return len(_base_code(base_language(label)) or "") == 2
 
 
+@lru_cache(maxsize=1024)
 def base_language(language: str) -> str:
     """The shortest code of a language given by code or name: `zh` for `cmn` or `Chinese`.
 

@@ -1,49 +1,131 @@
-"""The one way from a line to ids and back. Training and translating both take it."""
+"""The one way from a line to ids and back. Training and translating both take it.
 
+line → layout → sentences → spans → markup → folding → casing → unknown words → ids
+ids → text → alignment → loops → slots → checks → casing → spans → markup → sentence
+"""
+
+import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from seq2rnn.text import spans
-from seq2rnn.text.cleaning import BROKEN, clean
+import numpy as np
+
+from seq2rnn.text import alignment, casing, checks, glossary, layout, markup, sentences, spans
+from seq2rnn.text.cleaning import clean, clean_line, clean_output, trim_spaces
+from seq2rnn.text.folding import Folder, remove_invisible
+from seq2rnn.text.lexicon import lexicon_of
 from seq2rnn.text.profile import TextProfile
-from seq2rnn.text.segment import Pair, Segment
-from seq2rnn.text.sentences import count_sentences, split_paragraph
+from seq2rnn.text.resources import NO_RESOURCES, Resources
+from seq2rnn.text.scripts import has_letters
+from seq2rnn.text.segment import Segment
 from seq2rnn.text.tokenizer import Tokenizers
+from seq2rnn.text.unknown import UnknownWords
 
 LONGEST_SENTENCE = 100
 """In pieces. A sentence is cut only if it is longer than this, and than any seen in training."""
 
 
+class Paragraph(NamedTuple):
+    layout: str
+    """What stands before the sentences, and is kept as it is."""
+    sentences: list[Segment]
+
+
 class Pipeline:
     def __init__(self, profile: TextProfile, tokenizers: Tokenizers) -> None:
         self.profile, self.tokenizers = profile, tokenizers
-        self.span_finder = spans.SpanFinder(profile.literals)
+        self.lexicon = lexicon_of(profile, tokenizers)
+        self.patterns = spans.PatternFinder(profile.literals)
+        self.folder, self.unknown = Folder(self.lexicon), UnknownWords(self.lexicon)
 
-    def encode_line(self, line: str) -> list[Segment]:
-        """A line stays whole if it is like those in training. Otherwise it is cut up."""
-        text, profile = clean(line), self.profile
-        whole = self.encode(text)
-        size, most = len(whole.ids), max(profile.longest_source, LONGEST_SENTENCE)
-        if size <= profile.longest_source and 0 < count_sentences(text) <= profile.usual_sentences:
-            return [whole]
-        parts = split_paragraph(
-            text, lambda part: size <= most or len(self.encode(part).ids) <= most
+    def encode_line(self, line: str, resources: Resources = NO_RESOURCES) -> list[Paragraph]:
+        """A blank line has no paragraphs. Any other is its paragraphs, one after another."""
+        line = clean_line(line)
+        if not line.strip():
+            return []
+        if approved := resources.look_up(line):
+            return [Paragraph(line.replace(line.strip(), approved), [])]
+        if not has_letters(line):
+            return [Paragraph(line, [])]
+        blocks = layout.split(remove_invisible(line))
+        return [Paragraph(x.layout, self._encode_block(clean(x.text), resources)) for x in blocks]
+
+    def prepare(self, segment: Segment, matches: Sequence[spans.Match]) -> Segment:
+        """Takes a cleaned sentence through the stages. `matches` are its first spans."""
+        segment = spans.protect(segment, matches)
+        segment = markup.set_aside(segment)
+        segment = self.folder.fold(segment)
+        segment = casing.truecase(segment, self.lexicon)
+        return self.unknown.protect(segment) if self.profile.literals else segment
+
+    def encode(
+        self,
+        sentence: str,
+        resources: Resources = NO_RESOURCES,
+        protected: Sequence[spans.Match] = (),
+        substituted: Sequence[spans.Match] = (),
+    ) -> Segment:
+        """A glossary's terms may become spans, or be put in place of the model's words."""
+        matches = resources.find_spans(sentence, self.patterns.find(sentence), protected)
+        segment = Segment(sentence, sentence)
+        segment = glossary.mark_terms(segment, substituted) if substituted else segment
+        segment = spans.merge_lists(self.prepare(segment, matches))
+        warnings = checks.source_warnings(segment, self.lexicon)
+        if has_letters(segment.text):
+            ids = self.tokenizers.source.encode(spans.with_slots(segment))
+            return segment._replace(ids=ids, warnings=warnings)
+        # No word is left for the model, so the sentence stays as it is, but for its terms.
+        same = casing.capitalise_term(spans.protect(Segment(sentence), matches), sentence)
+        return Segment(spans.restore(same).text, sentence, warnings=warnings)
+
+    def decode(
+        self, source: Segment, ids: Sequence[int], attention: np.ndarray | None = None
+    ) -> Segment:
+        """Takes the model's ids for a source back through the stages' inverses."""
+        text = self.tokenizers.target.decode(ids)
+        output = Segment(text, ids=ids, warnings=source.warnings)
+        output = alignment.place_marks(output, source, attention, self.tokenizers)
+        output = checks.cut_loops(clean_output(glossary.substitute_terms(output, source)), source)
+        output = spans.from_slots(output, source)
+        if self.profile.literals:
+            output = spans.separate(spans.remove_invented(output, source), source)
+        output = checks.check_length(trim_spaces(output), source, self.profile.length_ratio)
+        if not output.text:  # Text never gives a blank.
+            return output._replace(text=source.original)
+        output = casing.capitalise_term(output, source.original)
+        output = casing.restore(output, self.profile.target_language)
+        output = markup.restore(spans.restore(output))
+        composed = unicodedata.normalize("NFC", output.text)
+        return output if composed == output.text else output._replace(text=composed)
+
+    def _encode_block(self, text: str, resources: Resources) -> list[Segment]:
+        """A block stays whole if it is like those in training. The model drops parts of others."""
+        profile, parts = self.profile, [text] if text else []
+        if sentences.may_have_several(text) and not resources.look_up(text):
+            found = resources.find_spans(text, self.patterns.find(text))
+            parts = sentences.split(text, profile.source_language, found, self.lexicon.knows)
+        is_usual = 1 < len(parts) <= profile.usual_sentences and not any(
+            map(resources.look_up, parts)
         )
-        return list(map(self.encode, parts))
+        if is_usual and (whole := self._encode_within(text, resources, profile.longest_source)):
+            return [whole]
+        return [segment for part in parts for segment in self._encode_sentence(part, resources)]
 
-    def encode(self, sentence: str) -> Segment:
-        segment = self.span_finder.protect(Segment(sentence))
-        return segment._replace(ids=self.tokenizers.source.encode(segment.text))
+    def _encode_sentence(self, text: str, resources: Resources) -> list[Segment]:
+        if approved := resources.look_up(text):
+            return [Segment(approved)]
+        most = max(self.profile.longest_source, LONGEST_SENTENCE)
+        if whole := self._encode_within(text, resources, most):
+            return [whole]
+        found = resources.find_spans(text, self.patterns.find(text))
+        parts = sentences.cut_to_fit(
+            text, lambda part: bool(self._encode_within(part, resources, most)), found
+        )
+        return [self.encode(part, resources) for part in parts]
 
-    def decode(self, source: Segment, ids: Sequence[int]) -> str:
-        """Byte pieces can spell half a character, or only spaces. Then the source is returned."""
-        text = self.tokenizers.target.decode([ids])[0].replace(BROKEN, "")
-        translation = clean(spans.restore(source._replace(text=text)).text)
-        return translation or spans.restore(source).text
-
-    def prepare_pair(self, pair: Pair) -> Pair:
-        return self.span_finder.protect_pair(Pair(*map(clean, pair)))
-
-    def encode_pair(self, pair: Pair) -> tuple[list[int], list[int]]:
-        """The ids of a pair that has been prepared."""
-        source, target = self.tokenizers
-        return source.encode(pair.source), target.encode(pair.target)
+    def _encode_within(self, text: str, resources: Resources, pieces: int) -> Segment | None:
+        """None for a text of more pieces. A far longer one is not even tried."""
+        if len(text) > 30 * pieces:
+            return None
+        segment = self.encode(text, resources)
+        return segment if len(segment.ids) <= pieces else None

@@ -2,10 +2,39 @@
 
 from pydantic import BaseModel
 
-from seq2rnn.text.spans import Kind
+from seq2rnn.text.patterns import Kind
+
+
+class NameLimits(BaseModel, frozen=True):
+    """An unknown word with a capital is copied as a name if it has fewer letters per piece.
+
+    A name falls apart into short pieces, and a new form of one of the language's words does not.
+    """
+
+    inside: float = 100
+    at_start: float = 3.5
+
+
+NO_NAMES = NameLimits(inside=0, at_start=0)
+
+
+class SourceText(BaseModel, frozen=True):
+    """What the training sources hold."""
+
+    words: list[str]
+    """The known words as they are written inside a sentence, the commonest first."""
+    characters: str
+    scripts: list[str]
+    unknown_share: float
+    """The share of words in a new sentence that can be expected to be unknown."""
+    starts_with_capital: bool
+    """Whether nearly every sentence does."""
+    names: NameLimits
 
 
 class TextProfile(BaseModel, frozen=True):
+    source_language: str = "und"
+    target_language: str = "und"
     longest_source: int = 0
     """The most pieces that a training source had. Longer input is split into sentences."""
     usual_sentences: int = 1
@@ -13,6 +42,10 @@ class TextProfile(BaseModel, frozen=True):
     length_ratio: float = 1
     """Target pieces for each source piece in training. It scales the cap on output length."""
     literals: list[Kind] = []
-    """The kinds of span that are copied, not translated."""
+    """The kinds of literal that are copied. With none, the model knows no slots at all."""
+    shortlist: list[int] = []
+    """The ids of the pieces that the model can write."""
     labels: list[str] = []
     """What a classifier or a tagger chooses from."""
+    source_text: SourceText | None = None
+    """A model of format 1 lacks this, and `Lexicon` estimates it from the tokenizer."""

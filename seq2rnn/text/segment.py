@@ -1,7 +1,11 @@
 """The values that text travels in."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+GAP = "\x01"
+"""Stands in a segment's text where a span was taken out. Cleaned text has no control characters."""
 
 
 class Pair(NamedTuple):
@@ -11,15 +15,91 @@ class Pair(NamedTuple):
     target: str
 
 
+class Span(NamedTuple):
+    """Text that goes into the translation as it stands, at a place that the model chooses."""
+
+    text: str
+    kind: Literal["pattern", "word", "term"] = "pattern"
+    """A word is a name or is in an unknown script, and a term is the glossary's translation."""
+
+
+class Mark(NamedTuple):
+    """Markup that the model never sees, and the range of a segment's text that it belongs to.
+
+    A pair of tags has an `opening` and a `closing`. An emoji has an `opening` and an empty range.
+    """
+
+    start: int
+    end: int
+    opening: str = ""
+    closing: str = ""
+    depth: int = 0
+    """How many pairs of tags enclose it."""
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+    span: Span | None = None
+    """What the new text stands for, if that is a `GAP`."""
+
+
 class Segment(NamedTuple):
-    """A piece of text on its way through the stages.
+    """A sentence on its way through the stages.
 
     On the way in, each stage changes `text` and notes what it took out. The model's output then
     takes the place of `text`, and on the way out each stage's inverse puts its part back.
     """
 
     text: str
-    spans: tuple[str, ...] = ()
-    """What the slots in the text stand for."""
+    original: str = ""
+    """The sentence before the first stage."""
+    spans: tuple[Span, ...] = ()
+    """One for each `GAP` in the text, in order."""
+    marks: tuple[Mark, ...] = ()
+    capitals: tuple[Mark, ...] = ()
+    """The ranges that were written in capitals."""
+    terms: tuple[Mark, ...] = ()
+    """The ranges whose translation is to be replaced by a glossary's, which is their `opening`."""
     ids: Sequence[int] = ()
-    """The text's pieces, without the end of sentence."""
+    """The text's pieces, without the end of sentence. A segment with none needs no translation."""
+    warnings: tuple[str, ...] = ()
+
+    def edited(self, edits: Sequence[Edit]) -> "Segment":
+        """Applies edits that are in order and do not overlap. Spans and marks follow the text."""
+        if not edits:
+            return self
+        parts, spans, position, passed = [], [], 0, 0
+        shifts = [0]  # How far the text has moved after each edit.
+        for start, end, text, span in edits:
+            kept = self.text.count(GAP, position, start)
+            spans += [*self.spans[passed : passed + kept], *filter(None, [span])]
+            passed += kept + self.text.count(GAP, start, end)
+            parts += [self.text[position:start], text]
+            shifts.append(shifts[-1] + len(text) - (end - start))
+            position = end
+
+        def moved(offset: int) -> int:
+            """An offset inside an edit goes to the end of its new text."""
+            before = bisect_right(edits, offset - 1, key=lambda edit: edit.start)
+            return max(offset, edits[before - 1].end) + shifts[before] if before else offset
+
+        def all_moved(marks: tuple[Mark, ...]) -> tuple[Mark, ...]:
+            return tuple(x._replace(start=moved(x.start), end=moved(x.end)) for x in marks)
+
+        return self._replace(
+            text="".join(parts) + self.text[position:],
+            spans=(*spans, *self.spans[passed:]),
+            marks=all_moved(self.marks),
+            capitals=all_moved(self.capitals),
+            terms=all_moved(self.terms),
+        )
+
+    def gaps(self) -> dict[int, Span]:
+        """Each span by its offset in the text."""
+        offsets = (n for n, character in enumerate(self.text) if character == GAP)
+        return dict(zip(offsets, self.spans, strict=True)) if self.spans else {}
+
+    def warned(self, warning: str) -> "Segment":
+        return self._replace(warnings=(*self.warnings, warning))

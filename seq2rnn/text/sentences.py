@@ -1,40 +1,44 @@
 """Cuts a paragraph into parts that a model can translate, and joins their translations."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 import regex
+import sentencex
+
+from seq2rnn.text.languages import base_language
+from seq2rnn.text.markup import EMOJI
+from seq2rnn.text.spans import Match
 
 Fits = Callable[[str], bool]
 
 _CHINESE_OR_JAPANESE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
-
-
-def _punctuation(marks: str) -> str:
-    """A pattern for a run of marks that ends a stretch of text, with any closing quotes."""
-    return rf"""
-        (?<!{marks}) {marks}++
-        (?: (?: \p{{Sentence_Break=Close}} | \s»(?!\S) )*+ (?=\s)  # before a space,
-          | (?<![\p{{ASCII}}．]) [\p{{Pe}}\p{{Pf}}]*+              # or in a script that needs none
-          | (?={_CHINESE_OR_JAPANESE})
-        )"""
-
-
-# An initial, or a capital with only consonants after it, as in Dr. and Mrs.
-_ABBREVIATION = r"(?<![\w'’]) (?: \p{Cased} | [A-Z][b-df-hj-np-tv-xz]{1,3} )"
-_TERMINATOR = r"\p{Sentence_Terminal}"
-_SENTENCE_END = regex.compile(
-    rf"""(?={_TERMINATOR}) (?! (?<={_ABBREVIATION}) \. )
-    {_punctuation(_TERMINATOR)}
-    (?! \s*+ [\p{{Sentence_Break=Lower}}{_TERMINATOR}] )""",
+_INSIDE_SPAN = "\u034f"  # It combines with the letter before it, so no cut comes between them.
+_MAY_END = regex.compile(r"[\p{Sentence_Terminal};][^\w\p{Sentence_Terminal};]*+\w")
+_MAY_END_IN_ASCII = re.compile(r"[.!?;][^\w.!?;]*+\w")
+# The library never cuts between quotes or brackets, but the model would drop sentences there too.
+_TRANSPARENT = regex.compile(rf"""{EMOJI}|["*_\p{{Pi}}\p{{Pf}}\p{{Ps}}\p{{Pe}}]|\B'|'\B""")
+# What still belongs to a sentence after its last mark. In German, “ and « close a quotation.
+_CLOSERS = regex.compile(
+    rf"""(?:["'*_\p{{Pf}}\p{{Pe}}]|[“«](?!\w)|\s*+</[^<>]*+>|\s*+(?:{EMOJI})|\s»(?!\S))*+"""
+)
+_LAST_WORD = regex.compile(r"(?r)(\p{L}{1,20})\.")
+_NO_SPACE = regex.compile(r"(?<= )(\p{Ll}{3,20})\.(?=(\p{Ll}{2,20}) )")
+_CLAUSE_END = regex.compile(
+    rf"""(?<![\p{{Terminal_Punctuation}}…–—]) [\p{{Terminal_Punctuation}}…–—]++
+    (?: (?: \p{{Sentence_Break=Close}} | \s»(?!\S) )*+ (?=\s)  # before a space,
+      | (?<![\p{{ASCII}}．]) [\p{{Pe}}\p{{Pf}}]*+              # or in a script that needs none
+      | (?={_CHINESE_OR_JAPANESE})
+    )""",
     regex.VERBOSE,
 )
 # Where a sentence may be cut, from the most natural place to the last resort.
 _LESSER_ENDS = (
-    regex.compile(_punctuation(r"[\p{Terminal_Punctuation}…–—]"), regex.VERBOSE),
+    _CLAUSE_END,
     regex.compile(r"[^\S\xa0\u202f]+"),  # a space that allows a break
     regex.compile(r".\p{M}*+", regex.DOTALL),  # a letter with its accents
-    regex.compile(r".", regex.DOTALL),
+    regex.compile(rf".{_INSIDE_SPAN}*+", regex.DOTALL),
 )
 
 # What stands at a joint that takes no space, with a line break marking the joint.
@@ -46,17 +50,59 @@ _UNSPACED_JOINT = regex.compile(
 _JOINT_CHARACTERS = 8
 
 
-def split_paragraph(text: str, fits: Fits) -> list[str]:
-    """The text's sentences, each cut further until it fits.
+def may_have_several(text: str) -> bool:
+    """A quick test that is false for most single sentences."""
+    return bool((_MAY_END_IN_ASCII if text.isascii() else _MAY_END).search(text))
 
-    Only the spaces between parts are lost. A lone character is a part even if it does not fit.
+
+def split(
+    text: str, language: str, spans: Sequence[Match] = (), is_word: Callable[[str], bool] = bool
+) -> list[str]:
+    """Cuts by the language's rules, but never inside a span. Only the spaces between are lost.
+
+    Args:
+        is_word: tells a sentence's last word from an abbreviation that the library does not know.
     """
-    sentences = _cut_after(_SENTENCE_END, text)
-    return [part for sentence in sentences for part in _fit([sentence], fits, _LESSER_ENDS)]
+    if not may_have_several(text):
+        return [text]
+    masked = _masked(text, spans, _mask_for_rules)
+    masked = _TRANSPARENT.sub(lambda match: " " * len(match[0]), masked)
+    inside = {offset for start, end, _ in spans for offset in range(start + 1, end)}
+    cuts, found = [0], sentencex.get_sentence_boundaries(base_language(language), masked)
+    for sentence, following in pairwise(x for x in found if x["text"].strip()):
+        end = sentence["start_index"] + len(sentence["text"].rstrip())
+        cut, first = next(_CLOSERS.finditer(text, end)).end(), following["text"].lstrip()[0]
+        last_word = _LAST_WORD.match(text, 0, end)
+        is_abbreviation = first.isdecimal() and last_word and not is_word(last_word[1])
+        is_quotation = first.islower() and cut > end  # "Stop!" she cried.
+        if not (is_abbreviation or is_quotation or cut in inside):
+            cuts.append(cut)
+    # The library also misses a full stop with no space after it, before a word in lower case.
+    cuts += [x.end() for x in _NO_SPACE.finditer(masked) if is_word(x[1]) and is_word(x[2])]
+    parts = (text[start:end].strip() for start, end in pairwise([*sorted(cuts), len(text)]))
+    return [part for part in parts if part]
 
 
-def count_sentences(text: str) -> int:
-    return len(_cut_after(_SENTENCE_END, text))
+def cut_to_fit(sentence: str, fits: Fits, spans: Sequence[Match] = ()) -> Iterator[str]:
+    """Cuts a sentence into parts that fit. A span or a lone character is never cut."""
+    masked = _masked(sentence, spans, lambda span: "x".ljust(len(span), _INSIDE_SPAN))
+
+    def halve(cuts: list[int], finer_ends: Sequence[regex.Pattern]) -> Iterator[str]:
+        """Halving keeps the parts of similar size. A single unit is first cut into finer ones."""
+        start, end = cuts[0], cuts[-1]
+        if not (part := sentence[start:end].strip()):
+            return
+        if len(masked[start:end].strip().rstrip(_INSIDE_SPAN)) <= 1 or fits(part):
+            yield part
+        elif len(cuts) == 2:
+            ends = (match.end() for match in finer_ends[0].finditer(masked, start, end))
+            yield from halve([start, *(n for n in ends if n < end), end], finer_ends[1:])
+        else:
+            middle = (len(cuts) - 1) // 2
+            yield from halve(cuts[: middle + 1], finer_ends)
+            yield from halve(cuts[middle:], finer_ends)
+
+    return halve([0, len(sentence)], _LESSER_ENDS)
 
 
 def join_sentences(parts: Sequence[str]) -> str:
@@ -65,27 +111,19 @@ def join_sentences(parts: Sequence[str]) -> str:
     return "".join(parts[:1] + [_space(left, right) + right for left, right in pairwise(parts)])
 
 
-def _fit(units: list[str], fits: Fits, finer_ends: Sequence[regex.Pattern]) -> Iterator[str]:
-    """Halves a run of units until it fits, which keeps the parts of like size.
-
-    A single unit that is too long is first cut into units of the next finer kind.
-    """
-    text = "".join(units).strip()
-    if not text:
-        return
-    if len(text) == 1 or fits(text):
-        yield text
-    elif len(units) == 1:
-        yield from _fit(_cut_after(finer_ends[0], text), fits, finer_ends[1:])
-    else:
-        middle = len(units) // 2
-        yield from _fit(units[:middle], fits, finer_ends)
-        yield from _fit(units[middle:], fits, finer_ends)
+def _masked(text: str, spans: Sequence[Match], mask: Callable[[str], str]) -> str:
+    parts, position = [], 0
+    for start, end, _ in spans:
+        parts += [text[position:start], mask(text[start:end])]
+        position = end
+    return "".join(parts) + text[position:]
 
 
-def _cut_after(end: regex.Pattern, text: str) -> list[str]:
-    cuts = [0, *(match.end() for match in end.finditer(text)), len(text)]
-    return [text[start:stop] for start, stop in pairwise(cuts) if start < stop]
+def _mask_for_rules(span: str) -> str:
+    """The rules look through a tag, see a number as it is, and take any other span for a name."""
+    if span[0] == "<" and span.count("<") == 1:
+        return " " * len(span)
+    return span if span.isdecimal() else ("0" if span[0].isdecimal() else "A").ljust(len(span), "o")
 
 
 def _space(left: str, right: str) -> str:

@@ -1,102 +1,200 @@
-"""Numbers, URLs and e-mail addresses, which are copied and not translated.
+"""Protects the spans that a small model could not spell out: numbers, placeholders, terms...
 
-A small model cannot spell out a string that it never saw. So each such span is swapped for a slot,
-a single piece that the model learns to carry over, and is put back into the translation.
-
-The patterns mean the same to Python and to RE2, which repeats all this inside an export.
+Each span is swapped for a slot, a single piece that the model has learned to carry over. There are
+eight slots. The ninth span has the first slot again, and so on.
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Literal
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache, cached_property
+from itertools import cycle
+from typing import NamedTuple
 
-from seq2rnn.text.segment import Pair, Segment
+from seq2rnn.text import patterns
+from seq2rnn.text.patterns import FINAL_MARKS, SLOTS
+from seq2rnn.text.segment import GAP, Edit, Segment, Span
 
-Kind = Literal["emails", "urls", "decimals", "numbers"]
-
-SLOTS = "\x01\x02\x03\x04\x05\x06\x07\x08"
-"""Cleaned text has no control characters, and a tokenizer has a byte piece for each."""
-FINAL_MARKS = '[.!?。！？।؟"“”»]{0,4}$'
-"""What stays behind a span that is added to a translation."""
-NEIGHBOURS = f"([{SLOTS}])([{SLOTS}])"
-"""Two slots that a space must part, or 5 and 10 would read as 510."""
-
-_LETTER = "A-Za-z0-9\xc0-\u052f\u1e00-\u1eff"  # Latin, Greek and Cyrillic
-_INNER, _LAST = rf"[{_LETTER}!#-'*-;=?@\[\]_~]", f"[{_LETTER}#%&+/=_~-]"
-_BRACKETED = rf"\({_INNER}*\)"
-_REST = f"(?:{_INNER}|{_BRACKETED})*(?:{_LAST}|{_BRACKETED})"
-_LABEL = f"[{_LETTER}-]{{1,63}}"
-# Shorter labels would take in abbreviations, such as the French p.ex.
-_DOMAIN = rf"[{_LETTER}-]{{3,63}}\.(?:co\.)?(?:com|org|net|edu|gov|info|[a-z][a-z])\b"
-PATTERNS: dict[Kind, str] = {
-    "emails": rf"[{_LETTER}][{_LETTER}.'_%+-]{{0,63}}@{_LABEL}(?:\.{_LABEL})+",
-    "urls": rf"(?:[A-Za-z]{{2,8}}://|\b[Ww]{{3}}\.){_REST}"
-    rf"|(?:{_LABEL}\.){{0,3}}{_DOMAIN}(?:[/:?#]{_REST})?",
-    "decimals": "[0-9]+(?:[.,][0-9]+)+|[0-9]{1,3}(?:[ \xa0\u202f][0-9]{3})+\\b(?:[.,][0-9]+)?",
-    "numbers": "[0-9]+(?:[:/-][0-9]+)*",
-}
-_SIGN = re.compile(r"[0-9@]|\.[a-z]|://|[Ww]{3}\.")  # Every span has one. Most lines have none.
-
-FEWEST_TO_JUDGE = 50
-LEAST_SHARE_COPIED = 0.25
+_MANY_SPANS = 4
+_LIST_CONNECTOR = re.compile("[ ,;/|+=-]{0,3}")
+_SLOT = re.compile(f"[{SLOTS}]")
+_AFTER_THE_END = re.compile(rf'[.!?。！？।؟]["“”»]?((?: ?[{SLOTS}])+)[.!?。]?$')
+_UNNUMBERED = re.compile(rf"%{patterns.PRINTF}|\{{(?:[:!][^{{}}]*)?\}}")
+_PERCENTAGE = re.compile(rf"(?<=[\d{GAP}])%[^\W\dsd]{{2}}")  # German has 100%ig.
+_NOT_GAPS = re.compile(f"[^{GAP}]+")
+_TAG = re.compile(patterns.TAG, re.ASCII)
 
 
-class SpanFinder:
-    """Finds the spans of some kinds."""
+class Match(NamedTuple):
+    start: int
+    end: int
+    span: Span
 
-    def __init__(self, kinds: Iterable[Kind]) -> None:
-        self.pattern = "|".join(PATTERNS[kind] for kind in kinds)
-        self._regex = re.compile(self.pattern, re.ASCII)
 
-    def protect(self, segment: Segment) -> Segment:
-        """Replaces the first spans with slots, in order."""
-        text, spans = segment.text, []
-        for slot in SLOTS if self.pattern and _SIGN.search(text) else "":
-            if not (match := self._regex.search(text)):
-                break
-            spans.append(match[0])
-            text = text[: match.start()] + slot + text[match.end() :]
-        return segment._replace(text=text, spans=tuple(spans))
+class PatternFinder:
+    def __init__(self, kinds: Collection[patterns.Kind]) -> None:
+        self.kinds = kinds
 
-    def protect_pair(self, pair: Pair) -> Pair:
-        """Replaces the spans that both sides have with the same slots."""
-        source, spans, _ = self.protect(Segment(pair.source))
-        if not spans:
-            return pair
-        unmatched = dict(zip(SLOTS, spans, strict=False))
+    @cached_property
+    def _regex(self) -> re.Pattern[str]:
+        return re.compile(patterns.span_pattern(self.kinds), re.ASCII)
 
-        def swap(match: re.Match) -> str:
-            slot = next((slot for slot, text in unmatched.items() if text == match[0]), match[0])
-            unmatched.pop(slot, None)
-            return slot
+    def find(self, text: str) -> list[Match]:
+        if not (self.kinds and patterns.SIGN.search(text)):
+            return []
+        return [Match(*match.span(), Span(match[0])) for match in self._regex.finditer(text)]
 
-        target = self._regex.sub(swap, pair.target)
-        return Pair(source.translate(str.maketrans(unmatched)), target)
+
+def select(*groups: Iterable[Match]) -> list[Match]:
+    """Matches that do not overlap, in order. An earlier group wins, and in it the longer match."""
+    taken: set[int] = set()
+    chosen = []
+    for group in groups:
+        for match in sorted(group, key=lambda match: match.start - match.end):
+            if taken.isdisjoint(offsets := range(match.start, match.end)):
+                taken.update(offsets)
+                chosen.append(match)
+    return sorted(chosen)
+
+
+def protect(segment: Segment, matches: Iterable[Match]) -> Segment:
+    return segment.edited([Edit(start, end, GAP, span) for start, end, span in matches])
 
 
 def restore(segment: Segment) -> Segment:
-    """Puts each span in once: where its slot first stands, or else at the end.
+    return segment.edited([Edit(n, n + 1, span.text) for n, span in segment.gaps().items()])
 
-    Slots that are left over are removed by the next `clean`.
+
+def merge(
+    segment: Segment, connector: re.Pattern[str], may_merge: Callable[[Span], bool]
+) -> Segment:
+    """Makes one span of neighbours that have only a `connector` between them, and no mark."""
+    barriers = {offset for mark in segment.marks for offset in (mark.start, mark.end)}
+    runs: list[list[int]] = []
+    gaps = segment.gaps()
+    for offset in (n for n, span in gaps.items() if may_merge(span)):
+        between = range(runs[-1][-1] + 1, offset + 1) if runs else None
+        if (
+            between
+            and connector.fullmatch(segment.text, between[0], offset)
+            and barriers.isdisjoint(between)
+        ):
+            runs[-1].append(offset)
+        else:
+            runs.append([offset])
+    edits = []
+    for first, *others in (run for run in runs if len(run) > 1):
+        text = "".join(
+            gaps[n].text if n in gaps else segment.text[n] for n in range(first, others[-1] + 1)
+        )
+        edits.append(Edit(first, others[-1] + 1, GAP, gaps[first]._replace(text=text)))
+    return segment.edited(edits)
+
+
+def merge_lists(segment: Segment) -> Segment:
+    """A model shuffles a long list of slots, so in a sentence with many, a list is one span."""
+    if len(segment.spans) <= _MANY_SPANS:
+        return segment
+    return merge(
+        segment,
+        _LIST_CONNECTOR,
+        lambda x: (
+            x.kind != "term" and not (_UNNUMBERED.fullmatch(x.text) or _TAG.fullmatch(x.text))
+        ),
+    )
+
+
+def with_slots(segment: Segment) -> str:
+    """The text as the model reads it."""
+    slots = cycle(SLOTS)
+    return re.sub(GAP, lambda _: next(slots), segment.text) if segment.spans else segment.text
+
+
+def from_slots(output: Segment, source: Segment) -> Segment:
+    """The inverse of `with_slots`: gives each of the source's spans exactly one gap in the output.
+
+    A span whose slot is missing, or stands after the sentence's end, goes before the final marks.
     """
-    text = segment.text
-    for _ in range(2 if segment.spans else 0):  # One pass separates every other pair.
-        text = re.sub(NEIGHBOURS, r"\1 \2", text)
-    for slot, span in zip(SLOTS, segment.spans, strict=False):
-        if slot not in text:
-            text = re.sub(FINAL_MARKS, rf" {slot}\g<0>", text, count=1)
-        text = text.replace(slot, span, 1)
-    return segment._replace(text=text)
+    if not source.spans and not _SLOT.search(output.text):
+        return output
+    late = _AFTER_THE_END.search(output.text) if not _AFTER_THE_END.search(source.text) else None
+    waiting = {slot: deque(range(n, len(source.spans), len(SLOTS))) for n, slot in enumerate(SLOTS)}
+    edits, order = [], []
+    for slot in _SLOT.finditer(output.text, 0, late.start(1) if late else len(output.text)):
+        placed = bool(waiting[slot[0]])
+        order += [waiting[slot[0]].popleft()] if placed else []
+        edits.append(Edit(*slot.span(), GAP * placed))
+    if late:
+        edits.append(Edit(late.start(1), late.end(), ""))
+    output = output.edited(edits)
+    if missing := sorted(n for numbers in waiting.values() for n in numbers):
+        end = next(re.finditer(FINAL_MARKS, output.text)).start()
+        appended = Edit(end, end, f" {GAP}" * len(missing))
+        output = output.edited([appended]).warned("span_appended")
+    spans = _in_source_order([source.spans[n] for n in order + missing], source.spans)
+    return output._replace(spans=spans)
 
 
-def copied_kinds(pairs: Sequence[Pair]) -> list[Kind]:
-    """Every kind but those that a corpus mostly rewrites, such as 1.5 into 1,5 or 15 into ১৫."""
-    kinds = []
-    for kind in PATTERNS:
-        find, copied = SpanFinder([kind]), Counter[bool]()
-        for source, target in pairs[:: len(pairs) // 50_000 + 1]:
-            copied.update(span in target for span in find.protect(Segment(source)).spans)
-        if copied.total() < FEWEST_TO_JUDGE or copied[True] >= LEAST_SHARE_COPIED * copied.total():
-            kinds.append(kind)
-    return kinds
+def _in_source_order(spans: list[Span], source: tuple[Span, ...]) -> tuple[Span, ...]:
+    """Unnumbered placeholders are filled by position, and tags must nest, so neither may swap."""
+    for pattern in (_UNNUMBERED, _TAG):
+        ordered = iter([span for span in source if pattern.fullmatch(span.text)])
+        spans = [next(ordered) if pattern.fullmatch(span.text) else span for span in spans]
+    return tuple(spans)
+
+
+def separate(output: Segment, source: Segment) -> Segment:
+    """Adds a space wherever a span would run into its neighbour, unless it does in the source."""
+    if not output.spans:
+        return output
+    usual = {(left, right) for _, left, right in _joints(source)}
+    offsets = {n for n, left, right in _joints(output) if (left, right) not in usual}
+    return output.edited([Edit(n, n, " ") for n in sorted(offsets)])
+
+
+def _joints(segment: Segment) -> Iterator[tuple[int, str, str]]:
+    """Each offset at which a span touches a span, a digit or a letter with case, and those two."""
+    gaps, text = segment.gaps(), f"{segment.text} "
+    for offset, span in gaps.items():
+        before, after = text[offset - 1], text[offset + 1]
+        if _is_alphanumeric(before) and span.text[0].isalnum():
+            yield offset, "letter", span.text
+        # A number or a word may take an ending, as in 1980er.
+        is_ending = after.islower() and (span.kind != "pattern" or span.text.isdecimal())
+        if after == GAP and not (_TAG.match(span.text) or _TAG.match(gaps[offset + 1].text)):
+            yield offset + 1, span.text, gaps[offset + 1].text
+        elif _is_alphanumeric(after) and span.text[-1].isalnum() and not is_ending:
+            yield offset + 1, span.text, "letter"
+
+
+def _is_alphanumeric(character: str) -> bool:
+    return character.isdecimal() or character.lower() != character.upper()
+
+
+def is_code(text: str) -> bool:
+    return bool(_code().fullmatch(text))
+
+
+def remove_invented(output: Segment, source: Segment) -> Segment:
+    """Removes the placeholders and tags that the model spelled out by itself, even in part."""
+    if not (patterns.SIGN.search(output.text) or "}" in output.text or ">" in output.text):
+        return output
+    while found := list(_invented(output.text)):
+        runs = (run for x in found for run in _NOT_GAPS.finditer(output.text, *x.span()))
+        output = output.edited([Edit(*run.span(), "") for run in runs])
+    # A lone percent sign is a fault only in a format string.
+    syntax = set("{}<>" + "%" * any(span.text[0] == "%" for span in source.spans)) - set(
+        source.text
+    )
+    return output.edited([Edit(n, n + 1, "") for n, x in enumerate(output.text) if x in syntax])
+
+
+def _invented(text: str) -> Iterator[re.Match[str]]:
+    for match in _code().finditer(text):
+        if not _PERCENTAGE.match(text, match.start()):
+            yield match
+
+
+@cache
+def _code() -> re.Pattern[str]:
+    return re.compile(patterns.CODE, re.ASCII)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from sentencepiece import SentencePieceProcessor
@@ -9,7 +10,7 @@ from sentencepiece import SentencePieceProcessor
 from seq2rnn.errors import UserError
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.cleaning import words
-from seq2rnn.text.spans import SLOTS
+from seq2rnn.text.patterns import SLOTS
 
 _CONTROLS = "".join(map(chr, [*range(0x20), 0x7F]))
 
@@ -67,14 +68,33 @@ class Tokenizer:
         """The piece of each slot. A vocabulary without bytes has none."""
         return self._byte_ids(SLOTS)
 
+    @cached_property
+    def byte_count(self) -> int:
+        return 256 if self.slot_ids else 0
+
+    @cached_property
+    def text_pieces(self) -> dict[int, str]:
+        """The spelling of each piece that is neither a byte nor a special piece."""
+        special = {*self.non_text_ids, self.end_id}
+        pieces = enumerate(self._spellings)
+        return {n: x for n, x in pieces if n not in special and not self._model.is_byte(n)}
+
+    def starts(self, ids: Sequence[int], text: str) -> list[int]:
+        """The offset in `text`, which the ids spell, at which each of their pieces starts."""
+        offsets = [n for n, character in enumerate(text) for _ in character.encode()]
+        sizes = (
+            len(self.text_pieces.get(id_, "?").replace("▁", " ").encode()) for id_ in ids[::-1]
+        )
+        # The first piece has a space that the text lacks, so the bytes are counted from the end.
+        return [offsets[-size] if size <= len(offsets) else 0 for size in accumulate(sizes)][::-1]
+
     def encode(self, cleaned: str) -> list[int]:
         """Cuts a text into pieces, without the end of sentence."""
         return self._model.encode(cleaned)
 
-    def decode(self, ids: Sequence[Sequence[int]]) -> list[str]:
-        """Joins each row's pieces. Bytes that make up no character come out as U+FFFD."""
-        rows = list(map(list, ids))
-        return self._model.decode(rows, num_threads=1) if any(rows) else [""] * len(rows)
+    def decode(self, ids: Sequence[int]) -> str:
+        """Joins pieces. Bytes that make up no character come out as U+FFFD."""
+        return self._model.decode(list(ids)) if len(ids) else ""
 
     def round_trips(self, text: str) -> bool:
         """Whether the text comes back from its pieces unchanged."""
@@ -82,8 +102,10 @@ class Tokenizer:
 
     def pieces(self, ids: Sequence[int], spans: Sequence[str] = ()) -> list[str]:
         """One sentence's pieces, with `▁` for a space, and with `spans` in place of their slots."""
-        names = dict(zip(self.slot_ids, spans, strict=False))
-        return [names.get(id_) or self._spellings[id_] for id_ in ids]
+        if not spans:
+            return [self._spellings[id_] for id_ in ids]
+        waiting = {id_: iter(spans[n :: len(SLOTS)]) for n, id_ in enumerate(self.slot_ids)}
+        return [next(waiting.get(id_, iter(())), self._spellings[id_]) for id_ in ids]
 
     @cached_property
     def _spellings(self) -> list[str]:

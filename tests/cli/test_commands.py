@@ -101,6 +101,44 @@ def test_translate_refuses_and_leaves_files_as_they_were(command, model, argumen
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
+def test_translate_and_evaluate_take_a_glossary_a_memory_and_patterns(command, model):
+    Path("in.en").write_text("My friend sees the dog.\nSave 3\nI see the ab-cd.\n")
+    Path("terms.csv").write_text("dog,Köter\n", encoding="utf-8")
+    Path("memory.tsv").write_text("Save 2\t2 sichern\n")
+    options = ["--glossary", "terms.csv", "--memory", "memory.tsv", "--keep", "ab-.."]
+    first, second, third = command("translate", model, "in.en", *options).splitlines()
+    assert ("Köter" in first, second, "ab-cd" in third) == (True, "3 sichern", True)
+    files = ["--source", "in.en", "--reference", "ref.de"]
+    scores = json.loads(command("evaluate", model, *files, *options, "--json"))
+    assert scores["spans"] == scores["terms"] == {"total": 1, "survived": 1}
+    assert "Terms that survived: 1 of 1" in command("evaluate", model, *files, *options)
+
+
+@pytest.mark.parametrize("option", ["--keep=(", "--glossary=absent.tsv", "--memory=absent.tmx"])
+def test_a_bad_pattern_or_file_is_refused_before_a_model_is_loaded(
+    command, model, option, monkeypatch
+):
+    monkeypatch.setattr(options.Runtime, "load", None)
+    assert option.partition("=")[2] in command("translate", model, "in.en", option, fails=True)
+
+
+def test_translate_says_which_lines_to_check(model, capsys):
+    Path("in.en").write_text(
+        "My friend sees the dog.\nСобака спит.\n\nКот спит.\n", encoding="utf-8"
+    )
+    assert cli.run(["translate", str(model), "in.en"]) == 0
+    [message] = capsys.readouterr().err.splitlines()
+    assert message.startswith("Warning: Check 2 of the 4 lines (wrong_script: 2): lines 2, 4.")
+    assert cli.run(["translate", str(model), "in.en", "--json"]) == 0
+    records = map(json.loads, capsys.readouterr().out.splitlines())
+    assert [record["warnings"] for record in records] == [
+        [],
+        ["wrong_script"],
+        [],
+        ["wrong_script"],
+    ]
+
+
 def test_evaluate_uses_the_runs_test_split_or_given_files(command, model):
     assert json.loads(command("evaluate", model / "model", "--json")) == json.loads(
         (model / "test/scores.json").read_text()

@@ -112,3 +112,14 @@ def test_multi30ks_checksums_are_those_of_the_real_files(public_data):
     files = public_data("multi30k").glob("*.gz")
     checksums = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
     assert manifests()["multi30k"].sha256 == checksums
+
+
+def test_a_corpus_that_comes_in_packages_says_how_to_get_it(public_data, tmp_path, monkeypatch):
+    arguments = "catalogues:train", ("de", "en"), TASKS["translate"].corpus_kind
+    public_data("catalogues")
+    assert ("Passwort", "Password") in set(read_named(*arguments))
+    monkeypatch.setenv("SEQ2RNN_DATA", str(tmp_path))
+    with pytest.raises(
+        UserError, match=f"pip install --no-deps --target {tmp_path}/catalogues/train"
+    ):
+        read_named(*arguments)

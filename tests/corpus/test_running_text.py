@@ -53,7 +53,7 @@ def tokenizer(request):
 @given(text=st.text() | st.text("to be \n\t\r"))
 def test_a_text_comes_back_whole_and_is_cut_as_its_lines_are(tokenizer, text):
     ids = tokenizer.encode(clean_running_text(text))
-    assert tokenizer.decode([ids]) == [clean_running_text(text)]
+    assert tokenizer.decode(ids) == clean_running_text(text)
     lines = [
         [*tokenizer.encode(line), tokenizer.line_end_id]
         for line in clean_running_text(text).split("\n")

@@ -62,7 +62,7 @@ def stock_model(tmp_path):
 @example(text="🦭 नमस्ते")
 def test_any_text_comes_back_cleaned(tokenizer, text):
     ids = tokenizer.encode(clean(text))
-    assert tokenizer.decode([ids]) == [clean(text)]
+    assert tokenizer.decode(ids) == clean(text)
     assert not {tokenizer.end_id, *tokenizer.non_text_ids} & set(ids)
     assert ids == SentencePieceProcessor(model_proto=tokenizer.proto).encode(clean(text))
 
@@ -78,8 +78,8 @@ def test_only_unknown_and_control_bytes_are_unspeakable(tokenizer):
 
 
 def test_blanks_and_arrays_are_taken(tokenizer):
-    assert tokenizer.encode("") == tokenizer.decode([]) == []
-    assert tokenizer.decode([[], [tokenizer.end_id]]) == ["", ""]
+    assert tokenizer.encode("") == []
+    assert tokenizer.decode([]) == tokenizer.decode([tokenizer.end_id]) == ""
     ids = np.array([tokenizer.encode("a view")], np.int32)
     assert tokenizer.decode(ids) == ["a view"]
     assert "".join(tokenizer.pieces(ids[0])) == "▁a▁view"
@@ -87,7 +87,7 @@ def test_blanks_and_arrays_are_taken(tokenizer):
 
 def test_half_a_character_decodes_to_valid_text(tokenizer):
     seal = tokenizer.encode("🦭")
-    assert set(tokenizer.decode([seal[:-1]])[0]) == {"\ufffd"}
+    assert set(tokenizer.decode(seal[:-1])) == {"\ufffd"}
 
 
 def test_each_language_can_have_its_own_vocabulary():

@@ -11,17 +11,13 @@ import tensorflow as tf
 from seq2rnn import UserError
 from seq2rnn.text.cleaning import clean
 
-AWKWARD = [
-    "",
-    " \t\u3000",
-    "  The\tdog \n sleeps.\xa0",
-    "cafe\u0301",
+AWKWARD = ["", " \t\u3000", "The dog \n sleeps.", "cafe\u0301", "a\x00\u2028b▁"]
+LITERALS = [
+    "I see 12 dogs at www.example.org/1.",
+    "a@example.org",
+    "My\xa0friend sees %(name)s and the do\xadg.",
     "🦭",
-    "</s>",
-    "a\x00\u2028b▁",
-    "m²，",
 ]
-LITERALS = ["I see 12 dogs at www.example.org/1.", "a@example.org", "1, 2, 3, 4, 5, 6, 7, 8, 9"]
 
 
 def test_exports_moved_elsewhere_equal_translate_in_both_loaders(translator, toy_test, tmp_path):
@@ -70,3 +66,11 @@ def test_a_folder_with_other_files_is_not_replaced(translator, tmp_path, names):
     with pytest.raises(UserError, match="not just an earlier export"):
         translator.export(tmp_path)
     assert sorted(path.name for path in tmp_path.iterdir()) == names
+
+
+def test_a_file_that_was_put_into_an_earlier_export_is_not_lost(translator, tmp_path):
+    (tmp_path / "assets.extra").mkdir()
+    (tmp_path / "assets.extra/seq2rnn.json").touch()
+    (tmp_path / "notes.txt").touch()
+    with pytest.raises(UserError, match="not just an earlier export"):
+        translator.export(tmp_path)

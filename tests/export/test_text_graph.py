@@ -3,40 +3,53 @@ import random
 import tensorflow as tf
 
 from seq2rnn.export import text_graph
+from seq2rnn.text import spans
 from seq2rnn.text.cleaning import clean
+from seq2rnn.text.folding import PLAIN_FORMS
+from seq2rnn.text.patterns import KINDS, span_pattern
 from seq2rnn.text.segment import Segment
-from seq2rnn.text.spans import PATTERNS, SpanFinder, restore
 
-
-def jumbles(parts):
-    chance = random.Random(1)
-    return ["".join(chance.choices(parts, k=chance.randrange(60))) for _ in range(2000)]
+SPANS = [
+    "12",
+    "-3.5%",
+    "$7",
+    "٤٢",
+    "MP3",
+    "%(a)s",
+    "{b}",
+    "<i a='b'>",
+    "&lt;",
+    "@c",
+    "#лето",
+    "a_b",
+]
+SPANS += ["www.example.org/é", "a@b.de", "notes.PDF", "10–12", "[X7X]", "`c d`"]
 
 
 def strings(tensor):
     return [text.decode() for text in tensor.numpy()]
 
 
-def test_the_graph_hides_and_restores_literals_as_python_does():
-    finder = SpanFinder(PATTERNS)
-    parts = [
-        *"aZ10  .,:-@/()\\é狗я\xa0?",
-        "www.",
-        ".com",
-        ".uk",
-        "http://",
-        "HTTPS://",
-        "234",
-        "de",
-    ]
-    texts = list(map(clean, jumbles(parts)))
-    hidden, literals, _ = zip(*map(finder.protect, map(Segment, texts)), strict=True)
-    assert {len(found) for found in literals} == set(range(9))
-    graph_hidden, graph_literals = text_graph.protect(tf.constant(texts), finder.pattern)
-    assert strings(graph_hidden) == list(hidden)
+def test_the_graph_protects_and_restores_spans_as_python_does():
+    chance, finder = random.Random(1), spans.PatternFinder(KINDS)
+    parts = [*SPANS, *["a", "狗", "я.", "(", "?"] * 4]
+    texts = [" ".join(chance.choices(parts, k=chance.randrange(12))) for _ in range(2000)]
+    sources = [spans.protect(Segment(text), finder.find(text)) for text in texts]
+    texts, sources = zip(
+        *(x for x in zip(texts, sources, strict=True) if len(x[1].spans) <= 8), strict=True
+    )
+    assert {len(source.spans) for source in sources} == set(range(9))
+    protected, found = text_graph.protect(tf.constant(texts), span_pattern(KINDS))
+    assert strings(protected) == list(map(spans.with_slots, sources))
 
-    written = jumbles([*"ab .!。\x01\x02\x03\x08"])
-    restored = text_graph.restore(tf.constant(written), graph_literals)
-    assert strings(text_graph.clean(restored)) == [
-        clean(restore(x).text) for x in map(Segment, written, literals)
-    ]
+    words = ["a", "b", "\x01", "\x02", "\x03", "\x08"]
+    written = [" ".join(chance.choices(words, k=chance.randint(1, 9))) + "." for _ in texts]
+    restored = strings(text_graph.clean(text_graph.restore(tf.constant(written), found)))
+    for text, source, graph_text in zip(written, sources, restored, strict=True):
+        assert clean(spans.restore(spans.from_slots(Segment(text), source)).text) == graph_text
+
+
+def test_the_graph_folds_by_the_same_table():
+    text = " ".join(PLAIN_FORMS)
+    folded = text_graph.fold(text_graph.remove_invisible(tf.constant([f"\xad{text}"])), PLAIN_FORMS)
+    assert strings(folded) == [text.translate(str.maketrans(PLAIN_FORMS))]

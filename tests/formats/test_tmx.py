@@ -1,7 +1,7 @@
 import pytest
 
 from seq2rnn.errors import UserError
-from seq2rnn.formats.tmx import MAX_UNIT_BYTES
+from seq2rnn.formats.xml import MAX_ENTRY_BYTES
 
 
 def unit(attribute="xml:lang", **segments):
@@ -56,7 +56,7 @@ def test_a_memory_may_be_one_long_line(read):
 
 def test_a_unit_has_a_limit(read):
     with pytest.raises(UserError, match="limit of 4 MB"):
-        read("a.tmx", tmx(unit(en="x" * 2 * MAX_UNIT_BYTES, de="y")))
+        read("a.tmx", tmx(unit(en="x" * 2 * MAX_ENTRY_BYTES, de="y")))
 
 
 @pytest.mark.parametrize(

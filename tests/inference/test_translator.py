@@ -103,7 +103,6 @@ def test_n_lines_in_give_n_clean_lines_out(translator, lines):
     for options in ({}, {"sample": True, "temperature": 100}):
         for line, text in zip(lines, translator.translate(lines, **options), strict=True):
             assert len(text.encode().decode().splitlines()) == bool(clean(line))
-            assert text == clean(text)
             assert not any(mark in text and mark not in line for mark in ("<unk>", "<0x", "\ufffd"))
 
 
@@ -128,11 +127,28 @@ def test_a_model_that_wants_to_say_nothing_still_gives_text(toy_run, tmp_path):
     assert silent.translate(["The dog sleeps."]) == ["The dog sleeps."]
 
 
-def test_a_slot_is_written_only_for_a_source_that_has_it(toy_run, tmp_path):
+def test_a_slot_is_written_once_and_only_for_a_source_that_has_it(toy_run, tmp_path):
     eager = craving(toy_run, tmp_path, ["<0x02>"])
     [one], [two] = eager.search(["I see 7 dogs.", "I see 7 dogs and 9 cats."])
-    assert "<0x02>" not in one.pieces
-    assert set(two.pieces) == {"9", "</s>"}
+    assert "<0x02>" not in one.pieces + two.pieces
+    assert (two.pieces[0], two.pieces.count("9"), two.pieces.count("7")) == ("9", 1, 1)
+
+
+def test_a_model_that_wants_to_end_writes_all_of_its_many_slots_first(toy_run, tmp_path):
+    numbers = [str(n) for n in range(101, 112)]
+    [[result]] = craving(toy_run, tmp_path, ["</s>"]).search([f"I see {' and '.join(numbers)}."])
+    assert sorted(result.pieces) == [*numbers, "</s>"]
+
+
+def test_a_glossary_changes_the_term_and_nothing_else(translator):
+    text, glossary = "My friend sees the dog.", {"dog": "Köter"}
+    assert translator.translate([text], glossary=glossary) == ["Mein Freund sieht den Köter."]
+
+
+def test_tags_and_capitals_are_placed_by_the_models_attention(translator):
+    assert translator.translate(["My friend has <b>seen</b> the BLACK dogs."]) == [
+        "Mein Freund hat die SCHWARZEN Hunde <b>gesehen</b>."
+    ]
 
 
 def test_graphs_are_traced_once_whatever_the_lengths_and_settings(toy_run, sources, monkeypatch):

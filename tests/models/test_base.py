@@ -48,6 +48,16 @@ def test_a_saved_model_opens_in_another_program_and_scores_as_the_translator_doe
     assert float(output) == pytest.approx(score.log_probability, abs=1e-4)
 
 
+def test_the_translator_follows_a_change_of_its_models_weights(toy_run):
+    translator = seq2rnn.load(toy_run)
+    assert "Katze" not in translator.translate(["The dog sleeps."])[0]
+    bias = translator.model.output_bias
+    bias.assign(
+        bias + 100 * np.eye(bias.shape[0])[translator.spec.tokenizers.target.encode("Katze")[0]]
+    )
+    assert "Kat" in translator.translate(["The dog sleeps."])[0]
+
+
 def test_a_language_models_call_gives_the_loss_that_evaluate_reports(task_run):
     generator, text = seq2rnn.load(task_run("language_model")), "  cat and\tcat\n"
     ids = generator.spec.tokenizers.target.encode(text)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+from seq2rnn.search.constraints import Constraints
 from seq2rnn.search.step import SearchProblem
 
 
@@ -10,11 +11,14 @@ class Script:
 
     END = 0
 
-    def __init__(self, limits, vocab=4, seed=0, banned=()):
+    def __init__(self, limits, vocab=4, seed=0, banned=(), required=(), counts=()):
         self.limits, self.vocab = limits, vocab
         shape = (len(limits), max(limits), vocab * max(limits), vocab)
         self.logits = np.random.default_rng(seed).normal(scale=2, size=shape).astype("float32")
-        self.banned = np.where(np.isin(range(vocab), banned), -np.inf, 0).astype("float32")
+        counts = tf.constant(counts or [[]] * len(limits), tf.int32)
+        self.constraints = lambda: Constraints(
+            self.END, np.isin(range(vocab), banned), counts, required
+        )
 
     def step(self, previous, sentence, state):
         t, total = state[0], state[1] + previous
@@ -23,8 +27,9 @@ class Script:
     @property
     def problem(self):
         zeros = tf.zeros(len(self.limits), tf.int32)
-        banned = tf.constant(np.tile(self.banned, (len(self.limits), 1)))
-        return SearchProblem(self.step, (zeros, zeros), tf.constant(self.limits), self.END, banned)
+        return SearchProblem(
+            self.step, (zeros, zeros), tf.constant(self.limits), self.constraints()
+        )
 
     def next_log_probabilities(self, sentence, ids):
         logits = self.logits[sentence, len(ids), sum(ids)]

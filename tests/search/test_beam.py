@@ -52,6 +52,26 @@ def test_a_wide_beam_finds_what_exhaustive_search_finds(script, penalty):
         assert_same(found, sorted(scored, reverse=True))
 
 
+def test_a_wide_beam_finds_every_way_to_write_what_is_required_without_rambling(script):
+    counts = [[1, 1], [2, 0], [0, 0]]
+    model = script([5, 5, 3], vocab=5, required=[3, 4], counts=counts)
+
+    def is_allowed(sentence, ids):
+        would_end = (
+            model.next_log_probabilities(sentence, ids[:t])[0] > math.log(0.5)
+            for t, piece in enumerate(ids)
+            if piece in (1, 2) and {3, 4} & set(ids[t:])
+        )
+        return [ids.count(3), ids.count(4)] == counts[sentence] and not any(would_end)
+
+    for sentence, found in enumerate(search(model, Beam(100))):
+        lengths = range(1, model.limits[sentence])
+        every = [(*ids, 0) for n in lengths for ids in itertools.product([1, 2, 3, 4], repeat=n)]
+        allowed = [ids for ids in every if is_allowed(sentence, ids)]
+        scored = [(model.log_probability(sentence, ids) / len(ids), ids) for ids in allowed]
+        assert_same(found, sorted(scored, reverse=True))
+
+
 @pytest.mark.parametrize("margin", [math.inf, 1.5])
 @pytest.mark.parametrize("size", [1, 2, 5])
 def test_a_narrow_beam_equals_its_plain_twin(script, size, margin):

@@ -3,6 +3,7 @@ import pytest
 import tensorflow as tf
 
 from seq2rnn.search.beam import Beam, beam_search
+from seq2rnn.search.constraints import Constraints
 from seq2rnn.search.sampling import Sampler, sample
 from seq2rnn.search.step import SearchProblem
 
@@ -24,8 +25,8 @@ def test_pieces_are_drawn_in_proportion(sampler, odds):
     def step(previous, sentence, state):
         return tf.repeat(logits, tf.size(previous), 0), state
 
-    banned = tf.constant([[0, 0, 0, 0, 0, -np.inf]] * 1000)
-    problem = SearchProblem(step, (), tf.fill([1000], 2), 0, banned)
+    constraints = Constraints(0, np.arange(6) == 5, tf.zeros([1000, 0], tf.int32))
+    problem = SearchProblem(step, (), tf.fill([1000], 2), constraints)
     uniforms = tf.constant(np.arange(2000).reshape(1000, 2) / 2000, tf.float32)
     counts = np.bincount(sample(problem, sampler, uniforms).ids[:, 0, 0], minlength=6)
     np.testing.assert_allclose(counts / 1000, np.array([0, *odds, 0]) / sum(odds), atol=0.002)
@@ -44,6 +45,17 @@ def test_a_sample_ends_within_its_limit_and_has_the_models_own_score(script):
         assert score * length == pytest.approx(
             model.log_probability(sentence, ids[:length]), abs=1e-4
         )
+
+
+def test_a_sample_writes_each_required_piece_as_often_as_it_must(script):
+    counts = [[2, 1], [0, 0], [0, 3]] * 20
+    model = script([4, 6, 9] * 20, vocab=5, required=[3, 4], counts=counts)
+    found = sample(
+        model.problem, Sampler(temperature=5.0), tf.random.stateless_uniform([60, 9], [1, 2])
+    )
+    assert [
+        [list(ids).count(piece) for piece in (3, 4)] for ids in found.ids[:, 0].numpy()
+    ] == counts
 
 
 def test_a_cold_sample_is_greedy(script):

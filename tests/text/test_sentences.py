@@ -4,7 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seq2rnn.text.sentences import join_sentences, split_paragraph
+from seq2rnn.text.patterns import KINDS
+from seq2rnn.text.sentences import cut_to_fit, join_sentences, split
+from seq2rnn.text.spans import PatternFinder
+
+FINDER = PatternFinder(KINDS)
+
+
+def split_paragraph(text, fits, language="en"):
+    sentences = split(text, language, FINDER.find(text), lambda word: word != "approx")
+    return [part for x in sentences for part in cut_to_fit(x, fits, FINDER.find(x))]
 
 
 def at_most(characters):
@@ -30,12 +39,20 @@ def test_a_sentence_that_fits_stays_whole():
         "यह घर है। |वह पेड़ है।",
         "ሰላም ነው። |ደህና ነኝ።",
         "비가 와. |집에 가. |응.",
+        "Prof. Lee has No. 7 on Fifth Ave. in Jan. 5 boxes. |It is approx. 20 kg. |3 men left.",
+        "a dog runs. |a cat sleeps by the lake.|it rains.|Go.",
+        '<b>It ran.</b> |<i title="A. B">It sat.</i> 🐶 |See `a. B`. |%s left.',
     ],
 )
 def test_a_paragraph_is_cut_into_its_sentences(marked):
     text = marked.replace("|", "")
     expected = [sentence.strip() for sentence in marked.split("|")]
     assert split_paragraph(text, at_most(len(text) - 1)) == expected
+
+
+def test_the_rules_are_the_languages_own():
+    assert len(split("Am 3. Oktober kauft er ca. 20 Äpfel bzw. Birnen.", "German")) == 1
+    assert split("Τι κάνεις; Καλά.", "el") == ["Τι κάνεις;", "Καλά."]
 
 
 @pytest.mark.parametrize(
@@ -50,6 +67,7 @@ def test_a_paragraph_is_cut_into_its_sentences(marked):
         ("abcdef", 4, ["abc", "def"]),
         ("किकिकि", 3, ["कि", "कि", "कि"]),
         ("a b", 0, ["a", "b"]),
+        ("a<b c>d{e f}", 3, ["a", "<b c>", "d", "{e f}"]),
     ],
 )
 def test_a_long_sentence_is_cut_at_clauses_then_spaces_then_characters(text, limit, parts):
@@ -59,8 +77,8 @@ def test_a_long_sentence_is_cut_at_clauses_then_spaces_then_characters(text, lim
 @given(st.text() | st.text('aB3 \xa0.!,"»。”好\u0301'), st.integers(1, 12))
 def test_every_part_fits_and_only_spaces_are_lost(text, limit):
     parts = split_paragraph(text, at_most(limit))
-    assert all(len(part) <= limit for part in parts)
-    assert parts == [text] or all(part and part == part.strip() for part in parts)
+    assert all(len(part) <= limit or FINDER.find(part) for part in parts)
+    assert all(part and part == part.strip() for part in parts)
     assert "".join(join_sentences(parts).split()) == "".join(text.split())
 
 

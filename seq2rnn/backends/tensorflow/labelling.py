@@ -13,6 +13,8 @@ from seq2rnn.models.padded_batch import BATCH_SPEC, PaddedBatch
 
 
 class TensorFlowLabelling:
+    weights_may_change = False
+
     def __init__(self, model: LabellingModel, device: Device) -> None:
         self.model, self.device = model, device
         self._run = device.compile(lambda text: model.log_probabilities(text), [BATCH_SPEC])

@@ -13,6 +13,7 @@ from seq2rnn.hardware.device import Device
 from seq2rnn.layers.operations import forward_only
 from seq2rnn.models.language import NO_SOURCE, LanguageModel
 from seq2rnn.models.padded_batch import BATCH_SPEC, PaddedBatch
+from seq2rnn.search.constraints import Constraints
 from seq2rnn.search.sampling import SAMPLER_SPEC, Sampler, sample
 from seq2rnn.search.step import SearchProblem
 from seq2rnn.text.tokenizer import Tokenizer
@@ -24,6 +25,8 @@ STEPS_PER_CALL = 64
 
 
 class TensorFlowLanguage:
+    weights_may_change = False
+
     def __init__(self, model: LanguageModel, tokenizer: Tokenizer, device: Device) -> None:
         self.model, self.device = model, device
         length, seed = tf.TensorSpec([], tf.int32), tf.TensorSpec([], tf.int64)
@@ -73,9 +76,11 @@ def continue_prompts(
         return model.decode_step(previous, state, NO_SOURCE, tables)
 
     never = {*tokenizer.non_text_ids, tokenizer.end_id} - {*tokenizer.encode("\t\n")}
-    banned = np.where(np.isin(shortlist.ids, list(never)), -np.inf, 0).astype(np.float32)
+    banned = np.isin(shortlist.ids, list(never))
     uniforms = tf.random.stateless_uniform([1, length + 1], tf.stack([seed, tf.zeros_like(seed)]))
     limit = tf.fill([batch], length + 1)
-    problem = SearchProblem(step, state, limit, end, tf.tile(banned[None], [batch, 1]))
+    problem = SearchProblem(
+        step, state, limit, Constraints(end, banned, tf.zeros([batch, 0], tf.int32))
+    )
     drawn = sample(problem, sampler, tf.tile(uniforms, [batch, 1]))
     return tf.gather(shortlist.ids, drawn.ids[:, 0, :length])

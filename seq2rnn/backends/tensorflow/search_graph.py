@@ -11,6 +11,7 @@ from seq2rnn.layers.operations import forward_only
 from seq2rnn.models import Ensemble, TranslationModel
 from seq2rnn.models.padded_batch import PaddedBatch
 from seq2rnn.search.beam import Beam, beam_search
+from seq2rnn.search.constraints import Constraints
 from seq2rnn.search.sampling import Sampler, sample
 from seq2rnn.search.step import Hypotheses, SearchProblem
 from seq2rnn.storage.model_folder import ModelSpec
@@ -50,21 +51,22 @@ class SearchGraph:
                 lambda column, *rest: step(tf.gather(shortlist.ids, column), *rest),
                 state,
                 self.max_length(source.length),
-                int(shortlist.column[self.model.end_id]),
-                self._banned(source),
+                self._constraints(source),
             )
         )
         return found._replace(ids=tf.gather(shortlist.ids, found.ids))
 
-    def _banned(self, source: PaddedBatch) -> tf.Tensor:
-        """[batch, columns]: every piece that is not text, except the slots that the source has."""
-        pieces, (reader, writer) = self.model.shortlist.ids, self.tokenizers
-        banned = tf.constant(np.isin(pieces, writer.non_text_ids), tf.float32)
-        slots = np.array(list(zip(reader.slot_ids, writer.slot_ids, strict=False)), np.int32)
-        read, written = slots.reshape(-1, 2).T
-        present = tf.reduce_any(tf.equal(source.ids[:, :, None], read), 1)  # [batch, slots]
-        freed = tf.cast(present, tf.float32) @ tf.constant(written[:, None] == pieces, tf.float32)
-        return tf.where(banned > freed, -math.inf, 0.0)
+    def _constraints(self, source: PaddedBatch) -> Constraints:
+        """Only text may be written, and each slot just as often as the source has it."""
+        shortlist, (reader, writer) = self.model.shortlist, self.tokenizers
+        slots = [
+            x for x in zip(reader.slot_ids, writer.slot_ids, strict=False) if x[1] in shortlist.ids
+        ]
+        read, written = np.array(slots, np.int32).reshape(-1, 2).T
+        counts = tf.reduce_sum(tf.cast(tf.equal(source.ids[:, :, None], read), tf.int32), 1)
+        end = int(shortlist.column[self.model.end_id])
+        banned = np.isin(shortlist.ids, writer.non_text_ids)
+        return Constraints(end, banned, counts, shortlist.column[written].tolist())
 
 
 def beam_of(options: SearchOptions) -> Beam:

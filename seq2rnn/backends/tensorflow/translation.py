@@ -26,6 +26,8 @@ T = TypeVar("T")
 class TensorFlowTranslation:
     """Each graph is traced once, when it is first needed, whatever the lengths and options."""
 
+    weights_may_change = False
+
     def __init__(self, spec: ModelSpec, model: TranslationModel | Ensemble, device: Device) -> None:
         self.model, self.device, self.graph = model, device, SearchGraph(spec, model)
         self._source_end, self._target_end = (side.end_id for side in spec.tokenizers)
@@ -34,11 +36,8 @@ class TensorFlowTranslation:
         self._sample = device.compile(self.graph.sample, [BATCH_SPEC, SAMPLER_SPEC, uniforms])
         self._score = device.compile(lambda s, t: model.score(s, t), [BATCH_SPEC, BATCH_SPEC])
 
-    def refresh(self) -> None:
-        """Catches up with a change of the model's weights."""
-        self.graph.refresh()
-
     def beam_search(self, sources: Sequence[Ids], options: SearchOptions) -> list[list[Hypothesis]]:
+        self._refresh_tables()
         source, beam = Encoded(sources, self._source_end), beam_of(options)
 
         def run(rows: np.ndarray) -> list[list[Hypothesis]]:
@@ -50,6 +49,7 @@ class TensorFlowTranslation:
     def sample(
         self, sources: Sequence[Ids], keys: Sequence[Ids], options: SearchOptions
     ) -> list[Hypothesis]:
+        self._refresh_tables()
         source = Encoded(sources, self._source_end)
         sampler = Sampler(options.temperature, options.top_k, options.top_p, options.length_penalty)
 
@@ -67,6 +67,11 @@ class TensorFlowTranslation:
 
     def attention(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
         return self._teacher_forced(sources, targets, lambda loss, attention: attention.copy())
+
+    def _refresh_tables(self) -> None:
+        if self.weights_may_change:
+            with self.device.scope():
+                self.graph.refresh()
 
     def _teacher_forced(
         self,
@@ -92,6 +97,8 @@ def _unpack(hypotheses: Hypotheses, n_best: int) -> list[list[Hypothesis]]:
     for row in zip(*(np.asarray(x)[:, :n_best].tolist() for x in hypotheses), strict=True):
         found = [Hypothesis(ids[: n - 1], score) for ids, n, score in zip(*row, strict=True) if n]
         if not found:
-            raise UserError("The model's scores are not finite: its training diverged. Train anew.")
+            raise UserError(
+                "The model's scores are not finite: its training diverged. Train again."
+            )
         results.append(found + found[-1:] * (n_best - len(found)))
     return results

@@ -1,0 +1,99 @@
+"""Streams the entries of an XML file. Nothing that the file points to is opened."""
+
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from seq2rnn.errors import UserError
+from seq2rnn.formats.entities import entity_error, refuse_entities
+from seq2rnn.io.decoding import decode
+from seq2rnn.io.files import File
+
+MAX_ENTRY_BYTES = 4_000_000
+
+_DECLARATION = rb"""\A<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)"""
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
+
+class XmlFormat(NamedTuple):
+    name: str
+    roots: tuple[str, ...]
+    entries: tuple[str, ...]
+    """The elements to read one at a time."""
+
+
+def read_entries(file: File, encoding: str | None, format_: XmlFormat) -> Iterator[Any]:
+    """Each element is freed when the next one is asked for."""
+    from lxml import etree
+
+    try:
+        for entry in _parse(file, encoding, format_):
+            yield entry
+            entry.clear()
+            while entry.getprevious() is not None:
+                del entry.getparent()[0]
+    except etree.XMLSyntaxError as error:
+        raise _damaged(file.name, error.lineno or 1, error.msg) from None
+
+
+def language_of(element: Any) -> str:
+    return element.get(_XML_LANG) or element.get("lang", "")
+
+
+def text_of(name: str, element: Any, skipped: Collection[str] = ()) -> str:
+    """All the text in an element of the file `name`, except that in `skipped` elements."""
+    if not isinstance(element.tag, str):
+        raise entity_error(f"{name}, line {element.sourceline}", element.name)
+    if _tag(element) in skipped:
+        return ""
+    inner = "".join(text_of(name, child, skipped) + (child.tail or "") for child in element)
+    return (element.text or "") + inner
+
+
+def _parse(file: File, encoding: str | None, format_: XmlFormat) -> Iterator[Any]:
+    parser, unfinished = _parser(format_), 0
+    for index, text in enumerate(decode(file, encoding, _DECLARATION)):
+        chunk = text.encode(errors="replace")
+        if index == 0:
+            chunk = chunk.lstrip()
+            refuse_entities(file.name, chunk.decode())
+        parser.feed(chunk)
+        if faults := parser.feed_error_log.filter_from_fatals():  # `&nbsp;` raises nothing.
+            raise _damaged(file.name, faults[0].line, faults[0].message)
+        entries = [entry for _, entry in parser.read_events()]
+        unfinished = 0 if entries else unfinished + len(chunk)
+        if unfinished > MAX_ENTRY_BYTES:
+            raise UserError(
+                f"{file.name}: no <{format_.entries[0]}> ends within the limit of "
+                f"{MAX_ENTRY_BYTES // 10**6} MB. Check that it is {format_.name}."
+            )
+        yield from entries
+    if (root := _tag(parser.close())) not in format_.roots:
+        raise UserError(
+            f"{file.name} is not {format_.name}: its root is <{root}>. Export it as {format_.name}."
+        )
+    yield from (entry for _, entry in parser.read_events())
+
+
+def _parser(format_: XmlFormat) -> Any:
+    from lxml import etree
+
+    return etree.XMLPullParser(
+        tag=[f"{{*}}{name}" for name in format_.entries],
+        encoding="utf-8",
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+
+
+def _damaged(name: str, line: int, reason: str) -> UserError:
+    return UserError(
+        f"{name}, line {line}: the XML is damaged or cut off ({reason}). "
+        "Mend it there, or export it again."
+    )
+
+
+def _tag(element: Any) -> str:
+    return element.tag.rpartition("}")[2]

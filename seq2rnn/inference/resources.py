@@ -1,0 +1,101 @@
+"""Reads and checks a glossary, a translation memory and patterns to keep. It needs no model."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import regex
+from pydantic import ValidationError
+
+from seq2rnn.config.schema import Part
+from seq2rnn.errors import UserError
+from seq2rnn.formats.parts import read_pairs
+from seq2rnn.messages.quoting import excerpt
+from seq2rnn.text.cleaning import clean
+from seq2rnn.text.glossary import Glossary
+from seq2rnn.text.memory import Memory
+from seq2rnn.text.profile import TextProfile
+from seq2rnn.text.resources import Resources
+from seq2rnn.text.segment import Pair
+
+MAX_TERM_CHARACTERS = 200
+MAX_ENTRIES = 2_000_000
+
+
+def read_resources(
+    profile: TextProfile,
+    glossary: Any = None,
+    memory: Any = None,
+    keep: Any = (),
+    encoding: str | None = None,
+) -> Resources:
+    """What has been read before is passed through, so that a stream of text reads it only once."""
+    patterns = _patterns(keep)
+    if (glossary is not None or patterns) and not profile.literals:
+        raise UserError(
+            "A glossary and `keep` need a model with slots, but this one was trained with "
+            "`data.copy_literals: false`, or with a tokenizer that cannot spell them."
+        )
+    if not isinstance(glossary, Glossary | None):
+        terms = _read(glossary, "glossary", profile, encoding)
+        if too_long := next((x for x in terms if len(x.source) > MAX_TERM_CHARACTERS), None):
+            raise UserError(
+                f"The glossary's term {excerpt(too_long.source)} is over the limit of "
+                f"{MAX_TERM_CHARACTERS} characters. Give whole sentences as a memory instead."
+            )
+        glossary = Glossary(terms)
+    if not isinstance(memory, Memory | None):
+        memory = Memory(_read(memory, "memory", profile, encoding))
+    return Resources(glossary, memory, patterns)
+
+
+def _read(given: Any, name: str, profile: TextProfile, encoding: str | None) -> list[Pair]:
+    """The entries that have both sides, from a file, a dict, a list of pairs or a DataFrame."""
+    try:
+        if isinstance(given, str | os.PathLike):
+            part = Part(path=os.path.expanduser(given), encoding=encoding)  # noqa: PTH111
+        else:
+            part = Part(pairs=list(given.items()) if isinstance(given, Mapping) else given)
+    except ValidationError:
+        raise UserError(
+            f"The {name} must be a file, a dict or a list of pairs of strings."
+        ) from None
+    entries = []
+    for pair in read_pairs(part, (profile.source_language, profile.target_language)):
+        if all(cleaned := Pair(*map(clean, pair))):
+            entries.append(cleaned)
+        if len(entries) > MAX_ENTRIES:
+            raise UserError(
+                f"The {name} is over the limit of {MAX_ENTRIES:,} entries. Give a part."
+            )
+    if part.path and not entries:
+        raise UserError(
+            f"The {name} {part.path} has no entry with both {profile.source_language} and "
+            f"{profile.target_language}. Give a file with a column for each."
+        )
+    return entries
+
+
+def _patterns(keep: Any) -> list[regex.Pattern[str]]:
+    """From one pattern or several, as text or compiled by `re` or `regex`."""
+    patterns = []
+    for given in (
+        keep if isinstance(keep, Iterable) and not isinstance(keep, str) else filter(None, [keep])
+    ):
+        text = getattr(given, "pattern", given)
+        try:
+            pattern = regex.compile(
+                text, getattr(given, "flags", 0) & (regex.I | regex.M | regex.S | regex.X)
+            )
+            matches_nothing = pattern.fullmatch("")
+        except (regex.error, TypeError, ValueError, OverflowError, RecursionError) as error:
+            raise UserError(
+                f"The pattern to keep, {excerpt(str(text))}, is not a regular expression: {error}."
+            ) from None
+        if matches_nothing:
+            raise UserError(
+                f"The pattern to keep, {excerpt(str(text))}, matches the empty text. Make it "
+                "need at least one character, for instance with + in place of *."
+            )
+        patterns.append(pattern)
+    return patterns

@@ -1,0 +1,173 @@
+"""Finds the place of a source's marks in its translation, by the model's attention."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from seq2rnn.text.scripts import UNSPACED, has_letters
+from seq2rnn.text.segment import Mark, Segment
+from seq2rnn.text.tokenizer import Tokenizers
+
+MIN_TERM_ATTENTION = 0.5
+
+_WORD = regex.compile(rf"[^\W{UNSPACED}]++(?:['’][^\W{UNSPACED}]++)*+|(?=\S)\X")
+
+
+class _Attention(NamedTuple):
+    weights: np.ndarray
+    """[target pieces, source pieces], without the ends of sentence."""
+    target_starts: Sequence[int]
+    source_starts: Sequence[int]
+    """The offset at which each piece starts in its text."""
+
+
+def needs_attention(source: Segment) -> bool:
+    """Marks at a sentence's edges stay there, whatever the model did."""
+    edges = (0, len(source.text))
+    marks = source.marks + source.capitals + source.terms
+    return any(mark.start not in edges or mark.end not in edges for mark in marks)
+
+
+def place_marks(
+    output: Segment, source: Segment, weights: np.ndarray | None, tokenizers: Tokenizers
+) -> Segment:
+    """Gives the output the source's marks. Without attention `weights`, they go by position.
+
+    Each pair becomes two marks with empty ranges, in an order that nests as the source's did.
+    """
+    if not (source.marks or source.capitals or source.terms):
+        return output
+    attention = _diagonal(len(output.text), len(source.text))
+    if weights is not None and output.ids:
+        attention = _Attention(
+            _with_slots_matched(weights[:-1, :-1], output, source, tokenizers),
+            tokenizers.target.starts(output.ids, output.text),
+            tokenizers.source.starts(source.ids, source.text),
+        )
+    aligner, everything = _Aligner(output.text, attention), Mark(0, len(source.text))
+    return output._replace(
+        marks=tuple(aligner.place(source.marks, everything, aligner.words)),
+        capitals=tuple(aligner.match(source.capitals, everything, lambda mark: aligner.words)),
+        terms=tuple(aligner.match(source.terms, Mark(0, 0), aligner.translations_of)),
+    )
+
+
+def _with_slots_matched(
+    weights: np.ndarray, output: Segment, source: Segment, tokenizers: Tokenizers
+) -> np.ndarray:
+    """A slot is known to come from the same slot of the source, wherever attention looked."""
+    weights = weights.copy()
+    for read, written in zip(*(side.slot_ids for side in tokenizers), strict=False):
+        rows, columns = np.equal(output.ids, written), np.equal(source.ids, read)
+        weights[rows], weights[:, columns] = 0, 0
+        for row, column in zip(np.flatnonzero(rows), np.flatnonzero(columns), strict=False):
+            weights[row, column] = 1
+    return weights
+
+
+class _Aligner:
+    """It works in words of the output. A mark of punctuation counts as a word."""
+
+    def __init__(self, text: str, attention: _Attention) -> None:
+        self.text, self.attention = text, attention
+        self.ranges = [match.span() for match in _WORD.finditer(text)] or [(0, len(text))]
+        self.words = range(len(self.ranges))
+        # A piece starts at the space before its word.
+        pieces = np.searchsorted(attention.target_starts, np.arange(len(text) + 1), "right") - 1
+        self.sizes = [max(end - start, 1) for start, end in self.ranges]
+        self.firsts = np.cumsum([0, *self.sizes[:-1]])
+        # These are the pieces of each word's characters, one word after another.
+        self.pieces = np.concatenate([pieces[a : max(b, a + 1)] for a, b in self.ranges])
+
+    def offsets(self, words: range) -> tuple[int, int]:
+        return self.ranges[words[0]][0], self.ranges[words[-1]][1]
+
+    def place(self, marks: Sequence[Mark], parent: Mark, words: range) -> list[Mark]:
+        """Places the marks that `parent` encloses within its `words`."""
+        start, end = self.offsets(words)
+        leading, pairs, others, free = [], [], [], set(words)
+        for mark, inner in _outermost(marks):
+            if mark.start < mark.end and (own := self.locate(mark, parent, words, free)):
+                free.difference_update(own)
+                first, last = self.offsets(own)
+                placed = [Mark(first, first, mark.opening), *self.place(inner, mark, own)]
+                pairs.append([*placed, Mark(last, last, mark.closing)])
+            elif mark.end == parent.start:
+                leading.append(Mark(start, start, _spelled(mark, inner)))
+            else:
+                offset = end if mark.start == parent.end else self._after(mark.start, words)
+                others.append(Mark(offset, offset, _spelled(mark, inner)))
+        in_order = [mark for placed in sorted(pairs) for mark in placed]
+        return sorted([*leading, *in_order, *others], key=lambda mark: mark.start)
+
+    def match(
+        self, marks: Sequence[Mark], parent: Mark, candidates: Callable[[Mark], Iterable[int]]
+    ) -> list[Mark]:
+        """Gives each mark that it can a range of its `candidates`. The ranges do not overlap."""
+        matched, free = [], set(self.words)
+        for mark in marks:
+            if words := self.locate(mark, parent, self.words, free.intersection(candidates(mark))):
+                free.difference_update(words)
+                matched.append(Mark(*self.offsets(words), mark.opening))
+        return sorted(matched)
+
+    def translations_of(self, mark: Mark) -> Iterator[int]:
+        """The words that translate the mark's range and nothing else, unlike a compound."""
+        least = np.minimum.reduceat(self._piece_attention(mark.start, mark.end), self.firsts)
+        words = np.flatnonzero(least >= MIN_TERM_ATTENTION).tolist()
+        return (word for word in words if has_letters(self.text[slice(*self.ranges[word])]))
+
+    def locate(self, mark: Mark, parent: Mark, words: range, free: set[int]) -> range:
+        """The run of free words that attend most to the mark's range, if any word is free."""
+        if (mark.start, mark.end) == (parent.start, parent.end):
+            return words
+        scores = self._attention_to(mark.start, mark.end).tolist()
+        usable = [word for word in words if word in free]
+        threshold = max((scores[word] for word in usable), default=0) / 2
+        best, best_total, first, total, previous = range(0), -1.0, 0, -1.0, -1
+        for word in usable:  # This is Kadane's algorithm for the run with the largest sum.
+            if total <= 0 or word != previous + 1:
+                first, total = word, 0.0
+            total, previous = total + scores[word] - threshold, word
+            if total > best_total:
+                best, best_total = range(first, word + 1), total
+        return best
+
+    def _after(self, offset: int, words: range) -> int:
+        """The end of the word that attends most to the source's character before `offset`."""
+        scores = self._attention_to(offset - 1, offset)[words.start : words.stop]
+        return self.ranges[words[int(scores.argmax())]][1]
+
+    def _attention_to(self, start: int, end: int) -> np.ndarray:
+        """[words]: each word's share of attention that goes to this range of the source."""
+        return np.add.reduceat(self._piece_attention(start, end), self.firsts) / self.sizes
+
+    def _piece_attention(self, start: int, end: int) -> np.ndarray:
+        first, last = np.searchsorted(self.attention.source_starts, [start, end - 1], "right")
+        return self.attention.weights[:, max(first - 1, 0) : last].sum(1)[self.pieces]
+
+
+def _diagonal(target_length: int, source_length: int) -> _Attention:
+    """Pretends that both texts are cut into the same number of pieces, which match in order."""
+    count = min(max(source_length, 1), 200)
+    target, source = (np.arange(count) * n // count for n in (target_length, source_length))
+    distances = np.abs(np.subtract.outer(range(count), range(count)))
+    return _Attention(0.5**distances, target.tolist(), source.tolist())
+
+
+def _outermost(marks: Sequence[Mark]) -> list[tuple[Mark, list[Mark]]]:
+    """Each mark that none of the others encloses, with those that it encloses."""
+    groups: list[tuple[Mark, list[Mark]]] = []
+    for mark in marks:
+        if groups and mark.depth > groups[-1][0].depth:
+            groups[-1][1].append(mark)
+        else:
+            groups.append((mark, []))
+    return groups
+
+
+def _spelled(mark: Mark, inner: Sequence[Mark]) -> str:
+    """A mark and those inside it, with no text between them."""
+    return mark.opening + "".join(_spelled(*group) for group in _outermost(inner)) + mark.closing

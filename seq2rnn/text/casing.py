@@ -1,0 +1,122 @@
+"""Truecasing: each word gets the case that the model knows it in, and capitals come back later."""
+
+import regex
+
+from seq2rnn.text.languages import base_language
+from seq2rnn.text.lexicon import Lexicon
+from seq2rnn.text.scripts import WORD
+from seq2rnn.text.segment import GAP, Edit, Mark, Segment
+
+_BEFORE_A_START = regex.compile(r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
+_ENDING = regex.compile(r"(?<=\w['’]|\x01)\w\w?\b")  # As in MAN'S and 3RD.
+_MIN_SHOUTED_LETTERS = 3
+"""A shorter word in capitals is more likely an abbreviation, such as US or IT."""
+_MIN_WORDS_OF_A_SENTENCE = 4
+
+
+def starts_sentence(text: str, offset: int) -> bool:
+    """Whether a word at this offset would have a capital anyway, as at the start of a quotation."""
+    return offset == 0 or bool(_BEFORE_A_START.match(text, offset))
+
+
+def truecase(segment: Segment, lexicon: Lexicon) -> Segment:
+    text = segment.text
+    if text[1:].islower() and not text[0].islower():  # Most sentences end here.
+        return segment
+    words = list(WORD.finditer(text))
+    heading = text.isupper() or _is_title_case(words, lexicon)
+    edits, shouted = [], []
+    for number, word in enumerate(words):
+        form = word[0]
+        if not form.islower():
+            beside = words[max(number - 1, 0) : number + 2]
+            form = _true_form(word, beside, heading, lexicon)
+        elif number == 0 and _lacks_its_capital(word, words, lexicon):
+            form = form.capitalize()
+        if form != word[0]:
+            edits.append(Edit(word.start(), word.end(), form))
+            shouted += [Mark(*word.span())] if len(form) > 1 and word[0].isupper() else []
+    if shouted and text.isupper():
+        # In Cherokee, what Unicode calls capitals are the usual letters, and few words change.
+        usual = sum(lexicon.knows_form(word[0]) for word in words if len(word[0]) > 1)
+        shouted = [Mark(0, len(text))] if len(shouted) >= usual else shouted
+    return segment._replace(capitals=tuple(_merged(shouted, text))).edited(edits)
+
+
+def capitalise_term(output: Segment, source: str) -> Segment:
+    """A glossary's term that opens the translation gets a capital, if the source opens with one."""
+    if output.text[:1] != GAP or output.spans[0].kind != "term" or not source[0].isupper():
+        return output
+    term, *others = output.spans
+    return output._replace(
+        spans=(term._replace(text=term.text[0].upper() + term.text[1:]), *others)
+    )
+
+
+def restore(output: Segment, language: str) -> Segment:
+    """Writes the ranges in capitals that `alignment` has matched to the source's."""
+    if not output.capitals:
+        return output
+    # Turkish keeps the dot of its i.
+    dotted = {ord("i"): "İ"} if base_language(language) in ("tr", "az") else {}
+    offsets = sorted({n for mark in output.capitals for n in range(mark.start, mark.end)})
+    letters = ((n, output.text[n]) for n in offsets if output.text[n].islower())
+    return output.edited([Edit(n, n + 1, x.translate(dotted).upper()) for n, x in letters])
+
+
+def _true_form(
+    word: regex.Match[str], beside: list[regex.Match[str]], heading: bool, lexicon: Lexicon
+) -> str:
+    """The form to give the model, for a word that has a capital."""
+    text, at_start = word[0], starts_sentence(word.string, word.start())
+    if at_start and text[1:] == text[1:].lower():
+        return text
+    if heading and _ENDING.match(word.string, word.start()):
+        return text.lower()
+    if not lexicon.knows(text):
+        keep = not heading or lexicon.is_name(text, capital_is_expected=True)
+    elif heading:
+        keep = False
+    elif text.isupper():
+        keep = lexicon.knows_form(text) or len(text) < _MIN_SHOUTED_LETTERS
+    else:  # Beside an unknown name, a word such as Brown is a name too.
+        is_name = any(x[0].istitle() and not lexicon.knows(x[0]) for x in beside)
+        keep = lexicon.knows_form(text) or is_name or not text.istitle()
+    if keep:
+        return text
+    form = lexicon.usual_form(text)
+    return form[:1].upper() + form[1:] if at_start else form
+
+
+def _is_title_case(words: list[regex.Match[str]], lexicon: Lexicon) -> bool:
+    """Short words may be in lower case. At least one capital must be unusual."""
+    lower = [word[0] for word in words[1:] if word[0].islower()]
+    capitalised = [word[0] for word in words[1:] if not word[0].islower()]
+    return (
+        len(lower) <= len(capitalised)
+        and all(len(word) <= 4 for word in lower)
+        and any(lexicon.knows(x) and lexicon.usual_form(x).islower() for x in capitalised)
+    )
+
+
+def _lacks_its_capital(
+    first: regex.Match[str], words: list[regex.Match[str]], lexicon: Lexicon
+) -> bool:
+    is_sentence = len(words) >= _MIN_WORDS_OF_A_SENTENCE or first.string[-1] in ".!?"
+    return (
+        lexicon.recorded.starts_with_capital
+        and first.start() == 0
+        and is_sentence
+        and lexicon.is_one_piece(first[0].capitalize())
+    )
+
+
+def _merged(marks: list[Mark], text: str) -> list[Mark]:
+    """Joins the ranges that have nothing in lower case between them."""
+    merged = marks[:1]
+    for mark in marks[1:]:
+        if any(map(str.islower, text[merged[-1].end : mark.start])):
+            merged.append(mark)
+        else:
+            merged[-1] = Mark(merged[-1].start, mark.end)
+    return merged

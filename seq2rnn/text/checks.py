@@ -1,0 +1,76 @@
+"""Notices translations that cannot be right, and sources that the model cannot read."""
+
+import operator
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from seq2rnn.text.lexicon import Lexicon
+from seq2rnn.text.scripts import WORD, has_letters, script_of
+from seq2rnn.text.segment import Edit, Segment
+
+SEARCH_WARNINGS = frozenset({"loop", "too_short", "too_long", "span_appended"})
+"""The warnings that another hypothesis for the same source may not have."""
+
+_MIN_WORDS_TO_JUDGE = 4
+# A loop is three copies of a word, two of a phrase, three of a syllable or more of a letter or two.
+_LOOP = re.compile(
+    r"(?<!\w)(\w\S{0,40}?)(?:[\s,;]+\1(?!\w)){2,}"
+    r"|(?<!\S)(\S{1,40}(?: \S{1,40}){1,15}?)(?:,? \2(?!\w))+"
+    r"|(\S.{2,30}?)\3{2,}|(\S\S)\4{3,}|([^\W\d])\5{5,}",
+    re.IGNORECASE,
+)
+
+
+def cut_loops(output: Segment, source: Segment) -> Segment:
+    """Leaves one copy of whatever the output repeats over and over, unless the source loops too.
+
+    A phrase that keeps coming back with other words in between gets the warning, but is not cut.
+    """
+    if not _may_loop(output.ids):
+        return output
+    loops = _loops(output.text)
+    if not (loops or _recurs(output.text)) or _loops(source.text) or _recurs(source.text):
+        return output
+    while loops:
+        output = output.edited([Edit(x.end(x.lastindex or 0), x.end(), "") for x in loops])
+        loops = _loops(output.text)
+    return output.warned("loop")
+
+
+def _may_loop(ids: Sequence[int]) -> bool:
+    """Saves the slow pattern for the few outputs in which two pieces come again, or one at once."""
+    if len(set(ids)) == len(ids):
+        return False
+    return len({*pairwise(ids)}) < len(ids) - 1 or any(map(operator.eq, ids, ids[1:]))
+
+
+def _loops(text: str) -> list[re.Match[str]]:
+    return [match for match in _LOOP.finditer(text) if has_letters(match[0])]
+
+
+def _recurs(text: str) -> bool:
+    words = text.split()
+    return max(Counter(zip(words, words[1:], words[2:], strict=False)).values(), default=0) > 2
+
+
+def check_length(output: Segment, source: Segment, length_ratio: float) -> Segment:
+    expected, length = length_ratio * len(source.ids), len(output.ids)
+    if length < expected / 2.5 - 1 or not (output.spans or has_letters(output.text)):
+        return output.warned("too_short")
+    return output.warned("too_long") if length > 2 * expected + 4 else output
+
+
+def source_warnings(source: Segment, lexicon: Lexicon) -> tuple[str, ...]:
+    copied = "".join(span.text for span in source.spans if span.kind == "word")
+    foreign = sum(script_of(x) not in (None, *lexicon.scripts) for x in copied)
+    if foreign and foreign > sum(map(str.isalpha, source.text)):
+        return ("wrong_script",)
+    if has_letters(copied) and not has_letters(source.text):
+        return ("untranslated",)
+    if lexicon.surely_own(source.text):
+        return ()
+    words = WORD.findall(source.text)
+    is_foreign = len(words) >= _MIN_WORDS_TO_JUDGE and lexicon.is_foreign(words)
+    return ("wrong_language",) if is_foreign else ()

@@ -1,0 +1,77 @@
+"""Finds a glossary's terms in a sentence, and checks that its translation uses them."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import regex
+
+from seq2rnn.text.cleaning import clean
+from seq2rnn.text.folding import PLAIN_FORMS, remove_invisible
+from seq2rnn.text.scripts import UNSPACED, caseless
+from seq2rnn.text.segment import Edit, Mark, Pair, Segment, Span
+from seq2rnn.text.spans import Match
+
+_TOKEN = regex.compile(rf"[^\W{UNSPACED}]++|(?=\S)\X")
+_INSIDE_WORD = regex.compile(rf"(?<=[^\W{UNSPACED}])[^\W{UNSPACED}]")
+_FOLDING = str.maketrans(PLAIN_FORMS)
+_KOREAN_PARTICLE = regex.compile(r"(?<=\p{Hangul})(?:에서|으로|에게|[은는이가을를의에로와과도])$")
+
+
+class Glossary:
+    """A term matches whole words, in any case. Of several translations, the first counts."""
+
+    def __init__(self, entries: Iterable[Pair]) -> None:
+        self._trie: dict = {}
+        for source, target in entries:
+            node = self._trie
+            for token in _TOKEN.findall(remove_invisible(clean(source))):
+                node = node.setdefault(_normalised(token), {})
+            node.setdefault(None, Pair(clean(source), clean(target)))
+
+    def find(self, text: str) -> Iterator[Match]:
+        """Every occurrence, overlapping ones too. A span's text is the term's translation."""
+        tokens = list(_TOKEN.finditer(text))
+        for first, start in enumerate(tokens):
+            node = self._trie
+            for token in map(tokens.__getitem__, range(first, len(tokens))):
+                word = token[0]
+                if _normalised(word) not in node:  # A particle is written with the word before it.
+                    word = _KOREAN_PARTICLE.sub("", word)
+                if not (node := node.get(_normalised(word), {})):
+                    break
+                if entry := node.get(None):
+                    end = token.start() + len(word)
+                    shouted = text[start.start() : end].isupper() and not entry.source.isupper()
+                    term = entry.target.upper() if shouted else entry.target
+                    yield Match(start.start(), end, Span(term, "term"))
+
+
+def mark_terms(segment: Segment, matches: Iterable[Match]) -> Segment:
+    return segment._replace(terms=tuple(Mark(a, b, span.text) for a, b, span in matches))
+
+
+def substitute_terms(output: Segment, source: Segment) -> Segment:
+    """Puts each term in place of the words that the model translated it with."""
+    edits = []
+    for start, end, term, *_ in output.terms:
+        has_capital = start == 0 and source.original[0].isupper()
+        edits.append(Edit(start, end, term[0].upper() + term[1:] if has_capital else term))
+    return output.edited(edits)
+
+
+def missing_terms(terms: Iterable[str], translation: str) -> set[str]:
+    """The terms that a translation has less often than its source."""
+    return {term for term, count in Counter(terms).items() if count_term(term, translation) < count}
+
+
+def count_term(term: str, text: str) -> int:
+    """A term must start a word, but it may have an ending, or be the first part of a compound."""
+    term, text = _normalised(term), _normalised(text)
+    starts = (match.start() for match in re.finditer(re.escape(term), text))
+    return sum(not _INSIDE_WORD.match(text, start) for start in starts)
+
+
+def _normalised(text: str) -> str:
+    return caseless(unicodedata.normalize("NFKC", text.translate(_FOLDING)))

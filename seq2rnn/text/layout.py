@@ -1,0 +1,69 @@
+"""Sets aside what arranges a line: its indent and bullet, tabs, block tags and ICU's branches."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from seq2rnn.text.cleaning import SPACES
+
+_BULLET = r"[-*+•◦▪▫‣·●○■□–—]|>+|#{1,6}|\[[ xX]\]|\(?\d{1,3}\)|(?:\d{1,3}\.)+|\(?[a-z]\)"
+_START = re.compile(rf"[\t{SPACES}]*+(?:(?:{_BULLET})[\t{SPACES}]++(?=\S))*+")
+_BLOCK_TAGS = "br hr p div li ul ol dd dt dl tr td th table h[1-6] blockquote title"
+_BREAK = re.compile(rf"\t|</?(?:{'|'.join(_BLOCK_TAGS.split())})(?:\s[^<>]*)?/?>", re.IGNORECASE)
+_SELECTOR = r"\s*(?:offset:\s*\d+\s+)?=?[\w-]+\s*\{"
+_ICU = re.compile(
+    rf"(?P<start>\{{\s*\w+\s*,\s*(?:plural|selectordinal|select)\s*,{_SELECTOR})|\{{|\}}|#"
+)
+_BRANCH_END = re.compile(rf"\}}(?:(?P<next>{_SELECTOR})|\s*\}})")
+
+
+class Block(NamedTuple):
+    layout: str
+    """What stands before the text, and is kept as it is."""
+    text: str
+
+
+def split(line: str) -> list[Block]:
+    """The blocks, whose layouts and texts make up the line. The last may have no text."""
+    blocks, layout, position = [], "", 0
+    breaks = (
+        [match.span() for match in _BREAK.finditer(line)] if "<" in line or "\t" in line else []
+    )
+    if "{" in line:
+        breaks = sorted([*breaks, *_icu_syntax(line)])
+    for start, end in [*breaks, (len(line), len(line))]:
+        if start < position:  # A tab may stand inside ICU's syntax.
+            continue
+        part = line[position:start]
+        before = indent(part)
+        text = part.removeprefix(before).rstrip(SPACES)
+        layout += before
+        if text:
+            blocks.append(Block(layout, text))
+            layout = ""
+        layout += line[position + len(before) + len(text) : end]
+        position = end
+    return [*blocks, Block(layout, "")] if layout else blocks
+
+
+def indent(text: str) -> str:
+    """The spaces and bullets at the text's start."""
+    return next(_START.finditer(text))[0]
+
+
+def _icu_syntax(line: str) -> Iterator[tuple[int, int]]:
+    """The ranges of `{n, plural, one {`, `} other {`, `}}` and `#`, which lie around messages."""
+    in_branch: list[bool] = []  # For each brace that is open, whether it opened a branch.
+    position = 0
+    while match := _ICU.search(line, position):
+        position = match.end()
+        if match["start"] or match[0] == "{":
+            in_branch.append(bool(match["start"]))
+        elif match[0] == "}" and in_branch and in_branch.pop():
+            if match := _BRANCH_END.match(line, match.start()):
+                in_branch += [True] if match["next"] else []
+                position = match.end()
+                yield match.span()
+            continue
+        if match["start"] or (match[0] == "#" and in_branch[-1:] == [True]):
+            yield match.span()

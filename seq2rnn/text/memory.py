@@ -1,0 +1,58 @@
+"""A translation memory: approved translations, which take the place of the model's."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable
+
+from seq2rnn.text import spans
+from seq2rnn.text.cleaning import clean
+from seq2rnn.text.folding import remove_invisible
+from seq2rnn.text.patterns import KINDS
+from seq2rnn.text.segment import Pair, Segment, Span
+
+_FINDER = spans.PatternFinder(KINDS)
+_MAX_CANDIDATES = 20
+
+
+class Memory:
+    """Of several translations of one source, the commonest counts, and of equals the first."""
+
+    def __init__(self, entries: Iterable[Pair]) -> None:
+        self._exact: dict[str, str] = {}
+        self._templates: dict[str, list[tuple[Segment, str]]] = defaultdict(list)
+        counts = Counter((_key(source), clean(target)) for source, target in entries)
+        for (source, target), _ in counts.most_common():
+            self._exact.setdefault(source, target)
+            if (template := _protected(source)).spans:
+                self._templates[template.text].append((template, target))
+
+    def look_up(self, text: str) -> str | None:
+        """If a source differs only in its numbers or placeholders, its translation gets those."""
+        if approved := self._exact.get(text := _key(text)):
+            return approved
+        new = _protected(text)
+        for old, target in self._templates.get(new.text, [])[:_MAX_CANDIDATES]:
+            if adapted := _adapted(target, old.spans, new.spans):
+                return adapted
+        return None
+
+
+def _adapted(target: str, old: tuple[Span, ...], new: tuple[Span, ...]) -> str | None:
+    """None if the target does not have each changed span as often as its source has it."""
+    translation = _protected(target)
+    replacements: dict[Span, deque[Span]] = defaultdict(deque)
+    for before, after in zip(old, new, strict=True):
+        replacements[before].append(after)
+    changed = {before for before, after in zip(old, new, strict=True) if before != after}
+    counts = Counter(translation.spans)
+    if any(counts[span] != len(replacements[span]) for span in changed):
+        return None
+    filled = (replacements[x].popleft() if x in changed else x for x in translation.spans)
+    return spans.restore(translation._replace(spans=tuple(filled))).text
+
+
+def _key(text: str) -> str:
+    return clean(remove_invisible(text))
+
+
+def _protected(text: str) -> Segment:
+    return spans.protect(Segment(text), _FINDER.find(text))

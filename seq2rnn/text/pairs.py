@@ -1,0 +1,65 @@
+"""Prepares a pair for training or scoring, with the stages that translating uses."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from seq2rnn.text import layout, markup, spans
+from seq2rnn.text.cleaning import clean, trim_spaces
+from seq2rnn.text.folding import remove_invisible
+from seq2rnn.text.patterns import SLOTS
+from seq2rnn.text.pipeline import Pipeline
+from seq2rnn.text.scripts import script_of
+from seq2rnn.text.segment import Edit, Pair, Segment, Span
+from seq2rnn.text.tokenizer import Tokenizers
+
+
+def prepare_pair(pipeline: Pipeline, pair: Pair, only_code: bool = False) -> Pair:
+    """Both sides lose their bullet and their markup, and the spans that both have become slots.
+
+    Args:
+        only_code: whether to leave all spans as text except placeholders and tags.
+    """
+    source_text, target_text = _without_bullet(
+        clean(remove_invisible(pair.source)), clean(pair.target)
+    )
+    source = pipeline.prepare(Segment(source_text), pipeline.patterns.find(source_text))
+    target = spans.protect(Segment(target_text), pipeline.patterns.find(target_text))
+    target = trim_spaces(spans.restore(markup.set_aside(target)))
+    if not (source.text and target.text):
+        return Pair(source_text, target_text)
+    if not source.spans:
+        return Pair(source.text, target.text)
+
+    waiting: dict[str, deque[int]] = defaultdict(deque)
+    for offset, span in source.gaps().items():
+        if not only_code or spans.is_code(span.text):
+            waiting[span.text].append(offset)
+    words = {span for span in source.spans if span.kind == "word"}
+    found = spans.select([*pipeline.patterns.find(target.text), *_find_words(words, target.text)])
+    shared = {waiting[x.span.text].popleft(): x for x in found if waiting[x.span.text]}
+    slots = {offset: SLOTS[n % len(SLOTS)] for n, offset in enumerate(sorted(shared))}
+    source = source.edited([Edit(n, n + 1, slots.get(n, x.text)) for n, x in source.gaps().items()])
+    target = target.edited([Edit(x.start, x.end, slots[offset]) for offset, x in shared.items()])
+    return Pair(source.text, target.text)
+
+
+def encode_pair(tokenizers: Tokenizers, pair: Pair) -> tuple[list[int], list[int]]:
+    """The ids of a pair that has been prepared."""
+    return tokenizers.source.encode(pair.source), tokenizers.target.encode(pair.target)
+
+
+def _without_bullet(source: str, target: str) -> tuple[str, str]:
+    bullet = layout.indent(source)
+    if bullet and bullet == layout.indent(target):
+        return source.removeprefix(bullet), target.removeprefix(bullet)
+    return source, target
+
+
+def _find_words(words: set[Span], text: str) -> Iterator[spans.Match]:
+    """A name may have an ending in the target, but it may not be the end of a longer word."""
+    for word in sorted(words):
+        script = script_of(word.text[0])
+        for match in re.finditer(re.escape(word.text), text):
+            if not (script and match.start() and script_of(text[match.start() - 1]) == script):
+                yield spans.Match(*match.span(), word)

@@ -1,0 +1,49 @@
+"""What a user brings to a translation besides the model."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+
+from seq2rnn.errors import UserError
+from seq2rnn.messages.quoting import excerpt
+from seq2rnn.text.glossary import Glossary
+from seq2rnn.text.memory import Memory
+from seq2rnn.text.segment import Span
+from seq2rnn.text.spans import Match, select
+
+MAX_SECONDS_PER_MATCH = 5
+
+
+class Resources(NamedTuple):
+    glossary: Glossary | None = None
+    memory: Memory | None = None
+    keep: Sequence[regex.Pattern[str]] = ()
+    """The user's own patterns for text that is to be copied."""
+
+    def look_up(self, text: str) -> str | None:
+        """The approved translation, if there is one."""
+        return self.memory.look_up(text) if self.memory else None
+
+    def find_terms(self, text: str, found: list[Match]) -> list[Match]:
+        """The glossary's terms, except those inside longer terms or inside the spans `found`."""
+        terms = self.glossary.find(text) if self.glossary else ()
+        return [x for x in select(self._find_kept(text), [*terms, *found]) if x.span.kind == "term"]
+
+    def find_spans(self, text: str, found: list[Match], terms: Sequence[Match] = ()) -> list[Match]:
+        """Adds the matches of `keep`, and the given terms, to the spans that were `found`."""
+        return select(self._find_kept(text), terms, found) if self.keep or terms else found
+
+    def _find_kept(self, text: str) -> Iterator[Match]:
+        for pattern in self.keep:
+            try:
+                matches = list(pattern.finditer(text, timeout=MAX_SECONDS_PER_MATCH))
+            except TimeoutError:
+                raise UserError(
+                    f"The pattern {excerpt(pattern.pattern)} took over {MAX_SECONDS_PER_MATCH} "
+                    f"seconds on {excerpt(text)}. Write it without repetitions inside repetitions."
+                ) from None
+            yield from (Match(x.start(), x.end(), Span(x[0])) for x in matches if x[0].strip())
+
+
+NO_RESOURCES = Resources()

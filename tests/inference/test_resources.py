@@ -1,0 +1,60 @@
+import re
+
+import pytest
+
+from seq2rnn.errors import UserError
+from seq2rnn.inference.resources import read_resources
+from seq2rnn.text import resources
+from seq2rnn.text.profile import TextProfile
+
+PROFILE = TextProfile(source_language="en", target_language="de", literals=["numbers"])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("terms.tsv", "page\tSeite\ndraft\tEntwurf\n"),
+        ("terms.tsv", "en\tde\npage\tSeite\ndraft\tEntwurf\n"),
+        ("terms.csv", "page,Seite\ndraft,Entwurf\n"),
+        ("terms.csv", "\ufeffGerman;English\r\nSeite;page\r\nEntwurf;draft\r\n;site\r\n"),
+        ("terms.jsonl", '{"en": "page", "de": "Seite"}\n{"en": "draft", "de": "Entwurf"}\n'),
+    ],
+)
+def test_a_glossary_is_any_file_with_two_columns(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content.encode())
+    found = read_resources(PROFILE, tmp_path / name).find_terms("en English page draft site", [])
+    assert [match.span.text for match in found] == ["Seite", "Entwurf"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"keep": "a("}, r"'a\(', is not a regular expression"),
+        ({"keep": ["a", "b*"]}, "matches the empty text"),
+        ({"keep": 7}, "is not a regular expression"),
+        ({"glossary": "absent.tsv"}, "absent.tsv does not exist"),
+        ({"glossary": 7}, "must be a file, a dict or a list of pairs"),
+        ({"glossary": {"a" * 201: "b"}}, "limit of 200 characters"),
+        ({"memory": ["a"]}, "must be a file, a dict or a list of pairs"),
+    ],
+)
+def test_a_mistake_is_explained(arguments, message):
+    with pytest.raises(UserError, match=message):
+        read_resources(PROFILE, **arguments)
+
+
+def test_a_model_without_slots_takes_only_a_memory():
+    assert read_resources(TextProfile(), memory={"a": "b"}).look_up("a") == "b"
+    with pytest.raises(UserError, match="copy_literals"):
+        read_resources(TextProfile(), keep="a")
+
+
+def test_a_compiled_pattern_keeps_its_flags():
+    [match] = read_resources(PROFILE, keep=re.compile("sku", re.IGNORECASE)).find_spans("a SKU", [])
+    assert match.span.text == "SKU"
+
+
+def test_a_pattern_that_would_never_finish_is_stopped(monkeypatch):
+    monkeypatch.setattr(resources, "MAX_SECONDS_PER_MATCH", 0.01)
+    with pytest.raises(UserError, match="took over"):
+        read_resources(PROFILE, keep="(a|aa)+$").find_spans("a" * 99 + "b", [])

@@ -1,0 +1,97 @@
+"""A translator over a stand-in backend, which needs neither training nor TensorFlow."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from seq2rnn.backends.base import Hypothesis
+from seq2rnn.corpus.profiling import describe_sources
+from seq2rnn.inference.translator import Translator
+from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
+from seq2rnn.text.patterns import KINDS
+from seq2rnn.text.segment import Pair
+from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
+from seq2rnn.text.vocabulary import learn_model
+
+SUBJECTS = ["The dog", "A black cat", "My friend's horse", "The fisherman", "An Asian man", "I"]
+VERBS = ["sees", "finds", "follows", "likes"]
+OBJECTS = [
+    "the red ball",
+    "a field",
+    "two dogs, and cats",
+    "the TV",
+    "Anna",
+    '"it" (too)',
+    "a page",
+]
+SENTENCES = [f"{' '.join(words)}." for words in product(SUBJECTS, VERBS, OBJECTS)]
+
+
+class Backend:
+    """Answers each source with `answer(ids)`. Attention goes from a piece to its twin."""
+
+    def __init__(self, answer):
+        self.answer, self.sources = answer, []
+
+    def beam_search(self, sources, options):
+        self.sources += sources
+        return [[Hypothesis(self.answer(list(ids)), -1.0)] * options.n_best for ids in sources]
+
+    def attention(self, sources, targets):
+        pairs = zip(sources, targets, strict=True)
+        twins = [np.equal.outer([*target, 1], [*source, 1]) + 1e-6 for source, target in pairs]
+        return [weights / weights.sum(1, keepdims=True) for weights in twins]
+
+    def log_probabilities(self, sources, targets):
+        return [0.0] * len(targets)
+
+
+@pytest.fixture(scope="session")
+def tokenizer():
+    return Tokenizer(learn_model(SENTENCES, "bpe", 500, verbatim=False))
+
+
+@pytest.fixture(scope="session")
+def stand_in(tokenizer):
+    """Makes a translator whose model returns its input, or what `answer` makes of that."""
+    pairs = [Pair(text, "x") for text in SENTENCES]
+    recorded = describe_sources(pairs, list(KINDS), tokenizer, "en")
+    metadata = ModelMetadata(
+        source_language="en",
+        target_language="en",
+        model={"embedding_size": 1, "hidden_size": 1},
+        longest_source=20,
+        literals=KINDS,
+        shortlist=range(tokenizer.size),
+        source_text=recorded,
+    )
+
+    def make(answer=list, **changes):
+        spec = ModelSpec(metadata.model_copy(update=changes), Tokenizers(tokenizer, tokenizer))
+        return Translator(spec, Backend(answer), None)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def says(stand_in, tokenizer):
+    """The result for a line, from a model that writes the given text whatever it reads."""
+
+    def search(output, line, **options):
+        return stand_in(lambda ids: tokenizer.encode(output)).search([line], **options)[0][0]
+
+    return search
+
+
+@pytest.fixture(scope="session")
+def seen(stand_in, tokenizer):
+    """What the model is given of a line, with `|` between sentences and `#` for a slot."""
+
+    def read(line, changes=None, **options):
+        translator = stand_in(**changes or {})
+        translator.translate([line], beam=1, **options)
+        text = "|".join(map(tokenizer.decode, translator.backend.sources))
+        return text.translate(dict.fromkeys(range(1, 9), "#"))
+
+    return read

@@ -1,0 +1,26 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("AN ASIAN MAN SEES THE TV.", "An Asian man sees the TV."),
+        ("My Friend'S Horse Sees Anna.", "My friend's horse sees Anna."),
+        ("THE DOG SEES ZORBLAT.", "The dog sees #."),
+        ("The dog sees Zorblat Black and the Red ball.", "The dog sees # and the red ball."),
+        ("Zorblat sees a NATO field.", "# sees a # field."),
+        ("red ball", "red ball"),
+        ('I see "The dog".', 'I see "The dog".'),
+    ],
+)
+def test_words_get_the_case_that_the_model_knows_and_names_are_copied(seen, line, wanted):
+    assert seen(line) == wanted
+
+
+def test_capitals_come_back_except_in_spans(says):
+    assert says("Die Straße \x01.", "THE DOG SEES {name}.").text == "DIE STRASSE {name}."
+
+
+def test_turkish_capitals_keep_their_dots(stand_in, tokenizer):
+    translator = stand_in(lambda ids: tokenizer.encode("bir kırmızı"), target_language="tr")
+    assert translator.translate(["THE RED BALL"]) == ["BİR KIRMIZI"]

@@ -1,0 +1,64 @@
+import pytest
+
+from seq2rnn.text.glossary import Glossary, count_term
+from seq2rnn.text.resources import Resources
+from seq2rnn.text.segment import Pair
+from seq2rnn.text.spans import Match, Span
+
+TERMS = {
+    "page": "Seite",
+    "home page": "Startseite",
+    "C++": "C++",
+    "密码": "password",
+    "사과": "apple",
+}
+TERMS |= {"user's file": "Nutzerdatei", "straße": "street"}
+GLOSSARY = Resources(Glossary(map(Pair, TERMS, TERMS.values())))
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("A Page, pages, a rampage.", {"Page": "Seite"}),
+        ("The home\xa0page in C++.", {"home\xa0page": "Startseite", "C++": "C++"}),
+        ("THE PAGE OF STRASSE", {"PAGE": "SEITE", "STRASSE": "STREET"}),
+        ("请输入密码。", {"密码": "password"}),
+        ("사과를 먹다", {"사과": "apple"}),
+        ("A user’s ﬁle", {"user’s ﬁle": "Nutzerdatei"}),
+    ],
+)
+def test_terms_match_whole_words_in_any_case_and_the_longest_first(text, found):
+    assert {text[a:b]: span.text for a, b, span in GLOSSARY.find_terms(text, [])} == found
+
+
+def test_a_term_inside_a_placeholder_is_no_term():
+    assert GLOSSARY.find_terms("{page}", [Match(0, 6, Span("{page}"))]) == []
+
+
+def test_a_term_may_have_an_ending_but_not_a_beginning():
+    assert count_term("Nutzer", "Der NUTZER, des Nutzers, ein Benutzer") == 2
+    assert count_term("密码", "请输入密码") == 1
+
+
+def test_a_term_takes_the_place_of_the_models_own_word(says):
+    result = says("a field sees The dog.", "The dog sees a field.", glossary={"dog": "Hund"})
+    assert (result.text, result.warnings, result.terms) == ("a field sees The Hund.", [], ["Hund"])
+
+
+def test_a_term_that_the_model_has_no_word_for_becomes_a_span(stand_in, tokenizer):
+    [dog] = tokenizer.encode("dog")
+    translator = stand_in(lambda ids: [id_ for id_ in ids if id_ != dog])
+    line = "A black dog sees a field."
+    assert translator.translate([line], glossary={"dog": "Hund"}) == ["A black Hund sees a field."]
+
+
+def test_a_term_that_the_model_uses_by_itself_keeps_its_ending(says):
+    assert (
+        says("Des Hundes Ball.", "The dog ball.", glossary={"dog": "Hund"}).text
+        == "Des Hundes Ball."
+    )
+
+
+@pytest.mark.parametrize("options", [{}, {"n_best": 2}])
+def test_a_term_alone_gets_the_sources_capital(says, options):
+    assert says("x", "Page", glossary={"page": "pagina"}, **options).text == "Pagina"
