@@ -1,6 +1,6 @@
 """Shows that SIGKILL loses nothing: a run killed again and again ends as an unbroken one does.
 
-    tools/run python tools/kill_test.py
+    tools/run python tools/kill_test.py [--config CONFIG]
 
 A checkpoint is written after every step, and the kills are spread over the run. Half come at a
 random moment, and the others as soon as a save is seen to be under way. After each, the newest
@@ -23,17 +23,19 @@ from seq2rnn.storage.model_folder import read_model
 
 CONFIG = Path(__file__).parents[1] / "configs" / "quickstart.yaml"
 STEPS_PER_KILL = 4
-SPARE_STEPS = 20
+SPARE_STEPS = 40
 LONGEST_WAIT_SECONDS = 0.1
+LONGEST_WAIT_STEPS = 2
+"""Without this limit, a tiny model could finish its run during the wait."""
 
 
-def start(run: Path, steps: int) -> subprocess.Popen:
+def start(config: Path, run: Path, steps: int) -> subprocess.Popen:
     settings = (
         f"max_steps={steps} max_minutes=null checkpoint_seconds=0 validate_every=7 patience=999"
     )
     overrides = [f"output={run}", *(f"training.{setting}" for setting in settings.split())]
     with (run.parent / "log").open("a") as log:
-        command = [sys.executable, "-m", "seq2rnn", "fit", str(CONFIG), *overrides]
+        command = [sys.executable, "-m", "seq2rnn", "fit", str(config), *overrides]
         return subprocess.Popen(command, stdout=log, stderr=log)
 
 
@@ -56,10 +58,12 @@ def wait_for(condition: Callable[[], bool], process: subprocess.Popen) -> None:
         time.sleep(0.001)
 
 
-def kill_once(run: Path, steps: int, after_step: int, chance: random.Random) -> None:
-    after_step, process = max(after_step, saved_step(run) + 1), start(run, steps)
+def kill_once(config: Path, run: Path, steps: int, after_step: int, chance: random.Random) -> None:
+    after_step, process = max(after_step, saved_step(run) + 1), start(config, run, steps)
     wait_for(lambda: saved_step(run) >= after_step, process)
-    time.sleep(chance.uniform(0, LONGEST_WAIT_SECONDS))
+    deadline = time.monotonic() + chance.uniform(0, LONGEST_WAIT_SECONDS)
+    last_step = after_step + LONGEST_WAIT_STEPS
+    wait_for(lambda: time.monotonic() >= deadline or saved_step(run) >= last_step, process)
     if chance.random() < 0.5:
         wait_for(lambda: saving(run), process)
     reached = saved_step(run)
@@ -72,28 +76,28 @@ def kill_once(run: Path, steps: int, after_step: int, chance: random.Random) -> 
         sys.exit(f"FAILED: step {reached} was lost.")
 
 
-def finish(run: Path, steps: int) -> list[Arrays]:
+def finish(config: Path, run: Path, steps: int) -> list[Arrays]:
     """The final checkpoint's arrays, and the best model's."""
-    if start(run, steps).wait():
+    if start(config, run, steps).wait():
         sys.exit(f"FAILED: the run did not finish.\n{(run.parent / 'log').read_text()[-2000:]}")
     return [read_arrays(checkpoints(run)[-1])[1], read_model(run / "model")[1]]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--config", type=Path, default=CONFIG)
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     chance, steps = random.Random(arguments.seed), STEPS_PER_KILL * arguments.kills + SPARE_STEPS
     with tempfile.TemporaryDirectory() as folder:
-        run, torn = Path(folder, "killed"), 0
+        config, run, torn = arguments.config, Path(folder, "killed"), 0
         for number in range(1, arguments.kills + 1):
-            kill_once(run, steps, STEPS_PER_KILL * number - chance.randint(1, 4), chance)
+            kill_once(config, run, steps, STEPS_PER_KILL * number - chance.randint(1, 4), chance)
             torn += saving(run)
             print(f"Kill {number}: after step {saved_step(run)}{', in a save' * saving(run)}")
-        results = zip(finish(run, steps), finish(Path(folder, "unbroken"), steps), strict=True)
-        for killed, unbroken in results:
-            np.testing.assert_equal(killed, unbroken)
+        killed, unbroken = (finish(config, x, steps) for x in (run, Path(folder, "unbroken")))
+        np.testing.assert_equal(killed, unbroken)
     print(
         f"After {arguments.kills} kills, {torn} of them in a save, the weights, the optimizer and "
         f"the best model equal those of an unbroken run of {steps} steps, bit for bit."

@@ -19,8 +19,7 @@ NO_DROPOUT = [f"model.{name}=0" for name in ("dropout", "embedding_dropout", "wo
 
 
 @pytest.fixture
-def alone(tiny_config, tmp_path, monkeypatch):
-    monkeypatch.setattr("seq2rnn.api.fitting._conclude", lambda *_: None)
+def alone(tiny_config, tmp_path, only_training):
     return lambda *settings: Run(seq2rnn.fit(tiny_config, [*settings, f"output={tmp_path}/alone"]))
 
 

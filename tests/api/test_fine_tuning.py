@@ -9,7 +9,7 @@ from seq2rnn.storage.model_folder import read_model
 
 
 @pytest.fixture
-def tuning(toy_run, tiny_config, tmp_path):
+def tuning(toy_run, tiny_config, tmp_path, only_training):
     """A config with no `model` section, that starts from a copy of the finished run."""
     parent = shutil.copytree(toy_run / "model", tmp_path / "parent")
     pairs = str(tiny_config.with_name("pairs.tsv"))

@@ -1,5 +1,6 @@
 """What only a real process shows: pipes, signals, locks, limits and imports."""
 
+import json
 import os
 import re
 import resource
@@ -16,6 +17,16 @@ from seq2rnn.storage.model_folder import read_model
 from seq2rnn.storage.run_folder import Run
 
 ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def plain_config(tiny_config):
+    """The tiny config with the model that takes the least time to trace."""
+    config = json.loads(tiny_config.read_text())
+    config["model"] |= {"cell": "vanilla", "attention": "none", "bidirectional": False}
+    config["model"]["layer_norm"] = False
+    tiny_config.write_text(json.dumps(config))
+    return tiny_config
 
 
 def wait_until(condition, process):
@@ -55,10 +66,10 @@ def test_an_interrupted_translation_leaves_no_file(spawn, toy_run, tmp_path):
     assert not any(tmp_path.iterdir())
 
 
-def test_signals_save_a_second_fit_is_refused_and_a_full_disk_costs_nothing(spawn, tiny_config):
-    run = Run(tiny_config.parent / "run")
-    fit = ["fit", tiny_config, "training.max_steps=1000000", "training.validate_every=20"]
-    fit.append("training.patience=1000000")
+def test_signals_save_a_second_fit_is_refused_and_a_full_disk_costs_nothing(spawn, plain_config):
+    run = Run(plain_config.parent / "run")
+    fit = ["fit", plain_config, "training.max_steps=1000000", "training.validate_every=20"]
+    fit += ["training.patience=1000000", "training.optimizer=adam"]
     step = 0
     for number in (signal.SIGINT, signal.SIGTERM):
         process, seen = spawn(*fit), run.metrics.exists() and run.metrics.stat().st_size
@@ -94,8 +105,8 @@ def test_signals_save_a_second_fit_is_refused_and_a_full_disk_costs_nothing(spaw
     assert run.last_checkpoint().progress["step"] == step
 
 
-def test_sigkill_loses_nothing():
-    command = [sys.executable, ROOT / "tools/kill_test.py", "--kills", "2"]
+def test_sigkill_loses_nothing(plain_config):
+    command = [sys.executable, ROOT / "tools/kill_test.py", "--kills=2", f"--config={plain_config}"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert "bit for bit" in result.stdout, result.stderr
 

@@ -104,7 +104,8 @@ def test_readers_go_on_where_they_stopped_and_resuming_keeps_their_states(
     run, tmp_path, monkeypatch
 ):
     def fit(name):
-        seq2rnn.fit(run / "config.yaml", [f"output={tmp_path / name}", "training.max_steps=6"])
+        settings = ["training.max_steps=6", "training.optimizer=adam"]
+        seq2rnn.fit(run / "config.yaml", [f"output={tmp_path / name}", *settings])
         return Run(tmp_path / name).last_checkpoint().arrays
 
     windows, update = [], Updater.update

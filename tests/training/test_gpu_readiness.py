@@ -99,7 +99,8 @@ def test_buckets_are_few():
 
 def test_running_out_of_memory_names_the_settings():
     with pytest.raises(UserError, match=r"training\.batch_tokens.*accumulation"), Device().scope():
-        tf.raw_ops.Fill(dims=[1 << 23, 1 << 23], value=0.0)
+        # No address is this large. For a smaller size the allocator would wait ten seconds.
+        tf.raw_ops.Fill(dims=[1 << 31, 1 << 31], value=np.float64(0))
 
 
 def test_an_export_holds_no_device_and_no_operation_of_xla_or_cudnn(trainer, tmp_path):
