@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+import sacrebleu
 
 import seq2rnn
 from seq2rnn import UserError
@@ -33,6 +34,13 @@ def test_a_run_holds_its_settings_its_metrics_and_its_test_scores(toy_run):
     assert len(list(toy_run.glob("checkpoints/*"))) == 2
 
 
+def test_the_best_dev_score_in_the_log_is_that_of_the_stored_model(toy_run, translator):
+    sources, references = zip(*Run(toy_run).dev.read(), strict=True)
+    scores = [record["dev_bleu"] for record in Run(toy_run).records() if "dev_bleu" in record]
+    bleu = sacrebleu.corpus_bleu(translator.translate(sources, beam=1), [references])
+    assert max(scores) == pytest.approx(bleu.score)
+
+
 @pytest.mark.parametrize(
     ("override", "message"),
     [
@@ -55,6 +63,9 @@ def test_a_finished_run_says_so_and_is_left_alone(again, tmp_path, printed, over
         ("model.cell=lstm", "`model.cell` was gru and is now lstm"),
         ("tokenizer.vocab_size=777", "`tokenizer.vocab_size` was .* and is now 777"),
         ("seed=2", "`seed` was 1"),
+        ("training.optimizer=adam", "`training.optimizer` was soap and is now adam"),
+        ("training.init_from=another", "`training.init_from` was unset"),
+        ("data.copy_literals=false", "`data.copy_literals` was True and is now False"),
         ("data.train=toy:test", "content of `data.train`"),
         ("data.train.weight=2", "content of `data.train`"),
         ("data.dev=toy:test", "content of `data.dev`"),
@@ -67,15 +78,24 @@ def test_a_changed_run_is_refused_by_name(again, tmp_path, override, message):
     assert contents(tmp_path) == before
 
 
+@pytest.mark.usefixtures("only_training")
 def test_a_larger_budget_goes_on_from_the_last_whole_checkpoint(again, tmp_path, printed):
     run = Run(tmp_path / "run")
     max(run.checkpoints.iterdir()).write_bytes(b"torn")
+    (run.checkpoints / ".draft-1-step-000000251.npz").write_bytes(b"left by a kill")
     rank = run.best_rank()
     again("training.max_steps=260")
     log = printed.readouterr().err
     assert "is damaged" in log
     assert "Resuming from step 2" in log
-    assert run.last_checkpoint().progress["step"] == 260
+    progress = run.last_checkpoint().progress
+    assert (progress["budget_set_at"]["max_steps"], progress["step"]) == (200, 260)
+    assert {path.name for path in run.checkpoints.iterdir()} == {
+        "step-000000200.npz",
+        "step-000000250.damaged",
+        "step-000000260.npz",
+    }
+    assert not run.test_scores.exists()  # They were those of the earlier model.
     assert run.best_rank() >= rank
     steps = [json.loads(line)["step"] for line in run.metrics.read_text().splitlines()]
     assert steps == sorted(steps)
@@ -120,7 +140,8 @@ def test_pairs_in_memory_train_until_a_callback_stops_them_and_the_runs_config_g
     monkeypatch.setattr("seq2rnn.report.page.write_report", lambda *_: None)
     config, steps = json.loads(tiny_config.read_text()), []
     config["data"]["train"] = [(f"I see {n}\ncats.", f"Ich sehe {n} Katzen.") for n in range(20)]
-    config["training"]["validate_every"] = 2
+    config["model"] |= {"cell": "vanilla", "attention": "none", "bidirectional": False}
+    config["training"] |= {"validate_every": 2, "optimizer": "adam"}
     callbacks = [lambda record: steps.append(record["step"]), lambda record: record["step"] == 4]
     run = Run(seq2rnn.fit(config, callbacks=callbacks))
     assert steps == [2, 4]

@@ -42,3 +42,9 @@ def test_models_with_other_tokenizers_or_languages_make_no_ensemble(toy_run, oth
     (other / "model.json").write_text(json.dumps(settings | {"target_language": "fr"}))
     with pytest.raises(UserError, match="it translates en to fr, not en to de"):
         seq2rnn.load(toy_run, other)
+
+
+def test_an_ensemble_copies_only_the_literals_that_all_its_models_know(toy_run, other):
+    settings = json.loads((other / "model.json").read_text())
+    (other / "model.json").write_text(json.dumps(settings | {"literals": ["urls"]}))
+    assert seq2rnn.load(toy_run, other).spec.metadata.literals == ["urls"]

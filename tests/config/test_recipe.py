@@ -1,17 +1,19 @@
+"""The expected values are worked out from the table in docs/training.md."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from seq2rnn.config.loading import load_config
-from seq2rnn.config.recipe import Workload, resolve
+from seq2rnn.config.recipe import Workload, choose_vocab_size, resolve
 from seq2rnn.config.schema import Config
 
 DATA = {"source_language": "en", "target_language": "de", "train": "toy:train"}
 
 
-def recipe(target_tokens, model=None, **training):
+def recipe(target_tokens, model=None, cores=2, workers=1, **training):
     config = load_config({"output": "run", "data": DATA, "model": model, "training": training})
-    return resolve(config, Workload(target_tokens, 150_000, cores=2))
+    return resolve(config, Workload(target_tokens, 150_000, cores, workers))
 
 
 def test_more_epochs_get_more_dropout_and_more_work_a_wider_model():
@@ -38,3 +40,86 @@ def test_chosen_values_are_valid_and_stay_chosen(limit, tokens, amount):
     config = recipe(tokens, **{limit: amount})
     assert Config.model_validate(config.model_dump()).model_dump() == config.model_dump()
     assert resolve(config, Workload(1000, 150_000, cores=5)) == config
+
+
+@pytest.mark.parametrize(
+    ("characters", "minimum", "size"),
+    [(100, 300, 1000), (4_000_000, 300, 8000), (10**9, 300, 16_000), (4_000_000, 7000, 11_000)],
+)
+def test_the_vocabulary_grows_with_the_root_of_the_text(characters, minimum, size):
+    assert choose_vocab_size(characters, minimum) == size
+
+
+@pytest.mark.parametrize(("tokens", "steps"), [(9, 100), (10_000, 600), (1_000_000, 6000)])
+def test_an_unset_budget_grows_with_the_root_of_the_corpus(tokens, steps):
+    assert recipe(tokens, batch_tokens=900).training.budget == {"max_steps": steps}
+
+
+@pytest.mark.parametrize(("cores", "replicas"), [(3, 3), (32, 8), (None, 1)])
+def test_each_thread_gets_a_replica_up_to_eight(cores, replicas):
+    assert recipe(1000, cores=cores).training.replicas == replicas
+
+
+@pytest.mark.parametrize(
+    ("tokens", "epochs", "embedding", "hidden"),
+    [
+        (6_400_000, 1, 192, 192),
+        (6_500_000, 1, 256, 256),
+        (210_000, 1000, 192, 192),  # Only 30 epochs count, which are 6.3 million pieces.
+        (220_000, 1000, 256, 256),
+        (96_000_000, 1, 256, 384),
+        (10**10, 1, 256, 512),
+    ],
+)
+def test_the_width_grows_with_the_pieces_that_the_budget_covers(tokens, epochs, embedding, hidden):
+    model = recipe(tokens, max_epochs=epochs).model
+    assert (model.embedding_size, model.hidden_size) == (embedding, hidden)
+
+
+@pytest.mark.parametrize(
+    ("epochs", "rates"),
+    [
+        (0.1, (0.05, 0.03, 0.01)),
+        (1, (0.08, 0.05, 0.02)),
+        (16, (0.26, 0.16, 0.05)),
+        (1000, (0.35, 0.21, 0.07)),
+    ],
+)
+def test_dropout_grows_with_each_doubling_of_the_epochs(epochs, rates):
+    model = recipe(90_000, max_epochs=epochs).model
+    assert (model.dropout, model.embedding_dropout, model.word_dropout) == rates
+
+
+@pytest.mark.parametrize(
+    ("width", "training", "rate"),
+    [
+        (192, {}, 0.007),
+        (192, {"optimizer": "adam"}, 0.0035),
+        (192, {"init_from": "parent"}, 0.0021),
+        (192, {"max_steps": 25_000}, 0.0035),
+        (768, {}, 0.0035),
+    ],
+)
+def test_the_rate_is_lower_for_adam_fine_tuning_long_runs_and_wide_models(width, training, rate):
+    config = recipe(90_000, {"hidden_size": width}, **{"max_steps": 2500} | training)
+    assert config.training.learning_rate == rate
+
+
+@pytest.mark.parametrize(
+    ("steps", "epoch_steps", "memory"), [(2000, 1000, 500), (8000, 500, 1000), (400, 1000, 300)]
+)
+def test_weight_decay_forgets_in_a_quarter_of_the_run_or_two_epochs(steps, epoch_steps, memory):
+    config = recipe(900 * epoch_steps, batch_tokens=900, max_steps=steps, learning_rate=0.01)
+    assert config.training.weight_decay == round(1 / (0.01 * memory), 2)
+
+
+def test_fine_tuning_has_no_weight_decay():
+    assert recipe(90_000, init_from="parent").training.weight_decay == 0
+
+
+@pytest.mark.parametrize(
+    ("cores", "workers", "threads"), [(2, 1, 2), (2, 3, 6), (32, 1, 8), (None, 1, 8)]
+)
+def test_a_minute_counts_for_each_thread_of_each_worker(cores, workers, threads):
+    timed = recipe(150_000, cores=cores, workers=workers, max_minutes=1)
+    assert timed.model == recipe(150_000, max_epochs=threads).model

@@ -52,3 +52,14 @@ def test_weights_set_how_often_a_pair_is_shown():
     assert set(counts[:250]) == {2}
     assert 100 < counts[250:].sum() < 150
     assert len(plan(1e-9)) == 1
+
+
+def test_batches_do_not_come_in_order_of_length():
+    longest = [LENGTHS[batch].max() for batch in plan()]
+    assert abs(np.corrcoef(longest, range(len(longest)))[0, 1]) < 0.5
+
+
+def test_a_source_far_longer_than_usual_gets_a_batch_of_its_own():
+    source, target = Encoded([[7] * 999] + [[7]] * 499, end_id=1), Encoded([[7]] * 500, end_id=1)
+    batches = plan_epoch(source, target, np.ones(500), 300, seed=1, epoch=0)
+    assert [0] in [batch.tolist() for batch in batches]

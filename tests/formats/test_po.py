@@ -49,6 +49,10 @@ def test_the_header_tells_the_direction(read):
     assert read("a.po", CATALOGUE, ("en", "fr"), columns=("msgid", "msgstr")) == PAIRS
 
 
+def test_a_variant_of_a_language_is_that_language(read):
+    assert read("a.po", CATALOGUE.replace("de_DE", "sr@latin"), ("en", "sr")) == PAIRS
+
+
 def test_a_unicode_line_separator_ends_no_line(read):
     assert read("a.po", 'msgid "a\u2028b"\nmsgstr "c"') == [("a b", "c")]
 

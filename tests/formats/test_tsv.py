@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from seq2rnn.errors import UserError
 from seq2rnn.formats.tsv import LINES_AHEAD
 
 PLAIN = [("Good day.", "Guten Tag.")] * 3
@@ -46,3 +47,10 @@ def test_a_spreadsheets_quotes_are_removed(read, pairs, quoting):
 def test_excel_quotes_the_cells_that_hold_a_comma(read):
     content = 'Yes.\tJa.\n"Yes, sir."\t"Ja, Herr."\n' * 2
     assert read("a.txt", content) == [("Yes.", "Ja."), ("Yes, sir.", "Ja, Herr.")] * 2
+
+
+@pytest.mark.parametrize("cell", ['"Wait," he said.', '"Say ""yes""."'])
+def test_lines_keep_their_numbers_after_the_first_quote(read, cell):
+    content = "Good day.\tGuten Tag.\n" * 7 + f"{cell}\tWarte.\nOne\tcell\ttoo many\n"
+    with pytest.raises(UserError, match="line 9: 3 cells"):
+        read("a.tsv", content)

@@ -75,7 +75,10 @@ def test_a_broken_connection_leaves_nothing(url, server, cache):
     assert not files_in(cache)
 
 
-def test_a_file_over_the_limit_leaves_nothing(url, cache, monkeypatch):
+@pytest.mark.parametrize("announced", [True, False])
+def test_a_file_over_the_limit_leaves_nothing(url, server, cache, monkeypatch, announced):
+    if not announced:
+        monkeypatch.setattr(server.RequestHandlerClass, "send_header", lambda *_: None)
     monkeypatch.setattr(downloads, "MAX_BYTES", 10)
     with pytest.raises(UserError, match="over the limit"):
         fetch(url)

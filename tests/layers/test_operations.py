@@ -72,5 +72,12 @@ def test_in_bfloat16_a_product_and_its_gradients_round_their_factors_and_their_r
         np.testing.assert_array_equal(ours, rounded(ours))
 
 
+def test_the_output_layer_rounds_in_bfloat16_and_only_inside_the_block():
+    arguments = [[257.0]], [[1.0]], [0.5]  # 257 needs nine bits, and bfloat16 has eight.
+    with products_in("bfloat16"):
+        assert log_partition(*arguments).numpy() == [256.5]
+    assert log_partition(*arguments).numpy() == [257.5]
+
+
 def test_large_logits_do_not_overflow():
     assert log_partition([[1000.0]], [[1.0], [0.0]], [0.0, 0.0]).numpy() == [1000]

@@ -1,9 +1,12 @@
 """What a program that uses the library sees, with logging as a new process has it."""
 
+import logging
 import subprocess
 import sys
 
 import pytest
+
+from seq2rnn.messages import log
 
 PROGRAM = """
 import logging, warnings, seq2rnn
@@ -40,3 +43,10 @@ def test_a_programs_own_handler_gets_each_message_once(tmp_path):
     shown = output(NO_WARNINGS + "logging.basicConfig(level='INFO')", tmp_path)
     assert shown.startswith("INFO:seq2rnn:Read 2 pairs")
     assert shown.count("Read 2 pairs") == 1
+
+
+def test_printing_leaves_the_logger_as_it_was(caplog):
+    caplog.set_level(logging.ERROR, "seq2rnn")
+    with log.printed():
+        assert log.LOGGER.level == logging.INFO
+    assert (log.LOGGER.level, log.LOGGER.propagate) == (logging.ERROR, True)

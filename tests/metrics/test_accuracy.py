@@ -15,3 +15,8 @@ def test_precision_and_recall_are_those_counted_on_paper():
 def test_nothing_cannot_be_scored():
     with pytest.raises(UserError, match="nothing to score"):
         measure_accuracy([], [])
+
+
+def test_a_blank_guess_is_a_mistake_and_not_a_class():
+    result = measure_accuracy(guesses=["a", ""], truths=["a", "a"])
+    assert (result.accuracy, list(result.classes)) == (50, ["a"])

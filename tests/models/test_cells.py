@@ -128,12 +128,25 @@ def test_a_step_that_returns_no_tuple_is_refused():
         make(Bare)
 
 
-def test_a_cell_with_a_branch_runs_on_every_thread_at_once():
+def test_a_cell_with_a_branch_runs_on_every_thread_at_once(monkeypatch):
     class Branching(Cell):
         def step(self, projected, state):
             return (tf.cond(tf.reduce_sum(projected) > 0, lambda: projected, lambda: state[0]),)
 
     layer, device = Recurrence(make(Branching)), Device("cpu", 8)
     inputs = list(tf.random.stateless_normal([16, 2, 50, 3], [1, 2]))
-    compiled = device.compile(layer.call, [tf.TensorSpec([None, None, 3])])
+    signature = [tf.TensorSpec([None, None, 3])]
+    compiled = device.compile(layer.call, signature)
+
+    # With the wrong executor the last line would never end, so the choice is checked first.
+    chosen, choose = [], tf.experimental.function_executor_type
+    monkeypatch.setattr(
+        tf.experimental, "function_executor_type", lambda name: chosen.append(name) or choose(None)
+    )
+    device.compile(tf.tanh, signature)(inputs[0])
+    assert chosen[-1] == "SINGLE_THREADED_EXECUTOR"
+    compiled(inputs[0])
+    assert chosen[-1] is None
+    monkeypatch.undo()
+
     np.testing.assert_allclose(list(device.map(compiled, inputs))[-1], layer(inputs[-1]), atol=1e-6)

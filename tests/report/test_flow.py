@@ -35,3 +35,15 @@ def test_both_parts_of_an_lstms_state_are_counted_once():
         wanted.append(np.linalg.norm(tape.gradient(loss, state)))
     sizes = measure(Probe(lambda: layer(inputs)[0][:, -1, 0], np.array([4]), -1))
     np.testing.assert_allclose(sizes, wanted, rtol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "words"),
+    [
+        ([2, 1, 0.03, 0.01], "beyond 3 steps back"),
+        ([2, 40, 30], "2 steps back it is 20 times as large"),
+        ([2, 1, 0.5], "3 steps back, it has 25% of its size"),
+    ],
+)
+def test_a_verdict_counts_the_first_size_as_one_step_back(sizes, words):
+    assert words in verdict(np.array(sizes))

@@ -114,3 +114,7 @@ def test_a_run_without_a_model_has_its_curves_and_another_folder_is_refused(toy_
     page = lxml.html.parse(tmp_path / "report.html").getroot()
     assert "Loss" in headings(page)
     assert "no model yet" in page.text_content()
+    validations = [record for record in Run(tmp_path).records() if "dev_loss" in record]
+    figures = {term.text: term.getnext().text for term in page.xpath("//dt")}
+    assert figures["Best dev loss"] == f"{min(x['dev_loss'] for x in validations):.3f}"
+    assert figures["Best dev BLEU"] == f"{max(x['dev_bleu'] for x in validations):.1f}"

@@ -14,6 +14,7 @@ from seq2rnn.models.weights import values_of
 from seq2rnn.storage.arrays import read_arrays
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.training.loop import Trainer
+from seq2rnn.training.objective import Validation
 from seq2rnn.training.progress import Progress
 
 
@@ -44,6 +45,14 @@ def test_the_best_model_is_kept_and_patience_ends_the_run_after_a_decay(trainer)
     assert [record["dev_bleu"] for record in records if "dev_bleu" in record] == [1, 3, 2, 2.5, 0]
     assert records[-1]["target_tokens"] == 96
     assert 0 < records[-1]["train_seconds"] <= records[-1]["seconds"]
+
+
+def test_of_equal_scores_the_lower_loss_wins_and_a_loss_that_is_not_finite_stops_the_run(trainer):
+    trainer, losses = trainer(max_steps=9, validate_every=1), [2, 1, 3, math.nan]
+    trainer.objective.validate = lambda: Validation(losses.pop(0), "BLEU", 5)
+    with pytest.raises(UserError, match="step 4: the dev loss is not finite"):
+        trainer.train()
+    assert (best_step(trainer.run), trainer.run.last_checkpoint().progress["step"]) == (2, 3)
 
 
 def test_a_run_that_went_back_does_not_replace_a_better_model(trainer):

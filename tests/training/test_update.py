@@ -1,5 +1,6 @@
 import math
 
+import keras
 import numpy as np
 import pytest
 import tensorflow as tf
@@ -7,6 +8,7 @@ import tensorflow as tf
 from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.hardware.device import Device
 from seq2rnn.models.weights import values_of
+from seq2rnn.training.objective import Loss
 from seq2rnn.training.update import Updater
 
 
@@ -36,7 +38,7 @@ def test_shards_make_the_same_clipped_adamw_step_as_plain_numpy(line_objective, 
     )
 
 
-def test_each_shard_of_each_worker_has_rows_and_dropout_of_its_own(line_objective):
+def test_each_shard_of_each_worker_has_rows_of_its_own_and_new_dropout_each_step(line_objective):
     objective, spec = line_objective(replicas=2, accumulation=2)
     loss, seen = objective.loss, {}
     objective.loss = lambda batch, dropout, spent: loss(batch, dropout, spent)._replace(
@@ -46,10 +48,30 @@ def test_each_shard_of_each_worker_has_rows_and_dropout_of_its_own(line_objectiv
     for rank in range(2):
         cluster = Cluster(rank, size=2)
         cluster.sum = tf.identity
-        Updater(objective, spec.config.training, 1, Device("cpu"), cluster).update(
-            np.arange(8), 0, 0.1, 0
-        )
-    assert sorted(seen.values()) == [[row] for row in range(8)]
+        updater = Updater(objective, spec.config.training, 1, Device("cpu"), cluster)
+        for step in range(2):
+            updater.update(np.arange(8), step, 0.1, 0)
+    assert sorted(seen.values()) == [[row] for row in range(8) for _ in range(2)]
+
+
+@pytest.mark.parametrize(
+    ("optimizer", "expected"), [("soap", [1, 2, 4, 8, 16, 32, 40, 80]), ("adam", [])]
+)
+def test_soap_finds_its_axes_often_at_first_then_every_forty_steps(
+    line_objective, optimizer, expected
+):
+    objective, spec = line_objective(optimizer=optimizer)
+    objective.model = keras.layers.Dense(2, kernel_initializer="identity")
+    objective.model.build((None, 2))
+    objective.loss = lambda batch, *_: Loss(objective.model(batch) ** 2, tf.shape(batch)[0])
+    updater, changed = Updater(objective, spec.config.training, 1, Device("cpu", 1)), []
+    covariances = [x for name, x in updater.state.items() if name.endswith("/covariance")]
+    for step in range(1, 82):
+        before = [x.numpy() for x in covariances]
+        updater.update(np.arange(8), step, rate=0.001, spent=0)
+        if not np.array_equal(before, [x.numpy() for x in covariances]):
+            changed.append(step)
+    assert changed == expected
 
 
 @pytest.mark.parametrize("poison", [math.nan, math.inf, 1e30])

@@ -1,0 +1,17 @@
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from seq2rnn.config.resolved import Architecture
+from seq2rnn.layers.dropout import Dropout
+from seq2rnn.layers.embedding import Embedding
+from seq2rnn.models.embedding import embed
+
+
+@pytest.mark.parametrize(("setting", "whole"), [("word_dropout", 0.5), ("embedding_dropout", 0)])
+def test_word_dropout_drops_whole_vectors_and_embedding_dropout_entries(setting, whole):
+    architecture = Architecture(embedding_size=32, hidden_size=1, **{setting: 0.5})
+    ids, dropout = tf.zeros([20, 50], tf.int32), Dropout(tf.constant([1, 1], tf.int64))
+    dropped = np.equal(embed(Embedding(1, 32), ids, architecture, dropout), 0)
+    assert dropped.mean() == pytest.approx(0.5, abs=0.05)
+    assert dropped.all(2).mean() == pytest.approx(whole, abs=0.05)
