@@ -21,6 +21,7 @@ from seq2rnn.text.segment import Pair, Segment
 from seq2rnn.text.spans import Match
 
 WIDE_BEAM = 10
+"""The beam of a search for a sentence that has a glossary's terms."""
 
 
 class Candidate(NamedTuple):
@@ -122,11 +123,12 @@ class Decoding:
         return [sorted(draws, key=lambda draw: -draw.score) for draws in zip(*rounds, strict=True)]
 
     def _retry_flawed(self, best: list[Candidate]) -> None:
-        """Replaces a flawed result with the best of a wider search that has fewer flaws."""
+        """Replaces a flawed result with the best of an unpruned search that has fewer flaws."""
+        unpruned = self.options.model_copy(update={"n_best": self.options.beam})
         flawed = [
             n for n, x in enumerate(best) if x.output.warnings and x.flaws and not x.source.warnings
         ]
-        found = self._search([best[number].source for number in flawed], self.wide)
+        found = self._search([best[number].source for number in flawed], unpruned)
         for number, candidates in zip(flawed, found, strict=True):
             best[number] = min([best[number], *candidates], key=lambda candidate: candidate.flaws)
 

@@ -13,7 +13,6 @@ import tensorflow as tf
 from seq2rnn.layers.scan import scan
 from seq2rnn.search.constraints import BANNED
 from seq2rnn.search.step import Hypotheses, SearchProblem, open_rows, take_rows
-from seq2rnn.search.top_k import top_k
 
 
 class Beam(NamedTuple):
@@ -125,8 +124,8 @@ class _Search:
         logits, state = problem.step(live.piece, sentence, live.state)
         log_probabilities = tf.nn.log_softmax(logits)
         limit = tf.gather(self.limits, sentence)
-        allowed = self.constraints.apply(log_probabilities, live.owed, length, limit)
-        gains, pieces = top_k(allowed, self.count)
+        bans = self.constraints.bans(log_probabilities, live.owed, length, limit)
+        gains, pieces = self.constraints.top_k(log_probabilities, bans, self.count)
 
         full = limit <= length  # These must end.
         ending = tf.gather(log_probabilities, [problem.end_id], axis=1) + self.only_first

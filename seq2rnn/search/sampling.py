@@ -37,7 +37,8 @@ def sample(problem: SearchProblem, sampler: Sampler, uniforms: tf.Tensor) -> Hyp
         log_probabilities = tf.nn.log_softmax(logits)
         uniform = tf.gather(uniforms[:, t], sentence)
         limit = tf.gather(problem.limit, sentence)
-        allowed = constraints.apply(log_probabilities, owed, t + 1, limit[:, None])
+        bans = constraints.bans(log_probabilities, owed, t + 1, limit[:, None])
+        allowed = constraints.apply(log_probabilities, bans)
         piece = tf.where(limit > t + 1, _draw(allowed, uniform, sampler), problem.end_id)
 
         gain = tf.gather(log_probabilities, piece, batch_dims=1)

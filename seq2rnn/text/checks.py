@@ -40,10 +40,13 @@ def cut_loops(output: Segment, source: Segment) -> Segment:
 
 
 def _may_loop(ids: Sequence[int]) -> bool:
-    """Saves the slow pattern for the few outputs in which two pieces come again, or one at once."""
-    if len(set(ids)) == len(ids):
-        return False
-    return len({*pairwise(ids)}) < len(ids) - 1 or any(map(operator.eq, ids, ids[1:]))
+    """Saves the slow pattern for outputs in which pieces come again soon, or in the same order."""
+    bigrams = list(pairwise(ids))
+    last = {bigram: offset for offset, bigram in enumerate(bigrams)}
+    if len(last) == len(bigrams):
+        return any(map(operator.eq, ids, ids[1:]))
+    distances = [last[bigram] - n for n, bigram in enumerate(bigrams) if last[bigram] > n]
+    return min(distances) <= 6 or len(set(distances)) < len(distances)
 
 
 def _loops(text: str) -> list[re.Match[str]]:

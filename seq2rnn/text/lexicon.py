@@ -104,6 +104,7 @@ class EstimatedLexicon(Lexicon):
             names=NameLimits(),
         )
         super().__init__(estimate, tokenizers.source)
+        self._knows = lru_cache(maxsize=1 << 14)(self._estimate_known)
 
     @cached_property
     def names(self) -> NameLimits:
@@ -123,6 +124,9 @@ class EstimatedLexicon(Lexicon):
         return not is_short and super().is_name(word, capital_is_expected)
 
     def knows(self, word: str) -> bool:
+        return self._knows(word)
+
+    def _estimate_known(self, word: str) -> bool:
         """A word is taken as known if it is one piece and a short ending, or has long pieces."""
         firsts = (self._pieces(form)[:1] for form in (word.lower(), word.capitalize()))
         stem = max(len("".join(self.tokenizer.pieces(first))) - 1 for first in firsts)

@@ -6,7 +6,7 @@ import pytest
 import tensorflow as tf
 
 from seq2rnn.search.beam import Beam, beam_search
-from seq2rnn.search.top_k import top_k
+from seq2rnn.search.constraints import Constraints
 
 
 def search(model, beam):
@@ -80,10 +80,19 @@ def test_a_narrow_beam_equals_its_plain_twin(script, size, margin):
         assert_same(found, plain_beam_search(model, sentence, size, margin))
 
 
-@pytest.mark.parametrize("width", [1, 7, 300, 4000, 4001])
+@pytest.mark.parametrize("width", [7, 45, 300, 4000, 4001])
 @pytest.mark.parametrize("k", [1, 5, 100])
-def test_top_k_equals_the_stock_one(width, k):
-    x = tf.constant(np.random.default_rng(0).normal(size=(9, width)), tf.float32)
-    k = min(k, width)
-    for ours, stock in zip(top_k(x, k), tf.math.top_k(x, k), strict=True):
-        np.testing.assert_array_equal(ours, stock)
+def test_the_best_allowed_pieces_are_those_that_the_stock_top_k_finds(width, k):
+    random = np.random.default_rng(0)
+    x, k = tf.constant(random.normal(size=(9, width)), tf.float32), min(k, width - 4)
+    owed = tf.constant([[0], [1], [0]] * 3)
+    constraints = Constraints(1, np.isin(range(width), [0, 3, 4]), owed, required=[3])
+    bans = constraints.bans(x - 9, owed, length=2, limit=tf.fill([9, 1], 50))
+    banned = np.where(
+        owed.numpy() > 0, np.isin(range(width), [0, 1, 4]), np.isin(range(width), [0, 3, 4])
+    )
+    stock = tf.math.top_k(tf.where(banned, -np.inf, x), k)
+    np.testing.assert_equal(
+        [y.numpy() for y in constraints.top_k(x, bans, k)], [y.numpy() for y in stock]
+    )
+    np.testing.assert_array_equal(constraints.apply(x, bans) < -1e8, banned)
