@@ -104,7 +104,7 @@ class DataConfig(Section):
     max_length_ratio: float = Field(3, gt=1)
     """A training pair is dropped if its ratio of lengths is this many times off the corpus's."""
     copy_literals: bool = True
-    """Whether numbers, URLs and e-mail addresses are copied into a translation as they stand."""
+    """Whether numbers, placeholders, names and other [spans](text.md#spans) are copied."""
 
 
 class TokenizerConfig(Section):

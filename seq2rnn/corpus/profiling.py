@@ -118,7 +118,7 @@ def _judge_names(pairs: Sequence[Pair], lexicon: Lexicon, guess: NameLimits) -> 
     at_start: list[tuple[float, bool]] = []
     for source, target in pairs:
         for word, starts in capitalised_words(source):
-            if lexicon.is_name(word[0], starts):
+            if not lexicon.knows(word[0]) and lexicon.is_name(word[0], starts):
                 observation = lexicon.letters_per_piece(word[0]), word[0].lower() in target.lower()
                 (at_start if starts else inside).append(observation)
     limit = _best_limit(inside, guess.inside)

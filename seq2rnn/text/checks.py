@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from seq2rnn.text.lexicon import Lexicon
+from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.scripts import WORD, has_letters, script_of
 from seq2rnn.text.segment import Edit, Segment
 
@@ -16,11 +17,12 @@ SEARCH_WARNINGS = frozenset({"loop", "too_short", "too_long", "span_appended"})
 _MIN_WORDS_TO_JUDGE = 4
 # A loop is three copies of a word, two of a phrase, three of a syllable or more of a letter or two.
 _LOOP = re.compile(
-    r"(?<!\w)(\w\S{0,40}?)(?:[\s,;]+\1(?!\w)){2,}"
+    r"(?<!\w)(\S{1,40}?)(?:[\s,;]+\1(?!\w)){2,}"
     r"|(?<!\S)(\S{1,40}(?: \S{1,40}){1,15}?)(?:,? \2(?!\w))+"
-    r"|(\S.{2,30}?)\3{2,}|(\S\S)\4{3,}|([^\W\d])\5{5,}",
+    r"|(\S.{2,30}?)\3{2,}|(\S\S)\4{3,}|(\S)\5{5,}",
     re.IGNORECASE,
 )
+_MANY_MARKS = re.compile(rf"[^\w{SLOTS}]{{8,}}")
 
 
 def cut_loops(output: Segment, source: Segment) -> Segment:
@@ -50,7 +52,9 @@ def _may_loop(ids: Sequence[int]) -> bool:
 
 
 def _loops(text: str) -> list[re.Match[str]]:
-    return [match for match in _LOOP.finditer(text) if has_letters(match[0])]
+    """Numbers and slots repeat for good reasons, and so do a few marks, as in an ellipsis."""
+    matches = _LOOP.finditer(text)
+    return [x for x in matches if has_letters(x[0]) or _MANY_MARKS.fullmatch(x[0])]
 
 
 def _recurs(text: str) -> bool:
