@@ -4,7 +4,7 @@ import regex
 
 from seq2rnn.text.languages import base_language
 from seq2rnn.text.lexicon import Lexicon
-from seq2rnn.text.scripts import WORD
+from seq2rnn.text.scripts import WORD, capitalised
 from seq2rnn.text.segment import GAP, Edit, Mark, Segment
 
 _BEFORE_A_START = regex.compile(r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
@@ -48,9 +48,7 @@ def capitalise_term(output: Segment, source: str) -> Segment:
     if output.text[:1] != GAP or output.spans[0].kind != "term" or not source[0].isupper():
         return output
     term, *others = output.spans
-    return output._replace(
-        spans=(term._replace(text=term.text[0].upper() + term.text[1:]), *others)
-    )
+    return output._replace(spans=(term._replace(text=capitalised(term.text)), *others))
 
 
 def restore(output: Segment, language: str) -> Segment:
@@ -85,17 +83,17 @@ def _true_form(
     if keep:
         return text
     form = lexicon.usual_form(text)
-    return form[:1].upper() + form[1:] if at_start else form
+    return capitalised(form) if at_start else form
 
 
 def _is_title_case(words: list[regex.Match[str]], lexicon: Lexicon) -> bool:
     """Short words may be in lower case. At least one capital must be unusual."""
     lower = [word[0] for word in words[1:] if word[0].islower()]
-    capitalised = [word[0] for word in words[1:] if not word[0].islower()]
+    capitals = [word[0] for word in words[1:] if not word[0].islower()]
     return (
-        len(lower) <= len(capitalised)
+        len(lower) <= len(capitals)
         and all(len(word) <= 4 for word in lower)
-        and any(lexicon.knows(x) and lexicon.usual_form(x).islower() for x in capitalised)
+        and any(lexicon.knows(x) and lexicon.usual_form(x).islower() for x in capitals)
     )
 
 

@@ -9,7 +9,7 @@ import regex
 
 from seq2rnn.text.cleaning import clean
 from seq2rnn.text.folding import PLAIN_FORMS, remove_invisible
-from seq2rnn.text.scripts import UNSPACED, caseless
+from seq2rnn.text.scripts import UNSPACED, capitalised, caseless
 from seq2rnn.text.segment import Edit, Mark, Pair, Segment, Span
 from seq2rnn.text.spans import Match
 
@@ -57,7 +57,7 @@ def substitute_terms(output: Segment, source: Segment) -> Segment:
     edits = []
     for start, end, term, *_ in output.terms:
         has_capital = start == 0 and source.original[0].isupper()
-        edits.append(Edit(start, end, term[0].upper() + term[1:] if has_capital else term))
+        edits.append(Edit(start, end, capitalised(term) if has_capital else term))
     return output.edited(edits)
 
 

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from seq2rnn.text import patterns
 from seq2rnn.text.cleaning import SPACES
 
 _BULLET = r"[-*+•◦▪▫‣·●○■□–—]|>+|#{1,6}|\[[ xX]\]|\(?\d{1,3}\)|(?:\d{1,3}\.)+|\(?[a-z]\)"
 _START = re.compile(rf"[\t{SPACES}]*+(?:(?:{_BULLET})[\t{SPACES}]++(?=\S))*+")
 _BLOCK_TAGS = "br hr p div li ul ol dd dt dl tr td th table h[1-6] blockquote title"
-_BREAK = re.compile(rf"\t|</?(?:{'|'.join(_BLOCK_TAGS.split())})(?:\s[^<>]*)?/?>", re.IGNORECASE)
+_BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(_BLOCK_TAGS.split())})[\s/>]", re.IGNORECASE)
+_MARKUP = re.compile(patterns.MARKUP, re.ASCII)
 _SELECTOR = r"\s*(?:offset:\s*\d+\s+)?=?[\w-]+\s*\{"
 _ICU = re.compile(
     rf"(?P<start>\{{\s*\w+\s*,\s*(?:plural|selectordinal|select)\s*,{_SELECTOR})|\{{|\}}|#"
@@ -26,11 +28,10 @@ class Block(NamedTuple):
 def split(line: str) -> list[Block]:
     """The blocks, whose layouts and texts make up the line. The last may have no text."""
     blocks, layout, position = [], "", 0
-    breaks = (
-        [match.span() for match in _BREAK.finditer(line)] if "<" in line or "\t" in line else []
-    )
-    if "{" in line:
-        breaks = sorted([*breaks, *_icu_syntax(line)])
+    masked = _MARKUP.sub(_mask, line) if "<" in line or "`" in line else line
+    breaks = [match.span() for match in re.finditer("\t+", masked)] if "\t" in masked else []
+    if "{" in masked:
+        breaks = sorted([*breaks, *_icu_syntax(masked)])
     for start, end in [*breaks, (len(line), len(line))]:
         if start < position:  # A tab may stand inside ICU's syntax.
             continue
@@ -49,6 +50,11 @@ def split(line: str) -> list[Block]:
 def indent(text: str) -> str:
     """The spaces and bullets at the text's start."""
     return next(_START.finditer(text))[0]
+
+
+def _mask(markup: re.Match[str]) -> str:
+    """A block tag divides a line as a tab does. Nothing inside code or another tag divides it."""
+    return ("\t" if _BLOCK_TAG.match(markup[0]) else "x") * len(markup[0])
 
 
 def _icu_syntax(line: str) -> Iterator[tuple[int, int]]:

@@ -55,6 +55,9 @@ class Lexicon:
         limit = self.names.at_start if capital_is_expected else self.names.inside
         return self.letters_per_piece(word) < limit
 
+    def may_start_with_a_name(self, text: str) -> bool:
+        return True
+
     def is_one_piece(self, word: str) -> bool:
         return len(self._pieces(word)) == 1
 
@@ -122,6 +125,11 @@ class EstimatedLexicon(Lexicon):
         """Common words may be two short pieces too. Those need a capital that means something."""
         is_short = capital_is_expected and len(self._pieces(word.lower())) <= 2
         return not is_short and super().is_name(word, capital_is_expected)
+
+    def may_start_with_a_name(self, text: str) -> bool:
+        """Pieces do not show that Cancel or Sorry is known, so the text must be a sentence."""
+        first, *others = text.split(" ")
+        return first[-1:] != "," and len(others) >= (2 if text.endswith((".", "?", "!")) else 5)
 
     def knows(self, word: str) -> bool:
         return self._knows(word)

@@ -18,12 +18,15 @@ EMOJI = (
     r"[\p{Emoji_Modifier}\u200d\ufe0e\ufe0f\U000e0020-\U000e007f]*+)++|(?<!\S)[:;]-?[()DP](?!\S)"
 )
 _EMOJI = regex.compile(EMOJI)
+# This finds a gap, any of *:;[_~ and anything outside ASCII. Most sentences have none.
 _SIGN = re.compile(r"[^\x02-)+-9<-Z\\-^`-}]")
 _TAG = re.compile(patterns.TAG, re.ASCII)
 _TAG_NAME = re.compile(r"</?([\w:.-]+)")
 _VOID_TAGS = ("img", "input", "wbr")
+_INDEX_TAGS = ("<sup", "<sub")  # What they hold is no part of the word before them.
 _DELIMITER = re.compile(
-    rf"{GAP}|\*{{2,3}}|~~|(?<!\w)(?:\*|_{{1,2}})|(?:\*|_{{1,2}})(?!\w)|!?\[|\](?:\([^()]{{0,500}}\))?"
+    rf"{GAP}|\*{{2,3}}|~~|(?<!\w)(?:\*|_{{1,2}})|(?:\*|_{{1,2}})(?!\w)|!?\["
+    r"|\](?:\([^()]{0,500}\)|\[[^\[\]]{0,100}\])?"
 )
 
 
@@ -49,7 +52,8 @@ def set_aside(segment: Segment) -> Segment:
     pairs, unpaired = _pair_up(tokens)
     first, last = _range_of_text(text, sorted([*tokens, *emoji]))
     has_inner_tag = any(x.is_tag and first < x.start < last for x in unpaired)
-    if has_inner_tag or len(pairs) > MAX_PAIRS:
+    has_no_words = any(a.is_tag and (a.end == b.start or a.name in _INDEX_TAGS) for a, b in pairs)
+    if has_inner_tag or has_no_words or len(pairs) > MAX_PAIRS:
         # A partner may be in another sentence. As spans, all tags keep their order, and so nest.
         pairs = [pair for pair in pairs[:MAX_PAIRS] if not pair[0].is_tag]
         unpaired = [token for token in unpaired if not token.is_tag]

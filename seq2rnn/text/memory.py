@@ -1,5 +1,6 @@
 """A translation memory: approved translations, which take the place of the model's."""
 
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 
@@ -11,6 +12,7 @@ from seq2rnn.text.segment import Pair, Segment, Span
 
 _FINDER = spans.PatternFinder(KINDS)
 _MAX_CANDIDATES = 20
+_HAS_TEXT_OR_TAG = re.compile(r"<|, ?(?:plural|select|choice)")
 
 
 class Memory:
@@ -37,7 +39,11 @@ class Memory:
 
 
 def _adapted(target: str, old: tuple[Span, ...], new: tuple[Span, ...]) -> str | None:
-    """None if the target does not have each changed span as often as its source has it."""
+    """None if the target does not show for certain where each of the new spans goes."""
+    if any(
+        a != b and _HAS_TEXT_OR_TAG.search(a.text + b.text) for a, b in zip(old, new, strict=True)
+    ):
+        return None
     translation = _protected(target)
     replacements: dict[Span, deque[Span]] = defaultdict(deque)
     for before, after in zip(old, new, strict=True):
@@ -46,7 +52,12 @@ def _adapted(target: str, old: tuple[Span, ...], new: tuple[Span, ...]) -> str |
     counts = Counter(translation.spans)
     if any(counts[span] != len(replacements[span]) for span in changed):
         return None
-    filled = (replacements[x].popleft() if x in changed else x for x in translation.spans)
+    if any(len(set(replacements[x])) > 1 and not spans.is_unnumbered(x) for x in changed):
+        return None  # The translation of "2 of 2" does not show which number goes where.
+    filled = [replacements[x].popleft() if x in changed else x for x in translation.spans]
+    positional = [span for span in new if spans.is_unnumbered(span)]
+    if positional and positional != [span for span in filled if spans.is_unnumbered(span)]:
+        return None
     return spans.restore(translation._replace(spans=tuple(filled))).text
 
 

@@ -15,18 +15,19 @@ from seq2rnn.text.tokenizer import Tokenizers
 
 
 def prepare_pair(pipeline: Pipeline, pair: Pair, only_code: bool = False) -> Pair:
-    """Both sides lose their bullet and their markup, and the spans that both have become slots.
+    """Both sides lose their layout and their markup, and the spans that both have become slots.
 
     Args:
         only_code: whether to leave all spans as text except placeholders and tags.
     """
-    source_text, target_text = _without_bullet(
+    source_text, target_text = _without_layout(
         clean(remove_invisible(pair.source)), clean(pair.target)
     )
     source = pipeline.prepare(Segment(source_text), pipeline.patterns.find(source_text))
     target = spans.protect(Segment(target_text), pipeline.patterns.find(target_text))
-    target = trim_spaces(spans.restore(markup.set_aside(target)))
-    if not (source.text and target.text):
+    target = trim_spaces(spans.restore(markup.set_aside(target) if source.marks else target))
+    # A truecased source with a target in capitals would teach the model to shout.
+    if not (source.text and target.text) or (source.capitals and target.text.isupper()):
         return Pair(source_text, target_text)
     if not source.spans:
         return Pair(source.text, target.text)
@@ -49,7 +50,11 @@ def encode_pair(tokenizers: Tokenizers, pair: Pair) -> tuple[list[int], list[int
     return tokenizers.source.encode(pair.source), tokenizers.target.encode(pair.target)
 
 
-def _without_bullet(source: str, target: str) -> tuple[str, str]:
+def _without_layout(source: str, target: str) -> tuple[str, str]:
+    if "<" in source:
+        texts = [[x.text for x in layout.split(side) if x.text] for side in (source, target)]
+        if texts[0] and len(texts[0]) == len(texts[1]):
+            return " ".join(texts[0]), " ".join(texts[1])
     bullet = layout.indent(source)
     if bullet and bullet == layout.indent(target):
         return source.removeprefix(bullet), target.removeprefix(bullet)

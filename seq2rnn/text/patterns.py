@@ -45,18 +45,26 @@ _MARKUP = [
     TAG,
     "<!--[^<>]*-->|<[%?][^<>]+[%?]>",
     r"&(?:[A-Za-z]\w{1,30}|#\d{1,7}|#[Xx]\w{1,6});",
-    "(?::[a-z:]{1,20}:)?(?:``[^`]+``|`[^`]+`)",
+    # Some languages write a letter as a backtick, which then has a word after it.
+    r"(?::[a-z:]{1,20}:)?(?:``[^`]+``|`[^`]+`\B)",
 ]
-PRINTF = r"[-+#0]{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:(?:hh?|ll?|z)[diuxf]|[A-Za-z@])"
+MARKUP = "|".join(_MARKUP)
+BBCODE = r"\[/?(?:[bius]|url|color|size|quote|code|img)(?:=[^\[\]]+)?\]"
+PRINTF = (
+    r"[-+#0']{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?"
+    r"(?:(?:hh?|ll?|[zjtL]|I64)[diouxXefg]|[A-Za-z@])"
+)
 """What follows the percent sign, and any name or position."""
 _PLACEHOLDERS = [
-    rf"%[A-Z_]{{2,40}}%|%[a-z_]{{3,40}}%\B|%(?:\d{{1,2}}\$|\([^()]+\)|<\w{{1,60}}>)?{PRINTF}",
-    r"%L?\d{1,2}|%%",
+    r"%[A-Z_]{2,40}%|%[A-Za-z_][\w.]{0,39}\w%\B%?|%#@\w{1,60}@",
+    # This takes %name and %site whole, but leaves the word in %sSave%s to the model.
+    r"%(?:[sd][a-z]{3}|[A-Za-ce-rt-z][A-Za-z]{2})\w{0,40}",
+    rf"%(?:\d{{1,2}}\$|\([^()]+\)|<\w{{1,60}}>)?{PRINTF}|%L?\d{{1,3}}|%%",
     r"\{\{\{[^{}]+\}\}\}|[$#%]?\{(?:[^{}]|\{[^{}]*\})*\}",
     r"\$t?\([^()]+\)|\$[A-Za-z_]\w*\$?",
-    r"\[X\d+X\]|\[\[[^\[\]]+\]\]|\B:[a-z_]{3,40}\b",
+    r"\[X\d+X\]|\[[A-Z]{1,20}_[A-Z_]{1,40}\]|\[\[[^\[\]]+\]\]|\B:[A-Za-z_]{2,40}\b",
 ]
-CODE = "|".join(_MARKUP + _PLACEHOLDERS)
+CODE = "|".join([MARKUP, BBCODE, *_PLACEHOLDERS])
 """Markup and placeholders, which a translation may never invent."""
 
 _WORD_CHARACTER = (
@@ -69,11 +77,11 @@ _EXTENSIONS = (
     "mov mkv"
 )
 _IDENTIFIERS = [
-    rf"\B[@#]{_WORD_CHARACTER}+(?:[.@-]\w+)*",
+    rf"\B[@#](?:[{_LETTER}_]+|{_WORD_CHARACTER}+)(?:[.@-]\w+)*",
     r"(?:\B(?:~|\.\.?)?/|\b[A-Z]:\\)[\w.-]{0,99}\w(?:[/\\][\w.-]{0,99}\w)+/?",
     rf"(?:[{_LETTER}_][{_LETTER}_./\\-]{{0,99}}|\B\*?)\.(?i:{'|'.join(_EXTENSIONS.split())})\b",
     r"\b[A-Za-z][A-Za-z0-9]{0,60}(?:[_.][A-Za-z0-9]{1,60}){0,9}_[A-Za-z0-9]+(?:[_.][A-Za-z0-9]+)*",
-    r"\b__[a-z]+__\b|\B--[a-z][\w-]*|\\[nrt]",
+    r"\b__[a-z][A-Za-z]*__\b|\B--[a-z][\w-]*|\\[nrt]|\b(?:Ctrl|Alt|Shift|Cmd)(?:\+\w+)+",
 ]
 
 _CURRENCY = "[$¢£¥฿₠-₿]"
@@ -83,7 +91,7 @@ _AFTER_NUMBER = (
     rf"|(?:{_UNITS}|[A-Z]{{1,3}})\b"
 )
 
-SIGN = re.compile(r"[\d@%{$<&#_`\[\\/:]|\.[A-Za-z]|--|[Ww]{3}\.")
+SIGN = re.compile(r"[\d@%{$<&#+_`\[\\/:]|\.[A-Za-z]|--|[Ww]{3}\.")
 """Every match of the patterns has one of these, and most lines have none."""
 
 

@@ -10,7 +10,7 @@ from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.glossary import Glossary
 from seq2rnn.text.memory import Memory
 from seq2rnn.text.segment import Span
-from seq2rnn.text.spans import Match, select
+from seq2rnn.text.spans import Match, select, widen
 
 MAX_SECONDS_PER_MATCH = 5
 
@@ -28,11 +28,14 @@ class Resources(NamedTuple):
     def find_terms(self, text: str, found: list[Match]) -> list[Match]:
         """The glossary's terms, except those inside longer terms or inside the spans `found`."""
         terms = self.glossary.find(text) if self.glossary else ()
-        return [x for x in select(self._find_kept(text), [*terms, *found]) if x.span.kind == "term"]
+        kept = widen(self._find_kept(text), found, text)
+        return [x for x in select(kept, [*terms, *found]) if x.span.kind == "term"]
 
     def find_spans(self, text: str, found: list[Match], terms: Sequence[Match] = ()) -> list[Match]:
         """Adds the matches of `keep`, and the given terms, to the spans that were `found`."""
-        return select(self._find_kept(text), terms, found) if self.keep or terms else found
+        if not (self.keep or terms):
+            return found
+        return select(widen(self._find_kept(text), found, text), terms, found)
 
     def _find_kept(self, text: str) -> Iterator[Match]:
         for pattern in self.keep:

@@ -23,8 +23,10 @@ _TRANSPARENT = regex.compile(rf"""{EMOJI}|["*_\p{{Pi}}\p{{Pf}}\p{{Ps}}\p{{Pe}}]|
 _CLOSERS = regex.compile(
     rf"""(?:["'*_\p{{Pf}}\p{{Pe}}]|[“«](?!\w)|\s*+</[^<>]*+>|\s*+(?:{EMOJI})|\s»(?!\S))*+"""
 )
+_DOT_IN_A_NAME = re.compile(r"(?<![^ /])\.\S")  # As in .NET.
 _LAST_WORD = regex.compile(r"(?r)(\p{L}{1,20})\.")
-_NO_SPACE = regex.compile(r"(?<= )(\p{Ll}{3,20})\.(?=(\p{Ll}{2,20}) )")
+# With few words before it, a dot between two words is more likely in a name, such as user.email.
+_NO_SPACE = regex.compile(r"(?<=(?:\S{1,30} ){3})(\p{Ll}{3,20})\.(?=(\p{Ll}{2,20}) )")
 _CLAUSE_END = regex.compile(
     rf"""(?<![\p{{Terminal_Punctuation}}…–—]) [\p{{Terminal_Punctuation}}…–—]++
     (?: (?: \p{{Sentence_Break=Close}} | \s»(?!\S) )*+ (?=\s)  # before a space,
@@ -75,7 +77,8 @@ def split(
         last_word = _LAST_WORD.match(text, 0, end)
         is_abbreviation = first.isdecimal() and last_word and not is_word(last_word[1])
         is_quotation = first.islower() and cut > end  # "Stop!" she cried.
-        if not (is_abbreviation or is_quotation or cut in inside):
+        is_dotted = _DOT_IN_A_NAME.match(text, end - 1)
+        if not (is_abbreviation or is_quotation or is_dotted or cut in inside):
             cuts.append(cut)
     # The library also misses a full stop with no space after it, before a word in lower case.
     cuts += [x.end() for x in _NO_SPACE.finditer(masked) if is_word(x[1]) and is_word(x[2])]

@@ -5,8 +5,9 @@ eight slots. The ninth span has the first slot again, and so on.
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import cycle
 from typing import NamedTuple
@@ -19,10 +20,13 @@ _MANY_SPANS = 4
 _LIST_CONNECTOR = re.compile("[ ,;/|+=-]{0,3}")
 _SLOT = re.compile(f"[{SLOTS}]")
 _AFTER_THE_END = re.compile(rf'[.!?。！？।؟]["“”»]?((?: ?[{SLOTS}])+)[.!?。]?$')
-_UNNUMBERED = re.compile(rf"%{patterns.PRINTF}|\{{(?:[:!][^{{}}]*)?\}}")
+_UNNUMBERED = re.compile(rf"%{patterns.PRINTF}(?:%%)?|\{{(?:[:!][^{{}}]*)?\}}")
 _PERCENTAGE = re.compile(rf"(?<=[\d{GAP}])%[^\W\dsd]{{2}}")  # German has 100%ig.
 _NOT_GAPS = re.compile(f"[^{GAP}]+")
 _TAG = re.compile(patterns.TAG, re.ASCII)
+_TEMPLATE_BLOCK = re.compile(rf"(?:\{{%|\{{\{{[#/^]|\{{\{{else\b|<%[^=]).*|{patterns.BBCODE}")
+# Many languages write a colon, a backtick or %5 in ordinary text.
+_MAY_BE_TEXT = re.compile(r"[:`]|%\d+$")
 
 
 class Match(NamedTuple):
@@ -42,7 +46,14 @@ class PatternFinder:
     def find(self, text: str) -> list[Match]:
         if not (self.kinds and patterns.SIGN.search(text)):
             return []
-        return [Match(*match.span(), Span(match[0])) for match in self._regex.finditer(text)]
+        matches = (x for x in self._regex.finditer(text) if not _is_inside_word(x))
+        return [Match(*match.span(), Span(match[0])) for match in matches]
+
+
+def _is_inside_word(match: re.Match[str]) -> bool:
+    """The patterns see a word's end after any letter outside ASCII, as in Ó:nen or niñ@s."""
+    start = match.start()
+    return match[0][0] in ":@#" and _is_alphanumeric(match.string[start - 1 : start])
 
 
 def select(*groups: Iterable[Match]) -> list[Match]:
@@ -55,6 +66,15 @@ def select(*groups: Iterable[Match]) -> list[Match]:
                 taken.update(offsets)
                 chosen.append(match)
     return sorted(chosen)
+
+
+def widen(matches: Iterable[Match], others: Sequence[Match], text: str) -> Iterator[Match]:
+    """Extends each match over those of `others`, which are in order, that it would cut."""
+    starts, ends = [x.start for x in others], [x.end for x in others]
+    for start, end, _ in matches:
+        if overlapped := others[bisect_right(ends, start) : bisect_left(starts, end)]:
+            start, end = min(start, overlapped[0].start), max(end, overlapped[-1].end)
+        yield Match(start, end, Span(text[start:end]))
 
 
 def protect(segment: Segment, matches: Iterable[Match]) -> Segment:
@@ -136,8 +156,8 @@ def from_slots(output: Segment, source: Segment) -> Segment:
 
 
 def _in_source_order(spans: list[Span], source: tuple[Span, ...]) -> tuple[Span, ...]:
-    """Unnumbered placeholders are filled by position, and tags must nest, so neither may swap."""
-    for pattern in (_UNNUMBERED, _TAG):
+    """Unnumbered placeholders are filled by position, and tags and blocks nest. None may swap."""
+    for pattern in (_UNNUMBERED, _TAG, _TEMPLATE_BLOCK):
         ordered = iter([span for span in source if pattern.fullmatch(span.text)])
         spans = [next(ordered) if pattern.fullmatch(span.text) else span for span in spans]
     return tuple(spans)
@@ -171,6 +191,10 @@ def _is_alphanumeric(character: str) -> bool:
     return character.isdecimal() or character.lower() != character.upper()
 
 
+def is_unnumbered(span: Span) -> bool:
+    return bool(_UNNUMBERED.fullmatch(span.text))
+
+
 def is_code(text: str) -> bool:
     return bool(_code().fullmatch(text))
 
@@ -179,7 +203,7 @@ def remove_invented(output: Segment, source: Segment) -> Segment:
     """Removes the placeholders and tags that the model spelled out by itself, even in part."""
     if not (patterns.SIGN.search(output.text) or "}" in output.text or ">" in output.text):
         return output
-    while found := list(_invented(output.text)):
+    while found := list(_invented(output.text, source)):
         runs = (run for x in found for run in _NOT_GAPS.finditer(output.text, *x.span()))
         output = output.edited([Edit(*run.span(), "") for run in runs])
     # A lone percent sign is a fault only in a format string.
@@ -189,9 +213,12 @@ def remove_invented(output: Segment, source: Segment) -> Segment:
     return output.edited([Edit(n, n + 1, "") for n, x in enumerate(output.text) if x in syntax])
 
 
-def _invented(text: str) -> Iterator[re.Match[str]]:
+def _invented(text: str, source: Segment) -> Iterator[re.Match[str]]:
+    """What may be ordinary text counts only if the source has a span with the same first sign."""
+    signs = {span.text[0] for span in source.spans if is_code(span.text)}
     for match in _code().finditer(text):
-        if not _PERCENTAGE.match(text, match.start()):
+        is_text = _MAY_BE_TEXT.match(match[0]) and match[0][0] not in signs
+        if not (is_text or _is_inside_word(match) or _PERCENTAGE.match(text, match.start())):
             yield match
 
 

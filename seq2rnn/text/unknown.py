@@ -35,7 +35,10 @@ class UnknownWords:
         text = segment.text
         words = capitalised_words(text)
         ranges = [
-            word.span() for word, at_start in words if self.lexicon.is_name(word[0], at_start)
+            word.span()
+            for word, at_start in words
+            if self.lexicon.is_name(word[0], at_start)
+            and (word.start() or self.lexicon.may_start_with_a_name(text))
         ]
         for match in self._candidates.finditer(text):
             if self._copies(match[0]):

@@ -21,11 +21,21 @@ def test_a_loop_is_cut_and_reported(says, written, text):
 
 
 @pytest.mark.parametrize(
-    ("written", "line"), [("I see a red red ball...", LINE), ("dog dog dog!", "ball ball ball!")]
+    ("written", "line"),
+    [
+        ("I see a red red ball...", LINE),
+        ("Die, die die dog.", LINE),
+        ("dog dog dog!", "ball ball ball!"),
+    ],
 )
 def test_a_doubled_word_is_no_loop_and_neither_is_the_sources_own(says, written, line):
     result = says(written, line)
     assert (result.text, result.warnings) == (written, [])
+
+
+def test_two_words_twice_are_reported_but_not_cut(says):
+    result = says("I see it and it and it.", LINE)
+    assert (result.text, result.warnings) == ("I see it and it and it.", ["loop"])
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ MEMORY = [
     ("Save", "Speichern"),
     ("Save", "Speichern"),
     ("- <b>Two.</b> Lines.", "– <b>Zwei</b> Zeilen."),
+    ("The page 2 of 2.", "2中2"),
 ]
 
 
@@ -23,6 +24,9 @@ MEMORY = [
         ("• The dog sleeps. I see.", "• Der Hund ruht. The model."),
         ("I see 6 dogs.", "The model 6."),
         ("save", "The model."),
+        ("The page 1 of 9.", "The model 1 9."),
+        ("Delete %d of %s files?", "The model Delete %d %s."),
+        ("Delete <x/> of 12 files?", "The model Delete <x/> 12."),
     ],
 )
 def test_an_approved_translation_is_used_with_the_new_numbers(says, line, translation):

@@ -158,3 +158,56 @@ def test_the_work_grows_about_in_step_with_the_line(stand_in, unit):
             sys.setprofile(None)
         calls.append(next(counter))
     assert calls[1] < 6 * calls[0]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The dog sees `<br>` too.",
+        '<p title="a > b">The dog sees the ball.</p>',
+        "The dog sees <code>a<br>b</code> too.",
+        "The dog sees [b]the ball[/b] too.",
+        "The dog sees [the ball][ref] too.",
+        "The dog sees the ball<sup>a</sup> too.",
+        'The dog sees: <b id="x"></b>.',
+        "The dog sees .NET too.",
+        "The dog.sees the ball.",
+    ],
+)
+def test_a_model_that_returns_its_input_gives_the_line_back(stand_in, line):
+    assert stand_in().translate([line]) == [line]
+
+
+@pytest.mark.parametrize(
+    ("written", "line", "text"),
+    [
+        ("Ó:nen kwa`a ni`i", "The dog sees.", "Ó:nen kwa`a ni`i"),
+        ("The dog \x01:lle", "The dog sees {name}", "The dog {name}:lle"),
+        ("%50 the dog", "The dog sees.", "%50 the dog"),
+        ("\x01 the dog :other", "The dog sees :name", ":name the dog"),
+        ("\x02 the dog \x01", "{% if x %} the dog {% endif %}", "{% if x %} the dog {% endif %}"),
+    ],
+)
+def test_only_code_is_removed_or_put_back_in_order(says, written, line, text):
+    assert says(written, line).text == text
+
+
+@pytest.mark.parametrize("span", ["https://example.org/name/a", "%(name)s", '<x id="name"/>'])
+def test_a_pattern_to_keep_does_not_cut_another_span(seen, span):
+    assert seen(f"The dog sees {span} too.", keep="name") == "The dog sees # too."
+
+
+def test_a_term_with_a_capital_further_on_gets_none_at_the_start(says):
+    assert says("\x01 sees.", "Dog sees.", glossary={"dog": "iDog"}, n_best=2).text == "iDog sees."
+
+
+@pytest.mark.parametrize(
+    ("line", "read"),
+    [
+        ("Zorblat sees the ball.", "# sees the ball."),
+        ("Zorblat the page", "Zorblat the page"),
+        ("Zorblat, the dog sees.", "Zorblat, the dog sees."),
+    ],
+)
+def test_with_no_list_of_words_only_a_sentence_starts_with_a_name(seen, line, read):
+    assert seen(line, {"source_text": None}) == read
