@@ -4,7 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
-from seq2rnn.text import layout, markup, spans
+from seq2rnn.text import layout, markup, mnemonics, spans
 from seq2rnn.text.cleaning import clean, trim_spaces
 from seq2rnn.text.folding import remove_invisible
 from seq2rnn.text.patterns import SLOTS
@@ -25,6 +25,7 @@ def prepare_pair(pipeline: Pipeline, pair: Pair, only_code: bool = False) -> Pai
     )
     source = pipeline.prepare(Segment(source_text), pipeline.patterns.find(source_text))
     target = spans.protect(Segment(target_text), pipeline.patterns.find(target_text))
+    target = mnemonics.set_aside(target) if source.mnemonic else target
     target = trim_spaces(spans.restore(markup.set_aside(target) if source.marks else target))
     # A truecased source with a target in capitals would teach the model to shout.
     if not (source.text and target.text) or (source.capitals and target.text.isupper()):

@@ -10,7 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seq2rnn.text import alignment, casing, checks, glossary, layout, markup, sentences, spans
+from seq2rnn.text import (
+    alignment,
+    casing,
+    checks,
+    glossary,
+    layout,
+    markup,
+    mnemonics,
+    sentences,
+    spans,
+)
 from seq2rnn.text.cleaning import clean, clean_line, clean_output, trim_spaces
 from seq2rnn.text.folding import Folder, remove_invisible
 from seq2rnn.text.lexicon import lexicon_of
@@ -53,7 +63,7 @@ class Pipeline:
     def prepare(self, segment: Segment, matches: Sequence[spans.Match]) -> Segment:
         """Takes a cleaned sentence through the stages. `matches` are its first spans."""
         segment = spans.protect(segment, matches)
-        segment = markup.set_aside(segment)
+        segment = markup.set_aside(mnemonics.set_aside(segment))
         segment = self.folder.fold(segment)
         segment = casing.truecase(segment, self.lexicon)
         return self.unknown.protect(segment) if self.profile.literals else segment
@@ -94,6 +104,7 @@ class Pipeline:
             return output._replace(text=source.original)
         output = casing.capitalise_term(output, source.original)
         output = casing.restore(output, self.profile.target_language)
+        output = mnemonics.restore(output, source)
         output = markup.restore(spans.restore(output))
         composed = unicodedata.normalize("NFC", output.text)
         return output if composed == output.text else output._replace(text=composed)

@@ -62,6 +62,8 @@ class Segment(NamedTuple):
     """The ranges that were written in capitals."""
     terms: tuple[Mark, ...] = ()
     """The ranges whose translation is to be replaced by a glossary's, which is their `opening`."""
+    mnemonic: str = ""
+    """A menu item's access key with its sign, such as `&x`."""
     ids: Sequence[int] = ()
     """The text's pieces, without the end of sentence. A segment with none needs no translation."""
     warnings: tuple[str, ...] = ()

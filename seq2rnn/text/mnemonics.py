@@ -1,0 +1,34 @@
+"""Sets aside the sign that marks a menu item's access key, as in E&xit or _Open."""
+
+import regex
+
+from seq2rnn.text.segment import Edit, Segment
+
+# R&D and snake_case have none.
+_MNEMONIC = regex.compile(
+    r"(?:(?<!\S)&(?=\p{L}{2})|(?<=\p{L})&(?=\p{Ll})|(?<!\S)_(?=\p{Lu}\p{Ll}))\p{L}"
+)
+_CASED_LETTER = regex.compile(r"[\p{Lu}\p{Ll}]")
+
+
+def set_aside(segment: Segment) -> Segment:
+    text = segment.text
+    if text.count("&") != 1 and text.count("_") != 1:
+        return segment
+    match = _MNEMONIC.search(text)
+    if not match or text.count(match[0][0]) > 1:
+        return segment
+    return segment._replace(mnemonic=match[0]).edited([Edit(match.start(), match.start() + 1, "")])
+
+
+def restore(output: Segment, source: Segment) -> Segment:
+    """The sign goes before the same letter, or else the first. Japanese writes (&X) at the end."""
+    if not source.mnemonic or set_aside(output).mnemonic:
+        return output
+    (sign, key), text = source.mnemonic, output.text
+    letters = list(_CASED_LETTER.finditer(text))
+    if not letters:
+        end = len(text.rstrip(".…:："))
+        return output.edited([Edit(end, end, f"({sign}{key.upper()})")])
+    start = next((x for x in letters if x[0].lower() == key.lower()), letters[0]).start()
+    return output.edited([Edit(start, start, sign)])
