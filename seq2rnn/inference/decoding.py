@@ -1,4 +1,4 @@
-"""Finds the translations of sentences: one search for all, and a wider one where that fails."""
+"""Finds the translations of sentences: one search for all, and another where that fails."""
 
 import math
 import operator
@@ -125,9 +125,7 @@ class Decoding:
     def _retry_flawed(self, best: list[Candidate]) -> None:
         """Replaces a flawed result with the best of an unpruned search that has fewer flaws."""
         unpruned = self.options.model_copy(update={"n_best": self.options.beam})
-        flawed = [
-            n for n, x in enumerate(best) if x.output.warnings and x.flaws and not x.source.warnings
-        ]
+        flawed = [n for n, x in enumerate(best) if x.flaws and not x.source.warnings]
         found = self._search([best[number].source for number in flawed], unpruned)
         for number, candidates in zip(flawed, found, strict=True):
             best[number] = min([best[number], *candidates], key=lambda candidate: candidate.flaws)

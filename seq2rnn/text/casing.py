@@ -12,6 +12,12 @@ _ENDING = regex.compile(r"(?<=\w['’]|\x01)\w\w?\b")  # As in MAN'S and 3RD.
 _MIN_SHOUTED_LETTERS = 3
 """A shorter word in capitals is more likely an abbreviation, such as US or IT."""
 _MIN_WORDS_OF_A_SENTENCE = 4
+_BEFORE_CAPITALS = {
+    "tr": str.maketrans("i", "İ"),
+    "az": str.maketrans("i", "İ"),
+    "el": str.maketrans("άέήίόύώΐΰΆΈΉΊΌΎΏ", "αεηιουωϊϋΑΕΗΙΟΥΩ"),
+}
+"""In capitals, Turkish keeps the dot of its i, and Greek drops its accents."""
 
 
 def starts_sentence(text: str, offset: int) -> bool:
@@ -55,11 +61,10 @@ def restore(output: Segment, language: str) -> Segment:
     """Writes the ranges in capitals that `alignment` has matched to the source's."""
     if not output.capitals:
         return output
-    # Turkish keeps the dot of its i.
-    dotted = {ord("i"): "İ"} if base_language(language) in ("tr", "az") else {}
+    special = _BEFORE_CAPITALS.get(base_language(language), {})
     offsets = sorted({n for mark in output.capitals for n in range(mark.start, mark.end)})
-    letters = ((n, output.text[n]) for n in offsets if output.text[n].islower())
-    return output.edited([Edit(n, n + 1, x.translate(dotted).upper()) for n, x in letters])
+    letters = ((n, output.text[n]) for n in offsets if output.text[n].isalpha())
+    return output.edited([Edit(n, n + 1, x.translate(special).upper()) for n, x in letters])
 
 
 def _true_form(
@@ -83,7 +88,7 @@ def _true_form(
     if keep:
         return text
     form = lexicon.usual_form(text)
-    return capitalised(form) if at_start else form
+    return text[0] + form[1:] if at_start and form.islower() else form
 
 
 def _is_title_case(words: list[regex.Match[str]], lexicon: Lexicon) -> bool:

@@ -13,10 +13,13 @@ from seq2rnn.text.scripts import UNSPACED, capitalised, caseless
 from seq2rnn.text.segment import Edit, Mark, Pair, Segment, Span
 from seq2rnn.text.spans import Match
 
-_TOKEN = regex.compile(rf"[^\W{UNSPACED}]++|(?=\S)\X")
-_INSIDE_WORD = regex.compile(rf"(?<=[^\W{UNSPACED}])[^\W{UNSPACED}]")
+# Arabic and Hebrew write "and", "the" and some prepositions with the word after them.
+_PROCLITICS = "(?:[وف]?(?:[بك]?ال|لل|[بكل])|[وف]|[והבכלמש]{1,3})"
+_PREFIX = regex.compile(_PROCLITICS)
+_TOKEN = regex.compile(rf"[^\W_{UNSPACED}]++|(?=\S)\X")
+_INSIDE_WORD = regex.compile(rf"(?<=[^\W_{UNSPACED}])(?<!\b{_PROCLITICS})[^\W{UNSPACED}]")
 _FOLDING = str.maketrans(PLAIN_FORMS)
-_KOREAN_PARTICLE = regex.compile(r"(?<=\p{Hangul})(?:에서|으로|에게|[은는이가을를의에로와과도])$")
+_KOREAN_PARTICLE = regex.compile(r"(?<=\p{Hangul})(?:에서|으로|에게|[은는이가을를의에로와과도만])$")
 
 
 class Glossary:
@@ -33,19 +36,26 @@ class Glossary:
     def find(self, text: str) -> Iterator[Match]:
         """Every occurrence, overlapping ones too. A span's text is the term's translation."""
         tokens = list(_TOKEN.finditer(text))
-        for first, start in enumerate(tokens):
-            node = self._trie
+        for first in range(len(tokens)):
+            node, start = self._trie, self._start_of_term(tokens[first])
             for token in map(tokens.__getitem__, range(first, len(tokens))):
-                word = token[0]
+                word_start = max(start, token.start())
+                word = text[word_start : token.end()]
                 if _normalised(word) not in node:  # A particle is written with the word before it.
                     word = _KOREAN_PARTICLE.sub("", word)
                 if not (node := node.get(_normalised(word), {})):
                     break
                 if entry := node.get(None):
-                    end = token.start() + len(word)
-                    shouted = text[start.start() : end].isupper() and not entry.source.isupper()
+                    end = word_start + len(word)
+                    shouted = text[start:end].isupper() and not entry.source.isupper()
                     term = entry.target.upper() if shouted else entry.target
-                    yield Match(start.start(), end, Span(term, "term"))
+                    yield Match(start, end, Span(term, "term"))
+
+    def _start_of_term(self, token: regex.Match[str]) -> int:
+        """The token's start, unless only what follows a prefix begins a term."""
+        word = token[0]
+        lengths = (n for n in range(min(len(word), 5)) if not n or _PREFIX.fullmatch(word[:n]))
+        return token.start() + next((n for n in lengths if _normalised(word[n:]) in self._trie), 0)
 
 
 def mark_terms(segment: Segment, matches: Iterable[Match]) -> Segment:

@@ -21,6 +21,10 @@ def test_capitals_come_back_except_in_spans(says):
     assert says("Die Straße \x01.", "THE DOG SEES {name}.").text == "DIE STRASSE {name}."
 
 
-def test_turkish_capitals_keep_their_dots(stand_in, tokenizer):
-    translator = stand_in(lambda ids: tokenizer.encode("bir kırmızı"), target_language="tr")
-    assert translator.translate(["THE RED BALL"]) == ["BİR KIRMIZI"]
+@pytest.mark.parametrize(
+    ("language", "written", "wanted"),
+    [("tr", "bir kırmızı", "BİR KIRMIZI"), ("el", "Ένα κόκκινο", "ΕΝΑ ΚΟΚΚΙΝΟ")],
+)
+def test_capitals_follow_the_languages_rules(stand_in, tokenizer, language, written, wanted):
+    translator = stand_in(lambda ids: tokenizer.encode(written), target_language=language)
+    assert translator.translate(["THE RED BALL"]) == [wanted]

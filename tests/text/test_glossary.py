@@ -62,3 +62,18 @@ def test_a_term_that_the_model_uses_by_itself_keeps_its_ending(says):
 @pytest.mark.parametrize("options", [{}, {"n_best": 2}])
 def test_a_term_alone_gets_the_sources_capital(says, options):
     assert says("x", "Page", glossary={"page": "pagina"}, **options).text == "Pagina"
+
+
+@pytest.mark.parametrize(
+    ("text", "term", "count"),
+    [
+        ("افتح والملف", "ملف", 1),
+        ("פתח את הקובץ", "קובץ", 1),
+        ("a _page_", "page", 1),
+        ("سملف", "ملف", 0),
+    ],
+)
+def test_a_word_with_a_proclitic_or_emphasis_has_the_term(text, term, count):
+    found = Glossary([Pair(term, "x")]).find(text)
+    assert [text[start:end] for start, end, _ in found] == [term] * count
+    assert count_term(term, text) == count
