@@ -70,7 +70,7 @@ class Sides:
     def ambiguity_error(self, where: str, found: str, labels: Sequence[str]) -> UserError:
         """The error for labels that do not show which is the source and which is the target."""
         source, target = self.columns or self.languages or ("text", "label")
-        fix = "Check the two languages and name the columns after them, or set `columns: [SOURCE, TARGET]`"
+        fix = "Name the columns after the two languages, or set `columns: [SOURCE, TARGET]`"
         return UserError(
             f"{where}: cannot tell where {source!r} and {target!r} are. {found}: "
             f"{listing(labels)}. {fix if self.languages else 'Set `columns: [TEXT, LABEL]`'} "
