@@ -4,7 +4,7 @@ import tensorflow as tf
 
 from seq2rnn.text.cleaning import BREAKS, MARGINS, UNPRINTABLE
 from seq2rnn.text.folding import INVISIBLE
-from seq2rnn.text.patterns import FINAL_MARKS, NEIGHBOURS, SLOTS
+from seq2rnn.text.patterns import AFTER_THE_END, FINAL_MARKS, NEIGHBOURS, SLOTS
 
 
 def clean(text: tf.Tensor) -> tf.Tensor:
@@ -41,7 +41,10 @@ def protect(text: tf.Tensor, pattern: str) -> tuple[tf.Tensor, list[tf.Tensor]]:
     return text, spans
 
 
-def restore(text: tf.Tensor, spans: list[tf.Tensor]) -> tf.Tensor:
+def restore(text: tf.Tensor, source: tf.Tensor, spans: list[tf.Tensor]) -> tf.Tensor:
+    """`source` and `spans` are what `protect` gave."""
+    ends_with_slot = tf.strings.regex_full_match(source, f".*{AFTER_THE_END}")
+    text = tf.where(ends_with_slot, text, _replace_first(text, AFTER_THE_END, r"\1"))
     for _ in range(2):
         text = tf.strings.regex_replace(text, NEIGHBOURS, r"\1 \2")
     for slot, span in zip(SLOTS, spans, strict=False):

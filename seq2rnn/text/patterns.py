@@ -18,6 +18,8 @@ SLOTS = "\x01\x02\x03\x04\x05\x06\x07\x08"
 """What the model sees in place of a span. Every tokenizer has a byte piece for each."""
 FINAL_MARKS = '[.!?。！？।؟"“”»]{0,4}$'
 """What stays behind a span that is appended to a translation."""
+AFTER_THE_END = f'([.!?。！？।؟]["“”»]?)(?: ?[{SLOTS}])+[.!?。]?$'
+"""A sentence's final marks, and slots for which the model found no place before them."""
 NEIGHBOURS = f"([{SLOTS}])([{SLOTS}])"
 """Two slots that a space must separate, or 5 and 10 would read as 510."""
 

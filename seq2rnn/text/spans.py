@@ -19,7 +19,7 @@ from seq2rnn.text.segment import GAP, Edit, Segment, Span
 _MANY_SPANS = 4
 _LIST_CONNECTOR = re.compile("[ ,;/|+=-]{0,3}")
 _SLOT = re.compile(f"[{SLOTS}]")
-_AFTER_THE_END = re.compile(rf'[.!?。！？।؟]["“”»]?((?: ?[{SLOTS}])+)[.!?。]?$')
+_AFTER_THE_END = re.compile(patterns.AFTER_THE_END)
 _UNNUMBERED = re.compile(rf"%{patterns.PRINTF}(?:%%)?|\{{(?:[:!][^{{}}]*)?\}}")
 _PERCENTAGE = re.compile(rf"(?<=[\d{GAP}])%[^\W\dsd]{{2}}")  # German has 100%ig.
 _NOT_GAPS = re.compile(f"[^{GAP}]+")
@@ -140,12 +140,12 @@ def from_slots(output: Segment, source: Segment) -> Segment:
     late = _AFTER_THE_END.search(output.text) if not _AFTER_THE_END.search(source.text) else None
     waiting = {slot: deque(range(n, len(source.spans), len(SLOTS))) for n, slot in enumerate(SLOTS)}
     edits, order = [], []
-    for slot in _SLOT.finditer(output.text, 0, late.start(1) if late else len(output.text)):
+    for slot in _SLOT.finditer(output.text, 0, late.end(1) if late else len(output.text)):
         placed = bool(waiting[slot[0]])
         order += [waiting[slot[0]].popleft()] if placed else []
         edits.append(Edit(*slot.span(), GAP * placed))
     if late:
-        edits.append(Edit(late.start(1), late.end(), ""))
+        edits.append(Edit(late.end(1), late.end(), ""))
     output = output.edited(edits)
     if missing := sorted(n for numbers in waiting.values() for n in numbers):
         end = next(re.finditer(FINAL_MARKS, output.text)).start()

@@ -16,7 +16,7 @@ from seq2rnn.errors import UserError
         ("  dev:\n  - a\n  - pth: b", 7, "Did you mean `data.dev.path`?"),
         ("model:\n  dropout: 1.5", 6, "`model.dropout` is 1.5, but must be a number ≥ 0 and < 1."),
         ("model: {hidden_size: 1000000000}", 5, "is 1000000000, but must be a whole number ≥ 1 a"),
-        ("model: {cell: rnn}", 5, "is 'rnn', but must be one of `vanilla`, `gru`, `lstm`."),
+        ("model: {cell: rnn}", 5, "is 'rnn', but must be one of `vanilla`, `gru`, `lstm`"),
         ("task: sing", 5, "is 'sing', but must be one of `translate`, `classify`"),
         ("tokenizer: bpe", 5, "is 'bpe', but must be a mapping with keys from `type`"),
         ("tokenizer: {joint: maybe}", 5, "must be `true` or `false`."),

@@ -42,9 +42,9 @@ def test_the_graph_protects_and_restores_spans_as_python_does():
     protected, found = text_graph.protect(tf.constant(texts), span_pattern(KINDS))
     assert strings(protected) == list(map(spans.with_slots, sources))
 
-    words = ["a", "b", "\x01", "\x02", "\x03", "\x08"]
+    words = ["a", "b.", "\x01", "\x02", "\x03", "\x08"]
     written = [" ".join(chance.choices(words, k=chance.randint(1, 9))) + "." for _ in texts]
-    restored = strings(text_graph.clean(text_graph.restore(tf.constant(written), found)))
+    restored = strings(text_graph.clean(text_graph.restore(tf.constant(written), protected, found)))
     for text, source, graph_text in zip(written, sources, restored, strict=True):
         assert clean(spans.restore(spans.from_slots(Segment(text), source)).text) == graph_text
 
