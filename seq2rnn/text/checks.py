@@ -15,24 +15,21 @@ SEARCH_WARNINGS = frozenset({"loop", "too_short", "too_long", "span_appended"})
 """The warnings that another hypothesis for the same source may not have."""
 
 _MIN_WORDS_TO_JUDGE = 4
-# A loop is three copies of a syllable, a word or two words, two of a longer phrase, or more of a
-# letter or two. German "die, die die" is none.
+# A loop is three copies of a word, two of a phrase, three of a syllable or more of a letter or two.
+# German "die, die die" is none.
 _LOOP = re.compile(
     r"(?<!\w)(\S{1,40}?)(?:(?: \1(?!\w)){2,}|(?:[,;] ?\1(?!\w)){2,})"
-    r"|(?<!\S)(\S{1,40} \S{1,40}?)(?:,? \2(?!\w)){2,}"
-    r"|(?<!\S)(\S{1,40}(?: \S{1,40}){2,15}?)(?:,? \3(?!\w))+"
-    r"|(\S)\4{5,}|(\S\S)\5{3,}|(\S.{2,30}?)\6{2,}",
+    r"|(?<!\S)(\S{1,40}(?: \S{1,40}){1,15}?)(?:,? \2(?!\w))+"
+    r"|(\S)\3{5,}|(\S\S)\4{3,}|(\S.{2,30}?)\5{2,}",
     re.IGNORECASE,
 )
-_TWO_WORDS_TWICE = re.compile(r"(?<!\S)(\S{1,40} \S{1,40}?),? \1(?!\w)", re.IGNORECASE)
 _MANY_MARKS = re.compile(rf"[^\w{SLOTS}]{{8,}}")
 
 
 def cut_loops(output: Segment, source: Segment) -> Segment:
     """Leaves one copy of whatever the output repeats over and over, unless the source loops too.
 
-    What may be right gets the warning, but is not cut: two words twice, as in "more and more and
-    more", or a phrase that keeps coming back with other words in between.
+    A phrase that keeps coming back with other words in between gets the warning, but is not cut.
     """
     if not _may_loop(output.ids):
         return output
@@ -62,8 +59,6 @@ def _loops(text: str) -> list[re.Match[str]]:
 
 
 def _recurs(text: str) -> bool:
-    if any(has_letters(match[0]) for match in _TWO_WORDS_TWICE.finditer(text)):
-        return True
     words = text.split()
     return max(Counter(zip(words, words[1:], words[2:], strict=False)).values(), default=0) > 2
 

@@ -33,11 +33,6 @@ def test_a_doubled_word_is_no_loop_and_neither_is_the_sources_own(says, written,
     assert (result.text, result.warnings) == (written, [])
 
 
-def test_two_words_twice_are_reported_but_not_cut(says):
-    result = says("I see it and it and it.", LINE)
-    assert (result.text, result.warnings) == ("I see it and it and it.", ["loop"])
-
-
 @pytest.mark.parametrize(
     ("written", "line", "warning"),
     [
