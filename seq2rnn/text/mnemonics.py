@@ -25,7 +25,7 @@ def restore(output: Segment, source: Segment) -> Segment:
     """The sign goes before the same letter, or else the first. Japanese writes (&X) at the end."""
     if not source.mnemonic or set_aside(output).mnemonic:
         return output
-    (sign, key), text = source.mnemonic, output.text
+    sign, key, text = source.mnemonic[0], source.mnemonic[1], output.text
     letters = list(_CASED_LETTER.finditer(text))
     if not letters:
         end = len(text.rstrip(".…:："))
