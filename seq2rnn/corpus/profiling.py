@@ -11,7 +11,7 @@ from seq2rnn.text.lexicon import Lexicon, guess_names
 from seq2rnn.text.patterns import KINDS, SIGN, Kind, bare_pattern
 from seq2rnn.text.profile import NameLimits, SourceText
 from seq2rnn.text.scripts import WORD, caseless, scripts_in
-from seq2rnn.text.segment import GAP, Pair, Segment
+from seq2rnn.text.segment import GAP, Pair
 from seq2rnn.text.tokenizer import Tokenizer
 from seq2rnn.text.unknown import capitalised_words
 
@@ -44,8 +44,7 @@ def describe_sources(
     finder, folding = spans.PatternFinder(kinds), str.maketrans(PLAIN_FORMS)
 
     def plain(text: str) -> str:
-        segment = spans.protect(Segment(text), finder.find(text))
-        return markup.set_aside(segment).text.translate(folding)
+        return markup.set_aside(finder.protect(text)).text.translate(folding)
 
     pairs = [Pair(plain(remove_invisible(source)), target) for source, target in _sample(pairs)]
     words, unknown_share = _count_words(pairs)

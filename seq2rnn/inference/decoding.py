@@ -14,7 +14,7 @@ from seq2rnn.config.options import SearchOptions
 from seq2rnn.text.alignment import needs_attention
 from seq2rnn.text.checks import SEARCH_WARNINGS
 from seq2rnn.text.glossary import missing_terms
-from seq2rnn.text.pairs import encode_pair, prepare_pair
+from seq2rnn.text.pairs import encode_for_scoring
 from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.resources import Resources
 from seq2rnn.text.segment import Pair, Segment
@@ -151,11 +151,8 @@ class Decoding:
 
     def _log_probabilities(self, candidates: list[Candidate]) -> list[float]:
         """Each output's, given its source with no slots for terms."""
-        pairs = (
-            prepare_pair(self.pipeline, Pair(x.source.original, x.output.text)) for x in candidates
-        )
-        encoded = [encode_pair(self.pipeline.tokenizers, pair) for pair in pairs]
-        return self.backend.log_probabilities(*([sides[n] for sides in encoded] for n in (0, 1)))
+        pairs = (Pair(x.source.original, x.output.text) for x in candidates)
+        return self.backend.log_probabilities(*encode_for_scoring(self.pipeline, pairs))
 
     def _find_terms(self, sentence: Segment) -> list[Match]:
         if not self.resources.glossary:

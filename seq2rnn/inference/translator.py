@@ -14,7 +14,7 @@ from seq2rnn.inference.resources import read_resources
 from seq2rnn.inference.results import Score, Translation, evaluate_results, join
 from seq2rnn.metrics.bleu import Evaluation, Scorer
 from seq2rnn.text.glossary import missing_terms
-from seq2rnn.text.pairs import encode_pair, prepare_pair
+from seq2rnn.text.pairs import encode_for_scoring
 from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.segment import Pair
 
@@ -91,9 +91,7 @@ class Translator(Predictor[TranslationBackend]):
         sources, targets = as_strings(sources, "sources"), as_strings(targets, "targets")
         if len(sources) != len(targets):
             raise UserError(f"There are {len(sources)} sources but {len(targets)} targets.")
-        pairs = (prepare_pair(self.pipeline, pair) for pair in map(Pair, sources, targets))
-        encoded = [encode_pair(self.spec.tokenizers, pair) for pair in pairs]
-        source_ids, target_ids = ([sides[n] for sides in encoded] for n in (0, 1))
+        source_ids, target_ids = encode_for_scoring(self.pipeline, map(Pair, sources, targets))
         _check_lengths("Source", source_ids, start)
         _check_lengths("Target", target_ids, start)
         totals = self.backend.log_probabilities(source_ids, target_ids)

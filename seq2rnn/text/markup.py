@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from seq2rnn.text import patterns
+from seq2rnn.text import spans
 from seq2rnn.text.segment import GAP, Edit, Mark, Segment
 
 MAX_PAIRS = 50
@@ -20,7 +20,6 @@ EMOJI = (
 _EMOJI = regex.compile(EMOJI)
 # This finds a gap, any of *:;[_~ and anything outside ASCII. Most sentences have none.
 _SIGN = re.compile(r"[^\x02-)+-9<-Z\\-^`-}]")
-_TAG = re.compile(patterns.TAG, re.ASCII)
 _TAG_NAME = re.compile(r"</?([\w:.-]+)")
 _VOID_TAGS = ("img", "input", "wbr")
 _INDEX_TAGS = ("<sup", "<sub")  # What they hold is no part of the word before them.
@@ -89,7 +88,7 @@ def _tokens(segment: Segment) -> Iterator[_Token]:
             yield _Token(start, end, "[", token[0] != "]", token[0] == "]")
         elif token != GAP:
             yield _Token(start, end, token, padded[end] != " ", padded[start - 1] != " ")
-        elif _TAG.fullmatch(tag := gaps[start].text) and not tag.endswith("/>"):
+        elif spans.is_tag(gaps[start]) and not (tag := gaps[start].text).endswith("/>"):
             name = _TAG_NAME.findall(tag)[0].lower()
             if name not in _VOID_TAGS:
                 yield _Token(start, end, f"<{name}", tag[1] != "/", tag[1] == "/")

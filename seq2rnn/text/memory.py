@@ -24,14 +24,14 @@ class Memory:
         counts = Counter((_key(source), clean(target)) for source, target in entries)
         for (source, target), _ in counts.most_common():
             self._exact.setdefault(source, target)
-            if (template := _protected(source)).spans:
+            if (template := _FINDER.protect(source)).spans:
                 self._templates[template.text].append((template, target))
 
     def look_up(self, text: str) -> str | None:
         """If a source differs only in its numbers or placeholders, its translation gets those."""
         if approved := self._exact.get(text := _key(text)):
             return approved
-        new = _protected(text)
+        new = _FINDER.protect(text)
         for old, target in self._templates.get(new.text, [])[:_MAX_CANDIDATES]:
             if adapted := _adapted(target, old.spans, new.spans):
                 return adapted
@@ -40,15 +40,14 @@ class Memory:
 
 def _adapted(target: str, old: tuple[Span, ...], new: tuple[Span, ...]) -> str | None:
     """None if the target does not show for certain where each of the new spans goes."""
-    if any(
-        a != b and _HAS_TEXT_OR_TAG.search(a.text + b.text) for a, b in zip(old, new, strict=True)
-    ):
+    changes = [(before, after) for before, after in zip(old, new, strict=True) if before != after]
+    if any(_HAS_TEXT_OR_TAG.search(before.text + after.text) for before, after in changes):
         return None
-    translation = _protected(target)
+    translation = _FINDER.protect(target)
     replacements: dict[Span, deque[Span]] = defaultdict(deque)
     for before, after in zip(old, new, strict=True):
         replacements[before].append(after)
-    changed = {before for before, after in zip(old, new, strict=True) if before != after}
+    changed = {before for before, _ in changes}
     counts = Counter(translation.spans)
     if any(counts[span] != len(replacements[span]) for span in changed):
         return None
@@ -63,7 +62,3 @@ def _adapted(target: str, old: tuple[Span, ...], new: tuple[Span, ...]) -> str |
 
 def _key(text: str) -> str:
     return clean(remove_invisible(text))
-
-
-def _protected(text: str) -> Segment:
-    return spans.protect(Segment(text), _FINDER.find(text))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from seq2rnn.text import layout, markup, mnemonics, spans
 from seq2rnn.text.cleaning import clean, trim_spaces
@@ -24,7 +24,7 @@ def prepare_pair(pipeline: Pipeline, pair: Pair, only_code: bool = False) -> Pai
         clean(remove_invisible(pair.source)), clean(pair.target)
     )
     source = pipeline.prepare(Segment(source_text), pipeline.patterns.find(source_text))
-    target = spans.protect(Segment(target_text), pipeline.patterns.find(target_text))
+    target = pipeline.patterns.protect(target_text)
     target = mnemonics.set_aside(target) if source.mnemonic else target
     target = trim_spaces(spans.restore(markup.set_aside(target) if source.marks else target))
     # A truecased source with a target in capitals would teach the model to shout.
@@ -49,6 +49,14 @@ def prepare_pair(pipeline: Pipeline, pair: Pair, only_code: bool = False) -> Pai
 def encode_pair(tokenizers: Tokenizers, pair: Pair) -> tuple[list[int], list[int]]:
     """The ids of a pair that has been prepared."""
     return tokenizers.source.encode(pair.source), tokenizers.target.encode(pair.target)
+
+
+def encode_for_scoring(
+    pipeline: Pipeline, pairs: Iterable[Pair]
+) -> tuple[list[list[int]], list[list[int]]]:
+    """Prepares the pairs, and gives the ids of all sources and of all targets."""
+    encoded = [encode_pair(pipeline.tokenizers, prepare_pair(pipeline, pair)) for pair in pairs]
+    return [source for source, _ in encoded], [target for _, target in encoded]
 
 
 def _without_layout(source: str, target: str) -> tuple[str, str]:

@@ -49,6 +49,9 @@ class PatternFinder:
         matches = (x for x in self._regex.finditer(text) if not _is_inside_word(x))
         return [Match(*match.span(), Span(match[0])) for match in matches]
 
+    def protect(self, text: str) -> Segment:
+        return protect(Segment(text), self.find(text))
+
 
 def _is_inside_word(match: re.Match[str]) -> bool:
     """The patterns see a word's end after any letter outside ASCII, as in Ó:nen or niñ@s."""
@@ -116,11 +119,7 @@ def merge_lists(segment: Segment) -> Segment:
     if len(segment.spans) <= _MANY_SPANS:
         return segment
     return merge(
-        segment,
-        _LIST_CONNECTOR,
-        lambda x: (
-            x.kind != "term" and not (_UNNUMBERED.fullmatch(x.text) or _TAG.fullmatch(x.text))
-        ),
+        segment, _LIST_CONNECTOR, lambda x: not (x.kind == "term" or is_unnumbered(x) or is_tag(x))
     )
 
 
@@ -189,6 +188,10 @@ def _joints(segment: Segment) -> Iterator[tuple[int, str, str]]:
 
 def _is_alphanumeric(character: str) -> bool:
     return character.isdecimal() or character.lower() != character.upper()
+
+
+def is_tag(span: Span) -> bool:
+    return bool(_TAG.fullmatch(span.text))
 
 
 def is_unnumbered(span: Span) -> bool:
