@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seq2rnn.metrics.bleu import Evaluation, Scorer
+from seq2rnn.text import icu
 from seq2rnn.text.glossary import count_term
 from seq2rnn.text.sentences import join_sentences
 
@@ -49,14 +50,15 @@ def join(
     pieces = [piece for part in parts for piece in part.pieces]
     log_probability = sum(part.score * len(part.pieces) ** length_penalty for part in parts)
     blocks = [part.attention for part in parts if part.attention is not None]
+    text = "".join(layout + join_sentences([x.text for x in own]) for layout, own in paragraphs)
     return Translation(
-        text="".join(layout + join_sentences([x.text for x in own]) for layout, own in paragraphs),
+        text=icu.restore(text.split("\n")) if "\n" in text else text,
         score=log_probability / max(len(pieces), 1) ** length_penalty,
         pieces=pieces,
         source_pieces=[piece for part in parts for piece in part.source_pieces],
         attention=_block_diagonal(blocks) if blocks else None,
         warnings=list(dict.fromkeys(word for part in parts for word in part.warnings)),
-        spans=[span for part in parts for span in part.spans],
+        spans=[span for part in parts for span in part.spans if icu.STAND_IN not in span],
         terms=[term for part in parts for term in part.terms],
     )
 

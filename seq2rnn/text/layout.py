@@ -1,10 +1,9 @@
 """Sets aside what arranges a line: its indent and bullet, tabs, block tags and ICU's branches."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from seq2rnn.text import patterns
+from seq2rnn.text import icu, patterns
 from seq2rnn.text.cleaning import SPACES
 
 _BULLET = r"[-*+•◦▪▫‣·●○■□–—]|>+|#{1,6}|\[[ xX]\]|\(?\d{1,3}\)|(?:\d{1,3}\.)+|\(?[a-z]\)"
@@ -12,11 +11,6 @@ _START = re.compile(rf"[\t{SPACES}]*+(?:(?:{_BULLET})[\t{SPACES}]++(?=\S))*+")
 _BLOCK_TAGS = "br hr p div li ul ol dd dt dl tr td th table h[1-6] blockquote title"
 _BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(_BLOCK_TAGS.split())})[\s/>]", re.IGNORECASE)
 _MARKUP = re.compile(patterns.MARKUP, re.ASCII)
-_SELECTOR = r"\s*(?:offset:\s*\d+\s+)?=?[\w-]+\s*\{"
-_ICU = re.compile(
-    rf"(?P<start>\{{\s*\w+\s*,\s*(?:plural|selectordinal|select)\s*,{_SELECTOR})|\{{|\}}|#"
-)
-_BRANCH_END = re.compile(rf"\}}(?:(?P<next>{_SELECTOR})|\s*\}})")
 
 
 class Block(NamedTuple):
@@ -28,10 +22,10 @@ class Block(NamedTuple):
 def split(line: str) -> list[Block]:
     """The blocks, whose layouts and texts make up the line. The last may have no text."""
     blocks, layout, position = [], "", 0
-    masked = _MARKUP.sub(_mask, line) if "<" in line or "`" in line else line
+    masked = mask_markup(line)
     breaks = [match.span() for match in re.finditer("\t+", masked)] if "\t" in masked else []
     if "{" in masked:
-        breaks = sorted([*breaks, *_icu_syntax(masked)])
+        breaks = sorted([*breaks, *(x[:2] for x in icu.find_syntax(masked))])
     for start, end in [*breaks, (len(line), len(line))]:
         if start < position:  # A tab may stand inside ICU's syntax.
             continue
@@ -52,24 +46,10 @@ def indent(text: str) -> str:
     return next(_START.finditer(text))[0]
 
 
+def mask_markup(line: str) -> str:
+    return _MARKUP.sub(_mask, line) if "<" in line or "`" in line else line
+
+
 def _mask(markup: re.Match[str]) -> str:
     """A block tag divides a line as a tab does. Nothing inside code or another tag divides it."""
     return ("\t" if _BLOCK_TAG.match(markup[0]) else "x") * len(markup[0])
-
-
-def _icu_syntax(line: str) -> Iterator[tuple[int, int]]:
-    """The ranges of `{n, plural, one {`, `} other {`, `}}` and `#`, which lie around messages."""
-    in_branch: list[bool] = []  # For each brace that is open, whether it opened a branch.
-    position = 0
-    while match := _ICU.search(line, position):
-        position = match.end()
-        if match["start"] or match[0] == "{":
-            in_branch.append(bool(match["start"]))
-        elif match[0] == "}" and in_branch and in_branch.pop():
-            if match := _BRANCH_END.match(line, match.start()):
-                in_branch += [True] if match["next"] else []
-                position = match.end()
-                yield match.span()
-            continue
-        if match["start"] or (match[0] == "#" and in_branch[-1:] == [True]):
-            yield match.span()

@@ -1,6 +1,6 @@
 """The one way from a line to ids and back. Training and translating both take it.
 
-line → layout → sentences → spans → markup → folding → casing → unknown words → ids
+line → ICU → layout → sentences → spans → markup → folding → casing → unknown words → ids
 ids → text → alignment → loops → slots → checks → casing → spans → markup → sentence
 """
 
@@ -15,6 +15,7 @@ from seq2rnn.text import (
     casing,
     checks,
     glossary,
+    icu,
     layout,
     markup,
     mnemonics,
@@ -49,7 +50,10 @@ class Pipeline:
         self.folder, self.unknown = Folder(self.lexicon), UnknownWords(self.lexicon)
 
     def encode_line(self, line: str, resources: Resources = NO_RESOURCES) -> list[Paragraph]:
-        """A blank line has no paragraphs. Any other is its paragraphs, one after another."""
+        """A blank line has no paragraphs. Any other is its paragraphs, one after another.
+
+        A line break stands between the parts that `icu.set_aside` has made.
+        """
         line = clean_line(line)
         if not line.strip():
             return []
@@ -57,8 +61,14 @@ class Pipeline:
             return [Paragraph(line.replace(line.strip(), approved), [])]
         if not has_letters(line):
             return [Paragraph(line, [])]
-        blocks = layout.split(remove_invisible(line))
-        return [Paragraph(x.layout, self._encode_block(clean(x.text), resources)) for x in blocks]
+        line = remove_invisible(line)
+        has_braces = "{" in line and self.profile.literals
+        paragraphs: list[Paragraph] = []
+        for part in icu.set_aside(line, layout.mask_markup(line)) if has_braces else [line]:
+            paragraphs += [Paragraph("\n", [])] if paragraphs else []
+            for before, text in layout.split(part):
+                paragraphs.append(Paragraph(before, self._encode_block(clean(text), resources)))
+        return paragraphs
 
     def prepare(self, segment: Segment, matches: Sequence[spans.Match]) -> Segment:
         """Takes a cleaned sentence through the stages. `matches` are its first spans."""
