@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from seq2rnn.text import markup, spans
 from seq2rnn.text.casing import starts_sentence
-from seq2rnn.text.folding import PLAIN_FORMS, remove_invisible
+from seq2rnn.text.folding import plain_typography, remove_invisible
 from seq2rnn.text.lexicon import Lexicon, guess_names
 from seq2rnn.text.patterns import KINDS, SIGN, Kind, bare_pattern
 from seq2rnn.text.profile import NameLimits, SourceText
@@ -41,10 +41,10 @@ def copied_kinds(pairs: Sequence[Pair]) -> list[Kind]:
 def describe_sources(
     pairs: Sequence[Pair], kinds: list[Kind], tokenizer: Tokenizer, language: str
 ) -> SourceText:
-    finder, folding = spans.PatternFinder(kinds), str.maketrans(PLAIN_FORMS)
+    finder = spans.PatternFinder(kinds)
 
     def plain(text: str) -> str:
-        return markup.set_aside(finder.protect(text)).text.translate(folding)
+        return plain_typography(markup.set_aside(finder.protect(text)).text)
 
     pairs = [Pair(plain(remove_invisible(source)), target) for source, target in _sample(pairs)]
     words, unknown_share = _count_words(pairs)

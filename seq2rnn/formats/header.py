@@ -46,10 +46,9 @@ def find_layout(name: str, rows: list[Row], sides: Sides, header_is_usual: bool)
     is_guess = sides.header is None and _looks_like_header(first, below, sides, header_is_usual)
     header = first if sides.header or is_guess else None
     if is_guess and not sides.columns:
-        raise UserError(
-            f"{sides.ambiguity_error(name, 'Its first row looks like a header', first.cells)} "
-            "If that row is a pair, set `header: false`."
-        )
+        error = sides.ambiguity_error(name, "Its first row looks like a header", first.cells)
+        fix = "put such a header above it" if sides.is_resource else "set `header: false`"
+        raise UserError(f"{error} If that row is a pair, {fix}.")
     if sides.columns:
         matches = sides.match([""] * max(len(row.cells) for row in rows))
     else:
@@ -112,6 +111,8 @@ def _looks_like_header(row: Row, below: list[Row], sides: Sides, header_is_usual
     """Whether the row has a known label, or looks like labels while the rows below do not."""
     if any(map(sides.recognises, _labels(row, [row, *below]))):
         return True
+    if sides.is_resource:
+        return len(set(row.cells)) > 1 and all(map(is_major_language, row.cells))
     if not sides.languages and _has_short_cells(row) and _is_above_classes(row, below):
         return True
     if not (

@@ -37,7 +37,15 @@ def read_pairs(part: Part, languages: Languages) -> Iterator[Pair]:
 
     Some faults, such as files of unequal length, show only at the end: read all before using any.
     """
-    sides = Sides(languages, part.columns, part.header)
+    return _read_pairs(part, languages, Sides(languages, part.columns, part.header))
+
+
+def read_entries(part: Part, languages: Languages) -> Iterator[Pair]:
+    """Streams the pairs of a glossary or a translation memory."""
+    return _read_pairs(part, languages, Sides(languages, is_resource=True))
+
+
+def _read_pairs(part: Part, languages: Languages, sides: Sides) -> Iterator[Pair]:
     if not part.path:
         return _read_two_sides(part, sides)
     files = find_files(part.path)

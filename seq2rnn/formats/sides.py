@@ -17,7 +17,8 @@ _ROLES = (
     frozenset({"source", "src", "original", "input"}),
     frozenset({"target", "tgt", "trg", "translation", "translated", "output"}),
 )
-_HEADER_WORDS = _FILLERS.union(*_ROLES)
+_TERM = frozenset({"term", "terms", "word"})
+_HEADER_WORDS = _FILLERS.union(*_ROLES, _TERM)
 _TEXT_AND_LABEL = (
     _FILLERS | _ROLES[0] | {"question", "review", "message", "content", "comment", "utterance"},
     frozenset({"label", "labels", "class", "category", "intent", "sentiment", "topic", "target"}),
@@ -36,12 +37,15 @@ class Sides:
     columns: tuple[int | str, int | str] | None = None
     header: bool | None = None
     """Whether a table has a header, if the user has said so."""
+    is_resource: bool = False
+    """A glossary or a memory has no settings, and its first entry may be a word like `source`."""
 
     def match(self, labels: Sequence[str]) -> Matches:
         """Matches by `columns`, or else by language, or else by words such as `source`."""
         if self.columns:
             return _by_column(labels, self.columns[0]), _by_column(labels, self.columns[1])
-        source, target = (_by_role(labels, role) for role in self._roles)
+        fillers = _FILLERS | _TERM if self.is_resource else _FILLERS
+        source, target = (_by_role(labels, role, fillers) for role in self._roles)
         if not self.languages:
             return _by_column(labels, "text") or source, _by_column(labels, "label") or target
         by_language = _by_language(labels, self.languages)
@@ -49,6 +53,8 @@ class Sides:
 
     @property
     def _roles(self) -> tuple[frozenset[str], frozenset[str]]:
+        if self.is_resource:
+            return _ROLES[0] | _TERM, _ROLES[1]
         return _ROLES if self.languages else _TEXT_AND_LABEL
 
     def named_after(self, labels: Sequence[str]) -> "Sides":
@@ -65,16 +71,21 @@ class Sides:
         """Whether this is one of the two languages, or is made of words that headers use."""
         words = _words(label)
         is_generic = bool(words) and words <= _FILLERS.union(*self._roles, {"id", "index"})
-        return is_generic or any(_refers_to(label, language) for language in self.languages or ())
+        is_language = any(_refers_to(label, language) for language in self.languages or ())
+        return is_language or (is_generic and not self.is_resource)
 
     def ambiguity_error(self, where: str, found: str, labels: Sequence[str]) -> UserError:
         """The error for labels that do not show which is the source and which is the target."""
         source, target = self.columns or self.languages or ("text", "label")
-        fix = "Name the columns after the two languages, or set `columns: [SOURCE, TARGET]`"
+        how = "by name or by number from 1"
+        fix = f"Name the columns after the two languages, or set `columns: [SOURCE, TARGET]` {how}"
+        if self.is_resource:
+            fix = "Name the columns after the two languages"
+        elif not self.languages:
+            fix = f"Set `columns: [TEXT, LABEL]` {how}"
         return UserError(
             f"{where}: cannot tell where {source!r} and {target!r} are. {found}: "
-            f"{listing(labels)}. {fix if self.languages else 'Set `columns: [TEXT, LABEL]`'} "
-            "by name or by number from 1."
+            f"{listing(labels)}. {fix}."
         )
 
 
@@ -104,8 +115,8 @@ def _by_any_name(labels: dict[int, str], language: str) -> list[int]:
     return [index for index in found if _normalise(labels[index]) not in SERIAL_LABELS] or found
 
 
-def _by_role(labels: Sequence[str], role: frozenset[str]) -> list[int]:
-    words = [_words(label) - (_FILLERS - role) for label in labels]
+def _by_role(labels: Sequence[str], role: frozenset[str], fillers: frozenset[str]) -> list[int]:
+    words = [_words(label) - (fillers - role) for label in labels]
     return [index for index, rest in enumerate(words) if rest and rest <= role]
 
 

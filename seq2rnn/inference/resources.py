@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from seq2rnn.config.schema import Part
 from seq2rnn.errors import UserError
-from seq2rnn.formats.parts import read_pairs
+from seq2rnn.formats.parts import read_entries
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.cleaning import clean
 from seq2rnn.text.glossary import Glossary
@@ -61,9 +61,9 @@ def _read(given: Any, name: str, profile: TextProfile, encoding: str | None) -> 
             f"The {name} must be a file, a dict or a list of pairs of strings."
         ) from None
     entries = []
-    for pair in read_pairs(part, (profile.source_language, profile.target_language)):
-        if all(cleaned := Pair(*map(clean, pair))):
-            entries.append(cleaned)
+    for pair in read_entries(part, (profile.source_language, profile.target_language)):
+        if all(map(clean, pair)):
+            entries.append(pair)
         if len(entries) > MAX_ENTRIES:
             raise UserError(
                 f"The {name} is over the limit of {MAX_ENTRIES:,} entries. Give a part."

@@ -12,6 +12,7 @@ from seq2rnn.inference.decoding import Candidate, Decoding
 from seq2rnn.inference.predictor import Predictor, as_strings
 from seq2rnn.inference.resources import read_resources
 from seq2rnn.inference.results import Score, Translation, evaluate_results, join
+from seq2rnn.inference.terms import decode_with_terms
 from seq2rnn.metrics.bleu import Evaluation, Scorer
 from seq2rnn.text.glossary import missing_terms
 from seq2rnn.text.pairs import encode_for_scoring
@@ -67,8 +68,12 @@ class Translator(Predictor[TranslationBackend]):
         keys = [(start + n, m) for n, own in enumerate(sentences) for m in range(len(own))]
 
         has_attention = self.spec.metadata.model.attention != "none"
-        decoding = Decoding(self.pipeline, self.backend, search, resources, has_attention)
-        candidates = list(chain(*decoding.run(list(chain(*sentences)), keys)))
+        decoding = Decoding(self.pipeline, self.backend, search, has_attention)
+        if resources.glossary:
+            found = decode_with_terms(decoding, list(chain(*sentences)), keys, resources)
+        else:
+            found = decoding.run(list(chain(*sentences)), keys)
+        candidates = list(chain(*found))
         translations = list(map(self._describe, decoding.align(candidates, everywhere=attention)))
 
         ranks = []

@@ -9,10 +9,12 @@ from itertools import pairwise
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.scripts import WORD, has_letters, script_of
-from seq2rnn.text.segment import Edit, Segment
+from seq2rnn.text.segment import GAP, Edit, Segment
 
 SEARCH_WARNINGS = frozenset({"loop", "too_short", "too_long", "span_appended"})
 """The warnings that another hypothesis for the same source may not have."""
+UNREADABLE = frozenset({"wrong_script", "wrong_language"})
+"""The warnings for a source that no search can translate."""
 
 _MIN_WORDS_TO_JUDGE = 4
 # A loop is three copies of a word, two of a phrase, three of a syllable or more of a letter or two.
@@ -77,8 +79,15 @@ def source_warnings(source: Segment, lexicon: Lexicon) -> tuple[str, ...]:
         return ("wrong_script",)
     if has_letters(copied) and not has_letters(source.text):
         return ("untranslated",)
-    if lexicon.surely_own(source.text):
-        return ()
-    words = WORD.findall(source.text)
-    is_foreign = len(words) >= _MIN_WORDS_TO_JUDGE and lexicon.is_foreign(words)
-    return ("wrong_language",) if is_foreign else ()
+    words = [] if lexicon.surely_own(source.text) else WORD.findall(source.text)
+    if len(words) >= _MIN_WORDS_TO_JUDGE and lexicon.is_foreign(words):
+        return ("wrong_language",)
+    return ("unknown_word",) if _starts_with_a_doubtful_name(source, lexicon) else ()
+
+
+def _starts_with_a_doubtful_name(source: Segment, lexicon: Lexicon) -> bool:
+    """Any word has a capital there, so it may be an ordinary word that the corpus lacked."""
+    if source.text[:1] != GAP or source.spans[0].kind != "word":
+        return False
+    word = source.spans[0].text
+    return word.isalpha() and word.istitle() and script_of(word[0]) in lexicon.scripts

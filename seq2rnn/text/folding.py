@@ -34,6 +34,7 @@ PLAIN_FORMS = {
     **{chr(code): unicodedata.normalize("NFKC", chr(code)) for code in _LIGATURES_AND_WIDE_LETTERS},
 }
 """Training folds these, so that a model learns only one form of each."""
+_TO_PLAIN_FORMS = str.maketrans(PLAIN_FORMS)
 _SUBSTITUTES = {
     **dict.fromkeys("ʼ´`′", "'"),
     **dict.fromkeys("«»‹›″", '"'),
@@ -43,6 +44,10 @@ _SUBSTITUTES = {
     "\u200d": "",
 }
 """These are folded only for a model that does not know them."""
+
+
+def plain_typography(text: str) -> str:
+    return text if text.isascii() else text.translate(_TO_PLAIN_FORMS)
 
 
 def remove_invisible(line: str) -> str:

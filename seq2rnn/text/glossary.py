@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from seq2rnn.text.cleaning import clean
-from seq2rnn.text.folding import PLAIN_FORMS, remove_invisible
+from seq2rnn.text.folding import plain_typography, remove_invisible
 from seq2rnn.text.scripts import UNSPACED, capitalised, caseless
 from seq2rnn.text.segment import Edit, Mark, Pair, Segment, Span
 from seq2rnn.text.spans import Match
@@ -18,7 +18,9 @@ _PROCLITICS = "(?:[وف]?(?:[بك]?ال|لل|[بكل])|[وف]|[והבכלמש]{1
 _PREFIX = regex.compile(_PROCLITICS)
 _TOKEN = regex.compile(rf"[^\W_{UNSPACED}]++|(?=\S)\X")
 _INSIDE_WORD = regex.compile(rf"(?<=[^\W_{UNSPACED}])(?<!\b{_PROCLITICS})[^\W{UNSPACED}]")
-_FOLDING = str.maketrans(PLAIN_FORMS)
+_NEGATION = regex.compile(r"(?i)(?<=n)['’]t\b")  # "can" is no word of "can't".
+_LONG_ENDING = regex.compile(rf"(?:[^\W\d_{UNSPACED}\p{{M}}]\p{{M}}*+){{4}}")
+_SHORT_TERM = 3
 _KOREAN_PARTICLE = regex.compile(r"(?<=\p{Hangul})(?:에서|으로|에게|[은는이가을를의에로와과도만])$")
 
 
@@ -45,8 +47,8 @@ class Glossary:
                     word = _KOREAN_PARTICLE.sub("", word)
                 if not (node := node.get(_normalised(word), {})):
                     break
-                if entry := node.get(None):
-                    end = word_start + len(word)
+                end = word_start + len(word)
+                if (entry := node.get(None)) and not _NEGATION.match(text, end):
                     shouted = text[start:end].isupper() and not entry.source.isupper()
                     term = entry.target.upper() if shouted else entry.target
                     yield Match(start, end, Span(term, "term"))
@@ -77,11 +79,19 @@ def missing_terms(terms: Iterable[str], translation: str) -> set[str]:
 
 
 def count_term(term: str, text: str) -> int:
-    """A term must start a word, but it may have an ending, or be the first part of a compound."""
+    """A term must start a word, but it may have an ending, or be the first part of a compound.
+
+    A very short term starts many words by chance, as Art does Artikel, so its ending must be short.
+    """
     term, text = _normalised(term), _normalised(text)
-    starts = (match.start() for match in re.finditer(re.escape(term), text))
-    return sum(not _INSIDE_WORD.match(text, start) for start in starts)
+    is_short = len(term) <= _SHORT_TERM and term.upper() != term
+    return sum(
+        not (
+            _INSIDE_WORD.match(text, x.start()) or (is_short and _LONG_ENDING.match(text, x.end()))
+        )
+        for x in re.finditer(re.escape(term), text)
+    )
 
 
 def _normalised(text: str) -> str:
-    return caseless(unicodedata.normalize("NFKC", text.translate(_FOLDING)))
+    return caseless(unicodedata.normalize("NFKC", plain_typography(text)))

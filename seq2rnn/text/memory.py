@@ -5,14 +5,15 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 
 from seq2rnn.text import spans
-from seq2rnn.text.cleaning import clean
-from seq2rnn.text.folding import remove_invisible
+from seq2rnn.text.cleaning import clean, clean_line
+from seq2rnn.text.folding import plain_typography, remove_invisible
 from seq2rnn.text.patterns import KINDS
 from seq2rnn.text.segment import Pair, Segment, Span
 
 _FINDER = spans.PatternFinder(KINDS)
 _MAX_CANDIDATES = 20
-_HAS_TEXT_OR_TAG = re.compile(r"<|, ?(?:plural|select|choice)")
+_HAS_TEXT = re.compile(r", ?(?:plural|select|choice)|\b(?:alt|title)=")
+_KIND = re.compile(r"<[^\s>]*|, ?(?:plural|select|choice)")
 
 
 class Memory:
@@ -21,17 +22,21 @@ class Memory:
     def __init__(self, entries: Iterable[Pair]) -> None:
         self._exact: dict[str, str] = {}
         self._templates: dict[str, list[tuple[Segment, str]]] = defaultdict(list)
-        counts = Counter((_key(source), clean(target)) for source, target in entries)
+        counts = Counter((_key(source), clean_line(target).strip()) for source, target in entries)
         for (source, target), _ in counts.most_common():
             self._exact.setdefault(source, target)
-            if (template := _FINDER.protect(source)).spans:
+        for source, target in list(self._exact.items()):
+            self._exact.setdefault(plain_typography(source), target)
+        for (source, target), _ in counts.most_common():
+            if (template := _template(source)).spans:
                 self._templates[template.text].append((template, target))
 
     def look_up(self, text: str) -> str | None:
         """If a source differs only in its numbers or placeholders, its translation gets those."""
-        if approved := self._exact.get(text := _key(text)):
+        text = _key(text)
+        if approved := self._exact.get(text) or self._exact.get(plain_typography(text)):
             return approved
-        new = _FINDER.protect(text)
+        new = _template(text)
         for old, target in self._templates.get(new.text, [])[:_MAX_CANDIDATES]:
             if adapted := _adapted(target, old.spans, new.spans):
                 return adapted
@@ -41,7 +46,9 @@ class Memory:
 def _adapted(target: str, old: tuple[Span, ...], new: tuple[Span, ...]) -> str | None:
     """None if the target does not show for certain where each of the new spans goes."""
     changes = [(before, after) for before, after in zip(old, new, strict=True) if before != after]
-    if any(_HAS_TEXT_OR_TAG.search(before.text + after.text) for before, after in changes):
+    if any(
+        _kind(before) != _kind(after) or _HAS_TEXT.search(after.text) for before, after in changes
+    ):
         return None
     translation = _FINDER.protect(target)
     replacements: dict[Span, deque[Span]] = defaultdict(deque)
@@ -58,6 +65,16 @@ def _adapted(target: str, old: tuple[Span, ...], new: tuple[Span, ...]) -> str |
     if positional and positional != [span for span in filled if spans.is_unnumbered(span)]:
         return None
     return spans.restore(translation._replace(spans=tuple(filled))).text
+
+
+def _kind(span: Span) -> list[str]:
+    """A tag can take the place only of one with its name. Numbers and placeholders are one kind."""
+    return _KIND.findall(span.text)
+
+
+def _template(text: str) -> Segment:
+    template = _FINDER.protect(text)
+    return template._replace(text=plain_typography(template.text))
 
 
 def _key(text: str) -> str:

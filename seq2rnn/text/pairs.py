@@ -71,9 +71,13 @@ def _without_layout(source: str, target: str) -> tuple[str, str]:
 
 
 def _find_words(words: set[Span], text: str) -> Iterator[spans.Match]:
-    """A name may have an ending in the target, but it may not be the end of a longer word."""
+    """A name may have an ending in the target, but it may not be the end of a longer word.
+
+    A name of two or three letters starts many words by chance, so its ending may be one letter.
+    """
     for word in sorted(words):
         script = script_of(word.text[0])
-        for match in re.finditer(re.escape(word.text), text):
+        is_short = len(word.text) <= 3 and word.text.istitle()
+        for match in re.finditer(re.escape(word.text) + r"(?![a-z]{2})" * is_short, text):
             if not (script and match.start() and script_of(text[match.start() - 1]) == script):
                 yield spans.Match(*match.span(), word)

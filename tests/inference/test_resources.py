@@ -16,6 +16,10 @@ PROFILE = TextProfile(source_language="en", target_language="de", literals=["num
         ("terms.tsv", "page\tSeite\ndraft\tEntwurf\n"),
         ("terms.tsv", "en\tde\npage\tSeite\ndraft\tEntwurf\n"),
         ("terms.csv", "page,Seite\ndraft,Entwurf\n"),
+        ("terms.csv", "Term,Translation\npage,Seite\ndraft,Entwurf\n"),
+        ("terms.csv", "Target term,Source term\nSeite,page\nEntwurf,draft\n"),
+        ("terms.csv", "source,Quelle\npage,Seite\ndraft,Entwurf\n"),
+        ("terms.tsv", "ID\tKennung\npage\tSeite\ndraft\tEntwurf\n"),
         ("terms.csv", "\ufeffGerman;English\r\nSeite;page\r\nEntwurf;draft\r\n;site\r\n"),
         ("terms.jsonl", '{"en": "page", "de": "Seite"}\n{"en": "draft", "de": "Entwurf"}\n'),
     ],
@@ -24,6 +28,13 @@ def test_a_glossary_is_any_file_with_two_columns(tmp_path, name, content):
     (tmp_path / name).write_bytes(content.encode())
     found = read_resources(PROFILE, tmp_path / name).find_terms("en English page draft site", [])
     assert [match.span.text for match in found] == ["Seite", "Entwurf"]
+
+
+@pytest.mark.parametrize("header", ["en,fr", "French,Italian"])
+def test_a_glossary_for_other_languages_is_refused_with_advice_that_applies(tmp_path, header):
+    (tmp_path / "terms.csv").write_text(f"{header}\npage,page\ndraft,brouillon\n")
+    with pytest.raises(UserError, match=r"after the two languages\. If .* such a header above it"):
+        read_resources(PROFILE, tmp_path / "terms.csv")
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,13 @@ def test_a_doubled_word_is_no_loop_and_neither_is_the_sources_own(says, written,
             "wrong_language",
         ),
         ("\x01", "Zorblat", "untranslated"),
+        ("\x01 the red ball.", "Throw the red ball.", "unknown_word"),
     ],
 )
 def test_what_cannot_be_right_has_a_warning(says, written, line, warning):
     assert warning in says(written, line).warnings
+
+
+@pytest.mark.parametrize("name", ["Zorblat Quux", "WXYZ", "Иван"])
+def test_a_name_that_shows_itself_by_more_than_its_capital_has_no_warning(says, name):
+    assert says("\x01 sees the red ball.", f"{name} sees the red ball.").warnings == []

@@ -38,6 +38,12 @@ def test_a_term_inside_a_placeholder_is_no_term():
 def test_a_term_may_have_an_ending_but_not_a_beginning():
     assert count_term("Nutzer", "Der NUTZER, des Nutzers, ein Benutzer") == 2
     assert count_term("密码", "请输入密码") == 1
+    assert count_term("Art", "Die Art, zwei Arten, ein Artikel") == 2
+
+
+def test_a_negation_is_another_word():
+    found = Glossary([Pair("can", "Dose")]).find("I can’t find the can's lid.")
+    assert [match.start for match in found] == [17]
 
 
 def test_a_term_takes_the_place_of_the_models_own_word(says):

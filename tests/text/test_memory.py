@@ -10,14 +10,21 @@ MEMORY = [
     ("Save", "Speichern"),
     ("- <b>Two.</b> Lines.", "– <b>Zwei</b> Zeilen."),
     ("The page 2 of 2.", "2中2"),
+    ("It’s 1 “dog”", "1\tHund"),
+    ('It\'s 1 "dog"', "1 Hund"),
+    ("A ﬁne dog’s ball", "Ein Ball"),
+    ('See <a href="a">it</a>', 'Sieh <a href="a">es</a>'),
 ]
 
 
 @pytest.mark.parametrize(
     ("line", "translation"),
     [
-        *(MEMORY[n] for n in (0, 2, 7)),
+        *(MEMORY[n] for n in (0, 2, 7, 9, 10)),
         ("Save", "Speichern"),
+        ("A fine\xa0dog's ball", "Ein Ball"),
+        ("It’s 2 “dog”", "2\tHund"),
+        ('See <a href="b">it</a>', 'Sieh <a href="b">es</a>'),
         ("Delete 40 of {total} files?", "Von {total} Dateien 40 löschen?"),
         ("{a} moved {b}.", "{a} hat {b} verschoben."),
         ("  Save ", "  Speichern "),

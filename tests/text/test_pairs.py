@@ -14,6 +14,8 @@ from seq2rnn.text.segment import Pair
         (("- I <b>see</b> {a} 🐶", "- <b>Ich</b> {a} 🐶"), ("I see \x01", "Ich \x01")),
         (("I Sees “Zorblat”.", "„Zorblats“ AZorblat"), ('I sees "\x01".', "„\x01s“ AZorblat")),
         (("<p>I see.</p><p>A dog.</p>", "<p>Ja.</p><p>Hund.</p>"), ("I see. A dog.", "Ja. Hund.")),
+        (("I see Zu.", "Zum Zug, Zuerst"), ("I see \x01.", "\x01m Zug, Zuerst")),
+        (("I see Zu.", "Zuerst"), ("I see Zu.", "Zuerst")),
         (("THE RED BALL", "DER BALL"), ("THE RED BALL", "DER BALL")),
         (("The page (too)", "Die Seite [auch]"), ("The page (too)", "Die Seite [auch]")),
         (("I see Zorblat.", "Вижу Зорблата."), ("I see Zorblat.", "Вижу Зорблата.")),

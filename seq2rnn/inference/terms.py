@@ -1,0 +1,100 @@
+"""Makes translations use a glossary's terms, in sentences that the model finds likely."""
+
+import math
+import operator
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain, islice
+
+from seq2rnn.inference.decoding import Candidate, Decoding
+from seq2rnn.text.glossary import missing_terms
+from seq2rnn.text.pairs import encode_for_scoring
+from seq2rnn.text.resources import Resources
+from seq2rnn.text.segment import Pair, Segment
+from seq2rnn.text.spans import Match
+
+WIDE_BEAM = 10
+"""The beam of a search for a sentence that lacks a term."""
+
+
+def decode_with_terms(
+    decoding: Decoding, sentences: list[Segment], keys: Sequence[tuple], resources: Resources
+) -> list[list[Candidate]]:
+    """Like `Decoding.run`. Where several results or samples are wanted, every term is a span."""
+    pipeline, originals = decoding.pipeline, [sentence.original for sentence in sentences]
+    terms = [resources.find_terms(text, pipeline.patterns.find(text)) for text in originals]
+    if decoding.options.sample or decoding.options.n_best > 1:
+        sentences = [
+            pipeline.encode(sentence.original, resources, own) if own else sentence
+            for sentence, own in zip(sentences, terms, strict=True)
+        ]
+        found = decoding.run(sentences, keys)
+    else:
+        best = [candidate for (candidate,) in decoding.run(sentences, keys)]
+        found = [[candidate] for candidate in _enforce(decoding, best, terms, resources)]
+    return [
+        [candidate._replace(terms=[term.span.text for term in own]) for candidate in candidates]
+        for candidates, own in zip(found, terms, strict=True)
+    ]
+
+
+def _enforce(
+    decoding: Decoding, best: list[Candidate], terms: list[list[Match]], resources: Resources
+) -> list[Candidate]:
+    """Where the model did not use a term by itself, it chooses among sentences that have it."""
+    lacking = {n: missing for n, own in enumerate(terms) if (missing := _missing(own, best[n]))}
+    sentences = []
+    for number, missing in lacking.items():
+        encode = partial(decoding.pipeline.encode, best[number].source.original, resources)
+        sentences += [encode(substituted=missing), encode(protected=terms[number])]
+    beam = max(decoding.options.beam, WIDE_BEAM)
+    found = iter(decoding.align(list(chain(*decoding.search(sentences, n_best=beam)))))
+    groups = []
+    for number in lacking:
+        substituted, protected = (list(islice(found, beam)) for _ in range(2))
+        groups.append(_variants(substituted, protected, terms[number]))
+
+    # With the term in place the model can prefer, for instance, the article that fits it.
+    pairs = (Pair(x.source.original, x.output.text) for x in chain(*groups))
+    fluency = iter(
+        decoding.backend.log_probabilities(*encode_for_scoring(decoding.pipeline, pairs))
+    )
+    chosen = {
+        number: max(variants, key=lambda x: x.score * len(x.output.ids) + next(fluency))
+        for number, variants in zip(lacking, groups, strict=True)
+    }
+    return [chosen.get(number, candidate) for number, candidate in enumerate(best)]
+
+
+def _variants(
+    substituted: list[Candidate], protected: list[Candidate], terms: list[Match]
+) -> list[Candidate]:
+    """The best sentence that has the terms, and the others that differ from it in few letters.
+
+    To put a term in place of the model's own word for it keeps the sentence's structure, so that
+    comes first. If the model has no such word, the term has to be a span.
+    """
+
+    def faults(candidate: Candidate) -> tuple[int, int, bool]:
+        words = [len(text.split()) for text in (candidate.source.original, candidate.output.text)]
+        has_lost_words = 2 * words[1] <= words[0]
+        return len(_missing(terms, candidate)), candidate.flaws, has_lost_words
+
+    first = min([*substituted[:3], *protected], key=faults)
+    initials = [word[:1] for word in first.output.text.split()]
+    return [
+        candidate
+        for candidate in [*substituted, *protected]
+        if faults(candidate) <= faults(first) and _differences(candidate, initials) <= 1
+    ]
+
+
+def _differences(candidate: Candidate, initials: list[str]) -> float:
+    """How many of its words start with another letter. All must have a word to compare with."""
+    own = [word[:1] for word in candidate.output.text.split()]
+    return sum(map(operator.ne, own, initials)) if len(own) == len(initials) else math.inf
+
+
+def _missing(terms: list[Match], candidate: Candidate) -> list[Match]:
+    missing = missing_terms((term.span.text for term in terms), candidate.output.text)
+    return [term for term in terms if term.span.text in missing]
