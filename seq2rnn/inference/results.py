@@ -1,8 +1,9 @@
 """What a translator gives back."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from seq2rnn.metrics.bleu import Evaluation, Scorer
 from seq2rnn.text import icu
 from seq2rnn.text.glossary import count_term
+from seq2rnn.text.pipeline import Paragraph
 from seq2rnn.text.sentences import join_sentences
 
 LONGEST_ALIGNMENT = 4000
@@ -41,18 +43,22 @@ class Score(NamedTuple):
 
 
 def join(
-    paragraphs: Sequence[tuple[str, Sequence[Translation]]], length_penalty: float
+    paragraphs: Sequence[Paragraph], translations: Iterator[Translation], length_penalty: float
 ) -> Translation:
-    """A line's translation, from each paragraph's layout and the translations of its sentences."""
-    parts = [part for _, sentences in paragraphs for part in sentences]
-    if len(parts) == len(paragraphs) == 1 and not paragraphs[0][0]:
-        return parts[0]
+    """A line's translation. Those of its sentences are the next ones in `translations`."""
+    if len(paragraphs) == 1 and len(paragraphs[0].sentences) == 1 and not paragraphs[0].layout:
+        return next(translations)
+    parts: list[Translation] = []
+    texts = defaultdict[int, str](str)
+    for layout, sentences, number in paragraphs:
+        own = list(islice(translations, len(sentences)))
+        texts[number] += layout + join_sentences([sentence.text for sentence in own])
+        parts += own
     pieces = [piece for part in parts for piece in part.pieces]
     log_probability = sum(part.score * len(part.pieces) ** length_penalty for part in parts)
     blocks = [part.attention for part in parts if part.attention is not None]
-    text = "".join(layout + join_sentences([x.text for x in own]) for layout, own in paragraphs)
     return Translation(
-        text=icu.restore(text.split("\n")) if "\n" in text else text,
+        text=icu.restore(list(texts.values())) if len(texts) > 1 else texts[0],
         score=log_probability / max(len(pieces), 1) ** length_penalty,
         pieces=pieces,
         source_pieces=[piece for part in parts for piece in part.source_pieces],

@@ -79,10 +79,7 @@ class Translator(Predictor[TranslationBackend]):
         ranks = []
         for rank in range(search.n_best):
             own = iter(translations[rank :: search.n_best])
-            paired = (
-                [(x.layout, [next(own) for _ in x.sentences]) for x in line] for line in lines
-            )
-            ranks.append([join(paragraphs, search.length_penalty) for paragraphs in paired])
+            ranks.append([join(line, own, search.length_penalty) for line in lines])
         return list(map(list, zip(*ranks, strict=True)))
 
     def score(

@@ -41,7 +41,8 @@ def truecase(segment: Segment, lexicon: Lexicon) -> Segment:
             form = form.capitalize()
         if form != word[0]:
             edits.append(Edit(word.start(), word.end(), form))
-            shouted += [Mark(*word.span())] if len(form) > 1 and word[0].isupper() else []
+            if len(form) > 1 and word[0].isupper():
+                shouted.append(Mark(*word.span()))
     if shouted and text.isupper():
         # In Cherokee, what Unicode calls capitals are the usual letters, and few words change.
         usual = sum(lexicon.knows_form(word[0]) for word in words if len(word[0]) > 1)

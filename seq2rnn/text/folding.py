@@ -1,5 +1,6 @@
 """Folds typography that means nothing into the form that the model knows. It has no inverse."""
 
+import html
 import re
 import unicodedata
 from functools import cache, cached_property
@@ -53,6 +54,17 @@ def plain_typography(text: str) -> str:
 def remove_invisible(line: str) -> str:
     """It comes before the other stages, so that no pattern has to allow for such characters."""
     return line if line.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", line))
+
+
+def decode_entities(segment: Segment) -> Segment:
+    """An entity that is part of a word, as in caf&eacute; or don&#39;t, is no span."""
+    edits = []
+    for offset, span in segment.gaps().items():
+        character, around = html.unescape(span.text), segment.text[offset - 1 : offset + 2 : 2]
+        is_apostrophe = character in "'’" and len(around) == 2 and around.isalpha()
+        if span.text[0] == "&" and (is_apostrophe or script_of(character[0]) == "LATIN"):
+            edits.append(Edit(offset, offset + 1, character))
+    return segment.edited(edits)
 
 
 class Folder:

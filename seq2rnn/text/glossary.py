@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
+from seq2rnn.text import mnemonics
 from seq2rnn.text.cleaning import clean
 from seq2rnn.text.folding import plain_typography, remove_invisible
 from seq2rnn.text.scripts import UNSPACED, capitalised, caseless
@@ -36,7 +37,20 @@ class Glossary:
             node.setdefault(None, Pair(clean(source), clean(target)))
 
     def find(self, text: str) -> Iterator[Match]:
-        """Every occurrence, overlapping ones too. A span's text is the term's translation."""
+        """Every occurrence, overlapping ones too. A span's text is the term's translation.
+
+        If a term holds a menu's access key, its translation gets the key.
+        """
+        if not (key := mnemonics.find(text)):
+            yield from self._find(text)
+            return
+        source, sign = mnemonics.set_aside(Segment(text)), key.start()
+        for start, end, term in self._find(source.text):
+            if start <= sign < end:
+                term = term._replace(text=mnemonics.restore(Segment(term.text), source).text)
+            yield Match(start + (start > sign), end + (end > sign), term)
+
+    def _find(self, text: str) -> Iterator[Match]:
         tokens = list(_TOKEN.finditer(text))
         for first in range(len(tokens)):
             node, start = self._trie, self._start_of_term(tokens[first])
@@ -83,7 +97,7 @@ def count_term(term: str, text: str) -> int:
 
     A very short term starts many words by chance, as Art does Artikel, so its ending must be short.
     """
-    term, text = _normalised(term), _normalised(text)
+    term, text = (_normalised(mnemonics.set_aside(Segment(x)).text) for x in (term, text))
     is_short = len(term) <= _SHORT_TERM and term.upper() != term
     return sum(
         not (

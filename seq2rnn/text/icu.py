@@ -9,7 +9,8 @@ STAND_IN = "\ufdd0"
 
 _SELECTOR = r"\s*(?:offset:\s*\d+\s+)?=?[\w-]+\s*\{"
 _SIGN = re.compile(
-    rf"(?P<start>\{{\s*\w+\s*,\s*(?:plural|selectordinal|select)\s*,{_SELECTOR})|\{{|\}}|#"
+    rf"(?P<start>\{{\s*[\w.]+\s*,\s*(?:plural|selectordinal|select)\s*,{_SELECTOR})|\{{|\}}"
+    "|(?<!&)#(?![A-Za-z]{3})"  # An entity, a hashtag or an address may hold this sign too.
 )
 _BRANCH_END = re.compile(rf"\}}(?:(?P<next>{_SELECTOR})|\s*\}})")
 _PLACEHOLDER = re.compile(rf"\{{{STAND_IN}(\d*)\}}")
@@ -36,7 +37,8 @@ def find_syntax(line: str) -> Iterator[Syntax]:
             if match["start"]:
                 yield Syntax(*match.span(), "start")
         elif in_branch and in_branch.pop() and (end := _BRANCH_END.match(line, match.start())):
-            in_branch += [True] if end["next"] else []
+            if end["next"]:
+                in_branch.append(True)
             position = end.end()
             yield Syntax(*end.span(), "next" if end["next"] else "end")
 
@@ -52,7 +54,8 @@ def set_aside(line: str, masked: str) -> list[str]:
     position = 0
     for start, end, kind in find_syntax(masked):
         unfinished[-1].append(line[position:start])
-        unfinished += [[]] if kind == "start" else []
+        if kind == "start":
+            unfinished.append([])
         unfinished[-1].append(f"{{{STAND_IN}}}" if kind == "number" else line[start:end])
         if kind == "end":
             messages.append("".join(unfinished.pop()))

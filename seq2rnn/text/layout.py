@@ -3,13 +3,17 @@
 import re
 from typing import NamedTuple
 
+import regex
+
 from seq2rnn.text import icu, patterns
 from seq2rnn.text.cleaning import SPACES
 
 _BULLET = r"[-*+•◦▪▫‣·●○■□–—]|>+|#{1,6}|\[[ xX]\]|\(?\d{1,3}\)|(?:\d{1,3}\.)+|\(?[a-z]\)"
 _START = re.compile(rf"[\t{SPACES}]*+(?:(?:{_BULLET})[\t{SPACES}]++(?=\S))*+")
-_BLOCK_TAGS = "br hr p div li ul ol dd dt dl tr td th table h[1-6] blockquote title"
+_BLOCK_TAGS = "br hr p div li ul ol dd dt dl tr td th table h[1-6] blockquote title option"
 _BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(_BLOCK_TAGS.split())})[\s/>]", re.IGNORECASE)
+# As in <a>Save</a><a>Cancel</a>, which would otherwise be one word.
+_BETWEEN_ELEMENTS = regex.compile(r"(?<=[\p{Ll}\d])</\w++><\w[^<>]*+>(?=\p{Lu})")
 _MARKUP = re.compile(patterns.MARKUP, re.ASCII)
 
 
@@ -47,7 +51,9 @@ def indent(text: str) -> str:
 
 
 def mask_markup(line: str) -> str:
-    return _MARKUP.sub(_mask, line) if "<" in line or "`" in line else line
+    if "<" not in line and "`" not in line:
+        return line
+    return _MARKUP.sub(_mask, _BETWEEN_ELEMENTS.sub(lambda x: "\t" * len(x[0]), line))
 
 
 def _mask(markup: re.Match[str]) -> str:

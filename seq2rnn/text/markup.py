@@ -8,6 +8,7 @@ from typing import NamedTuple
 import regex
 
 from seq2rnn.text import spans
+from seq2rnn.text.patterns import FOOTNOTE
 from seq2rnn.text.segment import GAP, Edit, Mark, Segment
 
 MAX_PAIRS = 50
@@ -21,6 +22,7 @@ _EMOJI = regex.compile(EMOJI)
 # This finds a gap, any of *:;[_~ and anything outside ASCII. Most sentences have none.
 _SIGN = re.compile(r"[^\x02-)+-9<-Z\\-^`-}]")
 _TAG_NAME = re.compile(r"</?([\w:.-]+)")
+_FOOTNOTE = re.compile(FOOTNOTE)  # Like an emoji, it follows a word.
 _VOID_TAGS = ("img", "input", "wbr")
 _INDEX_TAGS = ("<sup", "<sub")  # What they hold is no part of the word before them.
 _DELIMITER = re.compile(
@@ -48,6 +50,7 @@ def set_aside(segment: Segment) -> Segment:
         return segment
     tokens, text, gaps = list(_tokens(segment)), segment.text, segment.gaps()
     emoji = [_Token(match.start(), match.end(), "") for match in _EMOJI.finditer(text)]
+    emoji += [_Token(n, n + 1, "") for n, span in gaps.items() if _FOOTNOTE.fullmatch(span.text)]
     pairs, unpaired = _pair_up(tokens)
     first, last = _range_of_text(text, sorted([*tokens, *emoji]))
     has_inner_tag = any(x.is_tag and first < x.start < last for x in unpaired)

@@ -12,6 +12,7 @@ from seq2rnn.text.segment import Pair, Segment, Span
 
 _FINDER = spans.PatternFinder(KINDS)
 _MAX_CANDIDATES = 20
+_PERCENTAGE = re.compile(r"[\d.,]+(?=\s?%$)")
 _HAS_TEXT = re.compile(r", ?(?:plural|select|choice)|\b(?:alt|title)=")
 _KIND = re.compile(r"<[^\s>]*|, ?(?:plural|select|choice)")
 
@@ -22,7 +23,7 @@ class Memory:
     def __init__(self, entries: Iterable[Pair]) -> None:
         self._exact: dict[str, str] = {}
         self._templates: dict[str, list[tuple[Segment, str]]] = defaultdict(list)
-        counts = Counter((_key(source), clean_line(target).strip()) for source, target in entries)
+        counts = Counter((_key(source), _clean_lines(target)) for source, target in entries)
         for (source, target), _ in counts.most_common():
             self._exact.setdefault(source, target)
         for source, target in list(self._exact.items()):
@@ -32,8 +33,14 @@ class Memory:
                 self._templates[template.text].append((template, target))
 
     def look_up(self, text: str) -> str | None:
-        """If a source differs only in its numbers or placeholders, its translation gets those."""
-        text = _key(text)
+        """If a source differs only in its numbers or placeholders, its translation gets those.
+
+        The translation has line breaks only if the text has.
+        """
+        approved = self._find(_key(text))
+        return approved and (approved if "\n" in text.strip() else approved.replace("\n", " "))
+
+    def _find(self, text: str) -> str | None:
         if approved := self._exact.get(text) or self._exact.get(plain_typography(text)):
             return approved
         new = _template(text)
@@ -50,7 +57,7 @@ def _adapted(target: str, old: tuple[Span, ...], new: tuple[Span, ...]) -> str |
         _kind(before) != _kind(after) or _HAS_TEXT.search(after.text) for before, after in changes
     ):
         return None
-    translation = _FINDER.protect(target)
+    translation = _protect(target)
     replacements: dict[Span, deque[Span]] = defaultdict(deque)
     for before, after in zip(old, new, strict=True):
         replacements[before].append(after)
@@ -72,8 +79,21 @@ def _kind(span: Span) -> list[str]:
     return _KIND.findall(span.text)
 
 
+def _protect(text: str) -> Segment:
+    """Languages differ in the space before a percent sign, so that is not part of its number."""
+    matches = []
+    for match in _FINDER.find(text):
+        number = _PERCENTAGE.match(text, match.start, match.end)
+        matches.append(spans.Match(*number.span(), Span(number[0])) if number else match)
+    return spans.protect(Segment(text), matches)
+
+
+def _clean_lines(text: str) -> str:
+    return "\n".join(map(clean_line, text.strip().splitlines()))
+
+
 def _template(text: str) -> Segment:
-    template = _FINDER.protect(text)
+    template = _protect(text)
     return template._replace(text=plain_typography(template.text))
 
 

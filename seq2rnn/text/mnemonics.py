@@ -11,19 +11,23 @@ _MNEMONIC = regex.compile(
 _CASED_LETTER = regex.compile(r"[\p{Lu}\p{Ll}]")
 
 
-def set_aside(segment: Segment) -> Segment:
-    text = segment.text
+def find(text: str) -> regex.Match[str] | None:
+    """The sign and its letter."""
     if text.count("&") != 1 and text.count("_") != 1:
-        return segment
+        return None
     match = _MNEMONIC.search(text)
-    if not match or text.count(match[0][0]) > 1:
+    return match if match and text.count(match[0][0]) == 1 else None
+
+
+def set_aside(segment: Segment) -> Segment:
+    if not (match := find(segment.text)):
         return segment
     return segment._replace(mnemonic=match[0]).edited([Edit(match.start(), match.start() + 1, "")])
 
 
 def restore(output: Segment, source: Segment) -> Segment:
     """The sign goes before the same letter, or else the first. Japanese writes (&X) at the end."""
-    if not source.mnemonic or set_aside(output).mnemonic:
+    if not source.mnemonic or find(output.text):
         return output
     sign, key, text = source.mnemonic[0], source.mnemonic[1], output.text
     letters = list(_CASED_LETTER.finditer(text))

@@ -25,7 +25,7 @@ NEIGHBOURS = f"([{SLOTS}])([{SLOTS}])"
 
 _LETTER = "A-Za-z0-9\xc0-\u052f\u1e00-\u1eff"  # Latin, Greek and Cyrillic
 _INNER, _LAST = rf"[{_LETTER}!#-'*-;=?@\[\]_~]", f"[{_LETTER}#%&+/=_~-]"
-_BRACKETED = rf"\({_INNER}*\)"
+_BRACKETED = rf"\({_INNER}*\)|\{{\{{?[\w.:]*\}}\}}?"
 _REST = f"(?:{_INNER}|{_BRACKETED})*(?:{_LAST}|{_BRACKETED})"
 _LABEL = f"[{_LETTER}-]{{1,63}}"
 # Shorter labels would take in abbreviations, such as the French p.ex.
@@ -42,7 +42,9 @@ _URL = (
 )
 
 TAG = r"""</?[A-Za-z0-9][\w:.-]{0,60}(?:\s(?:[^<>"']|"[^<"]*"|'[^<']*')*)?/?>"""
+FOOTNOTE = "<sup>[^< ]{1,12}</sup>|<sub>[^< ]{1,12}</sub>"
 _MARKUP = [
+    FOOTNOTE,
     "|".join(f"<{name}>[^<]+</{name}>" for name in ("code", "kbd", "samp", "var")),
     TAG,
     "<!--[^<>]*-->|<[%?][^<>]+[%?]>",
@@ -58,30 +60,36 @@ PRINTF = (
 )
 """What follows the percent sign, and any name or position."""
 _PLACEHOLDERS = [
+    r"%\d{1,2}![\w.*#-]{1,8}!|\\\([^()]+\)",
     r"%[A-Z_]{2,40}%|%[A-Za-z_][\w.]{0,39}\w%\B%?|%#@\w{1,60}@",
     # This takes %name and %site whole, but leaves the word in %sSave%s to the model.
     r"%(?:[sd][a-z]{3}|[A-Za-ce-rt-z][A-Za-z]{2})\w{0,40}",
-    rf"%(?:\d{{1,2}}\$|\([^()]+\)|<\w{{1,60}}>)?{PRINTF}|%L?\d{{1,3}}|%%",
+    rf"%(?:\d{{1,2}}\$|\[\d{{1,2}}\]|\([^()]+\)|<\w{{1,60}}>)?{PRINTF}|%L?\d{{1,3}}|%%",
     r"\{\{\{[^{}]+\}\}\}|[$#%]?\{(?:[^{}]|\{[^{}]*\})*\}",
     r"\$t?\([^()]+\)|\$[A-Za-z_]\w*\$?",
     r"\[X\d+X\]|\[[A-Z]{1,20}_[A-Z_]{1,40}\]|\[\[[^\[\]]+\]\]|\B:[A-Za-z_]{2,40}\b",
 ]
-CODE = "|".join([MARKUP, BBCODE, *_PLACEHOLDERS])
+_PLACEHOLDER = f"(?:{'|'.join(_PLACEHOLDERS)})"
+_EXTENSIONS = (
+    "txt md rst pdf docx? xlsx? pptx? od[tsp] rtf epub csv tsv json xml ya?ml toml ini cfg conf "
+    "log lock html? css [jt]sx? py rb rs php java cpp sh bat exe dll sql db pot? tmx tbx xli?ff? "
+    "srt zip tar gz 7z rar iso dmg apk png jpe?g gif svg webp tiff? bmp ico mp[34] wav ogg avi "
+    "mov mkv cs kt swift vue"
+)
+_EXTENSION = rf"\.(?i:{'|'.join(_EXTENSIONS.split())})\b"
+# Placeholders that are joined, as in %H:%M, {host}:80 or {name}.pdf, make one value.
+_JOINED = rf"{_PLACEHOLDER}(?:[:./x×@-]{_PLACEHOLDER}|:\d+)*(?:{_EXTENSION})?"
+CODE = "|".join([MARKUP, BBCODE, _JOINED])
 """Markup and placeholders, which a translation may never invent."""
 
 _WORD_CHARACTER = (
     "[^\x00-/:-@\\[-^`{-\xbf\u2000-\u2bff\u3000-\u303f\uff00-\uff20\U0001f000-\U0001faff]"
 )
-_EXTENSIONS = (
-    "txt md rst pdf docx? xlsx? pptx? od[tsp] rtf epub csv tsv json xml ya?ml toml ini cfg conf "
-    "log lock html? css [jt]sx? py rb rs php java cpp sh bat exe dll sql db pot? tmx tbx xli?ff? "
-    "srt zip tar gz 7z rar iso dmg apk png jpe?g gif svg webp tiff? bmp ico mp[34] wav ogg avi "
-    "mov mkv"
-)
 _IDENTIFIERS = [
     rf"\B[@#](?:[{_LETTER}_]+|{_WORD_CHARACTER}+)(?:[.@-]\w+)*",
     r"(?:\B(?:~|\.\.?)?/|\b[A-Z]:\\)[\w.-]{0,99}\w(?:[/\\][\w.-]{0,99}\w)+/?",
-    rf"(?:[{_LETTER}_][{_LETTER}_./\\-]{{0,99}}|\B\*?)\.(?i:{'|'.join(_EXTENSIONS.split())})\b",
+    rf"(?:[{_LETTER}_][{_LETTER}_./\\-]{{0,99}}|\B\*?){_EXTENSION}|\b\w{{3,60}}\.[ch]\b",
+    rf"\b(?:[A-Z]{{1,2}}|[a-z]|[ck]m)(?:(?:{FOOTNOTE})[A-Z]{{0,3}})+",  # H<sub>2</sub>O
     r"\b[A-Za-z][A-Za-z0-9]{0,60}(?:[_.][A-Za-z0-9]{1,60}){0,9}_[A-Za-z0-9]+(?:[_.][A-Za-z0-9]+)*",
     r"\b__[a-z][A-Za-z]*__\b|\B--[a-z][\w-]*|\\[nrt]|\b(?:Ctrl|Alt|Shift|Cmd)(?:\+\w+)+",
 ]
@@ -89,6 +97,7 @@ _IDENTIFIERS = [
 _CURRENCY = "[$¢£¥฿₠-₿]"
 _UNITS = "[kcmn]?m[23²³]?|[km]?g|m?l|[kMGT]i?[Bb]|[kMG]?Hz|[kM]?Wh?|mph|km/h|ft|lbs?|oz|ms|px|pt"
 _AFTER_NUMBER = (
+    r"%(?:\(\w+\)|\d\$)?[sd]\b|"  # This is a placeholder, and no percentage.
     "[\xa0\u202f]?[%‰٪％]|[ \xa0\u202f]?(?:[€£¥]\\B|°[CF]?)|\\$\\B|[¼-¾⅐-⅞]|\ufe0f?\u20e3"
     rf"|(?:{_UNITS}|[A-Z]{{1,3}})\b"
 )
@@ -114,7 +123,7 @@ def span_pattern(kinds: Collection[Kind]) -> str:
         parts.append(r"\B\+\d{1,3}(?:[ -]\(?\d+\)?){2,}")  # a telephone number
         parts.append(r"\b(?:[A-Za-z]{1,20}|\d{1,20}[a-z]{1,9})\d[A-Za-z0-9]*(?:\.\d+)*")  # MP3
     if number := "|".join(bare_pattern(x) for x in ("decimals", "numbers") if x in kinds):
-        amount = rf"(?:\b[A-Z]{{1,2}}\$|{_CURRENCY}[-−]?)?(?:{number})(?:{_AFTER_NUMBER})?"
+        amount = rf"(?:\b[A-Z]{{1,2}}\$|{_CURRENCY}[-−]?)?(?:\B\.)?(?:{number})(?:{_AFTER_NUMBER})?"
         parts.append(rf"(?:\B[-+−±])?{amount}(?:[:/–—×~-]{amount})*")
     return "|".join(parts)
 

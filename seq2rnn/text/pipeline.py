@@ -23,7 +23,7 @@ from seq2rnn.text import (
     spans,
 )
 from seq2rnn.text.cleaning import clean, clean_line, clean_output, trim_spaces
-from seq2rnn.text.folding import Folder, remove_invisible
+from seq2rnn.text.folding import Folder, decode_entities, remove_invisible
 from seq2rnn.text.lexicon import lexicon_of
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.resources import NO_RESOURCES, Resources
@@ -40,6 +40,8 @@ class Paragraph(NamedTuple):
     layout: str
     """What stands before the sentences, and is kept as it is."""
     sentences: list[Segment]
+    part: int = 0
+    """Which of the parts that `icu.set_aside` made of the line it belongs to."""
 
 
 class Pipeline:
@@ -50,29 +52,26 @@ class Pipeline:
         self.folder, self.unknown = Folder(self.lexicon), UnknownWords(self.lexicon)
 
     def encode_line(self, line: str, resources: Resources = NO_RESOURCES) -> list[Paragraph]:
-        """A blank line has no paragraphs. Any other is its paragraphs, one after another.
-
-        A line break stands between the parts that `icu.set_aside` has made.
-        """
-        line = clean_line(line)
+        """A blank line has no paragraphs. Any other is its paragraphs, one after another."""
+        approved, line = resources.look_up(line), clean_line(line)
         if not line.strip():
             return []
-        if approved := resources.look_up(line):
+        if approved:
             return [Paragraph(line.replace(line.strip(), approved), [])]
         if not has_letters(line):
             return [Paragraph(line, [])]
-        line = remove_invisible(line)
-        has_braces = "{" in line and self.profile.literals
-        paragraphs: list[Paragraph] = []
-        for part in icu.set_aside(line, layout.mask_markup(line)) if has_braces else [line]:
-            paragraphs += [Paragraph("\n", [])] if paragraphs else []
-            for before, text in layout.split(part):
-                paragraphs.append(Paragraph(before, self._encode_block(clean(text), resources)))
-        return paragraphs
+        parts = [remove_invisible(line)]
+        if "{" in line and self.profile.literals:
+            parts = icu.set_aside(parts[0], layout.mask_markup(parts[0]))
+        return [
+            Paragraph(before, self._encode_block(clean(text), resources), number)
+            for number, part in enumerate(parts)
+            for before, text in layout.split(part)
+        ]
 
     def prepare(self, segment: Segment, matches: Sequence[spans.Match]) -> Segment:
         """Takes a cleaned sentence through the stages. `matches` are its first spans."""
-        segment = spans.protect(segment, matches)
+        segment = decode_entities(spans.protect(segment, matches))
         segment = markup.set_aside(mnemonics.set_aside(segment))
         segment = self.folder.fold(segment)
         segment = casing.truecase(segment, self.lexicon)
@@ -86,7 +85,7 @@ class Pipeline:
         substituted: Sequence[spans.Match] = (),
     ) -> Segment:
         """A glossary's terms may become spans, or be put in place of the model's words."""
-        matches = resources.find_spans(sentence, self.patterns.find(sentence), protected)
+        matches = self._find_spans(sentence, resources, protected)
         segment = Segment(sentence, sentence)
         segment = glossary.mark_terms(segment, substituted) if substituted else segment
         segment = spans.merge_lists(self.prepare(segment, matches))
@@ -119,11 +118,16 @@ class Pipeline:
         composed = unicodedata.normalize("NFC", output.text)
         return output if composed == output.text else output._replace(text=composed)
 
+    def _find_spans(
+        self, text: str, resources: Resources, terms: Sequence[spans.Match] = ()
+    ) -> list[spans.Match]:
+        return resources.find_spans(text, self.patterns.find(text), terms)
+
     def _encode_block(self, text: str, resources: Resources) -> list[Segment]:
         """A block stays whole if it is like those in training. The model drops parts of others."""
         profile, parts = self.profile, [text] if text else []
         if sentences.may_have_several(text) and not resources.look_up(text):
-            found = resources.find_spans(text, self.patterns.find(text))
+            found = self._find_spans(text, resources)
             parts = sentences.split(text, profile.source_language, found, self.lexicon.knows)
         is_usual = 1 < len(parts) <= profile.usual_sentences and not any(
             map(resources.look_up, parts)
@@ -138,7 +142,7 @@ class Pipeline:
         most = max(self.profile.longest_source, LONGEST_SENTENCE)
         if whole := self._encode_within(text, resources, most):
             return [whole]
-        found = resources.find_spans(text, self.patterns.find(text))
+        found = self._find_spans(text, resources)
         parts = sentences.cut_to_fit(
             text, lambda part: bool(self._encode_within(part, resources, most)), found
         )

@@ -13,6 +13,7 @@ from seq2rnn.text.segment import Span
 from seq2rnn.text.spans import Match, select, widen
 
 MAX_SECONDS_PER_MATCH = 5
+_LINK_ADDRESS = regex.compile(r"\]\([^()]{0,500}\)")  # in Markdown
 
 
 class Resources(NamedTuple):
@@ -29,7 +30,8 @@ class Resources(NamedTuple):
         """The glossary's terms, except those inside longer terms or inside the spans `found`."""
         terms = self.glossary.find(text) if self.glossary else ()
         kept = widen(self._find_kept(text), found, text)
-        return [x for x in select(kept, [*terms, *found]) if x.span.kind == "term"]
+        links = (Match(*x.span(), Span(x[0])) for x in _LINK_ADDRESS.finditer(text))
+        return [x for x in select(kept, links, [*terms, *found]) if x.span.kind == "term"]
 
     def find_spans(self, text: str, found: list[Match], terms: Sequence[Match] = ()) -> list[Match]:
         """Adds the matches of `keep`, and the given terms, to the spans that were `found`."""

@@ -9,21 +9,24 @@ import sentencex
 
 from seq2rnn.text.languages import base_language
 from seq2rnn.text.markup import EMOJI
+from seq2rnn.text.patterns import FOOTNOTE
 from seq2rnn.text.spans import Match
 
 Fits = Callable[[str], bool]
 
 _CHINESE_OR_JAPANESE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
 _INSIDE_SPAN = "\u034f"  # It combines with the letter before it, so no cut comes between them.
-_MAY_END = regex.compile(r"[\p{Sentence_Terminal};][^\w\p{Sentence_Terminal};]*+\w")
+_MAY_END = regex.compile(r"[\p{Sentence_Terminal};…][^\w\p{Sentence_Terminal};…]*+\w")
 _MAY_END_IN_ASCII = re.compile(r"[.!?;][^\w.!?;]*+\w")
 # The library never cuts between quotes or brackets, but the model would drop sentences there too.
 _TRANSPARENT = regex.compile(rf"""{EMOJI}|["*_\p{{Pi}}\p{{Pf}}\p{{Ps}}\p{{Pe}}]|\B'|'\B""")
 # What still belongs to a sentence after its last mark. In German, “ and « close a quotation.
 _CLOSERS = regex.compile(
-    rf"""(?:["'*_\p{{Pf}}\p{{Pe}}]|[“«](?!\w)|\s*+</[^<>]*+>|\s*+(?:{EMOJI})|\s»(?!\S))*+"""
+    rf"""(?:["'*_\p{{Pf}}\p{{Pe}}]|[“«](?!\w)|\s*+</[^<>]*+>|{FOOTNOTE}|\s*+(?:{EMOJI})|\s»(?!\S))*+"""
 )
-_DOT_IN_A_NAME = re.compile(r"(?<![^ /])\.\S")  # As in .NET.
+# The library takes neither for an end: an ellipsis of one character, and "no." before a word.
+_MISSED_END = regex.compile(r"(?:…|\b[Nn]o\.)(?= ++\p{Lu})")
+_NO_END = re.compile(r"(?<![^ /])\.\S|!\[")  # As in .NET, and in Markdown's images.
 _LAST_WORD = regex.compile(r"(?r)(\p{L}{1,20})\.")
 # With few words before it, a dot between two words is more likely in a name, such as user.email.
 _NO_SPACE = regex.compile(r"(?<=(?:\S{1,30} ){3})(\p{Ll}{3,20})\.(?=(\p{Ll}{2,20}) )")
@@ -69,6 +72,7 @@ def split(
         return [text]
     masked = _masked(text, spans, _mask_for_rules)
     masked = _TRANSPARENT.sub(lambda match: " " * len(match[0]), masked)
+    masked = _MISSED_END.sub(lambda match: ".".rjust(len(match[0]), "x"), masked)
     inside = {offset for start, end, _ in spans for offset in range(start + 1, end)}
     cuts, found = [0], sentencex.get_sentence_boundaries(base_language(language), masked)
     for sentence, following in pairwise(x for x in found if x["text"].strip()):
@@ -77,8 +81,8 @@ def split(
         last_word = _LAST_WORD.match(text, 0, end)
         is_abbreviation = first.isdecimal() and last_word and not is_word(last_word[1])
         is_quotation = first.islower() and cut > end  # "Stop!" she cried.
-        is_dotted = _DOT_IN_A_NAME.match(text, end - 1)
-        if not (is_abbreviation or is_quotation or is_dotted or cut in inside):
+        is_inside = cut in inside or _NO_END.match(text, end - 1)
+        if not (is_abbreviation or is_quotation or is_inside):
             cuts.append(cut)
     # The library also misses a full stop with no space after it, before a word in lower case.
     cuts += [x.end() for x in _NO_SPACE.finditer(masked) if is_word(x[1]) and is_word(x[2])]
@@ -124,7 +128,7 @@ def _masked(text: str, spans: Sequence[Match], mask: Callable[[str], str]) -> st
 
 def _mask_for_rules(span: str) -> str:
     """The rules look through a tag, see a number as it is, and take any other span for a name."""
-    if span[0] == "<" and span.count("<") == 1:
+    if span[0] == "<" and (span.count("<") == 1 or re.fullmatch(FOOTNOTE, span)):
         return " " * len(span)
     return span if span.isdecimal() else ("0" if span[0].isdecimal() else "A").ljust(len(span), "o")
 

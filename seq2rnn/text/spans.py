@@ -4,6 +4,7 @@ Each span is swapped for a slot, a single piece that the model has learned to ca
 eight slots. The ninth span has the first slot again, and so on.
 """
 
+import html
 import re
 from bisect import bisect_left, bisect_right
 from collections import deque
@@ -20,7 +21,7 @@ _MANY_SPANS = 4
 _LIST_CONNECTOR = re.compile("[ ,;/|+=-]{0,3}")
 _SLOT = re.compile(f"[{SLOTS}]")
 _AFTER_THE_END = re.compile(patterns.AFTER_THE_END)
-_UNNUMBERED = re.compile(rf"%{patterns.PRINTF}(?:%%)?|\{{(?:[:!][^{{}}]*)?\}}")
+_UNNUMBERED = re.compile(rf"%{patterns.PRINTF}(?![A-Za-wyz])|\{{(?:[:!][^{{}}]*)?\}}")
 _PERCENTAGE = re.compile(rf"(?<=[\d{GAP}])%[^\W\dsd]{{2}}")  # German has 100%ig.
 _NOT_GAPS = re.compile(f"[^{GAP}]+")
 _TAG = re.compile(patterns.TAG, re.ASCII)
@@ -141,7 +142,8 @@ def from_slots(output: Segment, source: Segment) -> Segment:
     edits, order = [], []
     for slot in _SLOT.finditer(output.text, 0, late.end(1) if late else len(output.text)):
         placed = bool(waiting[slot[0]])
-        order += [waiting[slot[0]].popleft()] if placed else []
+        if placed:
+            order.append(waiting[slot[0]].popleft())
         edits.append(Edit(*slot.span(), GAP * placed))
     if late:
         edits.append(Edit(late.end(1), late.end(), ""))
@@ -156,9 +158,9 @@ def from_slots(output: Segment, source: Segment) -> Segment:
 
 def _in_source_order(spans: list[Span], source: tuple[Span, ...]) -> tuple[Span, ...]:
     """Unnumbered placeholders are filled by position, and tags and blocks nest. None may swap."""
-    for pattern in (_UNNUMBERED, _TAG, _TEMPLATE_BLOCK):
-        ordered = iter([span for span in source if pattern.fullmatch(span.text)])
-        spans = [next(ordered) if pattern.fullmatch(span.text) else span for span in spans]
+    for keeps_order in (is_unnumbered, is_tag, lambda span: _TEMPLATE_BLOCK.fullmatch(span.text)):
+        ordered = iter([span for span in source if keeps_order(span)])
+        spans = [next(ordered) if keeps_order(span) else span for span in spans]
     return tuple(spans)
 
 
@@ -168,7 +170,15 @@ def separate(output: Segment, source: Segment) -> Segment:
         return output
     usual = {(left, right) for _, left, right in _joints(source)}
     offsets = {n for n, left, right in _joints(output) if (left, right) not in usual}
-    return output.edited([Edit(n, n, " ") for n in sorted(offsets)])
+    output = output.edited([Edit(n, n, " ") for n in sorted(offsets)])
+    return output if _spaces_beside_spaces(source) else output.edited(_spaces_beside_spaces(output))
+
+
+def _spaces_beside_spaces(segment: Segment) -> list[Edit]:
+    """The edits that remove each space beside an entity such as &nbsp;."""
+    entities = (n for n, x in segment.gaps().items() if html.unescape(x.text).isspace())
+    beside = {n for offset in entities for n in (offset - 1, offset + 1)}
+    return [Edit(n, n + 1, "") for n in sorted(beside) if segment.text[n : n + 1] == " "]
 
 
 def _joints(segment: Segment) -> Iterator[tuple[int, str, str]]:
@@ -195,7 +205,8 @@ def is_tag(span: Span) -> bool:
 
 
 def is_unnumbered(span: Span) -> bool:
-    return bool(_UNNUMBERED.fullmatch(span.text))
+    """Whether it is or holds a placeholder that is filled by its position."""
+    return bool(_UNNUMBERED.search(span.text)) and not is_tag(span)
 
 
 def is_code(text: str) -> bool:

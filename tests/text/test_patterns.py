@@ -23,7 +23,7 @@ def marked(text, kinds=KINDS):
         '"«www.example.de»", or «example.com/7»! At «bbc.co.uk/news» or «youtu.be/dQw4».',
         "Write to «1a.b+c@mail.example.org», '«o'brien@example.ie»' or «sftp://h.vn/Việt»",
         "请看«http://example.org/a»和«42»号«%s»个«@张三»。",
-        "«%s» «%d»x«%d» «%(name)s» «%1$s» «%-5.2f» «%lld» «%@» «%1» «%PATH%» «%<n>d» «%{n}» «%%»",
+        "«%s» «%dx%d» «%(name)s» «%1$s» «%-5.2f» «%lld» «%@» «%1» «%PATH%» «%<n>d» «%{n}» «%%»",
         "«{0}» «{}» «{x:.1f}» «${x}» «{{x}}» «{{{x}}}» «{{ a | b }}» «{n, number}» «{% if a %}»",
         "«[X7X]» «$USER» «$(var)» «$t(key)» «[[x]]» «:attribute» «#{x}» «\\n»",
         """«<b>»a«</b>» «<a href="x>y" b='c'>» «<x id="1"/>» «<0>» «&amp;»""",
