@@ -52,7 +52,10 @@ def join(
     texts = defaultdict[int, str](str)
     for layout, sentences, number in paragraphs:
         own = list(islice(translations, len(sentences)))
-        texts[number] += layout + join_sentences([sentence.text for sentence in own])
+        text = join_sentences([sentence.text for sentence in own])
+        if own and number < paragraphs[-1].part and not sentences[-1].original.endswith("."):
+            text = text.removesuffix(".")  # A model of whole sentences ends ICU's branches too.
+        texts[number] += layout + text
         parts += own
     pieces = [piece for part in parts for piece in part.pieces]
     log_probability = sum(part.score * len(part.pieces) ** length_penalty for part in parts)

@@ -18,14 +18,14 @@ UNREADABLE = frozenset({"wrong_script", "wrong_language"})
 
 _MIN_WORDS_TO_JUDGE = 4
 # A loop is three copies of a word, two of a phrase, three of a syllable or more of a letter or two.
-# German "die, die die" is none.
+# So is a doubled ! or ?. German "die, die die" is none.
 _LOOP = re.compile(
     r"(?<!\w)(\S{1,40}?)(?:(?: \1(?!\w)){2,}|(?:[,;] ?\1(?!\w)){2,})"
     r"|(?<!\S)(\S{1,40}(?: \S{1,40}){1,15}?)(?:,? \2(?!\w))+"
-    r"|(\S)\3{5,}|(\S\S)\4{3,}|(\S.{2,30}?)\5{2,}",
+    r"|(\S)\3{5,}|(\S\S)\4{3,}|(\S.{2,30}?)\5{2,}|([!?])\6+",
     re.IGNORECASE,
 )
-_MANY_MARKS = re.compile(rf"[^\w{SLOTS}]{{8,}}")
+_MANY_MARKS = re.compile(rf"[^\w{SLOTS}]{{8,}}|[!?]+")
 
 
 def cut_loops(output: Segment, source: Segment) -> Segment:

@@ -11,6 +11,7 @@ LINE = "The dog sees the red ball."
         ("I see the red ball the red ball.", "I see the red ball."),
         ("I see a 'dog+ 'dog+ 'dog+", "I see a 'dog+"),
         ("I see a dog..........", "I see a dog."),
+        ("I see a dog!!", "I see a dog!"),
         ("I see a fieldfieldfield.", "I see a field."),
     ],
 )

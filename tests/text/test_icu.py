@@ -39,3 +39,8 @@ def test_a_memory_entry_with_a_placeholder_takes_the_message(stand_in):
     memory = {"I see {0} too.": "Auch {0} sehe ich."}
     [text] = stand_in().translate([f"I see {FILES} too."], memory=memory)
     assert text == f"Auch {FILES} sehe ich."
+
+
+def test_a_branch_gains_no_full_stop(says):
+    line = "{n, plural, one {a dog} other {The dogs.}}"
+    assert says("A cat.", line).text == "{n, plural, one {A cat} other {A cat.}}"
