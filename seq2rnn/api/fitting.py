@@ -19,8 +19,12 @@ from seq2rnn.corpus.loading import Corpus, load_corpus
 from seq2rnn.corpus.summary import short_summary
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.cluster import Cluster
+from seq2rnn.hardware.process import require_tensorflow
+from seq2rnn.inference.predictor import Predictor
 from seq2rnn.io.atomic import write_lines, write_text
 from seq2rnn.messages import log
+from seq2rnn.storage.graphs import read_graphs
+from seq2rnn.storage.model_folder import read_model
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.training.objective import Callback
@@ -46,6 +50,7 @@ def fit(
     Returns:
         The run's folder.
     """
+    require_tensorflow("Training")
     started, callbacks = time.monotonic(), _checked_callbacks(callbacks)
     checked = read_config(config, overrides)
     hardware = Hardware(device, threads, Cluster.from_environment())
@@ -60,8 +65,11 @@ def fit(
         return run.folder
     with run.locked():
         trained = _train(run, checked, corpus, hardware, started, callbacks)
-        if trained or not run.report.exists() or (corpus.test and not run.test_scores.exists()):
+        lacks_scores = corpus.test and not run.test_scores.exists()
+        if trained or lacks_scores or not run.report.exists():
             _conclude(run, corpus, hardware)
+        elif checked.task == "translate" and not read_graphs(run.model, *read_model(run.model)):
+            _store_graphs(run, _load(run, hardware))
     return run.folder
 
 
@@ -113,9 +121,23 @@ def _train(
     return True
 
 
+def _load(run: Run, hardware: Hardware) -> Predictor:
+    return load(
+        run.model, device=hardware.device_name, threads=hardware.threads, engine="tensorflow"
+    )
+
+
+def _store_graphs(run: Run, predictor: Predictor) -> None:
+    from seq2rnn.api.graphs import store_graphs
+
+    store_graphs(run.model, predictor.spec, predictor.backend.model)
+
+
 def _conclude(run: Run, corpus: Corpus, hardware: Hardware) -> None:
     """Scores the best model on the test split, unless that is done, and writes the report."""
-    predictor = load(run.model, device=hardware.device_name, threads=hardware.threads)
+    predictor = _load(run, hardware)
+    if corpus.kind.task == "translate":
+        _store_graphs(run, predictor)
     if corpus.test and not run.test_scores.exists():
         log.info("Scoring the test split.")
         outputs, scores = predictor.evaluate_split(corpus.test)

@@ -18,12 +18,12 @@ class Hypothesis(NamedTuple):
 
 
 class Backend(Protocol):
-    model: Any
-    """The `keras.Model` whose results the backend computes."""
-    device: Any
-    """The `Device` that holds that model."""
     weights_may_change: bool
     """If it is set, nothing that was computed from the weights in an earlier call is trusted."""
+
+    @property
+    def model(self) -> Any:
+        """The `keras.Model` whose results the backend computes."""
 
 
 class TranslationBackend(Backend, Protocol):

@@ -45,6 +45,8 @@ def evaluate(
     margin: options.Margin = SEARCH.margin,
     as_json: options.Json = False,
     encoding: options.Encoding = None,
+    engine: options.Engine = "auto",
+    int8: options.Int8 = False,
     device: options.Device = None,
     threads: options.Threads = None,
     verbose: options.Verbose = False,
@@ -57,7 +59,7 @@ def evaluate(
     from seq2rnn.inference.results import evaluate_results
 
     search = SearchOptions.checked(beam=beam, length_penalty=length_penalty, margin=margin)
-    runtime = options.Runtime(device, threads, verbose, cells)
+    runtime = options.Runtime(device, threads, verbose, cells, engine, int8)
     given = {"glossary": glossary, "memory": memory, "keep": keep}
     if model and (task := options.task_of(model)).command != "translate":
         options.refuse_translation_options(
@@ -96,6 +98,8 @@ def score(
     target: Annotated[str, Option(help="Their translations.")],
     as_json: options.Json = False,
     encoding: options.Encoding = None,
+    engine: options.Engine = "auto",
+    int8: options.Int8 = False,
     device: options.Device = None,
     threads: options.Threads = None,
     verbose: options.Verbose = False,
@@ -104,7 +108,7 @@ def score(
     """Print each target's teacher-forced log-probability, in nats."""
     pairs = list(zip(*read_aligned([source, target], encoding), strict=True))
     options.require_command(model, "translate")
-    translator = options.Runtime(device, threads, verbose, cells).load(model)
+    translator = options.Runtime(device, threads, verbose, cells, engine, int8).load(model)
     chunks = in_bursts(pairs)
     if not sys.stdout.isatty():
         chunks = progress.count_lines("Scoring", chunks, len(pairs))

@@ -1,4 +1,4 @@
-"""`export`: a model for TensorFlow alone."""
+"""`export`: a model to serve with TensorFlow alone, or to hand on without it."""
 
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +14,10 @@ def export(
     model: options.Model,
     folder: Annotated[Path, Argument(metavar="FOLDER", help="Where to write it.")],
     ids: Annotated[bool, Option("--ids", help="From ids to ids, with core ops only.")] = False,
+    onnx: Annotated[
+        bool, Option("--onnx", help="A folder for ONNX Runtime, with a model card.")
+    ] = False,
+    int8: Annotated[bool, Option("--int8", help="With --onnx, weights in 8 bits.")] = False,
     others: options.Others = None,
     beam: options.Beam = SEARCH.beam,
     length_penalty: options.LengthPenalty = SEARCH.length_penalty,
@@ -22,10 +26,12 @@ def export(
     verbose: options.Verbose = False,
     cells: options.Cells = None,
 ) -> None:
-    """Write a SavedModel that takes raw text."""
+    """Write a SavedModel that takes raw text, or a folder that needs no TensorFlow."""
     search = SearchOptions.checked(beam=beam, length_penalty=length_penalty, margin=margin)
     if options.task_of(model).command != "translate":
         options.refuse_translation_options(model, search)
     predictor = options.Runtime(device, None, verbose, cells).load(model, others)
-    predictor.export(folder, ids=ids, **search.model_dump(exclude_defaults=True))
-    log.info(f"Wrote a SavedModel to {folder}.")
+    predictor.export(
+        folder, ids=ids, onnx=onnx, int8=int8, **search.model_dump(exclude_defaults=True)
+    )
+    log.info(f"Wrote {'a model for ONNX Runtime' if onnx else 'a SavedModel'} to {folder}.")

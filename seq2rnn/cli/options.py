@@ -2,7 +2,7 @@
 
 import runpy
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from typer import Argument, Option
 
@@ -54,10 +54,17 @@ Keep = Annotated[list[str] | None, Option(metavar="REGEX", help="Text to copy. R
 
 Json = Annotated[bool, Option("--json", help="Print JSON, with more detail.")]
 Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not UTF-8.")]
-Device = Annotated[str | None, Option(help="cpu, gpu, or a list of gpu:N. By default any GPUs.")]
+Device = Annotated[
+    str | None, Option(help="cpu, gpu, or a list of gpu:N. On TensorFlow, by default any GPUs.")
+]
 Threads = Annotated[
     int | None, Option(min=1, max=MAX_THREADS, help="CPU threads. By default one for each core.")
 ]
+Engine = Annotated[
+    Literal["auto", "tensorflow", "onnx"],
+    Option(help="What runs the model. auto takes ONNX Runtime if the model has its graphs."),
+]
+Int8 = Annotated[bool, Option("--int8", help="Multiply in 8 bits, on ONNX Runtime. It is faster.")]
 Verbose = Annotated[bool, Option("--verbose", help="Show TensorFlow's own messages.")]
 Cells = Annotated[
     list[Path] | None,
@@ -79,6 +86,8 @@ def task_of(model: Path) -> "Task":
 
 def require_command(model: Path, command: str) -> None:
     """Refuses a model that another command is for."""
+    if metadata_of(model).task == command:  # This saves a translator importing the other tasks.
+        return
     if (task := task_of(model)).command != command:
         raise UserError(
             f"{model} is a {task.model_name}. Use `seq2rnn {task.command}` with this model."
@@ -119,6 +128,8 @@ class Runtime(NamedTuple):
     threads: int | None
     verbose: bool
     cells: list[Path] | None
+    engine: str = "tensorflow"
+    int8: bool = False
 
     def start(self) -> None:
         tune_process(self.threads, self.verbose)
@@ -128,4 +139,11 @@ class Runtime(NamedTuple):
         from seq2rnn.api.loading import load
 
         self.start()
-        return load(model, *others or [], device=self.device, threads=self.threads)
+        return load(
+            model,
+            *others or [],
+            device=self.device,
+            threads=self.threads,
+            engine=self.engine,
+            int8=self.int8,
+        )

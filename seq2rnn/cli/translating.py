@@ -43,6 +43,8 @@ def translate(
     seed: options.Seed = SEARCH.seed,
     as_json: options.Json = False,
     encoding: options.Encoding = None,
+    engine: options.Engine = "auto",
+    int8: options.Int8 = False,
     device: options.Device = None,
     threads: options.Threads = None,
     verbose: options.Verbose = False,
@@ -65,7 +67,7 @@ def translate(
     if attention:
         _check_page(attention, model, job)
     resources = options.resources_for(model, glossary, memory, keep)
-    translator = options.Runtime(device, threads, verbose, cells).load(model, others)
+    translator = options.Runtime(device, threads, verbose, cells, engine, int8).load(model, others)
     mapped: list[tuple[str, Translation]] = []
     tally = WarningTally()
 

@@ -1,5 +1,6 @@
 """The options of a search, which `translate`, `evaluate` and `export` share, and of `generate`."""
 
+import math
 from typing import Any, ClassVar, Self
 
 from pydantic import Field, ValidationError
@@ -53,6 +54,14 @@ class SearchOptions(_SamplingOptions):
     """Drop hypotheses this many nats behind the best; 0 drops none, and so does an n-best list."""
     sample: bool = False
     """Draw translations at random, in place of searching for the best."""
+
+    @property
+    def effective_beam(self) -> int:
+        return max(self.beam, self.n_best)
+
+    @property
+    def effective_margin(self) -> float:
+        return self.margin if self.margin and self.n_best == 1 else math.inf
 
     @classmethod
     def checked(cls, **options: Any) -> Self:

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, cached_property
 from typing import Any, TypeVar
@@ -10,13 +9,13 @@ from typing import Any, TypeVar
 import tensorflow as tf
 
 from seq2rnn.errors import UserError
-from seq2rnn.hardware.process import MAX_THREADS, available_cores
+from seq2rnn.hardware.threads import ThreadPool, thread_count
 
 T = TypeVar("T")
 _BRANCHES = {"If", "StatelessIf", "Case", "StatelessCase"}
 
 
-class Device:
+class Device(ThreadPool):
     """A GPU, or the CPU with a pool of threads. Only training can use several devices.
 
     Args:
@@ -26,12 +25,9 @@ class Device:
 
     def __init__(self, name: str | None = None, threads: int | None = None) -> None:
         self.names = _find((name or "auto").lower())
-        if threads is not None and not 1 <= threads <= MAX_THREADS:
-            raise UserError(f"`threads` is {threads}, but must be from 1 to {MAX_THREADS}.")
-        self.name = self.names[0]
-        self.cores = (threads or available_cores()) if self.name == "cpu" else None
-        self.threads = self.cores or 1
-        self._pool = ThreadPoolExecutor(self.threads)
+        self.name, cores = self.names[0], thread_count(threads)
+        self.cores = cores if self.name == "cpu" else None
+        super().__init__(self.cores or 1)
 
     def __str__(self) -> str:
         if self.name != "cpu":
@@ -89,10 +85,6 @@ class Device:
                 return traced(*tf.nest.map_structure(_tensor, list(arguments), list(signature)))
 
         return call
-
-    def map(self, function: Callable[[Any], T], items: Sequence[Any]) -> Iterator[T]:
-        """Applies the function on all threads at once, and yields the results in order."""
-        return (self._pool.map if min(len(items), self.threads) > 1 else map)(function, items)
 
 
 def _has_branches(graph: tf.Graph) -> bool:

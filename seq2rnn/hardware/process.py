@@ -9,6 +9,7 @@ import os
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 from seq2rnn.errors import UserError
@@ -57,8 +58,17 @@ def release_memory() -> None:
         ctypes.CDLL(None).malloc_trim(0)
 
 
+def require_tensorflow(purpose: str) -> None:
+    if not find_spec("tensorflow"):
+        raise UserError(
+            f"{purpose} needs TensorFlow, which the light install lacks. Install all of seq2rnn "
+            "with `pip install .` in its clone."
+        )
+
+
 def import_tensorflow() -> None:
     """Imports TensorFlow and looks for devices, without the messages that both would print."""
+    require_tensorflow("This")
     with quietly():
         import keras
         import tensorflow as tf

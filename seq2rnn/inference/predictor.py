@@ -17,10 +17,12 @@ class Predictor(Generic[B]):
     """A trained model, ready for use. `seq2rnn.load` makes one.
 
     Args:
-        exporter: writes a SavedModel, given the spec, the model and the arguments of `export`.
+        exporter: writes an export, given the spec, the model and the arguments of `export`.
     """
 
-    def __init__(self, spec: ModelSpec, backend: B, exporter: Callable[..., None]) -> None:
+    def __init__(
+        self, spec: ModelSpec, backend: B, exporter: Callable[..., None] | None = None
+    ) -> None:
         self.spec, self.backend, self._exporter = spec, backend, exporter
 
     @property
@@ -30,7 +32,11 @@ class Predictor(Generic[B]):
         return self.backend.model
 
     def export(self, folder: str | Path, *, ids: bool = False, **options: Any) -> None:
-        """Writes a SavedModel that takes text, or with `ids` one that needs only core ops."""
+        """Writes a SavedModel that takes text, or with `ids` one that needs only core ops.
+
+        With `onnx=True`, a translator writes a folder for ONNX Runtime instead.
+        """
+        assert self._exporter, "only a predictor that `load` made can be exported"
         self._exporter(self.spec, self.backend.model, folder, ids=ids, **options)
 
     def evaluate_split(self, pairs: Sequence[Pair]) -> tuple[list[str], Scores]:

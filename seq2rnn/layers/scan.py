@@ -35,6 +35,11 @@ def scan(
         window: truncated backpropagation through time (Williams and Peng 1990). Each time this
             many unmasked steps have passed, the state keeps its value but its gradient is cut.
     """
+    if reverse:
+        inputs, mask = tf.nest.map_structure(_reverse_time, (inputs, mask))
+        results, state = scan(step, inputs, state, outputs=outputs, mask=mask, window=window)
+        return tuple(map(_reverse_time, results)), state
+
     # Only inside the loop is time the first axis, so that each step's slice is contiguous.
     inputs = tf.nest.map_structure(_swap_batch_and_time, inputs)
     mask = None if mask is None else _swap_batch_and_time(mask)
@@ -43,13 +48,12 @@ def scan(
     window_starts = None
     if window:
         counted = tf.ones([time, tf.shape(tf.nest.flatten(state)[0])[0]]) if mask is None else mask
-        taken = tf.cumsum(tf.cast(counted, tf.int32), exclusive=True, reverse=reverse)
+        taken = tf.cumsum(tf.cast(counted, tf.int32), exclusive=True)
         window_starts = (taken > 0) & tf.equal(taken % window, 0)  # [time, batch]
     if (recorded := _recorded_loops.get(None)) is not None:
         recorded.append([])
 
-    def body(count: tf.Tensor, state: S, written: tuple) -> tuple[tf.Tensor, S, tuple]:
-        t = time - 1 - count if reverse else count
+    def body(t: tf.Tensor, state: S, written: tuple) -> tuple[tf.Tensor, S, tuple]:
         if recorded:  # The copy gets only the gradient of this step and of later ones.
             recorded[-1].append(state := tf.nest.map_structure(tf.identity, state))
         given = state
@@ -61,7 +65,7 @@ def scan(
         if mask is not None:
             stepped = _select_rows(tf.gather(mask, t), stepped, state)
         written = tuple(array.write(t, x) for array, x in zip(written, values, strict=True))
-        return count + 1, stepped, written
+        return t + 1, stepped, written
 
     empty = tuple(tf.TensorArray(dtype, time) for dtype in outputs)
     _, state, written = tf.while_loop(
@@ -71,6 +75,10 @@ def scan(
         maximum_iterations=time,  # XLA needs the count in this form.
     )
     return tuple(_swap_batch_and_time(array.stack()) for array in written), state
+
+
+def _reverse_time(x: tf.Tensor | None) -> tf.Tensor | None:
+    return None if x is None else tf.reverse(x, [1])
 
 
 def _swap_batch_and_time(x: tf.Tensor) -> tf.Tensor:

@@ -7,8 +7,8 @@ MAX_CHARACTERS = 80
 MAX_ITEMS = 20
 
 
-def excerpt(text: str) -> str:
-    return repr(text if len(text) <= MAX_CHARACTERS else text[:MAX_CHARACTERS] + "...")
+def excerpt(text: str, most: int = MAX_CHARACTERS) -> str:
+    return repr(text if len(text) <= most else text[:most] + "...")
 
 
 def listing(items: Collection[str]) -> str:

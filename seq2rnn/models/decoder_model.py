@@ -13,7 +13,7 @@ from seq2rnn.layers.scan import scan
 from seq2rnn.models.base import Model
 from seq2rnn.models.decoder import Decoder, DecoderOutput, DecoderState, EncodedSource
 from seq2rnn.models.embedding import embed
-from seq2rnn.models.shortlist import Shortlist
+from seq2rnn.search.shortlist import Shortlist
 from seq2rnn.search.step import take_rows
 
 
@@ -78,12 +78,13 @@ class DecoderModel(Model):
 
     def decode_step(
         self, previous: tf.Tensor, state: DecoderState, source: EncodedSource, tables: LookupTables
-    ) -> tuple[tf.Tensor, DecoderState]:
-        """Free running: from the previous pieces [rows] to the shortlist's logits."""
+    ) -> tuple[tf.Tensor, tf.Tensor, DecoderState]:
+        """Free running: from the previous pieces [rows] to the shortlist's logits and attention."""
         embedded, projected = take_rows((tables.embedded, tables.projected), previous)
         output, state = self.decoder.step(projected, state, source.memory)
         readout = self.decoder.read_out(output, embedded, source, NO_DROPOUT)
-        return tf.nn.bias_add(readout @ tables.output_kernel, tables.output_bias), state
+        logits = tf.nn.bias_add(readout @ tables.output_kernel, tables.output_bias)
+        return logits, output.attention, state
 
     def lookup_tables(self) -> LookupTables:
         embedded = self.target_embedding.call(tf.range(self.shortlist.vocab))

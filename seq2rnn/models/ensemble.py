@@ -3,12 +3,11 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import keras
-import numpy as np
 import tensorflow as tf
 
 from seq2rnn.models.padded_batch import PaddedBatch
-from seq2rnn.models.shortlist import Shortlist
 from seq2rnn.models.translation import ScoredBatch, TranslationModel
+from seq2rnn.search.shortlist import Shortlist
 from seq2rnn.search.step import Step
 
 
@@ -19,9 +18,7 @@ class Ensemble(keras.Model):
     def __init__(self, members: Sequence[TranslationModel], name: str | None = None) -> None:
         super().__init__(name=name, dtype="float32")
         self.members = list(members)
-        first = members[0].shortlist
-        ids = np.concatenate([member.shortlist.ids for member in members])
-        self.shortlist = Shortlist(ids.tolist(), first.vocab, first.unknown_id)
+        self.shortlist = Shortlist.union([member.shortlist for member in members])
         self.end_id = members[0].end_id
         self.built = True
 
@@ -57,12 +54,11 @@ class Ensemble(keras.Model):
 
     def _on_shared_shortlist(self, member: TranslationModel, logits: tf.Tensor) -> tf.Tensor:
         """A member's log-probabilities, for the columns of the ensemble's shortlist."""
-        own, ids = member.shortlist, self.shortlist.ids
         log_probabilities = tf.nn.log_softmax(logits)
-        if len(own.ids) == len(ids):
+        if len(member.shortlist.ids) == len(self.shortlist.ids):
             return log_probabilities
-        shares = own.log_share[ids] - self.shortlist.log_share[ids]
-        return tf.gather(log_probabilities, own.column[ids], axis=1) + shares
+        columns, shares = member.shortlist.widened(self.shortlist)
+        return tf.gather(log_probabilities, columns, axis=1) + shares
 
 
 def _log_mean_exp(terms: list[tf.Tensor]) -> tf.Tensor:

@@ -91,7 +91,10 @@ class TranslationModel(DecoderModel):
         encoded, state = self.encode(source, NO_DROPOUT)
 
         def step(previous: tf.Tensor, sentence: tf.Tensor, state: DecoderState) -> tuple:
-            return self.decode_step(previous, state, take_rows(encoded, sentence), tables)
+            logits, _, state = self.decode_step(
+                previous, state, take_rows(encoded, sentence), tables
+            )
+            return logits, state
 
         return step, state
 

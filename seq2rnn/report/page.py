@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def write_report(run: Run, predictor: "Predictor | None") -> None:
-    """Before a run has a model, its report has only the curves."""
+    """Before a run has a model, its report has only the curves. The model runs on TensorFlow."""
     from seq2rnn.report.charts import training_charts
 
     records, dev = run.records(), run.dev.read()

@@ -13,7 +13,8 @@ from seq2rnn.io.atomic import replacing
 FORMAT_VERSION = 2
 """Covers model folders and checkpoints: their files, headers and the names of their weights.
 
-Version 2 added `source_text` to a model's metadata, and allows a cell that is not built in.
+Version 2 added `source_text` to a model's metadata, and allows a cell that is not built in, and
+weights in 8 bits.
 """
 
 Arrays = dict[str, np.ndarray]

@@ -18,6 +18,7 @@ from seq2rnn.storage.arrays import (
     read_arrays,
     write_arrays,
 )
+from seq2rnn.storage.quantisation import dequantise
 from seq2rnn.text.languages import base_language
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
@@ -88,7 +89,7 @@ def read_model(folder: Path) -> tuple[ModelSpec, Arrays]:
 
 
 def read_weights(folder: Path) -> Arrays:
-    return read_arrays(_present(folder / WEIGHTS))[1]
+    return dequantise(read_arrays(_present(folder / WEIGHTS))[1])
 
 
 def read_spec(folder: Path) -> ModelSpec:

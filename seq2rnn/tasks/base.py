@@ -18,6 +18,7 @@ from seq2rnn.config.schema import Config, DataConfig
 from seq2rnn.corpus.examples import Examples
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.errors import UserError
 from seq2rnn.inference.predictor import Predictor
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.profile import TextProfile
@@ -107,4 +108,6 @@ class Task(ABC):
     ) -> None:
         from seq2rnn.export.saved_model import write_saved_model
 
+        if options.pop("onnx", False) | options.pop("int8", False):
+            raise UserError(f"ONNX Runtime runs only translation models, not a {self.model_name}.")
         write_saved_model(self.make_export_module(spec, model, **options), folder, ids=ids)

@@ -30,7 +30,7 @@ class Resources(NamedTuple):
         """The glossary's terms, except those inside longer terms or inside the spans `found`."""
         terms = self.glossary.find(text) if self.glossary else ()
         kept = widen(self._find_kept(text), found, text)
-        links = (Match(*x.span(), Span(x[0])) for x in _LINK_ADDRESS.finditer(text))
+        links = (Match(x.start(), x.end(), Span(x[0])) for x in _LINK_ADDRESS.finditer(text))
         return [x for x in select(kept, links, [*terms, *found]) if x.span.kind == "term"]
 
     def find_spans(self, text: str, found: list[Match], terms: Sequence[Match] = ()) -> list[Match]:

@@ -15,6 +15,7 @@ from benchmarking.processes import Finished, run
 from seq2rnn.api.configuration import read_config
 from seq2rnn.corpus.loading import load_corpus
 from seq2rnn.tasks.translation import Translation
+from seq2rnn.text.tokenizer import Tokenizer
 
 CONFIG = Path(__file__).parents[2] / "configs" / "benchmark.yaml"
 PYMARIAN = "pymarian==1.12.42"
@@ -55,18 +56,24 @@ class Marian:
     timed_steps = 40
 
     def __init__(self, work: Path, threads: int, tokenizer: Path) -> None:
-        self.work, self.folder, self.threads = work, work / self.name, threads
+        self.folder, self.threads = work / self.name, threads
         self.python = work / "marian-venv" / "bin" / "python"
         self.weights, self.tokenizer = self.folder / "model.npz", tokenizer
 
     def install(self) -> None:
-        if not self.python.exists():
-            run([sys.executable, "-m", "venv", self.python.parents[1]])
-        run([self.python, "-m", "pip", "install", "--quiet", PYMARIAN])
+        install(self.python, PYMARIAN)
+
+    def shape(self) -> str:
+        """The flags that describe the model, and how fast it may learn."""
+        model = read_config(CONFIG).model
+        return f"""
+            --type s2s --dim-emb {model.embedding_size} --dim-rnn {model.hidden_size}
+            --layer-normalization --dropout-rnn 0.2 --dropout-src 0.05 --dropout-trg 0.05
+            --learn-rate 0.003 --lr-warmup 100
+        """
 
     def train(self, folder: Path, steps: int, seconds: float = math.inf) -> Training:
-        config = read_config(CONFIG)
-        model, vocab = config.model, config.tokenizer.vocab_size
+        config, vocab = read_config(CONFIG), Tokenizer(self.tokenizer.read_bytes()).size
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         shutil.copy(self.tokenizer, folder / "vocab.spm")
@@ -74,12 +81,10 @@ class Marian:
         for name, lines in zip(("source", "target"), sides, strict=True):
             (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
         flags = f"""
-            --type s2s --model {folder}/model.npz --train-sets {folder}/source {folder}/target
+            {self.shape()} --model {folder}/model.npz --train-sets {folder}/source {folder}/target
             --vocabs {folder}/vocab.spm {folder}/vocab.spm --dim-vocabs {vocab} {vocab}
-            --dim-emb {model.embedding_size} --dim-rnn {model.hidden_size} --tied-embeddings-all
-            --layer-normalization --dropout-rnn 0.2 --dropout-src 0.05 --dropout-trg 0.05
-            --label-smoothing 0.1 --cost-type ce-mean-words --maxi-batch 100 --maxi-batch-sort trg
-            --mini-batch-words {config.training.batch_tokens} --learn-rate 0.003 --lr-warmup 100
+            --tied-embeddings-all --label-smoothing 0.1 --cost-type ce-mean-words
+            --maxi-batch 100 --maxi-batch-sort trg --mini-batch-words {config.training.batch_tokens}
             --lr-decay-inv-sqrt 500 --optimizer-params 0.9 0.98 1e-9 --clip-norm 1 --seed 1
             --cpu-threads {self.threads} --workspace 1000 --disp-freq 10 --after-batches {steps}
         """
@@ -92,6 +97,28 @@ class Marian:
 
     def parameters(self) -> int:
         return sum(x.size for x in np.load(self.weights).values() if x.dtype == np.float32)
+
+
+class TransformerTiny(Marian):
+    """The published Multi30k model of our size (Wu et al. 2021), for CTranslate2 to run."""
+
+    name = "transformer"
+    steps = 2000
+
+    def shape(self) -> str:
+        return """
+            --type transformer --enc-depth 4 --dec-depth 4 --dim-emb 128 --transformer-dim-ffn 256
+            --transformer-heads 4 --transformer-ffn-activation relu --transformer-preprocess n
+            --transformer-postprocess da --transformer-postprocess-top n
+            --learn-rate 0.004 --lr-warmup 300
+        """
+
+
+def install(python: Path, *requirements: str) -> None:
+    """Makes the environment that this interpreter belongs to."""
+    if not python.exists():
+        run([sys.executable, "-m", "venv", python.parents[1]])
+    run([python, "-m", "pip", "install", "--quiet", *requirements])
 
 
 def decode(toolkit: Seq2rnn | Marian, sources: Sequence[str]) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 """A translation model's searches as graphs over ids. `translate` and exports run the same ones."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
 import tensorflow as tf
 
+from seq2rnn.backends.searching import max_length, slots_of
 from seq2rnn.config.options import SearchOptions
 from seq2rnn.layers.operations import forward_only
 from seq2rnn.models import Ensemble, TranslationModel
@@ -16,22 +16,16 @@ from seq2rnn.search.sampling import Sampler, sample
 from seq2rnn.search.step import Hypotheses, SearchProblem
 from seq2rnn.storage.model_folder import ModelSpec
 
-EXTRA_PIECES = 8
-"""An output may be twice as long as its source leads one to expect, and this much longer."""
-
 
 class SearchGraph:
     def __init__(self, spec: ModelSpec, model: TranslationModel | Ensemble) -> None:
         self.model, self.tokenizers = model, spec.tokenizers
-        self.length_factor = math.ceil(2 * spec.metadata.length_ratio - 0.5) or 1
+        self.length_ratio = spec.metadata.length_ratio
         self.tables = tf.nest.map_structure(tf.Variable, model.lookup_tables())
 
     def refresh(self) -> None:
         """Computes the look-up tables again, after the model's weights have changed."""
         tf.nest.map_structure(lambda x, new: x.assign(new), self.tables, self.model.lookup_tables())
-
-    def max_length(self, source_length: tf.Tensor | int) -> tf.Tensor | int:
-        return self.length_factor * source_length + EXTRA_PIECES
 
     def beam_search(self, source: PaddedBatch, beam: Beam) -> Hypotheses:
         return self._search(source, lambda problem: beam_search(problem, beam))
@@ -50,7 +44,7 @@ class SearchGraph:
             SearchProblem(
                 lambda column, *rest: step(tf.gather(shortlist.ids, column), *rest),
                 state,
-                self.max_length(source.length),
+                max_length(source.length, self.length_ratio),
                 self._constraints(source),
             )
         )
@@ -58,17 +52,13 @@ class SearchGraph:
 
     def _constraints(self, source: PaddedBatch) -> Constraints:
         """Only text may be written, and each slot just as often as the source has it."""
-        shortlist, (reader, writer) = self.model.shortlist, self.tokenizers
-        slots = [
-            x for x in zip(reader.slot_ids, writer.slot_ids, strict=False) if x[1] in shortlist.ids
-        ]
-        read, written = np.array(slots, np.int32).reshape(-1, 2).T
+        shortlist = self.model.shortlist
+        read, columns = slots_of(self.tokenizers, shortlist)
         counts = tf.reduce_sum(tf.cast(tf.equal(source.ids[:, :, None], read), tf.int32), 1)
         end = int(shortlist.column[self.model.end_id])
-        banned = np.isin(shortlist.ids, writer.non_text_ids)
-        return Constraints(end, banned, counts, shortlist.column[written].tolist())
+        banned = np.isin(shortlist.ids, self.tokenizers.target.non_text_ids)
+        return Constraints(end, banned, counts, columns.tolist())
 
 
 def beam_of(options: SearchOptions) -> Beam:
-    margin = options.margin if options.margin and options.n_best == 1 else math.inf
-    return Beam(max(options.beam, options.n_best), options.length_penalty, margin)
+    return Beam(options.effective_beam, options.length_penalty, options.effective_margin)

@@ -8,10 +8,10 @@ import tensorflow as tf
 
 from seq2rnn.backends.base import Hypothesis, Ids
 from seq2rnn.backends.batching import BATCH_PIECES, in_batches
+from seq2rnn.backends.searching import draw_uniforms, exactly, max_length
 from seq2rnn.backends.tensorflow.search_graph import SearchGraph, beam_of
 from seq2rnn.config.options import SearchOptions
 from seq2rnn.corpus.encoded import Encoded
-from seq2rnn.errors import UserError
 from seq2rnn.hardware.device import Device
 from seq2rnn.models import Ensemble, TranslationModel
 from seq2rnn.models.padded_batch import BATCH_SPEC, PaddedBatch
@@ -55,9 +55,8 @@ class TensorFlowTranslation:
 
         def run(rows: np.ndarray) -> list[Hypothesis]:
             batch = PaddedBatch(*source.padded(rows))
-            time = self.graph.max_length(int(batch.length.max()))
-            generators = (np.random.default_rng([options.seed, *keys[row]]) for row in rows)
-            uniforms = np.array([generator.random(time) for generator in generators], np.float32)
+            time = max_length(int(batch.length.max()), self.graph.length_ratio)
+            uniforms = draw_uniforms(options.seed, (keys[row] for row in rows), time)
             return [best for (best,) in _unpack(self._sample(batch, sampler, uniforms), 1)]
 
         return in_batches(self.device, run, source.lengths, BATCH_PIECES)
@@ -92,13 +91,8 @@ class TensorFlowTranslation:
 
 
 def _unpack(hypotheses: Hypotheses, n_best: int) -> list[list[Hypothesis]]:
-    """Exactly `n_best` results for each sentence. If a search found fewer, its last is repeated."""
     results = []
     for row in zip(*(np.asarray(x)[:, :n_best].tolist() for x in hypotheses), strict=True):
         found = [Hypothesis(ids[: n - 1], score) for ids, n, score in zip(*row, strict=True) if n]
-        if not found:
-            raise UserError(
-                "The model's scores are not finite: its training diverged. Train again."
-            )
-        results.append(found + found[-1:] * (n_best - len(found)))
+        results.append(exactly(n_best, found))
     return results

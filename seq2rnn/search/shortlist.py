@@ -21,3 +21,12 @@ class Shortlist:
         """[vocab]: each piece's column."""
         self.log_share = -np.log(np.bincount(self.column)[self.column], dtype=np.float32)
         """[vocab]: the log of each piece's share of its column's probability."""
+
+    @classmethod
+    def union(cls, shortlists: Sequence["Shortlist"]) -> "Shortlist":
+        ids = np.concatenate([shortlist.ids for shortlist in shortlists])
+        return cls(ids.tolist(), shortlists[0].vocab, shortlists[0].unknown_id)
+
+    def widened(self, wider: "Shortlist") -> tuple[np.ndarray, np.ndarray]:
+        """For each of a wider shortlist's columns, this one's column and the log of its share."""
+        return self.column[wider.ids], self.log_share[wider.ids] - wider.log_share[wider.ids]

@@ -1,0 +1,1 @@
+"""A translation model on ONNX Runtime. Only making its graphs needs TensorFlow."""

@@ -1,0 +1,161 @@
+"""The searches of `seq2rnn.search` in NumPy. A test holds each to its TensorFlow twin.
+
+They work on a shortlist's columns, and only unfinished hypotheses are rows of the model's batch.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from seq2rnn.backends.base import Hypothesis
+from seq2rnn.backends.onnx.network import State, Step
+from seq2rnn.config.options import SearchOptions
+
+_LOG_HALF = np.log(0.5)
+_LOWEST = np.finfo(np.float32).min
+
+
+class Columns(NamedTuple):
+    """What a search must know of the model's output layer."""
+
+    ids: np.ndarray  # [columns]: each one's piece
+    end: int
+    banned: np.ndarray  # those that may never be written
+    required: np.ndarray  # those that must be written just as often as a sentence owes them
+
+
+class Rows:
+    """The unfinished hypotheses of a batch, in the order of their sentences.
+
+    Args:
+        limit: [batch], the most pieces that each result may have, its end included.
+        owed: [batch, required], how often each result must have each required piece.
+    """
+
+    def __init__(
+        self, step: Step, state: State, columns: Columns, limit: np.ndarray, owed: np.ndarray
+    ) -> None:
+        self.step, self.state, self.columns, self.limit = step, state, columns, limit
+        self.sentence = np.arange(len(limit), dtype=np.int32)
+        self.total = np.zeros(len(limit), np.float32)
+        self.ids = np.full((len(limit), 1), columns.ids[columns.end])
+        self.owed = owed if owed.any() else None
+        self._never = columns.banned
+        if self.owed is None:
+            self._never = np.concatenate([columns.banned, columns.required])
+        self._least_limit = int(limit.min())
+
+    def __len__(self) -> int:
+        return len(self.sentence)
+
+    @property
+    def length(self) -> int:
+        """The number of pieces that each row will have after this step."""
+        return self.ids.shape[1]
+
+    def predict(self) -> np.ndarray:
+        """The next piece's log-probabilities [rows, columns], with -inf for what is banned."""
+        previous, end = self.ids[:, -1].copy(), self.columns.end
+        gains, _, self.state = self.step(previous, self.sentence, self.state)
+        ending = gains[:, end].copy()
+        gains[:, self._never] = -np.inf
+        if self.length == 1:
+            gains[:, end] = -np.inf
+        if self.owed is not None:
+            self._ban_by_debt(gains, self.owed, ending)
+        if self.length >= self._least_limit:
+            full = self.limit[self.sentence] <= self.length
+            gains[full] = -np.inf
+            gains[full, end] = ending[full]
+        return gains
+
+    def _ban_by_debt(self, gains: np.ndarray, owed: np.ndarray, ending: np.ndarray) -> None:
+        """A row that owes pieces may not end. If it would rather end, it may write only those."""
+        required, debt = self.columns.required, owed.sum(1)
+        payments = np.where(owed > 0, gains[:, required], -np.inf)
+        if (owing := debt > 0).any():
+            no_room = self.length + debt >= self.limit[self.sentence]
+            gains[owing & ((ending > _LOG_HALF) | no_room)] = -np.inf
+            gains[owing, self.columns.end] = -np.inf
+        gains[:, required] = payments
+
+    def advance(
+        self, row: np.ndarray, column: np.ndarray, total: np.ndarray, length_penalty: float
+    ) -> list[tuple[int, Hypothesis]]:
+        """Replaces the rows by these continuations. Gives each that ends, with its sentence."""
+        ends, results = column == self.columns.end, []
+        if ends.any():
+            scores = total[ends] / np.float32(self.length**length_penalty)
+            ended = map(Hypothesis, self.ids[row[ends], 1:].tolist(), scores.tolist())
+            results = list(zip(self.sentence[row[ends]].tolist(), ended, strict=True))
+            row, column, total = row[~ends], column[~ends], total[~ends]
+        self.sentence, self.total = self.sentence[row], total
+        self.ids = np.concatenate([self.ids.take(row, 0), self.columns.ids[column, None]], 1)
+        self.state = [part.take(row, 0) for part in self.state]
+        if self.owed is not None:
+            self.owed = self.owed[row] - (column[:, None] == self.columns.required)
+        return results
+
+
+def beam_search(rows: Rows, options: SearchOptions) -> list[list[Hypothesis]]:
+    """Each sentence's results, best first. One that ends keeps its place in the beam for good."""
+    beam, margin = options.effective_beam, np.float32(min(options.effective_margin, 1e30))
+    results: list[list[Hypothesis]] = [[] for _ in range(len(rows))]
+    room, best = np.full(len(rows), beam), np.full(len(rows), _LOWEST / 1e30, np.float32)
+    while len(rows):
+        gains = rows.predict()
+        row, column = np.arange(len(rows)), gains.argmax(1)
+        total = rows.total + gains[row, column]
+        if beam > 1:
+            leader = best * np.float32(rows.length**options.length_penalty)
+            np.maximum.at(leader, rows.sentence, total)
+            floor = leader[rows.sentence] - margin - rows.total
+            row, column = _above(gains, floor[:, None], beam)
+            total, sentence = rows.total[row] + gains[row, column], rows.sentence[row]
+            order = np.lexsort((-total, sentence))
+            rank = np.arange(len(row)) - sentence.searchsorted(sentence)
+            kept = order[rank < room[sentence]]
+        else:
+            kept = np.isfinite(total)
+        for number, result in rows.advance(
+            row[kept], column[kept], total[kept], options.length_penalty
+        ):
+            results[number].append(result)
+            room[number] -= 1
+            best[number] = max(best[number], result.score)
+    return [sorted(found, key=lambda result: -result.score) for found in results]
+
+
+def _above(gains: np.ndarray, floor: np.ndarray, beam: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and columns of the gains above the floor, less many that cannot reach the beam.
+
+    The margin usually leaves so few that nothing has to be ranked here.
+    """
+    above = gains > floor
+    if np.count_nonzero(above) > 8 * beam * len(gains):
+        above &= gains >= np.partition(gains, -beam)[:, -beam, None]
+    return np.divmod(np.flatnonzero(above), gains.shape[1])
+
+
+def sample(rows: Rows, options: SearchOptions, uniforms: np.ndarray) -> list[list[Hypothesis]]:
+    """One result for each sentence. All randomness comes from `uniforms` [batch, time]."""
+    results: list[list[Hypothesis]] = [[] for _ in range(len(rows))]
+    while len(rows):
+        gains = rows.predict()
+        row = np.flatnonzero(np.isfinite(gains.max(1)))
+        column = _draw(gains[row], uniforms[rows.sentence[row], rows.length - 1], options)
+        total = rows.total[row] + gains[row, column]
+        for number, result in rows.advance(row, column, total, options.length_penalty):
+            results[number].append(result)
+    return results
+
+
+def _draw(gains: np.ndarray, uniform: np.ndarray, options: SearchOptions) -> np.ndarray:
+    """Lays the pieces' probabilities end to end, and picks the one where `uniform` [rows] falls."""
+    ranked = np.sort(gains)[:, ::-1][:, : options.top_k or None]
+    weights = np.exp((ranked - ranked[:, :1]) / np.float32(options.temperature))
+    ends = weights.cumsum(1)
+    if options.top_p < 1:
+        ends = np.where(ends - weights < options.top_p * ends[:, -1:], weights, 0).cumsum(1)
+    rank = np.count_nonzero(ends < uniform[:, None] * ends[:, -1:], 1)
+    return (gains == np.take_along_axis(ranked, rank[:, None], 1)).argmax(1)

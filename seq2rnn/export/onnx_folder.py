@@ -1,0 +1,63 @@
+"""Writes a model folder to hand on, with its graphs also as files that any ONNX Runtime opens."""
+
+from pathlib import Path
+
+import onnx
+from onnx import helper
+
+from seq2rnn.backends.onnx.network import Member
+from seq2rnn.errors import UserError
+from seq2rnn.io.atomic import replacing
+from seq2rnn.storage.arrays import Arrays
+from seq2rnn.storage.graphs import GRAPHS, write_graphs
+from seq2rnn.storage.model_folder import METADATA, TOKENIZERS, WEIGHTS, write_model
+from seq2rnn.storage.quantisation import SCALE, quantise
+
+CARD, ENCODE, STEP = "README.md", "encode.onnx", "step.onnx"
+
+
+def check_replaceable(folder: Path) -> None:
+    """Only an empty folder, or one that holds an export of ours and nothing else, is replaced."""
+    ours = {CARD, ENCODE, STEP, GRAPHS, METADATA, WEIGHTS, *TOKENIZERS}
+    names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    if folder.is_file() or (names and names != ours):
+        raise UserError(f"{folder} exists and is not just an earlier export. Give a new folder.")
+
+
+def write_onnx_folder(folder: Path, member: Member, int8: bool, card: str) -> None:
+    spec, weights, graphs = member
+    stored, graphs = (quantise(weights), graphs.in_int8()) if int8 else (weights, graphs)
+    with replacing(folder) as draft:
+        write_model(draft, spec, stored, {})
+        write_graphs(draft, graphs, spec, weights)
+        content = (draft / WEIGHTS).read_bytes()
+        for name, graph in ((ENCODE, graphs.encode), (STEP, graphs.step)):
+            (draft / name).write_bytes(_pointing_into(content, stored, graph))
+        (draft / CARD).write_text(card, encoding="utf-8", newline="\n")
+
+
+def _pointing_into(content: bytes, stored: Arrays, graph: bytes) -> bytes:
+    """The graph, with the place of each weight in the weights' file, which is not compressed."""
+    model = onnx.load_from_string(graph)
+    constants, nodes = model.graph.initializer, []
+    for tensor in [x for x in constants if x.name in stored]:
+        name = tensor.name
+        parts = {name: stored[name]}
+        if name + SCALE in stored:
+            parts = {f"{name}:integers": stored[name], name + SCALE: stored[name + SCALE]}
+            nodes += [
+                helper.make_node("Cast", [f"{name}:integers"], [f"{name}:floats"], to=tensor.FLOAT),
+                helper.make_node("Mul", [f"{name}:floats", name + SCALE], [name]),
+            ]
+        constants.remove(tensor)
+        for part, array in parts.items():
+            kind = helper.np_dtype_to_tensor_dtype(array.dtype)
+            added = constants.add(name=part, dims=array.shape, data_type=kind)
+            added.data_location = added.EXTERNAL
+            place = {"offset": content.index(array.tobytes()), "length": array.nbytes}
+            for key, value in {"location": WEIGHTS, **place}.items():
+                added.external_data.add(key=key, value=str(value))
+    nodes += model.graph.node
+    model.graph.ClearField("node")
+    model.graph.node.extend(nodes)
+    return model.SerializeToString()
