@@ -78,6 +78,7 @@ def _convert(
     # To catch its errors, the optimizer would copy the whole graph before each of its passes.
     converted = optimizer.optimize_graph(graph, catch_errors=False).make_model("seq2rnn")
     rewriting.hoist_loop_invariants(converted.graph)
+    rewriting.spell_normalisations(converted.graph)
     rewriting.rename(converted.graph, dict(zip([*ends[0], *ends[1]], names, strict=True)))
     rewriting.make_external(converted.graph, weights)
     return converted

@@ -49,6 +49,23 @@ def hoist_loop_invariants(graph: onnx.GraphProto) -> None:
         rename(graph, outer_names)
 
 
+def spell_normalisations(graph: onnx.GraphProto) -> None:
+    """Writes x·x as x², and x·(1/y) as x/y. ONNX Runtime then makes one operation of an RMS norm."""
+    graph.initializer.append(numpy_helper.from_array(np.array(2, np.float32), "two"))
+    for part in graphs_in(graph):
+        means = {node.input[0] for node in part.node if node.op_type == "ReduceMean"}
+        inverses = {x.output[0]: x.input[0] for x in part.node if x.op_type == "Reciprocal"}
+        for node in (node for node in part.node if node.op_type == "Mul"):
+            if node.input[0] == node.input[1] and node.output[0] in means:
+                node.op_type, node.input[1] = "Pow", "two"
+            elif node.input[1] in inverses:
+                node.op_type, node.input[1] = "Div", inverses[node.input[1]]
+        used = {name for inner in graphs_in(part) for node in inner.node for name in node.input}
+        used.update(output.name for output in part.output)
+        for node in [node for node in part.node if used.isdisjoint(node.output)]:
+            part.node.remove(node)
+
+
 def make_external(graph: onnx.GraphProto, weights: Collection[str]) -> None:
     """Turns the inputs that are weights into constants whose data is kept elsewhere."""
     used = {name for part in graphs_in(graph) for node in part.node for name in node.input}
