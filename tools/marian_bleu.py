@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=20)
     arguments = parser.parse_args()
     work, threads = arguments.work.absolute(), available_cores()
-    marian = Marian(work, threads, Seq2rnn(work, threads).tokenizer)
+    marian = Marian(work, threads, Seq2rnn(work / "seq2rnn", threads).tokenizer)
     if not (marian.python.exists() and marian.tokenizer.exists()):
         parser.error(f"{work} is not prepared: run tools/benchmark.py first")
 

@@ -61,8 +61,8 @@ class Decoder(keras.layers.Layer):
 
     def initial_state(self, encoder_states: tf.Tensor, mask: tf.Tensor) -> DecoderState:
         """tanh(W·mean(the encoder's states [batch, time, hidden]) + b)."""
-        counted = tf.cast(mask, encoder_states.dtype)[:, :, None]
-        mean = tf.reduce_sum(encoder_states * counted, 1) / tf.reduce_sum(counted, 1)
+        counted = tf.cast(mask, encoder_states.dtype)
+        mean = weighted_sum(counted, encoder_states) / tf.reduce_sum(counted, 1, keepdims=True)
         return self.split_state(tf.tanh(self.bridge.call(mean)))
 
     def split_state(self, joined: tf.Tensor) -> DecoderState:

@@ -18,12 +18,17 @@ from seq2rnn.search.step import take_rows
 
 
 class LookupTables(NamedTuple):
-    """Values that free-running decoding needs at every step, computed once from the weights."""
+    """Values that free-running decoding needs at every step, and that follow from the weights."""
 
-    embedded: tf.Tensor  # [vocab, embedding]
-    projected: tf.Tensor  # [vocab, gates]: the first cell's projection of each embedding
+    embedded: tf.Tensor  # [pieces, embedding]
+    projected: tf.Tensor  # [pieces, gates]: the first cell's projection of each embedding
     output_kernel: tf.Tensor  # [embedding, columns]
     output_bias: tf.Tensor  # [columns]
+
+    def of(self, pieces: tf.Tensor) -> "LookupTables":
+        """From the tables of the whole vocabulary, those of these pieces [rows]."""
+        embedded, projected = take_rows((self.embedded, self.projected), pieces)
+        return self._replace(embedded=embedded, projected=projected)
 
 
 class DecoderModel(Model):
@@ -77,17 +82,19 @@ class DecoderModel(Model):
         return DecoderOutput(*outputs), state
 
     def decode_step(
-        self, previous: tf.Tensor, state: DecoderState, source: EncodedSource, tables: LookupTables
+        self, previous: LookupTables, state: DecoderState, source: EncodedSource
     ) -> tuple[tf.Tensor, tf.Tensor, DecoderState]:
-        """Free running: from the previous pieces [rows] to the shortlist's logits and attention."""
-        embedded, projected = take_rows((tables.embedded, tables.projected), previous)
+        """Free running: from the previous pieces to the shortlist's logits, and attention."""
+        embedded, projected, output_kernel, output_bias = previous
         output, state = self.decoder.step(projected, state, source.memory)
         readout = self.decoder.read_out(output, embedded, source, NO_DROPOUT)
-        logits = tf.nn.bias_add(readout @ tables.output_kernel, tables.output_bias)
+        logits = tf.nn.bias_add(readout @ output_kernel, output_bias)
         return logits, output.attention, state
 
-    def lookup_tables(self) -> LookupTables:
-        embedded = self.target_embedding.call(tf.range(self.shortlist.vocab))
+    def lookup_tables(self, pieces: tf.Tensor | None = None) -> LookupTables:
+        """By default they are for the whole vocabulary, so that a search computes them once."""
+        pieces = tf.range(self.shortlist.vocab) if pieces is None else pieces
+        embedded = self.target_embedding.call(pieces)
         table, bias = self._output_layer()
         projected = self.decoder.piece_cell.project(embedded)
         return LookupTables(embedded, projected, tf.transpose(table), bias)

@@ -91,9 +91,8 @@ class TranslationModel(DecoderModel):
         encoded, state = self.encode(source, NO_DROPOUT)
 
         def step(previous: tf.Tensor, sentence: tf.Tensor, state: DecoderState) -> tuple:
-            logits, _, state = self.decode_step(
-                previous, state, take_rows(encoded, sentence), tables
-            )
+            source = take_rows(encoded, sentence)
+            logits, _, state = self.decode_step(tables.of(previous), state, source)
             return logits, state
 
         return step, state

@@ -45,13 +45,19 @@ def cut_loops(output: Segment, source: Segment) -> Segment:
 
 
 def _may_loop(ids: Sequence[int]) -> bool:
-    """Saves the slow pattern for outputs in which pieces come again soon, or in the same order."""
+    """Saves the slow pattern for outputs in which a run of pieces comes again right after itself.
+
+    Half of a run must match, since a capital or a comma changes some of its pieces.
+    """
+    if any(map(operator.eq, ids, ids[1:])):
+        return True
     bigrams = list(pairwise(ids))
     last = {bigram: offset for offset, bigram in enumerate(bigrams)}
     if len(last) == len(bigrams):
-        return any(map(operator.eq, ids, ids[1:]))
-    distances = [last[bigram] - n for n, bigram in enumerate(bigrams) if last[bigram] > n]
-    return min(distances) <= 6 or len(set(distances)) < len(distances)
+        return False
+    distances = Counter(last[bigram] - n for n, bigram in enumerate(bigrams) if last[bigram] > n)
+    comes_thrice = max(Counter(bigrams).values()) > 2
+    return comes_thrice or any(2 * count + 2 >= length for length, count in distances.items())
 
 
 def _loops(text: str) -> list[re.Match[str]]:

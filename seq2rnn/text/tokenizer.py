@@ -60,7 +60,7 @@ class Tokenizer:
     def non_text_ids(self) -> list[int]:
         """The special pieces and the control bytes, which do not belong in a line of text."""
         kinds = (self._model.is_unknown, self._model.is_control, self._model.is_unused)
-        special = {id_ for id_ in range(self.size) if any(is_kind(id_) for is_kind in kinds)}
+        special = {id_ for is_kind in kinds for id_ in filter(is_kind, range(self.size))}
         return sorted(special.union(self._byte_ids(_CONTROLS)) - {self.end_id})
 
     @cached_property

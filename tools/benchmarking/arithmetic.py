@@ -1,5 +1,6 @@
 """The machine's rate of matrix products, which this prints when run, and a model's use of it."""
 
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -25,6 +26,12 @@ def flops_per_target_token(model: Path) -> float:
             rows = len(metadata.shortlist) if name.endswith("table") else len(weight)
             total += 6 * rows * weight.shape[1] / (metadata.length_ratio if reads_source else 1)
     return total
+
+
+def measure_peak(threads: int) -> float:
+    """In GFLOP/s. It takes a process of its own, whose settings can be chosen."""
+    output = subprocess.check_output([sys.executable, __file__, str(threads)])
+    return float(output) / 1e9
 
 
 def peak_flops(threads: int) -> float:

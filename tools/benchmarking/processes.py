@@ -47,3 +47,15 @@ def run(command: Sequence[object], stdin: str = "", limit: float = math.inf) -> 
 def _peak_mb(pid: int) -> list[float]:
     status = Path(f"/proc/{pid}/status").read_text().splitlines()
     return [int(line.split()[1]) * 1024 / 1e6 for line in status if line.startswith("VmHWM")]
+
+
+def run_briefly(command: Sequence[object], stdin: str = "") -> tuple[float, float]:
+    """The seconds and the peak megabytes of a process that is too short to be watched."""
+    # A child's peak starts from its parent's, so a small process must be the one to start it.
+    watcher = (
+        "import resource, subprocess, sys, time; started = time.perf_counter(); "
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
+        "print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)[2])"
+    )
+    seconds, kilobytes = run([sys.executable, "-c", watcher, *command], stdin).output.split()
+    return float(seconds), int(kilobytes) * 1024 / 1e6

@@ -4,6 +4,7 @@ import json
 import math
 import re
 import shutil
+import statistics
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,10 +15,12 @@ import numpy as np
 from benchmarking.processes import Finished, run
 from seq2rnn.api.configuration import read_config
 from seq2rnn.corpus.loading import load_corpus
+from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.tasks.translation import Translation
 from seq2rnn.text.tokenizer import Tokenizer
 
 CONFIG = Path(__file__).parents[2] / "configs" / "benchmark.yaml"
+CTRANSLATE2 = "ctranslate2==4.9.4"
 PYMARIAN = "pymarian==1.12.42"
 
 
@@ -30,8 +33,8 @@ class Seq2rnn:
     name = "seq2rnn"
     timed_steps = 200
 
-    def __init__(self, work: Path, threads: int) -> None:
-        self.folder, self.threads = work / self.name, threads
+    def __init__(self, folder: Path, threads: int) -> None:
+        self.folder, self.threads = folder, threads
         self.python = Path(sys.executable)
         self.weights = self.folder / "model" / "weights.npz"
         self.tokenizer = self.folder / "model" / "target.model"
@@ -121,9 +124,34 @@ def install(python: Path, *requirements: str) -> None:
     run([python, "-m", "pip", "install", "--quiet", *requirements])
 
 
-def decode(toolkit: Seq2rnn | Marian, sources: Sequence[str]) -> dict[str, Any]:
+class CTranslate2:
+    """It runs the Transformer that Marian has trained, in int8."""
+
+    name = "ctranslate2"
+
+    def __init__(self, work: Path, transformer: TransformerTiny) -> None:
+        self.folder, self.threads = transformer.folder, transformer.threads
+        self.python = work / "ctranslate2-venv" / "bin" / "python"
+
+    def install(self) -> None:
+        install(self.python, CTRANSLATE2, "sentencepiece")
+        run([self.python, Path(__file__).with_name("convert.py"), self.folder])
+
+
+def decode(
+    toolkit: Seq2rnn | Marian | CTranslate2, sources: Sequence[str], settings: Any = None
+) -> dict[str, Any]:
     """What `decode.py` finds, and its peak memory."""
     script = Path(__file__).with_name("decode.py")
     command = [toolkit.python, script, toolkit.name, toolkit.folder, toolkit.threads]
-    process = run(command, "\n".join(sources))
+    process = run([*command, json.dumps(settings or {})], "\n".join(sources))
     return json.loads(process.output) | {"decoding_mb": max(process.peak_mb)}
+
+
+def score_translations(figures: dict[str, Any], references: Sequence[str]) -> dict[str, float]:
+    """Replaces each search's translations by their BLEU and their mean length."""
+    for search in ("beam", "greedy"):
+        translations = figures.pop(f"{search}_translations")
+        figures[f"{search}_bleu"] = Scorer("de").bleu(translations, [references])
+        figures[f"{search}_words"] = statistics.mean(len(line.split()) for line in translations)
+    return figures

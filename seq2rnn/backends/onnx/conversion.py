@@ -40,9 +40,12 @@ def convert(model: TranslationModel) -> Graphs:
 
     def step(inputs: Tensors) -> Tensors:
         source, state = (_nest(name, structure[name], inputs) for name in ("source", "state"))
-        logits, attention, state = model.decode_step(
-            inputs["previous"], state, take_rows(source, inputs["sentence"]), model.lookup_tables()
+        # Tables for the whole vocabulary would double the memory and slow the start.
+        previous, source = (
+            model.lookup_tables(inputs["previous"]),
+            take_rows(source, inputs["sentence"]),
         )
+        logits, attention, state = model.decode_step(previous, state, source)
         outputs = {"log_probabilities": tf.nn.log_softmax(logits), "attention": attention}
         return outputs | _flatten({"next_state": state})
 

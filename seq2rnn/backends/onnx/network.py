@@ -53,6 +53,9 @@ class Network:
 
     def start_decoding(self, ids: np.ndarray, length: np.ndarray) -> tuple[Step, State]:
         """A step function for a batch of sources, and its first state."""
+        # A sum over time adds four terms at once, and its last few in another order. Whole groups
+        # make a sentence's bits independent of its padding, which rounding to int8 would magnify.
+        ids = ids.take(range(ids.shape[1] + -ids.shape[1] % 4), 1, mode="clip")
         values = self._encode.run(None, {"ids": ids, "length": length})
         inputs = dict(zip(self._names, values, strict=True))
 

@@ -50,7 +50,7 @@ def hoist_loop_invariants(graph: onnx.GraphProto) -> None:
 
 
 def spell_normalisations(graph: onnx.GraphProto) -> None:
-    """Writes x·x as x², and x·(1/y) as x/y. ONNX Runtime then makes one operation of an RMS norm."""
+    """Writes x·x as x², and x·(1/y) as x/y. ONNX Runtime then fuses each RMS normalisation."""
     graph.initializer.append(numpy_helper.from_array(np.array(2, np.float32), "two"))
     for part in graphs_in(graph):
         means = {node.input[0] for node in part.node if node.op_type == "ReduceMean"}

@@ -7,16 +7,13 @@ from typing import Any
 import numpy as np
 
 from seq2rnn.backends.base import Hypothesis, Ids
-from seq2rnn.backends.batching import in_batches
+from seq2rnn.backends.batching import BATCH_PIECES, in_batches
 from seq2rnn.backends.onnx import search
 from seq2rnn.backends.onnx.network import Member, open_network
 from seq2rnn.backends.searching import draw_uniforms, exactly, max_length, slots_of
 from seq2rnn.config.options import SearchOptions
 from seq2rnn.corpus.encoded import Encoded
 from seq2rnn.hardware.threads import ThreadPool
-
-BATCH_PIECES = 1024
-"""The padded size of a batch in a search with a beam of five or less."""
 
 
 class OnnxTranslation:
@@ -116,4 +113,4 @@ class OnnxTranslation:
             ]
 
         sizes = np.maximum(source.lengths, target.lengths)
-        return in_batches(self.pool, run, sizes, BATCH_PIECES)
+        return in_batches(self.pool, run, sizes, BATCH_PIECES // 2)

@@ -73,7 +73,7 @@ def continue_prompts(
     def step(column: tf.Tensor, row: tf.Tensor, state: tuple) -> tuple:
         first = tf.equal(column, end)
         previous = tf.where(first, tf.gather(last, row), tf.gather(shortlist.ids, column))
-        logits, _, state = model.decode_step(previous, state, NO_SOURCE, tables)
+        logits, _, state = model.decode_step(tables.of(previous), state, NO_SOURCE)
         return logits, state
 
     never = {*tokenizer.non_text_ids, tokenizer.end_id} - {*tokenizer.encode("\t\n")}
