@@ -12,6 +12,7 @@ import argparse
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 from benchmarking import beside_ctranslate2, beside_marian, scale
 from benchmarking.toolkits import CONFIG
@@ -58,7 +59,8 @@ def main() -> None:
         arguments.rounds,
         load_corpus(config.data, Translation.corpus_kind).test,
     )
-    result, texts = {}, []
+    result: dict[str, Any] = {}
+    texts = []
     if arguments.only != "ctranslate2" and (figures := beside_marian.race(*given)):
         result |= figures
         texts.append(beside_marian.describe(figures))

@@ -1,5 +1,6 @@
 """`fit`: from a config to a trained and scored run."""
 
+import gc
 import json
 import time
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,7 +20,7 @@ from seq2rnn.corpus.loading import Corpus, load_corpus
 from seq2rnn.corpus.summary import short_summary
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.cluster import Cluster
-from seq2rnn.hardware.process import require_tensorflow
+from seq2rnn.hardware.process import release_memory, require_tensorflow
 from seq2rnn.inference.predictor import Predictor
 from seq2rnn.io.atomic import write_lines, write_text
 from seq2rnn.messages import log
@@ -135,6 +136,8 @@ def _store_graphs(run: Run, predictor: Predictor) -> None:
 
 def _conclude(run: Run, corpus: Corpus, hardware: Hardware) -> None:
     """Scores the best model on the test split, unless that is done, and writes the report."""
+    gc.collect()  # The trainer's graphs refer to one another.
+    release_memory()
     predictor = _load(run, hardware)
     if corpus.kind.task == "translate":
         _store_graphs(run, predictor)

@@ -49,6 +49,12 @@ def make_trainer(
     chosen = recipe.chosen_values(config, "model") | recipe.chosen_values(config, "training")
     log.info(f"Recipe: {', '.join(f'{key} {value:g}' for key, value in chosen.items())}.")
 
+    if config.training.precision == "bfloat16" and device.cores:
+        log.warn(
+            "On a CPU, `training.precision: bfloat16` is slower than float32, even with bfloat16 "
+            "instructions. It is meant for GPUs."
+        )
+
     progress = Progress(**last.progress) if last else Progress()
     trainer = Trainer(objective, run, spec, progress, device, started, hardware.cluster)
     if last:

@@ -39,6 +39,8 @@ def tune_process(threads: int | None, verbose: bool) -> None:
     os.environ["KERAS_BACKEND"] = "tensorflow"
     for name, value in {
         "TF_CPP_MIN_LOG_LEVEL": 0 if verbose else 3,
+        # oneDNN compiles and keeps a kernel for each shape, and batches come in thousands of them.
+        "TF_ENABLE_ONEDNN_OPTS": 0,
         "TF_FORCE_GPU_ALLOW_GROWTH": "true",
         "TF_NUM_INTRAOP_THREADS": 1,
         "TF_NUM_INTEROP_THREADS": threads or available_cores(),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
+from seq2rnn.hardware.process import release_memory
 from seq2rnn.inference.generator import Generator
 from seq2rnn.inference.labellers import Labeller
 from seq2rnn.inference.translator import Translator
@@ -15,6 +16,8 @@ from seq2rnn.text.segment import Pair
 
 ROWS = 32
 MAX_STEPS_BACK = 50
+MAX_SOURCE_PIECES = 500
+"""Over all rows. The tape keeps attention's values for each of them at each step."""
 VANISHED, FADED, EXPLODED = 0.01, 0.3, 10
 """These are sizes relative to the gradient one step back."""
 
@@ -33,7 +36,10 @@ def gradient_flow(
 ) -> np.ndarray:
     """The gradient's norm at 1, 2, 3... steps back, as the median of long examples."""
     probe = _probe(predictor, pairs)
-    return np.zeros(0) if probe is None else measure(probe)
+    release_memory()
+    sizes = np.zeros(0) if probe is None else measure(probe)
+    release_memory()
+    return sizes
 
 
 def measure(probe: Probe) -> np.ndarray:
@@ -98,7 +104,9 @@ def _translation(translator: Translator, pairs: Sequence[Pair]) -> Probe | None:
     ]
     if not rows:
         return None
-    sources, targets = zip(*sorted(rows, key=lambda row: len(row[1]))[-ROWS:], strict=True)
+    longest = sorted(rows, key=lambda row: len(row[1]))[-ROWS:]
+    count = MAX_SOURCE_PIECES // max(len(source) + 1 for source, _ in longest)
+    sources, targets = zip(*longest[-count:], strict=True)
     source, target = (
         PaddedBatch.from_lists(sources, source_tokenizer.end_id),
         PaddedBatch.from_lists(targets, target_tokenizer.end_id),

@@ -58,7 +58,8 @@ def table(result: dict[str, Any], titles: dict[str, str]) -> str:
         return [ROWS[key][0], *cells, f"{ratio:.1f}×" if ratio else ""]
 
     rows = [row(key) for key in ROWS if all(key in result[name] for name in titles)]
-    return f"""\
-{tabulate(rows, ["", *titles.values(), "Speed"], "github", disable_numparse=True)}
-
-Medians of {len(result["rounds"])} rounds on {result["threads"]} threads of {result["processor"]}."""
+    return (
+        tabulate(rows, ["", *titles.values(), "Speed"], "github", disable_numparse=True)
+        + f"\n\nMedians of {len(result['rounds'])} rounds on {result['threads']} threads of "
+        + f"{result['processor']}."
+    )
