@@ -13,6 +13,7 @@ from hypothesis import settings
 
 import seq2rnn
 from seq2rnn.api.configuration import read_config
+from seq2rnn.api.graphs import store_graphs
 from seq2rnn.api.hardware import Hardware
 from seq2rnn.api.training import make_trainer
 from seq2rnn.config.resolved import ResolvedConfig
@@ -28,6 +29,13 @@ TOY_BUDGET = ["training.max_steps=250", "training.max_minutes=null", "training.b
 tune_process(threads=None, verbose=False)
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def no_conversion(request, monkeypatch):
+    """Converting takes longer than a tiny `fit`, so a test's own runs get no graphs by default."""
+    if not request.node.get_closest_marker("converts"):
+        monkeypatch.setattr("seq2rnn.api.graphs.store_graphs", lambda *_: None)
 
 
 @pytest.fixture(scope="session")
@@ -48,7 +56,9 @@ def public_data():
 def toy_run(tmp_path_factory):
     """A finished run on the generated corpus, good enough to translate it. Never change it."""
     output = tmp_path_factory.mktemp("toy") / "run"
-    return seq2rnn.fit(ROOT / "configs/quickstart.yaml", [f"output={output}", *TOY_BUDGET])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("seq2rnn.api.graphs.store_graphs", store_graphs)
+        return seq2rnn.fit(ROOT / "configs/quickstart.yaml", [f"output={output}", *TOY_BUDGET])
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,5 @@
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -21,3 +22,13 @@ def test_every_option_is_documented(command, capsys):
     options = set(re.findall(r"--[a-z-]+", capsys.readouterr().out))
     documented = re.findall(r"--[a-z-]+", (ROOT / "docs/commands.md").read_text(encoding="utf-8"))
     assert options - set(documented) == {"--help"}
+
+
+def test_the_light_install_lacks_only_what_training_and_exporting_need():
+    full, light = (
+        set(tomllib.loads((folder / "pyproject.toml").read_text())["project"]["dependencies"])
+        for folder in (ROOT, ROOT / "light")
+    )
+    assert light < full
+    names = {re.match(r"[\w-]+", requirement)[0] for requirement in full - light}
+    assert names == {"keras", "matplotlib", "onnx", "tensorflow", "tensorflow-text", "tf2onnx"}

@@ -21,11 +21,9 @@ from seq2rnn.corpus.summary import short_summary
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.hardware.process import release_memory, require_tensorflow
-from seq2rnn.inference.predictor import Predictor
+from seq2rnn.inference.translator import Translator
 from seq2rnn.io.atomic import write_lines, write_text
 from seq2rnn.messages import log
-from seq2rnn.storage.graphs import read_graphs
-from seq2rnn.storage.model_folder import read_model
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.training.objective import Callback
@@ -66,11 +64,8 @@ def fit(
         return run.folder
     with run.locked():
         trained = _train(run, checked, corpus, hardware, started, callbacks)
-        lacks_scores = corpus.test and not run.test_scores.exists()
-        if trained or lacks_scores or not run.report.exists():
+        if trained or not run.report.exists() or (corpus.test and not run.test_scores.exists()):
             _conclude(run, corpus, hardware)
-        elif checked.task == "translate" and not read_graphs(run.model, *read_model(run.model)):
-            _store_graphs(run, _load(run, hardware))
     return run.folder
 
 
@@ -122,25 +117,17 @@ def _train(
     return True
 
 
-def _load(run: Run, hardware: Hardware) -> Predictor:
-    return load(
-        run.model, device=hardware.device_name, threads=hardware.threads, engine="tensorflow"
-    )
-
-
-def _store_graphs(run: Run, predictor: Predictor) -> None:
+def _conclude(run: Run, corpus: Corpus, hardware: Hardware) -> None:
+    """Converts the best model, scores it on the test split unless that is done, and reports."""
     from seq2rnn.api.graphs import store_graphs
 
-    store_graphs(run.model, predictor.spec, predictor.backend.model)
-
-
-def _conclude(run: Run, corpus: Corpus, hardware: Hardware) -> None:
-    """Scores the best model on the test split, unless that is done, and writes the report."""
     gc.collect()  # The trainer's graphs refer to one another.
     release_memory()
-    predictor = _load(run, hardware)
-    if corpus.kind.task == "translate":
-        _store_graphs(run, predictor)
+    predictor = load(
+        run.model, device=hardware.device_name, threads=hardware.threads, engine="tensorflow"
+    )
+    if isinstance(predictor, Translator):
+        store_graphs(run.model, predictor.spec, predictor.backend.model)
     if corpus.test and not run.test_scores.exists():
         log.info("Scoring the test split.")
         outputs, scores = predictor.evaluate_split(corpus.test)

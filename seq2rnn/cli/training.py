@@ -113,7 +113,7 @@ def _show_results(run: "Run", cells: list[Path]) -> None:
         log.info(f"  {PROGRAM} {command} {name} input.txt -o output.txt")
     if run.test_scores.exists():
         log.info(f"  {PROGRAM} evaluate {name}")
-    log.info(f"  {PROGRAM} export {name} exported")
+    log.info(f"  {PROGRAM} export {name} exported{' --onnx' * (command == 'translate')}")
 
 
 def _quoted(path: Path) -> str:

@@ -119,7 +119,7 @@ def craving(toy_run, tmp_path, cravings):
     for piece in cravings:
         weights["output_bias"][pieces.index(piece)] = 100
     write_arrays(model / "weights.npz", header, weights)
-    return seq2rnn.load(model)
+    return seq2rnn.load(model, engine="tensorflow")
 
 
 def test_a_model_that_wants_to_say_nothing_still_gives_text(toy_run, tmp_path):
@@ -154,7 +154,7 @@ def test_tags_and_capitals_are_placed_by_the_models_attention(translator):
 def test_graphs_are_traced_once_whatever_the_lengths_and_settings(toy_run, sources, monkeypatch):
     traces, search = [], SearchGraph._search
     monkeypatch.setattr(SearchGraph, "_search", lambda *args: traces.append(1) or search(*args))
-    translator = seq2rnn.load(toy_run)
+    translator = seq2rnn.load(toy_run, engine="tensorflow")
     for size in (40, 1, 2, 7):
         texts = ["word " * size, *sources[:size]]
         translator.translate(texts, beam=size, length_penalty=size / 10)

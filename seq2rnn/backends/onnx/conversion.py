@@ -80,6 +80,9 @@ def _convert(
         )
     # To catch its errors, the optimizer would copy the whole graph before each of its passes.
     converted = optimizer.optimize_graph(graph, catch_errors=False).make_model("seq2rnn")
+    used = {node.op_type for part in rewriting.graphs_in(converted.graph) for node in part.node}
+    if unknown := sorted(name for name in used if not onnx.defs.has(name)):
+        raise ValueError(f"ONNX has no operation {', '.join(unknown)}")
     rewriting.hoist_loop_invariants(converted.graph)
     rewriting.spell_normalisations(converted.graph)
     rewriting.rename(converted.graph, dict(zip([*ends[0], *ends[1]], names, strict=True)))
