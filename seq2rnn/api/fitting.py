@@ -20,7 +20,7 @@ from seq2rnn.corpus.loading import Corpus, load_corpus
 from seq2rnn.corpus.summary import short_summary
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.cluster import Cluster
-from seq2rnn.hardware.process import release_memory, require_tensorflow
+from seq2rnn.hardware.process import allow_onednn, release_memory, require_tensorflow
 from seq2rnn.inference.translator import Translator
 from seq2rnn.io.atomic import write_lines, write_text
 from seq2rnn.messages import log
@@ -52,6 +52,8 @@ def fit(
     require_tensorflow("Training")
     started, callbacks = time.monotonic(), _checked_callbacks(callbacks)
     checked = read_config(config, overrides)
+    if checked.training.precision == "bfloat16":
+        allow_onednn()
     hardware = Hardware(device, threads, Cluster.from_environment())
     if hardware.cluster.size > 1 and "," in (device or ""):
         raise UserError(f"A worker can use one device, not {device}. Start a worker for each.")

@@ -46,5 +46,6 @@ def read_graphs(folder: Path, spec: ModelSpec, weights: Arrays) -> Graphs | None
 def _fingerprint(spec: ModelSpec, weights: Arrays) -> int:
     metadata, shapes = spec.metadata, sorted((name, x.shape) for name, x in weights.items())
     sizes = [side.size for side in spec.tokenizers]
-    facts = GRAPHS_VERSION, metadata.model.cell, metadata.shortlist, sizes, shapes
+    settings = metadata.model.model_dump(exclude_defaults=True)  # A new setting changes nothing.
+    facts = GRAPHS_VERSION, settings, metadata.shortlist, sizes, shapes
     return zlib.crc32(repr(facts).encode())

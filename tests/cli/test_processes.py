@@ -40,7 +40,9 @@ def wait_until(condition, process):
 def test_a_slow_pipe_is_answered_line_by_line_in_any_locale(spawn, toy_run, translator):
     ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     noisy = {"TF_ENABLE_ONEDNN_OPTS": "1"}
-    process = spawn("translate", toy_run, env=os.environ | ascii_only | noisy)
+    process = spawn(
+        "translate", toy_run, "--engine=tensorflow", env=os.environ | ascii_only | noisy
+    )
     for line in ("Our brothers can help the polite teachers.", "", "Café 🦭"):
         print(line, file=process.stdin, flush=True)
         assert process.stdout.readline() == translator.translate([line])[0] + "\n"
@@ -140,7 +142,8 @@ def test_the_library_leaves_a_host_programs_settings_alone(toy_run):
         keras.config.set_dtype_policy("mixed_float16")
         tf.config.threading.set_intra_op_parallelism_threads(3)
         before = dict(os.environ), random.getstate()
-        assert seq2rnn.load({str(toy_run)!r}).translate(["The dog sleeps."])
+        for engine in ("tensorflow", "onnx"):
+            assert seq2rnn.load({str(toy_run)!r}, engine=engine).translate(["The dog sleeps."])
         assert (dict(os.environ), random.getstate()) == before
         assert tf.config.threading.get_intra_op_parallelism_threads() == 3
         assert tf.config.threading.get_inter_op_parallelism_threads() == 0

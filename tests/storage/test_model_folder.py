@@ -16,7 +16,7 @@ def model(toy_run, tmp_path):
 
 
 def test_a_model_works_alone_anywhere(model, translator, toy_test):
-    assert sorted(path.name for path in model.iterdir()) == FILES
+    assert sorted(path.name for path in model.iterdir()) == ["graphs.npz", *FILES]
     assert seq2rnn.load(model).translate(toy_test[0][:9]) == translator.translate(toy_test[0][:9])
 
 

@@ -100,7 +100,6 @@ def _open(graph: bytes, weights: Arrays) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Each core runs a batch of its own.
     options.log_severity_level = 4
-    options.enable_mem_pattern = False  # It would plan anew for each number of rows.
     used = {name: x for name, x in weights.items() if name.encode() in graph}
     values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, used.values()))
     try:
