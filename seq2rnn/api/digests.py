@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from seq2rnn.config.schema import TokenizerConfig
@@ -12,12 +13,22 @@ TOKENIZER_FILES = ("path", "source_path", "target_path")
 
 
 def data_digests(corpus: Corpus) -> dict[str, str]:
-    def compute() -> dict[str, str]:
-        weighted = ((*x, float(w)) for x, w in zip(corpus.train, corpus.weights, strict=True))
-        splits: dict[str, Iterable[tuple]] = {**corpus.splits, "train": weighted}
-        return {f"data.{name}": _digest(rows) for name, rows in splits.items()}
+    digests: dict[str, str] = {}
+    for own in corpus.by_direction.values():
+        found: dict[str, str] = {}
+        if not own.is_reversed:
+            found |= own.cache.cached_value(("digests",), partial(_of_splits, own))
+        for name, rows in (("dictionary", own.dictionary), ("monolingual", own.monolingual)):
+            found |= {f"data.{name}": _digest(rows)} if rows else {}
+        suffix = f" ({own.direction})" * (own is not corpus)
+        digests |= {key + suffix: digest for key, digest in found.items()}
+    return digests
 
-    return corpus.cache.cached_value(("digests",), compute)
+
+def _of_splits(corpus: Corpus) -> dict[str, str]:
+    weighted = ((*x, float(w)) for x, w in zip(corpus.train, corpus.weights, strict=True))
+    splits: dict[str, Iterable[tuple]] = {**corpus.splits, "train": weighted}
+    return {f"data.{name}": _digest(rows) for name, rows in splits.items()}
 
 
 def tokenizer_digests(config: TokenizerConfig) -> dict[str, str]:

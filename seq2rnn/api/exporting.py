@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from seq2rnn.api.graphs import convert_model
+from seq2rnn.api.run_corpus import run_of
 from seq2rnn.backends.onnx.network import Member
 from seq2rnn.backends.onnx.translation import OnnxTranslation
 from seq2rnn.errors import UserError
-from seq2rnn.export.model_card import model_card
+from seq2rnn.export.model_card import CardScores, model_card
 from seq2rnn.export.onnx_folder import check_replaceable, write_onnx_folder
 from seq2rnn.hardware.threads import ThreadPool, thread_count
 from seq2rnn.inference.translator import Translator
-from seq2rnn.metrics.bleu import Evaluation
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS
@@ -38,21 +38,20 @@ def export_translator(
         raise UserError(f"`{name}` is for a SavedModel. With `onnx`, leave it out.")
     if len(sources) > 1:
         raise UserError("Export an ensemble's models one by one, and translate with `--with`.")
-    folder, run = Path(folder).expanduser(), _run_of(sources[0])
+    folder, run = Path(folder).expanduser(), run_of(sources[0])
     check_replaceable(folder)
     member = convert_model(spec, model)
     card = model_card(spec, model.count_params(), int8, run, _scores(run, member, int8))
     write_onnx_folder(folder, member, int8, card)
 
 
-def _run_of(model_folder: Path) -> Run | None:
-    run = Run(model_folder.resolve().parent)
-    return run if run.model == model_folder.resolve() and run.config.is_file() else None
-
-
-def _scores(run: Run | None, member: Member, int8: bool) -> dict[str, Evaluation]:
+def _scores(run: Run | None, member: Member, int8: bool) -> CardScores:
     """They are measured now, so that they are those of the exported model itself."""
     backend = OnnxTranslation([member], int8, ThreadPool(thread_count(None)), lambda: None)
     translator = Translator(member.spec, backend)
-    splits = {"Dev": run.dev.read(), "Test": run.test.read()} if run else {}
-    return {name: translator.evaluate_split(pairs)[1] for name, pairs in splits.items() if pairs}
+    return {
+        (direction, name): translator.direction(*direction).evaluate_split(pairs)[1]
+        for direction, splits in (run.splits(translator.directions) if run else {}).items()
+        for name, split in zip(("Dev", "Test"), splits, strict=True)
+        if (pairs := split.read())
+    }

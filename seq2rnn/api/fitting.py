@@ -1,28 +1,25 @@
 """`fit`: from a config to a trained and scored run."""
 
-import gc
-import json
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from seq2rnn.api import training
+from seq2rnn.api.concluding import conclude, is_concluded
 from seq2rnn.api.configuration import read_config, unused_settings
 from seq2rnn.api.data_copies import naming_copies, write_copies
 from seq2rnn.api.hardware import Hardware
-from seq2rnn.api.loading import load
 from seq2rnn.api.new_run import plan_new_run
 from seq2rnn.api.resumed_run import explain_finished, is_finished, plan_resumed_run
 from seq2rnn.config.schema import Config
 from seq2rnn.corpus.checks import check_corpus
-from seq2rnn.corpus.loading import Corpus, load_corpus
+from seq2rnn.corpus.directions import load_directions
+from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.summary import short_summary
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.cluster import Cluster
-from seq2rnn.hardware.process import allow_onednn, release_memory, require_tensorflow
-from seq2rnn.inference.translator import Translator
-from seq2rnn.io.atomic import write_lines, write_text
+from seq2rnn.hardware.process import allow_onednn, require_tensorflow
 from seq2rnn.messages import log
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS
@@ -66,8 +63,8 @@ def fit(
         return run.folder
     with run.locked():
         trained = _train(run, checked, corpus, hardware, started, callbacks)
-        if trained or not run.report.exists() or (corpus.test and not run.test_scores.exists()):
-            _conclude(run, corpus, hardware)
+        if trained or not is_concluded(run, corpus):
+            conclude(run, corpus, hardware)
     return run.folder
 
 
@@ -86,7 +83,7 @@ def _read_corpus(config: Config) -> Corpus:
     task.check_environment(config)
     for name in unused_settings(config):
         log.warn(f"`{name}` has no effect on a {task.model_name}.")
-    corpus = load_corpus(config.data, task.corpus_kind)
+    corpus = load_directions(config.data, task.corpus_kind)
     log.info(short_summary(corpus))
     for warning in check_corpus(corpus):
         log.warn(warning)
@@ -117,26 +114,3 @@ def _train(
     write_copies(config, run.data, corpus.kind)
     trainer.train(callbacks)
     return True
-
-
-def _conclude(run: Run, corpus: Corpus, hardware: Hardware) -> None:
-    """Converts the best model, scores it on the test split unless that is done, and reports."""
-    from seq2rnn.api.graphs import store_graphs
-
-    gc.collect()  # The trainer's graphs refer to one another.
-    release_memory()
-    predictor = load(
-        run.model, device=hardware.device_name, threads=hardware.threads, engine="tensorflow"
-    )
-    if isinstance(predictor, Translator):
-        store_graphs(run.model, predictor.spec, predictor.backend.model)
-    if corpus.test and not run.test_scores.exists():
-        log.info("Scoring the test split.")
-        outputs, scores = predictor.evaluate_split(corpus.test)
-        run.test.write(corpus.test)
-        if outputs:
-            write_lines(run.test.folder / TASKS[corpus.kind.task].output_file, outputs)
-        write_text(run.test_scores, json.dumps(scores.as_dict(), indent=2) + "\n")
-    from seq2rnn.report.page import write_report
-
-    write_report(run, predictor)

@@ -1,5 +1,6 @@
 """What a new model has to remember of its config and of the examples that it learns from."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.corpus.examples import Examples
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.pair_file import spread
+from seq2rnn.corpus.piece_splitting import PieceSplitter
 from seq2rnn.storage.model_folder import ModelMetadata
 from seq2rnn.text import sentences
 from seq2rnn.text.patterns import SLOTS
@@ -23,29 +26,45 @@ def describe_model(
     parent: ModelMetadata | None,
 ) -> ModelMetadata:
     """A fine-tuned model can still read and write all that its `parent` could."""
-    lengths, shortlist = (
-        _lengths(corpus, examples, config.data.source_language),
-        set(range(tokenizer.size)),
+    bounds = [0, *examples.boundaries, len(examples.weights)]
+    directions = zip(profile.profiles.values(), corpus.by_direction.values(), strict=True)
+    first, *others = (
+        own.model_copy(update=_measure(text, examples, slice(start, stop), parent))
+        for (own, text), (start, stop) in zip(directions, pairwise(bounds), strict=True)
     )
-    if examples.target_is_labels:
-        shortlist.clear()
-    elif config.model.shortlist:
-        shortlist = set(examples.target.distinct_ids())
-        shortlist.update(tokenizer.encode(SLOTS) if profile.literals else ())
-    if parent:
-        lengths = {key: max(value, getattr(parent, key)) for key, value in lengths.items()}
-        shortlist.update(parent.shortlist)
-    languages = config.data.model_dump(include={"source_language", "target_language"})
-    fields = dict(profile) | lengths | languages | {"shortlist": sorted(shortlist)}
+    shortlist = _shortlist(config, profile, examples, tokenizer).union(
+        parent.shortlist if parent else ()
+    )
+    fields = dict(first) | {"others": others, "shortlist": sorted(shortlist)}
     return ModelMetadata(task=config.task, model=config.model, **fields)
 
 
-def _lengths(corpus: Corpus, examples: Examples, language: str) -> dict[str, Any]:
-    source, target = examples.source.lengths, examples.tokens.lengths
-    sample = corpus.train[:: len(corpus.train) // 2000 + 1]
-    counts = [len(sentences.split(pair.source, language)) for pair in sample]
-    return {
+def _shortlist(
+    config: ResolvedConfig, profile: TextProfile, examples: Examples, tokenizer: Tokenizer
+) -> set[int]:
+    if examples.target_is_labels:
+        return set()
+    if not config.model.shortlist or (profile.others and config.data.monolingual):
+        return set(range(tokenizer.size))
+    ids = set(examples.target.distinct_ids())
+    if rate := config.training.subword_dropout:
+        ids = PieceSplitter(tokenizer, rate).reachable(ids)
+    return ids.union(tokenizer.encode(SLOTS) if profile.literals else ())
+
+
+def _measure(
+    corpus: Corpus, examples: Examples, rows: slice, parent: ModelMetadata | None
+) -> dict[str, Any]:
+    """One direction's languages and lengths."""
+    source, target = examples.source.lengths[rows], examples.tokens.lengths[rows]
+    source_language, target_language = corpus.direction
+    counts = [len(sentences.split(x.source, source_language)) for x in spread(corpus.train, 2000)]
+    lengths = {
         "longest_source": int(source.max()) - 1,
         "usual_sentences": int(np.quantile(counts, 0.95)),
         "length_ratio": round(target.sum() / source.sum(), 3),
     }
+    if parent:
+        before = parent.profiles.get(corpus.direction, parent)
+        lengths = {key: max(value, getattr(before, key)) for key, value in lengths.items()}
+    return lengths | {"source_language": source_language, "target_language": target_language}

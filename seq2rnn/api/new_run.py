@@ -50,8 +50,13 @@ def _make_tokenizers(
 
     def learn() -> tuple[int, list[str]]:
         log.info("Preparing the tokenizer.")
-        characters = sum(len(source) + len(target) for source, target in corpus.train)
-        pairs = vocabulary.sample(corpus.train, characters)
+        settings, pairs, characters = config.tokenizer, [], 0
+        is_joint = settings.joint and settings.source_path == settings.target_path
+        corpora = corpus.as_read if is_joint else list(corpus.by_direction.values())
+        for own in corpora:
+            size = sum(len(source) + len(target) for source, target in own.train)
+            pairs += [*vocabulary.sample(own.train, size * len(corpora)), *own.dictionary]
+            characters += size
         size = config.tokenizer.vocab_size or recipe.choose_vocab_size(
             characters, min_vocab_size(config.tokenizer, pairs, corpus.kind)
         )
@@ -59,7 +64,7 @@ def _make_tokenizers(
         return size, [side.proto.hex() for side in build_tokenizers(sized, pairs, corpus.kind)]
 
     key = ("tokenizers", config.tokenizer.model_dump(), files)
-    size, protos = corpus.cache.cached_value(key, learn)
+    size, protos = corpus.shared_cache.cached_value(key, learn)
     tokenizers = Tokenizers(*(Tokenizer(bytes.fromhex(proto)) for proto in protos))
     return recipe.fill(config, "tokenizer", vocab_size=size), tokenizers
 

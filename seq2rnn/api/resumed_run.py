@@ -81,7 +81,7 @@ def _changes(config: Config, digests: dict[str, str], stored: RunSpec) -> Iterat
 def _fixed_settings(config: Config) -> dict[str, object]:
     """The settings that cannot change. `output`, the files' places and most of `training` can."""
     sections = {
-        "data": config.data.model_dump(exclude={"train", "dev", "test"}),
+        "data": config.data.model_dump(exclude={*config.data.parts, "monolingual"}),
         "tokenizer": config.tokenizer.model_dump(exclude=set(TOKENIZER_FILES)),
         "model": config.model.model_dump(),
         "training": {"optimizer": config.training.optimizer},

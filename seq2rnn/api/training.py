@@ -79,23 +79,27 @@ def _make_objective(
         predictor.backend.weights_may_change = True
         return Objective(
             model,
-            task.make_batches(model, examples, config),
+            task.make_batches(model, examples, spec),
             partial(task.loss, model, config.training),
-            partial(task.validate, predictor, corpus.dev),
+            partial(task.validate, predictor, corpus),
+            task.make_augmentation(predictor, corpus, config.seed),
         )
 
 
 def start_as_chief(trainer: "Trainer", run: Run, last: Checkpoint | None, corpus: Corpus) -> None:
     """Readies the run's folder, and sends the other workers the state to start from."""
     config = trainer.spec.config
-    run.test_scores.unlink(missing_ok=True)
+    splits = run.splits(corpus.by_direction)
+    for _, test in splits.values():
+        test.scores.unlink(missing_ok=True)
     if not last or config.training.budget != last.spec.config.training.budget:
         trainer.schedule.begin()
         trainer.save_checkpoint()
     write_text(run.config, dump_config(config))
-    run.dev.write(corpus.dev)
-    if corpus.test:
-        run.test.write(corpus.test)
+    for direction, own in corpus.by_direction.items():
+        splits[direction].dev.write(own.dev)
+        if own.test:
+            splits[direction].test.write(own.test)
     run.rewind_log(trainer.progress.step)
     if trainer.schedule.spent >= 1 and not last:
         log.warn("Starting up took all of `training.max_minutes`. Raise it to train at all.")
@@ -115,7 +119,7 @@ def start_as_follower(corpus: Corpus, hardware: Hardware) -> "Trainer | None":
     if start is None:
         return None
     for key, digest in data_digests(corpus).items():
-        if corpus.kind.task != start.spec.config.task or digest != start.spec.digests[key]:
+        if corpus.kind.task != start.spec.config.task or digest != start.spec.digests.get(key):
             raise UserError(
                 f"This worker's `{key}` is not the chief's. Give every worker the same config "
                 "and the same files."

@@ -36,6 +36,8 @@ def evaluate(
     moses: Annotated[
         bool, Option("--moses", help="Lower-case and tokenize as Moses does, as many papers do.")
     ] = False,
+    source_language: options.From = None,
+    target_language: options.To = None,
     others: options.Others = None,
     glossary: options.Glossary = None,
     memory: options.Memory = None,
@@ -43,6 +45,8 @@ def evaluate(
     beam: options.Beam = SEARCH.beam,
     length_penalty: options.LengthPenalty = SEARCH.length_penalty,
     margin: options.Margin = SEARCH.margin,
+    consensus: options.Consensus = SEARCH.consensus,
+    seed: options.Seed = SEARCH.seed,
     as_json: options.Json = False,
     encoding: options.Encoding = None,
     engine: options.Engine = "auto",
@@ -54,13 +58,19 @@ def evaluate(
 ) -> None:
     """Measure BLEU and chrF of a model or of files, or another model's accuracy or loss.
 
-    Given only a run, it uses that run's test split.
+    Given only a run, it uses the test split of each direction that the run has.
     """
-    from seq2rnn.inference.results import evaluate_results
-
-    search = SearchOptions.checked(beam=beam, length_penalty=length_penalty, margin=margin)
+    search = SearchOptions.checked(
+        beam=beam, length_penalty=length_penalty, margin=margin, consensus=consensus, seed=seed
+    )
     runtime = options.Runtime(device, threads, verbose, cells, engine, int8)
-    given = {"glossary": glossary, "memory": memory, "keep": keep}
+    given = {
+        "glossary": glossary,
+        "memory": memory,
+        "keep": keep,
+        "from": source_language,
+        "to": target_language,
+    }
     if model and (task := options.task_of(model)).command != "translate":
         options.refuse_translation_options(
             model, search, hypothesis=hypothesis, language=language, ter=ter, moses=moses, **given
@@ -76,26 +86,42 @@ def evaluate(
     if model is None:
         if not (hypothesis and reference and language) or source or others or any(given.values()):
             raise UserError("Give a MODEL, or else --hypothesis, --reference and --language.")
-        result = _score_files(
-            Scorer(language, ter=ter, moses=moses), hypothesis, reference, encoding
-        )
+        scorer = Scorer(language, ter=ter, moses=moses)
+        result = _score_files(scorer, hypothesis, reference, encoding)
+        print(json.dumps(result.as_dict()) if as_json else result)
+        return
+
+    if hypothesis:
+        raise UserError("Give either a MODEL or --hypothesis, not both.")
+    if bool(source) != bool(reference):
+        raise UserError("Give both --source and --reference, or neither for the test split.")
+    from seq2rnn.cli import trials
+
+    metadata = options.metadata_of(model)
+    if source and reference:
+        chosen = metadata.choose(source_language, target_language)
+        texts = [(chosen, read_aligned([source, *reference], encoding))]
     else:
-        if hypothesis:
-            raise UserError("Give either a MODEL or --hypothesis, not both.")
-        sources, *references = _sources_and_references(model, source, reference, encoding)
-        arguments = search.model_dump() | options.resources_for(model, glossary, memory, keep)
-        translator = runtime.load(model, others)
-        scorer = Scorer(language or translator.target_language, ter=ter, moses=moses)
-        chunks = progress.count_lines("Translating", in_bursts(sources), len(sources))
-        results = [best for chunk in chunks for (best,) in translator.search(chunk, **arguments)]
-        result = evaluate_results(scorer, results, references)
-    print(json.dumps(result.as_dict()) if as_json else result)
+        texts = trials.test_splits(model, source_language, target_language)
+    prepared = [
+        trials.Trial(
+            own.direction,
+            sources,
+            references,
+            Scorer(language or own.target_language, ter=ter, moses=moses),
+            search.model_dump() | options.resources_for(own, glossary, memory, keep),
+        )
+        for own, (sources, *references) in texts
+    ]
+    trials.show(trials.run_all(prepared, model, runtime.load(model, others)), as_json)
 
 
 def score(
     model: options.Model,
     source: Annotated[str, Option(help="Sentences, one a line.")],
     target: Annotated[str, Option(help="Their translations.")],
+    source_language: options.From = None,
+    target_language: options.To = None,
     as_json: options.Json = False,
     encoding: options.Encoding = None,
     engine: options.Engine = "auto",
@@ -108,7 +134,9 @@ def score(
     """Print each target's teacher-forced log-probability, in nats."""
     pairs = list(zip(*read_aligned([source, target], encoding), strict=True))
     options.require_command(model, "translate")
-    translator = options.Runtime(device, threads, verbose, cells, engine, int8).load(model)
+    direction = options.metadata_of(model).choose(source_language, target_language).direction
+    runtime = options.Runtime(device, threads, verbose, cells, engine, int8)
+    translator = runtime.load(model).direction(*direction)
     chunks = in_bursts(pairs)
     if not sys.stdout.isatty():
         chunks = progress.count_lines("Scoring", chunks, len(pairs))
@@ -129,16 +157,6 @@ def _score_files(
     return scorer.compare(first, others[0], others[1:])
 
 
-def _sources_and_references(
-    model: Path, source: str | None, references: list[str] | None, encoding: str | None
-) -> list[list[str]]:
-    if bool(source) != bool(references):
-        raise UserError("Give both --source and --reference, or neither for the test split.")
-    if source and references:
-        return read_aligned([source, *references], encoding)
-    return list(map(list, zip(*_test_split(model), strict=True)))
-
-
 def _examples(
     model: Path,
     kind: CorpusKind,
@@ -148,6 +166,7 @@ def _examples(
     encoding: str | None,
 ) -> list[Pair]:
     """The test split, one file in any format that the task trains on, or two aligned ones."""
+    from seq2rnn.cli.trials import test_splits
     from seq2rnn.corpus.loading import load_split
 
     if len(references) > (bool(source) and not kind.running_text):
@@ -155,7 +174,8 @@ def _examples(
     if columns and not (source and re.fullmatch("(?!0+,)[^,]+,(?!0+$)[^,]+", columns)):
         raise UserError(f"--columns is {columns}, but must be two of --source's, such as 2,5.")
     if not source:
-        return _test_split(model)
+        [(_, sides)] = test_splits(model)
+        return list(map(Pair, *sides))
     files = {"source": source, "target": references[0]} if references else {"path": source}
     chosen = columns and [int(x) if x.isdecimal() else x for x in columns.split(",")]
     part = Part.model_validate({**files, "columns": chosen or None, "encoding": encoding})
@@ -172,15 +192,3 @@ def _check_labels(model: Path, kind: CorpusKind, pairs: list[Pair]) -> None:
             f"{sum(counts[x] for x in unknown) / counts.total():.0%} of the labels are not the "
             f"model's, and count as mistakes: {listing(unknown)}. Check --columns."
         )
-
-
-def _test_split(model: Path) -> list[Pair]:
-    from seq2rnn.storage.model_folder import find_model
-    from seq2rnn.storage.run_folder import Run
-
-    pairs = Run(find_model(model).resolve().parent).test.read()
-    if not pairs:
-        raise UserError(
-            f"{model} is not part of a run with a test split. Give --source and --reference."
-        )
-    return pairs

@@ -18,6 +18,8 @@ def export(
         bool, Option("--onnx", help="A folder for ONNX Runtime, with a model card.")
     ] = False,
     int8: Annotated[bool, Option("--int8", help="With --onnx, weights in 8 bits.")] = False,
+    source_language: options.From = None,
+    target_language: options.To = None,
     others: options.Others = None,
     beam: options.Beam = SEARCH.beam,
     length_penalty: options.LengthPenalty = SEARCH.length_penalty,
@@ -29,9 +31,15 @@ def export(
     """Write a SavedModel that takes raw text, or a folder that needs no TensorFlow."""
     search = SearchOptions.checked(beam=beam, length_penalty=length_penalty, margin=margin)
     if options.task_of(model).command != "translate":
-        options.refuse_translation_options(model, search)
+        options.refuse_translation_options(
+            model, search, **{"from": source_language, "to": target_language}
+        )
+    given = search.model_dump(exclude_defaults=True)
+    if source_language or target_language or not onnx:
+        metadata = options.metadata_of(model)
+        source, target = metadata.choose(source_language, target_language).direction
+        if metadata.others:
+            given |= {"source_language": source, "target_language": target}
     predictor = options.Runtime(device, None, verbose, cells).load(model, others)
-    predictor.export(
-        folder, ids=ids, onnx=onnx, int8=int8, **search.model_dump(exclude_defaults=True)
-    )
+    predictor.export(folder, ids=ids, onnx=onnx, int8=int8, **given)
     log.info(f"Wrote {'a model for ONNX Runtime' if onnx else 'a SavedModel'} to {folder}.")

@@ -36,6 +36,15 @@ Others = Annotated[
     Option("--with", metavar="MODEL", help="Another model for an ensemble. Repeatable."),
 ]
 
+From = Annotated[
+    str | None,
+    Option("--from", metavar="CODE", help="The source language, if the model has several."),
+]
+To = Annotated[
+    str | None,
+    Option("--to", metavar="CODE", help="The target language, if the model has several."),
+]
+
 Beam = Annotated[int, Option(help=_search_help("beam"))]
 NBest = Annotated[int, Option(help=_search_help("n_best"))]
 LengthPenalty = Annotated[float, Option(help=_search_help("length_penalty"))]
@@ -44,6 +53,7 @@ Sample = Annotated[bool, Option("--sample", help=_search_help("sample"))]
 Temperature = Annotated[float, Option(help=_search_help("temperature"))]
 TopK = Annotated[int, Option(help=_search_help("top_k"))]
 TopP = Annotated[float, Option(help=_search_help("top_p"))]
+Consensus = Annotated[int, Option(metavar="N", help=_search_help("consensus"))]
 Seed = Annotated[int, Option(help=_search_help("seed"))]
 
 Glossary = Annotated[str | None, Option(metavar="FILE", help="Terms and their translations.")]
@@ -104,12 +114,12 @@ def refuse_translation_options(model: Path, search: SearchOptions, **others: obj
 
 
 def resources_for(
-    model: Path, glossary: str | None, memory: str | None, keep: list[str] | None
+    metadata: "ModelMetadata", glossary: str | None, memory: str | None, keep: list[str] | None
 ) -> dict[str, Any]:
     """Reads the files once, before the model is loaded. The result goes to the translator."""
     from seq2rnn.inference.resources import read_resources
 
-    return read_resources(metadata_of(model), glossary, memory, keep or ())._asdict()
+    return read_resources(metadata, glossary, memory, keep or ())._asdict()
 
 
 def import_cells(files: list[Path] | None) -> None:

@@ -16,7 +16,7 @@ from seq2rnn.io.lines import read_lines
 from seq2rnn.messages import log
 
 if TYPE_CHECKING:
-    from seq2rnn.storage.run_folder import Run
+    from seq2rnn.storage.run_folder import Run, StoredSplit
 
 EXAMPLES = 3
 PROGRAM = os.environ.get("SEQ2RNN_COMMAND", "seq2rnn")
@@ -50,13 +50,13 @@ def data(
 ) -> None:
     """Show what is read from the data, what is kept and what is dropped."""
     from seq2rnn.api.configuration import read_config
-    from seq2rnn.corpus.loading import load_corpus
+    from seq2rnn.corpus.directions import load_directions
     from seq2rnn.corpus.summary import full_summary
     from seq2rnn.tasks.registry import TASKS
 
     options.import_cells(cells)
     checked = read_config(config, overrides or ())
-    corpus = load_corpus(checked.data, TASKS[checked.task].corpus_kind)
+    corpus = load_directions(checked.data, TASKS[checked.task].corpus_kind)
     if dump:
         for pair in corpus.splits[dump]:
             print("\t".join(pair[: len(corpus.kind.sides)]))
@@ -89,17 +89,15 @@ def fit(
 
 def _show_results(run: "Run", cells: list[Path]) -> None:
     """A few test outputs, the score, and what to try next."""
-    from seq2rnn.metrics.stored import read_scores
-
     task, sentence = options.task_of(run.model), "Your text."
+    metadata = options.metadata_of(run.model)
+    for direction, (_, test) in run.splits(metadata.profiles).items():
+        if test.scores.exists():
+            _show_test(test, task.output_file, f"Test, {direction}" if metadata.others else "Test")
     if run.test_scores.exists():
-        if (outputs := run.test.folder / task.output_file).exists():
-            rows = list(zip(run.test.read(), read_lines(outputs), strict=True))
-            sentence = rows[0][0].source
-            for (source, reference), output in rows[:: len(rows) // EXAMPLES + 1]:
-                log.info(f"\nSource     {source}\nModel      {output}\nReference  {reference}")
-            log.info("")
-        print(f"Test: {read_scores(run.test_scores).headline}", flush=True)
+        sentence = run.test.read()[0].source
+    chosen = shlex.join(["--from", metadata.source_language, "--to", metadata.target_language])
+    chosen = f" {chosen}" * bool(metadata.others)
 
     here = Path.cwd()
     folder = run.folder.relative_to(here) if run.folder.is_relative_to(here) else run.folder
@@ -109,11 +107,29 @@ def _show_results(run: "Run", cells: list[Path]) -> None:
     if command == "generate":
         log.info(f"  {PROGRAM} generate {name} --prompt 'Your text'")
     else:
-        log.info(f"  echo {shlex.quote(sentence)} | {PROGRAM} {command} {name}")
-        log.info(f"  {PROGRAM} {command} {name} input.txt -o output.txt")
+        log.info(f"  echo {shlex.quote(sentence)} | {PROGRAM} {command} {name}{chosen}")
+        log.info(f"  {PROGRAM} {command} {name}{chosen} input.txt -o output.txt")
     if run.test_scores.exists():
         log.info(f"  {PROGRAM} evaluate {name}")
     log.info(f"  {PROGRAM} export {name} exported{' --onnx' * (command == 'translate')}")
+
+
+def _show_test(test: "StoredSplit", output_file: str, title: str) -> None:
+    from seq2rnn.metrics.bleu import Evaluation
+    from seq2rnn.metrics.stored import read_scores
+
+    if (outputs := test.folder / output_file).exists():
+        rows = list(zip(test.read(), read_lines(outputs), strict=True))
+        for (source, reference), output in rows[:: len(rows) // EXAMPLES + 1]:
+            log.info(f"\nSource     {source}\nModel      {output}\nReference  {reference}")
+        log.info("")
+    scores = read_scores(test.scores)
+    print(f"{title}: {scores.headline}", flush=True)
+    if isinstance(scores, Evaluation):
+        for line in scores.assessment:
+            log.info(line)
+        for warning in scores.warnings:
+            log.warn(warning)
 
 
 def _quoted(path: Path) -> str:

@@ -28,6 +28,8 @@ def translate(
     attention: Annotated[
         Path | None, Option(metavar="FILE.html", help="Draw attention maps on this page.")
     ] = None,
+    source_language: options.From = None,
+    target_language: options.To = None,
     others: options.Others = None,
     glossary: options.Glossary = None,
     memory: options.Memory = None,
@@ -36,6 +38,7 @@ def translate(
     n_best: options.NBest = SEARCH.n_best,
     length_penalty: options.LengthPenalty = SEARCH.length_penalty,
     margin: options.Margin = SEARCH.margin,
+    consensus: options.Consensus = SEARCH.consensus,
     sample: options.Sample = SEARCH.sample,
     temperature: options.Temperature = SEARCH.temperature,
     top_k: options.TopK = SEARCH.top_k,
@@ -56,6 +59,7 @@ def translate(
         n_best=n_best,
         length_penalty=length_penalty,
         margin=margin,
+        consensus=consensus,
         sample=sample,
         temperature=temperature,
         top_k=top_k,
@@ -66,8 +70,10 @@ def translate(
     options.require_command(model, "translate")
     if attention:
         _check_page(attention, model, job)
-    resources = options.resources_for(model, glossary, memory, keep)
+    metadata = options.metadata_of(model).choose(source_language, target_language)
+    resources = options.resources_for(metadata, glossary, memory, keep)
     translator = options.Runtime(device, threads, verbose, cells, engine, int8).load(model, others)
+    translator = translator.direction(*metadata.direction)
     mapped: list[tuple[str, Translation]] = []
     tally = WarningTally()
 
@@ -112,6 +118,7 @@ def _record(source: str, results: list["Translation"]) -> dict[str, Any]:
         return {
             "translation": result.text,
             "score": result.score,
+            "confidence": round(result.confidence, 3),
             "warnings": result.warnings,
             "pieces": result.pieces,
             "attention": None if weights is None else weights.astype(float).round(4).tolist(),

@@ -8,6 +8,9 @@ from pydantic import Field, ValidationError
 from seq2rnn.config.schema import Section
 from seq2rnn.errors import UserError
 
+CONSENSUS_SAMPLING = {"temperature": 0.8, "top_k": 8}
+"""How the samples for a consensus are drawn, unless these options are changed."""
+
 
 class _SamplingOptions(Section):
     purpose: ClassVar[str]
@@ -52,6 +55,8 @@ class SearchOptions(_SamplingOptions):
     """Results are ranked by log-probability over length to this power."""
     margin: float = Field(1.5, ge=0)
     """Drop hypotheses this many nats behind the best; 0 drops none, and so does an n-best list."""
+    consensus: int = Field(0, ge=0, le=200)
+    """Of this many samples and the beam's best, take the one that is most like the others."""
     sample: bool = False
     """Draw translations at random, in place of searching for the best."""
 
@@ -67,8 +72,13 @@ class SearchOptions(_SamplingOptions):
     def checked(cls, **options: Any) -> Self:
         search = super().checked(**options)
         for name in ("temperature", "top_k", "top_p"):
-            if not search.sample and getattr(search, name) != cls.model_fields[name].default:
+            if getattr(search, name) == cls.model_fields[name].default:
+                if search.consensus and name in CONSENSUS_SAMPLING:
+                    search = search.model_copy(update={name: CONSENSUS_SAMPLING[name]})
+            elif not (search.sample or search.consensus):
                 raise UserError(f"The option `{name}` only acts on sampling. Add `--sample`.")
+        if search.sample and search.consensus:
+            raise UserError("`consensus` draws samples of its own. Leave out `sample`.")
         return search
 
 

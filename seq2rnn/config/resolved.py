@@ -19,6 +19,7 @@ class Hyperparameters(TrainingConfig):
     replicas: int
     learning_rate: float
     weight_decay: float
+    subword_dropout: DropoutRate = 0
 
 
 class ResolvedConfig(Config):

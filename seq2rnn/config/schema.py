@@ -57,6 +57,10 @@ class Part(Section):
     """The encoding of text that is not UTF-8. Aligned files may have one each, in a list."""
     weight: float = Field(1, gt=0, le=100)
     """How many times an epoch shows each of these pairs."""
+    source_language: str | None = Field(None, min_length=1)
+    """The language of these sources, if it is not `data.source_language`."""
+    target_language: str | None = Field(None, min_length=1)
+    """The language of these targets, if it is not `data.target_language`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -88,6 +92,13 @@ class Part(Section):
 Split = Annotated[tuple[Part, ...], BeforeValidator(_listed), Field(min_length=1)]
 
 
+class Monolingual(Section):
+    source: Split | None = None
+    """Text in the source language, with a sentence on each line."""
+    target: Split | None = None
+    """Text in the target language. It is the more useful of the two."""
+
+
 class DataConfig(Section):
     source_language: str = Field("und", min_length=1)
     """The code of the text's language, such as `en`. To translate, both must be given."""
@@ -99,12 +110,28 @@ class DataConfig(Section):
     """The pairs that pick the best model. Without it, dev and test are carved from train."""
     test: Split | None = None
     """The pairs that are scored once, at the end."""
+    dictionary: Split | None = None
+    """Words and their translations. They are trained on, and never carved into dev or test."""
+    monolingual: Monolingual | None = None
+    """Text in one language, which is back-translated. It turns `both_directions` on."""
+    both_directions: bool = False
+    """Whether the model also learns to translate from the target language into the source's."""
     max_characters: int = Field(1000, ge=1, le=10_000)
     """A training pair with a longer side is dropped."""
     max_length_ratio: float = Field(3, gt=1)
     """A training pair is dropped if its ratio of lengths is this many times off the corpus's."""
     copy_literals: bool = True
     """Whether numbers, placeholders, names and other [spans](text.md#spans) are copied."""
+
+    @property
+    def has_both_directions(self) -> bool:
+        """Back-translation needs the reverse direction too."""
+        return self.both_directions or self.monolingual not in (None, Monolingual())
+
+    @property
+    def parts(self) -> dict[str, tuple[Part, ...]]:
+        """The parts under each key that holds pairs."""
+        return {key: getattr(self, key) or () for key in ("train", "dev", "test", "dictionary")}
 
 
 class TokenizerConfig(Section):
@@ -203,6 +230,8 @@ class TrainingConfig(Section):
     label_smoothing: float = Field(0.1, ge=0, lt=1)
     """The share of a label's probability that is spread over all labels. By default 0 for a
     language model."""
+    subword_dropout: DropoutRate | None = Field(None, json_schema_extra=CHOSEN)
+    """The share of a translation model's pieces that each epoch cuts into smaller ones."""
     teacher_forcing: Annotated[float, Field(ge=0, le=1)] | ForcingSchedule = 1
     """How often the decoder is fed the true previous piece, not its own guess."""
     validate_every: int | None = Field(None, ge=1)

@@ -28,17 +28,21 @@ T = TypeVar("T")
 
 
 class Cache:
-    """One corpus's entry. A small corpus has no entry, so everything is computed each time."""
+    """One corpus's entry. A small corpus has no entry, so everything is computed each time.
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder
+    Args:
+        context: whatever the values depend on, apart from the entry's own corpus and their keys.
+    """
+
+    def __init__(self, folder: Path | None = None, context: object = None) -> None:
+        self.folder, self.context = folder, context
 
     def cached_folder(
         self, key: tuple, make: Callable[[Path], None], read: Callable[[Path], T]
     ) -> T:
         """Reads the folder that `make` has filled for this key. A key's first item is its kind."""
         assert self.folder
-        folder = self.folder / f"{key[0]}-{fingerprint(key)}"
+        folder = self.folder / f"{key[0]}-{fingerprint((key, self.context))}"
         with suppress(*DAMAGE_ERRORS):
             return read(folder)
         with locked(self.folder):

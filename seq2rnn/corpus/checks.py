@@ -1,6 +1,7 @@
 """Finds signs that a corpus was read without error, but is not what the user meant to train on."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -21,7 +22,11 @@ MIN_CORRELATION = 0.3
 
 def check_corpus(corpus: Corpus) -> list[str]:
     """A warning for each thing that the user should look at."""
-    return corpus.cache.cached_value(("checks",), lambda: _run_checks(corpus))
+    return [
+        f"From {own.direction}: " * (len(corpus.as_read) > 1) + warning
+        for own in corpus.as_read
+        for warning in own.cache.cached_value(("checks",), partial(_run_checks, own))
+    ]
 
 
 def _run_checks(corpus: Corpus) -> list[str]:

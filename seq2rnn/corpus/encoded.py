@@ -35,7 +35,17 @@ class Encoded:
             raise ValueError("the ids are cut short")
         return encoded
 
-    def _set_buffer(self, buffer: array | mmap.mmap, lengths: np.ndarray) -> None:
+    @classmethod
+    def from_flat(cls, ids: np.ndarray, lengths: np.ndarray) -> Self:
+        encoded = cls([], 0)
+        encoded._set_buffer(ids.astype(np.int32).tobytes(), lengths.astype(np.int32))
+        return encoded
+
+    def flat(self) -> np.ndarray:
+        """All ids, one sentence after another."""
+        return self._take(slice(None))
+
+    def _set_buffer(self, buffer: array | bytes | mmap.mmap, lengths: np.ndarray) -> None:
         self._buffer, self._ids, self.lengths = buffer, np.frombuffer(buffer, np.int32), lengths
         self._ends = np.cumsum(lengths, dtype=np.min_scalar_type(-len(self._ids) - 1))
 

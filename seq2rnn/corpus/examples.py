@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from seq2rnn.corpus.encoded import Encoded, write_encoded
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.messages import progress
 from seq2rnn.text.segment import Pair
+
+T = TypeVar("T")
 
 
 class Examples(NamedTuple):
@@ -19,6 +21,8 @@ class Examples(NamedTuple):
     weights: np.ndarray
     """How many times an epoch shows each example."""
     target_is_labels: bool = False
+    boundaries: Sequence[int] = ()
+    """The first row of each direction after the first."""
 
     @property
     def tokens(self) -> Encoded:
@@ -32,8 +36,8 @@ class Examples(NamedTuple):
 
 def encode_pairs(
     corpus: Corpus,
-    pairs: Iterable[Pair],
-    encode: Callable[[Pair], Sequence[list[int]]],
+    pairs: Iterable[T],
+    encode: Callable[[T], Sequence[list[int]]],
     end_ids: list[int],
     key: object,
 ) -> list[Encoded]:
@@ -42,14 +46,15 @@ def encode_pairs(
     Args:
         key: everything that the ids depend on, apart from the corpus.
     """
-    rows = map(encode, progress.count_items("Encoding", pairs, len(corpus.train)))
-    if not corpus.cache.folder:
+    count = sum(len(own.train) for own in corpus.by_direction.values())
+    rows, cache = map(encode, progress.count_items("Encoding", pairs, count)), corpus.shared_cache
+    if not cache.folder:
         return list(map(Encoded, zip(*rows, strict=True), end_ids))
 
     def paths(folder: Path) -> list[Path]:
         return [folder / f"{side}.ids" for side in Pair._fields[: len(end_ids)]]
 
-    return corpus.cache.cached_folder(
+    return cache.cached_folder(
         ("ids", key),
         lambda folder: write_encoded(rows, end_ids, paths(folder)),
         lambda folder: list(map(Encoded.open, paths(folder))),

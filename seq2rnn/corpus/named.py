@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
+from fnmatch import fnmatch
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -41,6 +42,12 @@ class Manifest(BaseModel, extra="forbid", frozen=True):
     """The URL of the folder that holds the files. The generated corpus has none."""
     file: str = ""
     """The pattern of the files' names, with `{split}` and perhaps `{language}` in it."""
+    folders: dict[str, str] = {}
+    """For a language, the folder that holds both sides of its pairs, except those of `test`."""
+    remote_folders: dict[str, str] = {}
+    """For a pattern of files' names, the folder under `address` that holds those files."""
+    monolingual: list[str] = []
+    """Files of text in one language. Each is named like a split."""
     files: dict[str, list[str]] = {}
     """Each split's files, for a corpus that has no address but a `command`."""
     command: str = ""
@@ -60,6 +67,8 @@ def read_named(name: str, languages: Languages, kind: CorpusKind) -> Iterator[Pa
         )
     if not kind.parallel:
         return _read_single(manifest, split, kind)
+    if split in manifest.monolingual:
+        raise UserError(f"{name} is in one language only. Give it under `data.monolingual`.")
     source_language, target_language = languages
     source = _column(manifest, name, source_language, "source_language")
     target = _column(manifest, name, target_language, "target_language")
@@ -74,6 +83,14 @@ def read_named(name: str, languages: Languages, kind: CorpusKind) -> Iterator[Pa
     if not manifest.address:
         return (Pair(row[source], row[target]) for row in toy.splits()[split])
     return kind.read(_part(manifest, split, source, target), languages)
+
+
+def monolingual_path(name: str) -> str:
+    manifest, split = find_manifest(name), name.partition(":")[2]
+    if split not in manifest.monolingual:
+        has = ", ".join(f"{manifest.name}:{x}" for x in manifest.monolingual) or "none"
+        raise UserError(f"{name} is not text in one language. Of that, the corpus has {has}.")
+    return str(_local_path(manifest, split))
 
 
 def _read_single(manifest: Manifest, split: str, kind: CorpusKind) -> Iterator[Pair]:
@@ -98,7 +115,7 @@ def find_manifest(name: str) -> Manifest:
             f"If it is a file, write ./{name}."
         )
     manifest = manifests()[corpus]
-    for pattern in manifest.splits:
+    for pattern in manifest.splits + manifest.monolingual:
         if match := re.fullmatch(pattern.format(code="(?P<code>[a-z]{3})"), split):
             languages = [text.format_map(match) for text in manifest.languages]
             splits = [text.format_map(match) for text in manifest.splits]
@@ -154,7 +171,14 @@ def _installed_paths(manifest: Manifest, split: str) -> list[str]:
 
 
 def _files(manifest: Manifest, splits: list[str], languages: list[str]) -> list[str]:
-    names = (manifest.file.format(split=s, language=lang) for s in splits for lang in languages)
+    folders = [manifest.folders[x] for x in languages if x in manifest.folders] or [""]
+    if len(folders) > 1:
+        raise UserError(f"{manifest.name} has no pairs of {' and '.join(languages)}.")
+    names = (
+        folders[0] * (split != "test") + manifest.file.format(split=split, language=language)
+        for split in splits
+        for language in languages
+    )
     return list(dict.fromkeys(names))
 
 
@@ -162,7 +186,12 @@ def _local_path(manifest: Manifest, file: str) -> Path:
     if (folder := _user_folder(manifest)) and (folder / file).exists():
         return folder / file
     destination = downloads.cache_folder() / manifest.name / file
-    return downloads.fetch(manifest.address + file, manifest.sha256.get(file), destination)
+    return downloads.fetch(_url(manifest, file), manifest.sha256.get(file), destination)
+
+
+def _url(manifest: Manifest, file: str) -> str:
+    folders = (x for pattern, x in manifest.remote_folders.items() if fnmatch(file, pattern))
+    return manifest.address + next(folders, "") + file
 
 
 def _user_folder(manifest: Manifest) -> Path | None:
@@ -178,4 +207,4 @@ def _offline_advice(manifest: Manifest, languages: list[str]) -> str:
         f"To work offline, put these files in {folder}, "
         f"or in a folder `{manifest.name}` inside the one that {DATA_VARIABLE} names:"
     )
-    return "\n  ".join([heading, *(manifest.address + file for file in files)])
+    return "\n  ".join([heading, *(_url(manifest, file) for file in files)])

@@ -71,6 +71,11 @@ class PairFile(Sequence[Pair]):
         return [Pair(*line.rsplit("\t", 1)) for line in text.split("\n")[:-1]]
 
 
+def spread(pairs: Sequence[Pair], most: int) -> Sequence[Pair]:
+    """At most this many of the pairs, evenly spaced."""
+    return pairs[:: len(pairs) // most + 1]
+
+
 def _write(pairs: Iterable[Pair], file: IO[bytes], place: Path) -> np.ndarray:
     bounds = array("q", [0])
     try:

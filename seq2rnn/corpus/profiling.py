@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from seq2rnn.corpus.pair_file import spread
 from seq2rnn.text import markup, spans
 from seq2rnn.text.casing import starts_sentence
 from seq2rnn.text.folding import plain_typography, remove_invisible
@@ -29,7 +30,8 @@ RARE_NAME_COUNT = 20
 
 def copied_kinds(pairs: Sequence[Pair]) -> list[Kind]:
     """Every kind but those that a corpus mostly rewrites, such as 1.5 into 1,5 or 15 into ১৫."""
-    pairs, kinds = [pair for pair in _sample(pairs) if SIGN.search(pair.source)], []
+    pairs = [pair for pair in spread(pairs, MAX_SAMPLE_PAIRS) if SIGN.search(pair.source)]
+    kinds = []
     for kind in KINDS:
         pattern = re.compile(bare_pattern(kind), re.ASCII)
         copied = [text in target for source, target in pairs for text in pattern.findall(source)]
@@ -46,7 +48,10 @@ def describe_sources(
     def plain(text: str) -> str:
         return plain_typography(markup.set_aside(finder.protect(text)).text)
 
-    pairs = [Pair(plain(remove_invisible(source)), target) for source, target in _sample(pairs)]
+    pairs = [
+        Pair(plain(remove_invisible(source)), target)
+        for source, target in spread(pairs, MAX_SAMPLE_PAIRS)
+    ]
     words, unknown_share = _count_words(pairs)
     characters = Counter("".join(source for source, _ in pairs).replace(GAP, ""))
     starts = [source[:1] for source, _ in pairs]
@@ -63,6 +68,13 @@ def describe_sources(
     return described.model_copy(update={"names": names})
 
 
+def add_words(described: SourceText, dictionary: Sequence[Pair]) -> SourceText:
+    """A dictionary's words are known, however rare they are."""
+    words = (word for pair in dictionary for word in WORD.findall(plain_typography(pair.source)))
+    known = list(dict.fromkeys([*described.words, *words]))[:MAX_WORDS]
+    return described.model_copy(update={"words": known})
+
+
 def merge_sources(new: SourceText, old: SourceText) -> SourceText:
     """A fine-tuned model knows what its parent knew too."""
     merged = {
@@ -71,10 +83,6 @@ def merge_sources(new: SourceText, old: SourceText) -> SourceText:
         "scripts": list(dict.fromkeys(new.scripts + old.scripts)),
     }
     return new.model_copy(update=merged)
-
-
-def _sample(pairs: Sequence[Pair]) -> Sequence[Pair]:
-    return pairs[:: len(pairs) // MAX_SAMPLE_PAIRS + 1]
 
 
 def _count_words(pairs: Sequence[Pair]) -> tuple[list[str], float]:

@@ -8,8 +8,9 @@ import numpy as np
 from seq2rnn.corpus.carving import source_key
 from seq2rnn.corpus.checks import check_corpus
 from seq2rnn.corpus.labels import count_labels
-from seq2rnn.corpus.loading import Corpus, PartCount
+from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.named import Manifest, find_manifest
+from seq2rnn.corpus.reading import PartCount
 from seq2rnn.corpus.running_text import count_characters
 from seq2rnn.io.locations import is_corpus_name
 from seq2rnn.text.segment import Pair
@@ -20,7 +21,29 @@ MAX_SHOWN_CHARACTERS = 200
 
 
 def short_summary(corpus: Corpus) -> str:
-    """Two lines for the start of a run."""
+    """A few lines for the start of a run."""
+    return "\n".join([*map(_short_summary, corpus.as_read), *_other_text(corpus)])
+
+
+def full_summary(corpus: Corpus) -> str:
+    """All that a user needs to judge the data before spending time on training."""
+    titles = [f"=== {own.direction} ===\n\n" * bool(corpus.others) for own in corpus.as_read]
+    summaries = [x + _full_summary(own) for x, own in zip(titles, corpus.as_read, strict=True)]
+    warnings = [f"Warning: {text}" for text in check_corpus(corpus)]
+    return "\n\n".join([*summaries, *_other_text(corpus), *warnings])
+
+
+def _other_text(corpus: Corpus) -> Iterator[str]:
+    for direction, own in corpus.by_direction.items():
+        if own.dictionary and not own.is_reversed:
+            yield f"Dictionary, {direction}: {len(own.dictionary):,} entries."
+        if own.monolingual:
+            yield f"To back-translate: {len(own.monolingual):,} sentences in {direction.target}."
+    if corpus.others:
+        yield f"Directions: {', '.join(map(str, corpus.by_direction))}."
+
+
+def _short_summary(corpus: Corpus) -> str:
     part_counts = [part for part in corpus.part_counts if part.split == "train"]
     read = sum(part.pairs for part in part_counts)
     dropped = corpus.drops.counts.total()
@@ -35,8 +58,7 @@ def short_summary(corpus: Corpus) -> str:
     return "\n".join(lines)
 
 
-def full_summary(corpus: Corpus) -> str:
-    """All that a user needs to judge the data before spending time on training."""
+def _full_summary(corpus: Corpus) -> str:
     sections = {
         "Read": _parts_read(corpus),
         "Dropped from train": _drops(corpus),
@@ -47,8 +69,7 @@ def full_summary(corpus: Corpus) -> str:
         f"Training {corpus.kind.examples} to check by eye": _samples(corpus),
     }
     bodies = {title: "\n  ".join(lines) for title, lines in sections.items()}
-    paragraphs = [f"{title}\n  {body}" for title, body in bodies.items() if body]
-    return "\n\n".join([*paragraphs, *(f"Warning: {text}" for text in check_corpus(corpus))])
+    return "\n\n".join(f"{title}\n  {body}" for title, body in bodies.items() if body)
 
 
 def _parts_read(corpus: Corpus) -> Iterator[str]:

@@ -21,13 +21,16 @@ _WORD = regex.compile(r"(\p{Han}|[^\W\p{Han}]+)")
 _EXTRA_WORD = "\x00"  # Stands for a word that both sides get in addition to their own.
 
 
+def count_synthetic_pairs(pairs: Sequence[Pair]) -> int:
+    return max(round(SHARE * len(pairs)), min(MIN_PAIRS, len(pairs) // 5))
+
+
 def make_synthetic_pairs(pairs: Sequence[Pair], prepare: Callable[[Pair], Pair]) -> Iterator[Pair]:
     """Prepared pairs of the corpus, with slots in place of some words and of their translations."""
     generator = random.Random(0)
-    count = max(round(SHARE * len(pairs)), min(MIN_PAIRS, len(pairs) // 5))
     aligned = generator.sample(pairs, min(len(pairs), PAIRS_TO_ALIGN))
     dictionary = _dictionary(list(map(prepare, aligned)))
-    for row in generator.sample(range(len(pairs)), count):
+    for row in generator.sample(range(len(pairs)), count_synthetic_pairs(pairs)):
         yield _with_slots(prepare(pairs[row]), dictionary, generator)
 
 

@@ -9,21 +9,26 @@ from jinja2 import Environment, PackageLoader
 from ruamel.yaml import YAML, YAMLError
 
 from seq2rnn import __version__
-from seq2rnn.config.schema import DataConfig, Part
+from seq2rnn.config.schema import DataConfig, Monolingual, Part
 from seq2rnn.corpus.named import find_manifest
 from seq2rnn.io.locations import is_corpus_name, is_url
 from seq2rnn.metrics.bleu import Evaluation
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.text.languages import Direction
+
+CardScores = dict[tuple[Direction, str], Evaluation]
+"""By the direction and the name of the split."""
 
 
 def model_card(
-    spec: ModelSpec, parameters: int, int8: bool, run: Run | None, scores: dict[str, Evaluation]
+    spec: ModelSpec, parameters: int, int8: bool, run: Run | None, scores: CardScores
 ) -> str:
     templates = Environment(
         loader=PackageLoader("seq2rnn.export"), trim_blocks=True, keep_trailing_newline=True
     )
     templates.filters["code"] = _code
+    templates.filters["direction"] = lambda pair: " to ".join(map(_code, pair))
     return templates.get_template("card.md").render(
         metadata=spec.metadata,
         parameters=parameters,
@@ -38,7 +43,9 @@ def _describe_data(run: Run) -> dict[str, list[str]]:
     """Each split's parts. It is empty if the run's config can no longer be read."""
     with suppress(YAMLError, ValueError, LookupError, TypeError):
         data = DataConfig.model_validate(YAML(typ="safe").load(run.config)["data"])
-        splits = {"Train": data.train, "Dev": data.dev, "Test": data.test}
+        texts = data.monolingual or Monolingual()
+        splits = {name.capitalize(): parts for name, parts in data.parts.items()}
+        splits["Back-translated"] = (*(texts.source or ()), *(texts.target or ()))
         return {name: list(map(_describe_part, parts)) for name, parts in splits.items() if parts}
     return {}
 

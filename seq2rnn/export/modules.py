@@ -38,7 +38,7 @@ class ExportModule:
         return [weight.value for weight in named_weights(self.model).values()]
 
     def description(self) -> dict[str, Any]:
-        return self.metadata.model_dump(exclude={"source_text"})
+        return self.metadata.model_dump(exclude={"source_text", "others"})
 
     def from_ids(self, ids: tf.Tensor, length: tf.Tensor) -> Outputs:
         raise NotImplementedError
@@ -63,10 +63,18 @@ class ExportModule:
 
 
 class TranslationModule(ExportModule):
-    def __init__(self, spec: ModelSpec, model: keras.Model, **options: Any) -> None:
+    def __init__(
+        self,
+        spec: ModelSpec,
+        model: keras.Model,
+        source_language: str | None = None,
+        target_language: str | None = None,
+        **options: Any,
+    ) -> None:
+        spec = spec._replace(metadata=spec.metadata.choose(source_language, target_language))
         super().__init__(spec, model)
         self.search = SearchOptions.checked(**options)
-        if self.search.sample or self.search.n_best > 1:
+        if self.search.sample or self.search.consensus or self.search.n_best > 1:
             raise UserError(
                 "An export gives the best result of a beam search: no n-best or sampling."
             )
@@ -85,6 +93,12 @@ class TranslationModule(ExportModule):
 
     def from_ids(self, ids: tf.Tensor, length: tf.Tensor) -> Outputs:
         source, length = self._to_batch(ids, length)
+        if self.metadata.tag is not None:
+            is_end = tf.range(tf.shape(source.ids)[1]) == source.length[:, None] - 1
+            tagged = tf.where(is_end, self.metadata.tag, source.ids)
+            end_id = self.tokenizers.source.end_id
+            closed = tf.pad(tagged, [[0, 0], [0, 1]], constant_values=end_id)
+            source = PaddedBatch(closed, source.length + 1)
         hypotheses = self.graph.beam_search(source, beam_of(self.search))
         found = tf.nest.map_structure(lambda x: x[:-1, 0], hypotheses)
         found_length = tf.where(length > 0, found.length - 1, 0)

@@ -7,7 +7,7 @@ from itertools import chain
 from seq2rnn.errors import UserError
 from seq2rnn.formats.sides import Sides
 from seq2rnn.messages.quoting import MAX_ITEMS, excerpt
-from seq2rnn.text.segment import Pair
+from seq2rnn.text.segment import NumberedPair, Pair
 
 Record = tuple[int, dict[str, object]]
 """A line number, and the values found there by label."""
@@ -35,7 +35,8 @@ def keyed_pairs(name: str, records: Iterator[Record], sides: Sides) -> Iterator[
             record = {k: str(x).lower() if isinstance(x, bool) else x for k, x in record.items()}
         if len(seen) < MAX_ITEMS:
             seen |= record
-        yield Pair(*(_text(where, record, labels[found[0]]) if found else "" for found in matches))
+        texts = (_text(where, record, labels[found[0]]) if found else "" for found in matches)
+        yield NumberedPair.at(line, *texts)
     if not any_complete:
         raise sides.ambiguity_error(name, "No record has both, and the labels are", list(seen))
 

@@ -10,7 +10,7 @@ from seq2rnn.io.files import File
 from seq2rnn.io.lines import lines_of
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.languages import names_language
-from seq2rnn.text.segment import Pair
+from seq2rnn.text.segment import NumberedPair, Pair
 
 MAX_CHARACTERS = 50_000_000
 
@@ -26,7 +26,7 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
         if entry.msgid and not entry.fuzzy and not entry.obsolete:
             for row in _forms(entry):
                 if all(row):
-                    yield Pair(row[source], row[target])
+                    yield NumberedPair.at(entry.linenum - 1, row[source], row[target])
 
 
 def _parse(file: File, encoding: str | None) -> Any:

@@ -9,7 +9,7 @@ from seq2rnn.formats.header import Layout, Row, find_layout, named_layout
 from seq2rnn.formats.sides import Sides
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import listing
-from seq2rnn.text.segment import Pair
+from seq2rnn.text.segment import NumberedPair, Pair
 
 SAMPLE_ROWS = 200
 
@@ -37,7 +37,7 @@ class Table:
         labels = Pair(header.cell(source), header.cell(target)) if header else Pair("", "")
         width = self._width(layout)
         for row in chain(self.sample, self.rows):
-            pair = Pair(row.cell(source), row.cell(target))
+            pair = NumberedPair.at(row.number, row.cell(source), row.cell(target))
             if header and self._is_heading(row.number, pair, header.number, labels):
                 continue
             if self.separator and "".join(row.cells[width:]).strip():

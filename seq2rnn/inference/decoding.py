@@ -7,6 +7,7 @@ import numpy as np
 
 from seq2rnn.backends.base import Hypothesis, TranslationBackend
 from seq2rnn.config.options import SearchOptions
+from seq2rnn.inference.consensus import by_consensus
 from seq2rnn.text.alignment import needs_attention
 from seq2rnn.text.checks import SEARCH_WARNINGS, UNREADABLE
 from seq2rnn.text.pipeline import Pipeline
@@ -37,8 +38,8 @@ class Decoding(NamedTuple):
     def run(self, sentences: list[Segment], keys: Sequence[tuple]) -> list[list[Candidate]]:
         """`n_best` candidates for each sentence. A sample depends on its sentence's key."""
         options = self.options
-        found = self.search(sentences, options.n_best, keys)
-        if options.beam > 1 and options.n_best == 1 and not options.sample:
+        found = self.search(sentences, options.n_best, keys, options.consensus)
+        if options.beam > 1 and options.n_best == 1 and not (options.sample or options.consensus):
             self._retry_flawed(found)
         return found
 
@@ -64,13 +65,15 @@ class Decoding(NamedTuple):
         return aligned
 
     def search(
-        self, sentences: list[Segment], n_best: int, keys: Sequence[tuple] = ()
+        self, sentences: list[Segment], n_best: int, keys: Sequence[tuple] = (), consensus: int = 0
     ) -> list[list[Candidate]]:
         options = self.options.model_copy(update={"n_best": n_best})
         numbers = [number for number, sentence in enumerate(sentences) if sentence.ids]
         ids = [sentences[number].ids for number in numbers]
         if not ids:
             hypotheses = []
+        elif consensus:
+            hypotheses = by_consensus(self.backend, self.pipeline.tokenizers.target, ids, options)
         elif options.sample:
             hypotheses = self._sample(ids, [keys[number] for number in numbers])
         else:

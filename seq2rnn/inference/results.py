@@ -14,6 +14,8 @@ from seq2rnn.text.glossary import count_term
 from seq2rnn.text.pipeline import Paragraph
 from seq2rnn.text.sentences import join_sentences
 
+DOUBTFUL = 0.4
+"""A translation with less confidence than this seldom says what its source says."""
 LONGEST_ALIGNMENT = 4000
 """In pieces, on either side. A longer paragraph gets no attention matrix."""
 
@@ -33,6 +35,12 @@ class Translation(NamedTuple):
     """What was to be copied: placeholders, tags, numbers, names and so on."""
     terms: list[str]
     """What the glossary asked for."""
+    confidence: float
+    """From 0 to 1: the chrF, as a fraction, that such translations reach on the dev set."""
+
+    @property
+    def is_doubtful(self) -> bool:
+        return bool(self.warnings) or self.confidence < DOUBTFUL
 
 
 class Score(NamedTuple):
@@ -69,6 +77,11 @@ def join(
         warnings=list(dict.fromkeys(word for part in parts for word in part.warnings)),
         spans=[span for part in parts for span in part.spans if icu.STAND_IN not in span],
         terms=[term for part in parts for term in part.terms],
+        confidence=float(
+            np.average([x.confidence for x in parts], weights=[len(x.text) + 1 for x in parts])
+        )
+        if parts
+        else 1.0,
     )
 
 

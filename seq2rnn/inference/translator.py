@@ -1,11 +1,13 @@
 """From text to text."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
 from seq2rnn.backends.base import TranslationBackend
+from seq2rnn.backends.tagging import TaggedTranslation
 from seq2rnn.config.options import SEARCH, SearchOptions
 from seq2rnn.errors import UserError
 from seq2rnn.inference.decoding import Candidate, Decoding
@@ -15,8 +17,10 @@ from seq2rnn.inference.results import Score, Translation, evaluate_results, join
 from seq2rnn.inference.terms import decode_with_terms
 from seq2rnn.metrics.bleu import Evaluation, Scorer
 from seq2rnn.text.glossary import missing_terms
+from seq2rnn.text.languages import Direction
 from seq2rnn.text.pairs import encode_for_scoring
 from seq2rnn.text.pipeline import Pipeline
+from seq2rnn.text.resources import Resources
 from seq2rnn.text.segment import Pair
 
 MAX_PIECES_TO_SCORE = 5000
@@ -24,7 +28,36 @@ MAX_PIECES_TO_SCORE = 5000
 
 
 class Translator(Predictor[TranslationBackend]):
-    """The `options` of its methods are the fields of `SearchOptions`."""
+    """The `options` of its methods are the arguments of `search` and the fields of `SearchOptions`.
+
+    A model of several directions hands the work to a translator for the one that is chosen.
+    """
+
+    @property
+    def directions(self) -> list[Direction]:
+        return list(self.spec.metadata.profiles)
+
+    def direction(
+        self, source_language: str | None = None, target_language: str | None = None
+    ) -> "Translator":
+        """The translator for the one direction that has these languages. It shares the model."""
+        return self._by_direction[
+            self.spec.metadata.choose(source_language, target_language).direction
+        ]
+
+    @cached_property
+    def _by_direction(self) -> dict[Direction, "Translator"]:
+        if not self.spec.metadata.others:
+            return {self.spec.metadata.direction: self}
+        specs = (
+            self.spec._replace(metadata=self.spec.metadata.choose(*x)) for x in self.directions
+        )
+        return {x.metadata.direction: Translator(x, self.backend, self._exporter) for x in specs}
+
+    @cached_property
+    def _directed_backend(self) -> TranslationBackend:
+        tag = self.spec.metadata.tag
+        return self.backend if tag is None else TaggedTranslation(self.backend, tag)
 
     @cached_property
     def pipeline(self) -> Pipeline:
@@ -51,6 +84,8 @@ class Translator(Predictor[TranslationBackend]):
         glossary: Any = None,
         memory: Any = None,
         keep: Any = (),
+        source_language: str | None = None,
+        target_language: str | None = None,
         **options: Any,
     ) -> list[list[Translation]]:
         """`n_best` translations of each text, best first, with their scores and warnings.
@@ -60,15 +95,27 @@ class Translator(Predictor[TranslationBackend]):
             start: the first text's number in a longer stream. A sample depends on that number.
             glossary, memory: each a file, a dict, a list of pairs or a DataFrame.
             keep: a regular expression, or a list of them, for text that is to be copied.
+            source_language, target_language: the direction, if the model has several.
         """
         search = SearchOptions.checked(**options)
-        resources = read_resources(self.spec.metadata, glossary, memory, keep)
-        lines = [self.pipeline.encode_line(text, resources) for text in as_strings(texts, "texts")]
+        own = self.direction(source_language, target_language)
+        resources = read_resources(own.spec.metadata, glossary, memory, keep)
+        return own._search(as_strings(texts, "texts"), search, resources, attention, start)
+
+    def _search(
+        self,
+        texts: list[str],
+        search: SearchOptions,
+        resources: Resources,
+        attention: bool,
+        start: int,
+    ) -> list[list[Translation]]:
+        lines = [self.pipeline.encode_line(text, resources) for text in texts]
         sentences = [[x for paragraph in line for x in paragraph.sentences] for line in lines]
         keys = [(start + n, m) for n, own in enumerate(sentences) for m in range(len(own))]
 
         has_attention = self.spec.metadata.model.attention != "none"
-        decoding = Decoding(self.pipeline, self.backend, search, has_attention)
+        decoding = Decoding(self.pipeline, self._directed_backend, search, has_attention)
         if resources.glossary:
             found = decode_with_terms(decoding, list(chain(*sentences)), keys, resources)
         else:
@@ -83,7 +130,13 @@ class Translator(Predictor[TranslationBackend]):
         return list(map(list, zip(*ranks, strict=True)))
 
     def score(
-        self, sources: Iterable[str], targets: Iterable[str], *, start: int = 0
+        self,
+        sources: Iterable[str],
+        targets: Iterable[str],
+        *,
+        start: int = 0,
+        source_language: str | None = None,
+        target_language: str | None = None,
     ) -> list[Score]:
         """How likely the model finds each target as the translation of its source.
 
@@ -93,10 +146,11 @@ class Translator(Predictor[TranslationBackend]):
         sources, targets = as_strings(sources, "sources"), as_strings(targets, "targets")
         if len(sources) != len(targets):
             raise UserError(f"There are {len(sources)} sources but {len(targets)} targets.")
-        source_ids, target_ids = encode_for_scoring(self.pipeline, map(Pair, sources, targets))
+        own = self.direction(source_language, target_language)
+        source_ids, target_ids = encode_for_scoring(own.pipeline, map(Pair, sources, targets))
         _check_lengths("Source", source_ids, start)
         _check_lengths("Target", target_ids, start)
-        totals = self.backend.log_probabilities(source_ids, target_ids)
+        totals = own._directed_backend.log_probabilities(source_ids, target_ids)
         return [Score(total, len(ids) + 1) for total, ids in zip(totals, target_ids, strict=True)]
 
     def evaluate(
@@ -109,7 +163,8 @@ class Translator(Predictor[TranslationBackend]):
         **options: Any,
     ) -> Evaluation:
         """Translates, and scores against a reference for each source, or several such lists."""
-        scorer = Scorer(self.target_language, ter=ter, moses=moses)
+        own = self.direction(options.get("source_language"), options.get("target_language"))
+        scorer = Scorer(own.target_language, ter=ter, moses=moses)
         given: list[Any] = [references] if isinstance(references, str) else list(references)
         sets = [given] if given and isinstance(given[0], str) else given
         sets = [as_strings(lines, "references") for lines in sets]
@@ -138,6 +193,7 @@ class Translator(Predictor[TranslationBackend]):
             warnings=[*output.warnings, *["term_missing"] * lacks_a_term],
             spans=copied,
             terms=list(candidate.terms),
+            confidence=math.exp(candidate.score),
         )
 
 

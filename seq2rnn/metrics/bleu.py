@@ -18,7 +18,9 @@ SIGNIFICANCE_LEVEL = 0.05
 
 Lines = Sequence[str]
 
-_TITLES = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER"}
+BASELINES = {"copy": "copying the source", "nearest": "the nearest training sentence's translation"}
+
+_TITLES = {"bleu": "BLEU", "chrf": "chrF", "chrf_plus_plus": "chrF++", "ter": "TER"}
 # The default, 13a, finds words by spaces, which these languages use otherwise or not at all.
 _TOKENIZERS = {
     **dict.fromkeys(("zh", "yue", "wuu", "lzh"), "zh"),
@@ -43,6 +45,15 @@ class Evaluation:
     spans: dict[str, int] | None = None
     terms: dict[str, int] | None = None
     """For a model's own translations, the `total` in the sources and how many `survived`."""
+    chrf_plus_plus: float | None = None
+    """Scores that an earlier version stored lack it."""
+    baselines: dict[str, dict[str, float]] | None = None
+    """If the model's run is at hand, the scores of `copy` and of `nearest`."""
+    overlap: float | None = None
+    """The share of the sources that training has too."""
+    verdict: str | None = None
+    warnings: Sequence[str] = ()
+    """Why the scores cannot be taken at face value."""
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -65,7 +76,16 @@ class Evaluation:
             for name, count in (("Spans", self.spans), ("Terms", self.terms))
             if count and count["total"]
         ]
-        return "\n".join([*scores, *counts, _footer(self)])
+        return "\n".join([*scores, *counts, _footer(self), *self.assessment])
+
+    @property
+    def assessment(self) -> list[str]:
+        """The baselines and the verdict, as lines of text."""
+        baselines = [
+            f"Baseline, {BASELINES[name]}: BLEU {scores['bleu']:.2f}, chrF {scores['chrf']:.2f}"
+            for name, scores in (self.baselines or {}).items()
+        ]
+        return [*baselines, *filter(None, [self.verdict])]
 
 
 @dataclass(frozen=True)
@@ -124,7 +144,11 @@ class Scorer:
                 f"BLEU for '{language}' needs the {tokenizer} tokenizer, which is not installed. "
                 f'Run: pip install "sacrebleu[{code}]"'
             ) from error
-        self._metrics: dict[str, Metric] = {"bleu": bleu, "chrf": CHRF()}
+        self._metrics: dict[str, Metric] = {
+            "bleu": bleu,
+            "chrf": CHRF(),
+            "chrf_plus_plus": CHRF(word_order=2),
+        }
         if ter:
             by_character = tokenizer in ("zh", "ja-mecab")
             self._metrics["ter"] = TER(normalized=by_character, asian_support=by_character)
@@ -132,6 +156,11 @@ class Scorer:
     def bleu(self, hypotheses: Lines, references: Sequence[Lines]) -> float:
         """BLEU alone and with no interval, which is quick enough for validation."""
         return self._metrics["bleu"].corpus_score(*self._prepare(hypotheses, references)).score
+
+    def quick_scores(self, hypotheses: Lines, references: Sequence[Lines]) -> dict[str, float]:
+        """BLEU and chrF, with no intervals."""
+        prepared = self._prepare(hypotheses, references)
+        return {x: self._metrics[x].corpus_score(*prepared).score for x in ("bleu", "chrf")}
 
     def evaluate(self, hypotheses: Lines, references: Sequence[Lines]) -> Evaluation:
         return self._summarise(self._measure(hypotheses, references), len(hypotheses))
@@ -165,6 +194,7 @@ class Scorer:
         return Evaluation(
             bleu=measured["bleu"].score,
             chrf=measured["chrf"].score,
+            chrf_plus_plus=measured["chrf_plus_plus"].score,
             ter=measured["ter"].score if "ter" in measured else None,
             signature=signature,
             intervals={name: bootstrap.interval() for name, bootstrap in measured.items()},

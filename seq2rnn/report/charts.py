@@ -53,6 +53,9 @@ def training_charts(records: Sequence[dict[str, Any]]) -> Iterator[Chart]:
     for name, series in scores.items():
         if series:
             yield Chart("Dev score", lines("Step", name, {name: series}))
+    for key in dict.fromkeys(key for x in records for key in x if key.startswith("dev_bleu/")):
+        svg = lines("Step", "BLEU, greedy search", {"BLEU": points(key)})
+        yield Chart(f"Dev score, {key.partition('/')[2]}", svg)
     if rates := points("learning_rate"):
         yield Chart("Learning rate", lines("Step", "", {"rate": rates}, from_zero=True))
     if speeds := list(_speeds(records)):

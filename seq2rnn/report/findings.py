@@ -60,8 +60,9 @@ def _translations(translator: Translator, dev: Sequence[Pair]) -> dict[str, Any]
 def _forced_translations(translator: Translator, pairs: Sequence[Pair]) -> list[list[Guess]]:
     """Each target's pieces, beside what the model would write after the true ones before them."""
     pipeline, (source, target) = translator.pipeline, translator.spec.tokenizers
+    prepared, tag = (prepare_pair(pipeline, pair) for pair in pairs), pipeline.profile.tag
     sources, targets = zip(
-        *(encode_pair(pipeline.tokenizers, prepare_pair(pipeline, x)) for x in pairs), strict=True
+        *(encode_pair(pipeline.tokenizers, x, tag) for x in prepared), strict=True
     )
     batches = (
         PaddedBatch.from_lists(sources, source.end_id),

@@ -9,8 +9,9 @@ from jinja2 import Environment, PackageLoader
 
 from seq2rnn.io.atomic import write_text
 from seq2rnn.metrics.stored import read_scores
-from seq2rnn.storage.run_folder import Run
+from seq2rnn.storage.run_folder import Run, Splits
 from seq2rnn.tasks.registry import TASKS
+from seq2rnn.text.languages import Direction
 
 if TYPE_CHECKING:
     from seq2rnn.inference.predictor import Predictor
@@ -22,23 +23,33 @@ def write_report(run: Run, predictor: "Predictor | None") -> None:
     """Before a run has a model, its report has only the curves. The model runs on TensorFlow."""
     from seq2rnn.report.charts import training_charts
 
-    records, dev = run.records(), run.dev.read()
+    records = run.records()
     values: dict[str, Any] = {
         "name": run.folder.resolve().name.encode(errors="replace").decode(),
         "figures": _figures(records),
         "charts": list(training_charts(records)),
         "config": run.config.read_text(encoding="utf-8", errors="replace"),
-        "scores": read_scores(run.test_scores) if run.test_scores.exists() else None,
     }
     if predictor:
-        from seq2rnn.report.findings import findings
-
         metadata = predictor.spec.metadata
         values["figures"]["Parameters"] = f"{predictor.model.count_params():,}"
         values |= {"metadata": metadata, "kind": TASKS[metadata.task].model_name}
         with predictor.backend.device.scope(single_threaded=False):
-            values |= findings(predictor, dev) if dev else {}
+            values["sections"] = [
+                _section(predictor, direction, splits)
+                for direction, splits in run.splits(metadata.profiles).items()
+            ]
     write_text(run.report, _templates().get_template("report.html").render(values))
+
+
+def _section(predictor: Any, direction: Direction, splits: Splits) -> dict[str, Any]:
+    """The part of the page that is about one direction."""
+    from seq2rnn.report.findings import findings
+
+    own = predictor.direction(*direction) if predictor.spec.metadata.others else predictor
+    dev, test = splits.dev.read(), splits.test
+    scores = read_scores(test.scores) if test.scores.exists() else None
+    return {"metadata": own.spec.metadata, "scores": scores, **(findings(own, dev) if dev else {})}
 
 
 def attention_page(

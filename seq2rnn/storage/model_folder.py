@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from seq2rnn.config.resolved import Architecture
 from seq2rnn.errors import UserError
 from seq2rnn.io.atomic import replacing
+from seq2rnn.messages.quoting import excerpt
 from seq2rnn.storage.arrays import (
     FORMAT_VERSION,
     Arrays,
@@ -19,7 +20,7 @@ from seq2rnn.storage.arrays import (
     write_arrays,
 )
 from seq2rnn.storage.quantisation import dequantise
-from seq2rnn.text.languages import base_language
+from seq2rnn.text.languages import base_language, find_language
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
@@ -39,7 +40,32 @@ class ModelMetadata(TextProfile, frozen=True):
 
     @property
     def languages(self) -> str:
-        return " to ".join(map(base_language, (self.source_language, self.target_language)))
+        return ", ".join(" to ".join(map(base_language, pair)) for pair in self.profiles)
+
+    @property
+    def largest_length_ratio(self) -> float:
+        return max(profile.length_ratio for profile in self.profiles.values())
+
+    def choose(self, source: str | None = None, target: str | None = None) -> "ModelMetadata":
+        """The metadata of the one direction that has these languages."""
+        found = list(self.profiles)
+        for side, language in enumerate((source, target)):
+            if language is not None:
+                label = find_language(str(language), [pair[side] for pair in found])
+                found = [pair for pair in found if pair[side] == label]
+        if len(found) != 1:
+            asked = " ".join(
+                f"{k} {excerpt(str(x))}"
+                for k, x in (("from", source), ("to", target))
+                if x is not None
+            )
+            problem = "Choose a direction" if found else f"It has no direction {asked}. Choose one"
+            raise UserError(
+                f"The model translates {', '.join(map(str, self.profiles))}. {problem} with "
+                "--from and --to, or in Python with `source_language` and `target_language`."
+            )
+        own = {key: getattr(self.profiles[found[0]], key) for key in TextProfile.model_fields}
+        return self.model_copy(update=own | {"shortlist": self.shortlist, "others": []})
 
 
 class ModelSpec(NamedTuple):

@@ -1,10 +1,11 @@
 """A run's folder, and the lock that lets only one `fit` use it at a time."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from seq2rnn.errors import UserError
 from seq2rnn.io.atomic import cannot_write, locked, remove_drafts, write_lines
@@ -12,6 +13,7 @@ from seq2rnn.io.lines import read_aligned
 from seq2rnn.storage.arrays import read_arrays
 from seq2rnn.storage.checkpoints import Checkpoint, read_checkpoint
 from seq2rnn.storage.model_folder import WEIGHTS
+from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair
 
 
@@ -21,6 +23,7 @@ class StoredSplit:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.files = folder / "source.txt", folder / "reference.txt"
+        self.scores = folder / "scores.json"
 
     def write(self, pairs: Sequence[Pair]) -> None:
         for side, path in enumerate(self.files):
@@ -31,6 +34,11 @@ class StoredSplit:
         if not all(path.exists() for path in self.files):
             return []
         return list(map(Pair, *read_aligned(self.files)))
+
+
+class Splits(NamedTuple):
+    dev: StoredSplit
+    test: StoredSplit
 
 
 class Run:
@@ -44,7 +52,17 @@ class Run:
         self.data = self.folder / "given-pairs"
         self.report = self.folder / "report.html"
         self.dev, self.test = StoredSplit(self.folder / "dev"), StoredSplit(self.folder / "test")
-        self.test_scores = self.test.folder / "scores.json"
+        self.test_scores = self.test.scores
+
+    def splits(self, directions: Iterable[Direction]) -> dict[Direction, Splits]:
+        """Takes all of the model's directions. Those after the first have folders of their own."""
+        found: dict[Direction, Splits] = {}
+        for direction in directions:
+            name = "-to-".join(quote(language, safe="") for language in direction) if found else ""
+            found[direction] = Splits(
+                *(StoredSplit(x.folder / name) for x in (self.dev, self.test))
+            )
+        return found
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -7,24 +7,24 @@ inside the methods that use them.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from seq2rnn.config.draft import Draft
-from seq2rnn.config.resolved import Hyperparameters, ResolvedConfig
+from seq2rnn.config.resolved import Hyperparameters
 from seq2rnn.config.schema import Config, DataConfig
 from seq2rnn.corpus.examples import Examples
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.errors import UserError
 from seq2rnn.inference.predictor import Predictor
+from seq2rnn.storage.checkpoints import RunSpec
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.profile import TextProfile
-from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizers
-from seq2rnn.training.objective import Batches, Loss, Validation
+from seq2rnn.training.objective import Augmentation, Batches, Loss, Validation
 
 if TYPE_CHECKING:
     from seq2rnn.export.modules import ExportModule
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 # These are the settings that only some kinds of model use.
 PAIR_SETTINGS = (
     *("data.max_length_ratio", "data.copy_literals", "training.teacher_forcing"),
+    *("data.dictionary", "data.monolingual", "data.both_directions", "training.subword_dropout"),
     *("tokenizer.joint", "tokenizer.target_path"),
     *("model.attention", "model.attention_size", "model.lexical_shortcut"),
 )
@@ -83,10 +84,13 @@ class Task(ABC):
     @abstractmethod
     def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model: ...
 
-    def make_batches(self, model: Any, examples: Examples, config: ResolvedConfig) -> Batches:
+    def make_batches(self, model: Any, examples: Examples, spec: RunSpec) -> Batches:
         from seq2rnn.training.padded_batches import PaddedBatches
 
-        return PaddedBatches(examples, config.training, config.seed)
+        return PaddedBatches(examples, spec.config.training, spec.config.seed)
+
+    def make_augmentation(self, predictor: Any, corpus: Corpus, seed: int) -> Augmentation | None:
+        return None
 
     @abstractmethod
     def loss(
@@ -95,7 +99,7 @@ class Task(ABC):
         """`spent` is the fraction of the budget used so far."""
 
     @abstractmethod
-    def validate(self, predictor: Any, dev: Sequence[Pair]) -> Validation: ...
+    def validate(self, predictor: Any, corpus: Corpus) -> Validation: ...
 
     @abstractmethod
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Predictor: ...

@@ -75,17 +75,17 @@ class Labelling(Task):
         text, labels = batch
         return Loss(model.score(text, labels, dropout, training.label_smoothing), labels.length - 1)
 
-    def validate(self, predictor: Labeller, dev: Sequence[Pair]) -> Validation:
+    def validate(self, predictor: Labeller, corpus: Corpus) -> Validation:
         """The loss of the labels that the model knows, without smoothing, and the accuracy."""
-        results = predictor.log_probabilities(pair.source for pair in dev)
+        results = predictor.log_probabilities(pair.source for pair in corpus.dev)
         numbers = _numbered(predictor.labels)
         losses = [
             -float(span[numbers[label]])
-            for pair, spans in zip(dev, results, strict=True)
+            for pair, spans in zip(corpus.dev, results, strict=True)
             for label, span in zip(predictor.split(pair.target), spans, strict=False)
             if label in numbers
         ]
-        accuracy = predictor.accuracy(dev, results).accuracy
+        accuracy = predictor.accuracy(corpus.dev, results).accuracy
         return Validation(sum(losses) / max(len(losses), 1), "accuracy", accuracy)
 
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Labeller:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from seq2rnn.config.resolved import Hyperparameters, ResolvedConfig
+from seq2rnn.config.resolved import Hyperparameters
 from seq2rnn.corpus.examples import Examples, encode_pairs
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.formats.parts import read_running_text
 from seq2rnn.inference.generator import Generator
+from seq2rnn.storage.checkpoints import RunSpec
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.tasks.base import ENCODER_SETTINGS, PAIR_SETTINGS, Task
 from seq2rnn.text.profile import TextProfile
@@ -62,10 +62,10 @@ class LanguageModelling(Task):
         )
         return LanguageModel(spec.metadata.model, vocabularies)
 
-    def make_batches(self, model: Any, examples: Examples, config: ResolvedConfig) -> Batches:
+    def make_batches(self, model: Any, examples: Examples, spec: RunSpec) -> Batches:
         from seq2rnn.training.window_batches import WindowBatches
 
-        return WindowBatches(examples.target, config.training, model.decoder.state_width)
+        return WindowBatches(examples.target, spec.config.training, model.decoder.state_width)
 
     def loss(
         self, model: Any, training: Hyperparameters, batch: Any, dropout: Dropout, spent: Any
@@ -79,8 +79,8 @@ class LanguageModelling(Task):
         losses, states = model.score(ids, states, dropout, training.label_smoothing)
         return Loss(losses, tf.size(losses), carry=states)
 
-    def validate(self, predictor: Generator, dev: Sequence[Pair]) -> Validation:
-        return Validation(predictor.evaluate_split(dev)[1].loss)
+    def validate(self, predictor: Generator, corpus: Corpus) -> Validation:
+        return Validation(predictor.evaluate_split(corpus.dev)[1].loss)
 
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Generator:
         from seq2rnn.backends.tensorflow.language import TensorFlowLanguage

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,33 +12,30 @@ from seq2rnn.config.draft import Draft
 from seq2rnn.config.mistakes import missing
 from seq2rnn.config.resolved import Hyperparameters
 from seq2rnn.config.schema import Config, DataConfig, ForcingSchedule
-from seq2rnn.corpus.examples import Examples, encode_pairs
+from seq2rnn.corpus.directions import split_by_languages
+from seq2rnn.corpus.examples import Examples
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
-from seq2rnn.corpus.profiling import copied_kinds, describe_sources, merge_sources
-from seq2rnn.corpus.synthetic_pairs import make_synthetic_pairs
+from seq2rnn.corpus.piece_splitting import PieceSplitter
 from seq2rnn.formats.parts import read_pairs
 from seq2rnn.inference.translator import MAX_PIECES_TO_SCORE, Translator
 from seq2rnn.metrics.bleu import Scorer
+from seq2rnn.storage.checkpoints import RunSpec
 from seq2rnn.storage.model_folder import ModelSpec
+from seq2rnn.tasks.back_translation import back_translate
 from seq2rnn.tasks.base import Task
-from seq2rnn.text.lexicon import lexicon_of
-from seq2rnn.text.pairs import encode_pair, prepare_pair
+from seq2rnn.tasks.translation_examples import make_examples, profile_directions
 from seq2rnn.text.patterns import SLOTS
-from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizers
-from seq2rnn.training.objective import Loss, Validation
+from seq2rnn.training.objective import Augmentation, Batches, Loss, Validation
 
 if TYPE_CHECKING:
     from seq2rnn.export.modules import ExportModule
     from seq2rnn.hardware.device import Device
     from seq2rnn.layers.dropout import Dropout
     from seq2rnn.models.base import Model
-
-UNPROTECTED_EVERY = 4
-"""One pair in this many keeps its numbers and names as text, for exports, which protect less."""
 
 
 class Translation(Task):
@@ -54,7 +51,10 @@ class Translation(Task):
                 raise missing(draft, ("data", key), "the code of a language, such as `en`")
 
     def check_environment(self, config: Config) -> None:
-        Scorer(config.data.target_language)  # This fails if BLEU's tokenizer is missing.
+        for data in split_by_languages(config.data):
+            Scorer(data.target_language)  # This fails if BLEU's tokenizer is missing.
+            if data.has_both_directions:
+                Scorer(data.source_language)
 
     def default_output(self, data: DataConfig) -> str:
         return f"runs/{data.source_language}-{data.target_language}"
@@ -63,36 +63,24 @@ class Translation(Task):
         self, corpus: Corpus, tokenizers: Tokenizers, data: DataConfig, parent: TextProfile | None
     ) -> TextProfile:
         has_slots = data.copy_literals and all(side.round_trips(SLOTS) for side in tokenizers)
-
-        def learn() -> dict[str, Any]:
-            kinds = copied_kinds(corpus.train) if has_slots else []
-            sources = describe_sources(corpus.train, kinds, tokenizers.source, data.source_language)
-            return TextProfile(literals=kinds, source_text=sources).model_dump()
-
-        key = ("profile", tokenizers.source.proto, has_slots)
-        profile = TextProfile.model_validate(corpus.cache.cached_value(key, learn))
-        if parent and profile.source_text:
-            inherited = lexicon_of(parent, tokenizers).describe()
-            merged = merge_sources(profile.source_text, inherited)
-            profile = profile.model_copy(update={"source_text": merged})
-        return profile
+        return profile_directions(corpus, tokenizers, has_slots, parent)
 
     def make_examples(
         self, corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile
     ) -> Examples:
-        prepare = partial(prepare_pair, Pipeline(profile, tokenizers))
+        return make_examples(corpus, tokenizers, profile)
 
-        def pairs() -> Iterator[Pair]:
-            for number, pair in enumerate(corpus.train):
-                yield prepare(pair, only_code=number % UNPROTECTED_EVERY == 0)
-            if profile.literals:
-                yield from make_synthetic_pairs(corpus.train, prepare)
+    def make_batches(self, model: Any, examples: Examples, spec: RunSpec) -> Batches:
+        from seq2rnn.training.padded_batches import PaddedBatches
 
-        key = [side.proto for side in tokenizers], profile.literals, profile.source_text
-        encode, end_ids = partial(encode_pair, tokenizers), [side.end_id for side in tokenizers]
-        sources, targets = encode_pairs(corpus, pairs(), encode, end_ids, key)
-        synthetic = len(sources.lengths) - len(corpus.train)
-        return Examples(sources, targets, np.pad(corpus.weights, (0, synthetic), "mean"))
+        config, tokenizers = spec.config, spec.model.tokenizers
+        rate = config.training.subword_dropout
+        splitters = [PieceSplitter(side, rate) for side in tokenizers] if rate else []
+        return PaddedBatches(examples, config.training, config.seed, splitters)
+
+    def make_augmentation(self, predictor: Any, corpus: Corpus, seed: int) -> Augmentation | None:
+        has_text = any(own.monolingual for own in corpus.by_direction.values())
+        return partial(back_translate, predictor, corpus, seed) if has_text else None
 
     def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model:
         from seq2rnn.models import TranslationModel
@@ -125,19 +113,15 @@ class Translation(Task):
         )
         return Loss(scored.loss, target.length)
 
-    def validate(self, predictor: Any, dev: Sequence[Pair]) -> Validation:
-        """The loss for each piece, without smoothing, and the BLEU of greedy search."""
-        sources, targets = zip(*dev, strict=True)
-        # Only the start of a very long line counts towards the loss. BLEU sees all of it.
-        most = MAX_PIECES_TO_SCORE // 5  # A character is at most four byte pieces.
-        scores = predictor.score([s[:most] for s in sources], [t[:most] for t in targets])
-        loss = -sum(s.log_probability for s in scores) / sum(s.tokens for s in scores)
-        if not np.isfinite(loss):
-            return Validation(loss, "BLEU", 0)
-        translations = predictor.translate(sources, beam=1)
-        return Validation(
-            loss, "BLEU", Scorer(predictor.target_language).bleu(translations, [targets])
-        )
+    def validate(self, predictor: Any, corpus: Corpus) -> Validation:
+        """With several directions, their mean counts, and each one's own figures are recorded."""
+        results = {
+            str(direction): _validate(predictor.direction(*direction), own.dev)
+            for direction, own in corpus.by_direction.items()
+        }
+        loss, score = np.mean([(x.loss, x.score) for x in results.values()], 0).tolist()
+        parts = {name: (x.loss, x.score) for name, x in results.items() if corpus.others}
+        return Validation(loss, "BLEU", score, parts)
 
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Translator:
         from seq2rnn.backends.tensorflow.translation import TensorFlowTranslation
@@ -148,3 +132,18 @@ class Translation(Task):
         from seq2rnn.export.modules import TranslationModule
 
         return TranslationModule(spec, model, **options)
+
+
+def _validate(translator: Translator, dev: Sequence[Pair]) -> Validation:
+    """The loss for each piece, without smoothing, and the BLEU of greedy search."""
+    sources, targets = zip(*dev, strict=True)
+    # Only the start of a very long line counts towards the loss. BLEU sees all of it.
+    most = MAX_PIECES_TO_SCORE // 5  # A character is at most four byte pieces.
+    scores = translator.score([s[:most] for s in sources], [t[:most] for t in targets])
+    loss = -sum(s.log_probability for s in scores) / sum(s.tokens for s in scores)
+    if not np.isfinite(loss):
+        return Validation(loss, "BLEU", 0)
+    translations = translator.translate(sources, beam=1)
+    return Validation(
+        loss, "BLEU", Scorer(translator.target_language).bleu(translations, [targets])
+    )

@@ -2,14 +2,43 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 # ISO 639 keeps these apart, but what is labelled Norwegian is nearly always Bokmål.
 _SAME_IN_PRACTICE = {"nb": "no"}
 _LONGEST_TAG = 64  # langcodes recurses once for each subtag.
 _REMARK = re.compile(r"\([^()]*\)")
 _WORD = re.compile(r"[^\s_\ud800-\udfff]+")  # The table of names cannot be asked for a surrogate.
+
+
+class Direction(NamedTuple):
+    """Two languages, as the user wrote them."""
+
+    source: str
+    target: str
+
+    @property
+    def reverse(self) -> "Direction":
+        return Direction(self.target, self.source)
+
+    def __str__(self) -> str:
+        return f"{self.source} to {self.target}"
+
+
+def find_language(language: str, labels: Collection[str]) -> str | None:
+    """The label that is this language's very tag, or else the only one that names it.
+
+    So a model may have both `pt-BR` and `pt-PT`, while `en` finds `en-GB`.
+    """
+    exact = [x for x in labels if _plain_tag(x) == _plain_tag(language)]
+    found = set(exact or [x for x in labels if names_language(x, language)])
+    return found.pop() if len(found) == 1 else None
+
+
+def _plain_tag(tag: str) -> str:
+    return tag.casefold().replace("_", "-")
 
 
 def names_language(label: str, language: str) -> bool:

@@ -46,9 +46,12 @@ def prepare_pair(pipeline: Pipeline, pair: Pair, only_code: bool = False) -> Pai
     return Pair(source.text, target.text)
 
 
-def encode_pair(tokenizers: Tokenizers, pair: Pair) -> tuple[list[int], list[int]]:
+def encode_pair(
+    tokenizers: Tokenizers, pair: Pair, tag: int | None = None
+) -> tuple[list[int], list[int]]:
     """The ids of a pair that has been prepared."""
-    return tokenizers.source.encode(pair.source), tokenizers.target.encode(pair.target)
+    source = tokenizers.source.encode(pair.source)
+    return source if tag is None else [*source, tag], tokenizers.target.encode(pair.target)
 
 
 def encode_for_scoring(

@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from seq2rnn.text.languages import Direction
 from seq2rnn.text.patterns import Kind
 
 
@@ -33,6 +34,8 @@ class SourceText(BaseModel, frozen=True):
 
 
 class TextProfile(BaseModel, frozen=True):
+    """It describes the first direction of a model that has several."""
+
     source_language: str = "und"
     target_language: str = "und"
     longest_source: int = 0
@@ -49,3 +52,15 @@ class TextProfile(BaseModel, frozen=True):
     """What a classifier or a tagger chooses from."""
     source_text: SourceText | None = None
     """A model of format 1 lacks this, and `Lexicon` estimates it from the tokenizer."""
+    tag: int | None = None
+    """In a model of several directions, the piece after a source that asks for this target."""
+    others: list["TextProfile"] = []
+    """The model's other directions."""
+
+    @property
+    def direction(self) -> Direction:
+        return Direction(self.source_language, self.target_language)
+
+    @property
+    def profiles(self) -> dict[Direction, "TextProfile"]:
+        return {profile.direction: profile for profile in [self, *self.others]}

@@ -14,6 +14,21 @@ class Pair(NamedTuple):
     source: str
     target: str
 
+    def swapped(self) -> "Pair":
+        return Pair(self.target, self.source)
+
+
+class NumberedPair(Pair):
+    """A pair that knows where in its file it starts. It equals the plain pair."""
+
+    line: int
+
+    @classmethod
+    def at(cls, line: int, source: str, target: str) -> "NumberedPair":
+        pair = cls(source, target)
+        pair.line = line
+        return pair
+
 
 class Span(NamedTuple):
     """Text that goes into the translation as it stands, at a place that the model chooses."""

@@ -12,6 +12,7 @@ from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.cleaning import words
 from seq2rnn.text.patterns import SLOTS
 
+_TAGS = "".join(map(chr, range(0x0E, 0x20)))
 _CONTROLS = "".join(map(chr, [*range(0x20), 0x7F]))
 
 
@@ -67,6 +68,11 @@ class Tokenizer:
     def slot_ids(self) -> list[int]:
         """The piece of each slot. A vocabulary without bytes has none."""
         return self._byte_ids(SLOTS)
+
+    @cached_property
+    def tag_ids(self) -> list[int]:
+        """Pieces that no cleaned text holds, and that can therefore stand for languages."""
+        return self._byte_ids(_TAGS)
 
     @cached_property
     def byte_count(self) -> int:

@@ -21,6 +21,7 @@ from seq2rnn.storage.arrays import Arrays
 from seq2rnn.storage.checkpoints import Checkpoint, RunSpec, write_checkpoint
 from seq2rnn.storage.model_folder import write_model
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.training.augmenting import AddedExamples
 from seq2rnn.training.meter import Meter
 from seq2rnn.training.objective import Callback, Objective, Validation
 from seq2rnn.training.progress import Progress
@@ -57,6 +58,7 @@ class Trainer:
         self.schedule = Schedule(self.training, progress)
         self.updater = Updater(objective, self.training, spec.config.seed, device, cluster)
         self.meter = Meter(run, progress, started)
+        self.added = AddedExamples(objective, cluster)
 
     def start_from(self, weights: Arrays) -> None:
         assign(self.updater.weights, weights)
@@ -66,6 +68,7 @@ class Trainer:
         state = self.updater.state
         matching = {name: x for name, x in arrays.items() if name in state}
         assign(state, values_of(self.updater.carried) | matching)
+        self.added.restore(arrays)
 
     def train(self, callbacks: Sequence[Callback] = ()) -> None:
         """Ctrl-C or SIGTERM, at any worker, takes effect once the step is done and saved."""
@@ -80,6 +83,9 @@ class Trainer:
                     self._save()
                     if self._run_callbacks(callbacks, record) or self.progress.finished:
                         return
+                if self.objective.augment and self.schedule.augmentation_due:
+                    self.added.renew(self.progress.step, self.schedule.record_augmentation())
+                    batches = self._batches()
                 rate, began = self.schedule.learning_rate, time.perf_counter()
                 update = self._update(*next(batches), rate)
                 stopping = self._sync_clock_and_signals(received)
@@ -93,7 +99,8 @@ class Trainer:
 
     @property
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.spec, asdict(self.progress), values_of(self.updater.state))
+        arrays = values_of(self.updater.state) | self.added.arrays
+        return Checkpoint(self.spec, asdict(self.progress), arrays)
 
     def save_checkpoint(self) -> None:
         if self.run:
@@ -154,8 +161,12 @@ class Trainer:
         if result.metric:
             record[f"dev_{result.metric.lower()}"] = result.score
             message += f", {result.metric} {result.score:.1f}"
+        lines = [message + ", the best so far" * best]
+        for name, (loss, score) in (result.parts or {}).items():
+            record |= {f"dev_loss/{name}": loss, f"dev_{str(result.metric).lower()}/{name}": score}
+            lines.append(f"  {name}: dev loss {loss:.3f}, {result.metric} {score:.1f}")
         record = self.meter.log(record)
-        log.info(message + ", the best so far" * best)
+        log.info("\n".join(lines))
         if self.schedule.record(result) and not self.schedule.over:
             log.info(f"No gain in {self.training.patience} validations: the final decay begins.")
         return record

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
+from seq2rnn.corpus.encoded import Encoded
+
 if TYPE_CHECKING:
     import keras
     import tensorflow as tf
@@ -18,12 +20,18 @@ Callback = Callable[[dict[str, Any]], object]
 """A function that gets each validation's record. If it returns a true value, training stops."""
 
 
+Augmentation = Callable[[int, float], tuple[Encoded, Encoded]]
+"""From a step, and the epochs that they must last for, to further sources and targets."""
+
+
 class Validation(NamedTuple):
     loss: float
     metric: str | None = None
     """It is None for a task that is judged by its loss alone."""
     score: float = 0
     """Higher is better."""
+    parts: dict[str, tuple[float, float]] | None = None
+    """The loss and the score of each direction, if the model has several."""
 
     @property
     def rank(self) -> list[float]:
@@ -62,3 +70,4 @@ class Objective(NamedTuple):
     loss: Callable[[Any, Dropout, tf.Tensor], Loss]
     """Takes a batch, its dropout, and the fraction of the budget that has been used so far."""
     validate: Callable[[], Validation]
+    augment: Augmentation | None = None

@@ -21,6 +21,9 @@ class Progress:
     """The first and last step of the decay, if it started early because patience ran out."""
     finished: bool = False
 
+    augmented_step: int = 0
+    augmented_share: float = 0
+
     validated_step: int = 0
     validated_share: float = 0
     best_score: float | None = None

@@ -10,6 +10,8 @@ MAX_WARMUP = 0.1
 """The warm-up ends at this fraction of the budget at the latest, even after few steps."""
 VALIDATIONS = 10
 MIN_STEPS_BETWEEN_VALIDATIONS = 100
+AUGMENTATIONS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+"""The fractions of the budget at which the model back-translates. Before them, it is too weak."""
 EARLY_DECAY = 0.2
 """The length of a decay that starts early, as a fraction of the steps before it."""
 
@@ -27,6 +29,7 @@ class Schedule:
         progress.budget_set_at = progress.used
         progress.early_decay, progress.finished = None, False
         progress.validated_share = progress.validations_without_gain = 0
+        progress.augmented_share = 0
         # A model scores worse at the full rate than after the decay, so patience must not compare
         # with the earlier best.
         progress.best_score = progress.best_loss = None
@@ -64,6 +67,21 @@ class Schedule:
             return steps >= self.training.validate_every
         marks = [math.floor(x * VALIDATIONS) for x in (self.progress.validated_share, self.spent)]
         return marks[1] > marks[0] and steps >= MIN_STEPS_BETWEEN_VALIDATIONS
+
+    @property
+    def augmentation_due(self) -> bool:
+        progress = self.progress
+        steps = progress.step - progress.augmented_step
+        is_soon = progress.augmented_step and steps < MIN_STEPS_BETWEEN_VALIDATIONS
+        is_reached = any(progress.augmented_share < mark <= self.spent for mark in AUGMENTATIONS)
+        return is_reached and not is_soon and progress.step > 0
+
+    def record_augmentation(self) -> float:
+        """Returns about how many epochs will pass before the next one."""
+        progress = self.progress
+        progress.augmented_step, progress.augmented_share = progress.step, self.spent
+        epochs = progress.epochs - progress.budget_set_at["max_epochs"]
+        return epochs / self.spent * (AUGMENTATIONS[1] - AUGMENTATIONS[0])
 
     def record(self, validation: Validation) -> bool:
         """Records a validation. Returns True if patience has run out and the decay starts early."""

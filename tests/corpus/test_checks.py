@@ -4,7 +4,8 @@ import pytest
 
 from seq2rnn.corpus.checks import check_corpus
 from seq2rnn.corpus.filtering import Drops, Reason
-from seq2rnn.corpus.loading import Corpus, PartCount
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.reading import PartCount
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.text.segment import Pair
 

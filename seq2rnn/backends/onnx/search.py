@@ -155,7 +155,8 @@ def sample(rows: Rows, options: SearchOptions, uniforms: np.ndarray) -> list[lis
 
 def _draw(gains: np.ndarray, uniform: np.ndarray, options: SearchOptions) -> np.ndarray:
     """Lays the pieces' probabilities end to end, and picks the one where `uniform` [rows] falls."""
-    ranked = np.sort(gains)[:, ::-1][:, : options.top_k or None]
+    count = min(options.top_k or gains.shape[1], gains.shape[1])
+    ranked = np.sort(np.partition(gains, -count)[:, -count:])[:, ::-1]
     weights = np.exp((ranked - ranked[:, :1]) / np.float32(options.temperature))
     ends = weights.cumsum(1)
     if options.top_p < 1:

@@ -26,7 +26,7 @@ class OnnxTranslation:
     ) -> None:
         self.members, self.int8, self.pool, self._make_model = members, int8, pool, make_model
         self.network, spec = open_network(members, int8), members[0].spec
-        self._length_ratio = spec.metadata.length_ratio
+        self._length_ratio = spec.metadata.largest_length_ratio
         self._source_end, self._target_end = (side.end_id for side in spec.tokenizers)
         shortlist = self.network.shortlist
         self._slot_ids, required = slots_of(spec.tokenizers, shortlist)

@@ -20,7 +20,7 @@ from seq2rnn.storage.model_folder import ModelSpec
 class SearchGraph:
     def __init__(self, spec: ModelSpec, model: TranslationModel | Ensemble) -> None:
         self.model, self.tokenizers = model, spec.tokenizers
-        self.length_ratio = spec.metadata.length_ratio
+        self.length_ratio = spec.metadata.largest_length_ratio
         self.tables = tf.nest.map_structure(tf.Variable, model.lookup_tables())
 
     def refresh(self) -> None:

@@ -1,0 +1,36 @@
+"""Reads again the corpus that a run was trained on."""
+
+from pathlib import Path
+
+from seq2rnn.api.digests import data_digests
+from seq2rnn.config.loading import load_config
+from seq2rnn.config.schema import DataConfig
+from seq2rnn.corpus.directions import load_directions
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.errors import UserError
+from seq2rnn.storage.checkpoints import read_checkpoint
+from seq2rnn.storage.model_folder import find_model
+from seq2rnn.storage.run_folder import Run
+from seq2rnn.tasks.translation import Translation
+
+
+def run_of(model: str | Path) -> Run | None:
+    """None for a model folder that has been taken out of its run."""
+    folder = find_model(model).resolve()
+    run = Run(folder.parent)
+    return run if run.model == folder and run.config.is_file() else None
+
+
+def read_run_corpus(run: Run) -> tuple[DataConfig, Corpus]:
+    """It is an error if the training pairs are no longer those that the run's checkpoint knows."""
+    data = load_config(run.config).data
+    corpus = load_directions(data, Translation.corpus_kind)
+    if last := read_checkpoint(run.checkpoints):
+        now, before = data_digests(corpus), last.spec.digests
+        for key in sorted(now.keys() | before.keys()):
+            if key.startswith("data.train") and now.get(key) != before.get(key):
+                raise UserError(
+                    f"The content of `{key}` has changed since {run.folder} was trained. Undo "
+                    "that, or train a new run with another `output`."
+                )
+    return data, corpus

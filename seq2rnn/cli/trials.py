@@ -1,0 +1,89 @@
+"""The work of `evaluate` on a translation model, for one direction or for each."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from seq2rnn.api.assessing import assess
+from seq2rnn.api.run_corpus import read_run_corpus, run_of
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.errors import UserError
+from seq2rnn.inference.results import evaluate_results
+from seq2rnn.inference.translator import Translator
+from seq2rnn.io.lines import in_bursts
+from seq2rnn.messages import log, progress
+from seq2rnn.metrics.bleu import Evaluation, Scorer
+from seq2rnn.storage.model_folder import ModelMetadata, find_model, read_metadata
+from seq2rnn.storage.run_folder import Run
+from seq2rnn.text.languages import Direction
+
+
+class Trial(NamedTuple):
+    direction: Direction
+    sources: list[str]
+    references: list[list[str]]
+    scorer: Scorer
+    options: dict[str, Any]
+    """Those of `Translator.search`."""
+
+
+def test_splits(
+    model: Path, source_language: str | None = None, target_language: str | None = None
+) -> list[tuple[ModelMetadata, list[list[str]]]]:
+    """The sources and the references of the direction that is chosen, or else of each."""
+    folder = find_model(model)
+    metadata = read_metadata(folder)
+    splits = Run(folder.resolve().parent).splits(metadata.profiles)
+    choices: list[Any] = list(splits)
+    if source_language or target_language:
+        choices = [(source_language, target_language)]
+    found = [
+        (own, list(map(list, zip(*pairs, strict=True))))
+        for own in (metadata.choose(*choice) for choice in choices)
+        if (pairs := splits[own.direction].test.read())
+    ]
+    if not found:
+        raise UserError(
+            f"{model} is not part of a run with a test split. Give --source and --reference."
+        )
+    return found
+
+
+def run_all(
+    trials: list[Trial], model: Path, translator: Translator
+) -> dict[Direction, Evaluation]:
+    run, evaluations = run_of(model), {}
+    corpora = _corpora(run) if run else {}
+    for direction, sources, references, scorer, options in trials:
+        own = translator.direction(*direction)
+        chunks = progress.count_lines("Translating", in_bursts(sources), len(sources))
+        results = [best for chunk in chunks for (best,) in own.search(chunk, **options)]
+        scores = evaluate_results(scorer, results, references)
+        evaluations[direction] = assess(
+            scores, scorer, sources, references, run, corpora.get(direction)
+        )
+    return evaluations
+
+
+def show(evaluations: dict[Direction, Evaluation], as_json: bool) -> None:
+    """In JSON, the first direction's scores stand at the top, and `directions` lists them all."""
+    several = len(evaluations) > 1
+    if as_json:
+        records = [
+            {"source_language": source, "target_language": target, **scores.as_dict()}
+            for (source, target), scores in evaluations.items()
+        ]
+        print(json.dumps(records[0] | ({"directions": records} if several else {})))
+    for number, (direction, scores) in enumerate(evaluations.items()):
+        if not as_json:
+            print("\n" * bool(number) + f"From {direction}\n" * several + str(scores), flush=True)
+        for warning in scores.warnings:
+            log.warn(f"From {direction}: " * several + warning)
+
+
+def _corpora(run: Run) -> dict[Direction, Corpus]:
+    try:
+        return read_run_corpus(run)[1].by_direction
+    except (UserError, OSError) as error:
+        log.info(f"The training pairs cannot be read, so copying is the only baseline. {error}")
+        return {}

@@ -1,0 +1,121 @@
+"""Sorts a config's parts by their languages, into a corpus for each direction."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from seq2rnn.config.schema import DataConfig, Part
+from seq2rnn.corpus.cache import Cache
+from seq2rnn.corpus.kind import CorpusKind
+from seq2rnn.corpus.loading import Corpus, load_corpus
+from seq2rnn.corpus.monolingual import read_monolingual
+from seq2rnn.corpus.reading import Reader, direction_of
+from seq2rnn.errors import UserError
+from seq2rnn.text.languages import Direction, find_language
+from seq2rnn.text.segment import Pair
+
+MAX_DICTIONARY_ENTRIES = 1_000_000
+
+
+def load_directions(data: DataConfig, kind: CorpusKind) -> Corpus:
+    """The corpus of the config's own two languages, with those of the rest as its `others`."""
+    if not kind.parallel:
+        return load_corpus(data, kind)
+    corpora = [_load_with_dictionary(own, kind) for own in split_by_languages(data)]
+    if data.has_both_directions:
+        corpora = [each for corpus in corpora for each in (corpus, _reversed(corpus))]
+    if data.monolingual and data.has_both_directions:
+        for number, side in enumerate(("target", "source")):
+            lines = read_monolingual(data, side, corpora[0])
+            corpora[number] = replace(corpora[number], monolingual=lines)
+    return replace(corpora[0], others=tuple(corpora[1:]))
+
+
+def split_by_languages(data: DataConfig) -> list[DataConfig]:
+    """A config for each pair of languages. Each part in it says which way round it is."""
+    main = Direction(data.source_language, data.target_language)
+    groups: dict[Direction, dict[str, list[Part]]] = {main: defaultdict(list)}
+    for key, parts in data.parts.items():
+        for part in parts:
+            known = [language for direction in groups for language in direction]
+            own = Direction(*(_spelled_as(known, x) for x in direction_of(part, data)))
+            if own.source == own.target and own != main:
+                raise UserError(
+                    f"`data.{key}`: both sides of {part.location} are given as {own.source}. "
+                    "Give the part both a `source_language` and a `target_language`."
+                )
+            is_reversed = data.has_both_directions and own.reverse in groups
+            group = groups.setdefault(own.reverse if is_reversed else own, defaultdict(list))
+            group[key].append(part.model_copy(update=_languages(own)))
+    for direction, group in groups.items():
+        if not group["train"]:
+            raise UserError(
+                f"`data.train` has no part that is {direction}. Add one, or check each "
+                "`source_language` and `target_language`."
+            )
+    if data.has_both_directions and main.source == main.target:
+        raise UserError(f"Both directions would be {main}. Give the two languages different codes.")
+    return [
+        data.model_copy(update=_languages(own) | {x: tuple(group[x]) or None for x in data.parts})
+        for own, group in groups.items()
+    ]
+
+
+def _spelled_as(known: list[str], language: str) -> str:
+    """`spa` is a config's `es`, but `es-MX` is a language of its own."""
+    label = find_language(language, known)
+    is_plain = label and (label.casefold() + language).replace(" ", "").isalpha()
+    same_tag = label and label.casefold() == language.casefold().replace("_", "-")
+    return label if label and (is_plain or same_tag) else language
+
+
+def _languages(direction: Direction) -> dict[str, Any]:
+    return {"source_language": direction.source, "target_language": direction.target}
+
+
+def _load_with_dictionary(data: DataConfig, kind: CorpusKind) -> Corpus:
+    corpus, reader = load_corpus(data, kind), Reader(data, kind)
+    entries: dict[Pair, None] = {}
+    for pair, _ in reader.read("dictionary"):
+        if all(0 < len(side) <= data.max_characters for side in pair):
+            entries[pair] = None
+        if len(entries) > MAX_DICTIONARY_ENTRIES:
+            raise UserError(
+                f"`data.dictionary` is over the limit of {MAX_DICTIONARY_ENTRIES:,} entries. "
+                "Give a part of it."
+            )
+    if data.dictionary and not entries:
+        raise UserError("`data.dictionary` has no entry with two sides. Check its columns.")
+    part_counts = corpus.part_counts + reader.part_counts
+    return replace(corpus, dictionary=list(entries), part_counts=part_counts)
+
+
+def _reversed(corpus: Corpus) -> Corpus:
+    return replace(
+        corpus,
+        direction=corpus.direction.reverse,
+        train=_Swapped(corpus.train),
+        dev=list(_Swapped(corpus.dev)),
+        test=list(_Swapped(corpus.test)),
+        dictionary=_Swapped(corpus.dictionary),
+        cache=Cache(corpus.cache.folder, "reversed"),
+        is_reversed=True,
+    )
+
+
+class _Swapped(Sequence[Pair]):
+    """The same pairs, which may be on disk, with their sides swapped."""
+
+    def __init__(self, pairs: Sequence[Pair]) -> None:
+        self.pairs = pairs
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self.pairs[index]
+        return list(_Swapped(found)) if isinstance(index, slice) else found.swapped()
+
+    def __iter__(self) -> Iterator[Pair]:
+        return map(Pair.swapped, self.pairs)

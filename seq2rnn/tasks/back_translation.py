@@ -1,0 +1,37 @@
+"""Turns monolingual text into training pairs with the model as it stands (Sennrich et al. 2016)."""
+
+import math
+
+import numpy as np
+
+from seq2rnn.corpus.encoded import Encoded
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.inference.translator import Translator
+from seq2rnn.io.lines import in_bursts
+from seq2rnn.messages import log
+from seq2rnn.text.pairs import encode_pair, prepare_pair
+from seq2rnn.text.segment import Pair
+
+SHARE = 0.5
+"""A direction gets at most this many back-translated pairs for each of its own."""
+MAX_SENTENCES = 50_000
+
+
+def back_translate(
+    translator: Translator, corpus: Corpus, seed: int, step: int, epochs: float
+) -> tuple[Encoded, Encoded]:
+    """New sources and targets for the next `epochs`. Each round draws other sentences."""
+    tokenizers, rows = translator.spec.tokenizers, []
+    for own in (x for x in corpus.by_direction.values() if x.monolingual):
+        forward = translator.direction(*own.direction)
+        backward = translator.direction(*own.direction.reverse)
+        count = min(math.ceil(SHARE * len(own.train) * min(epochs, 1)), MAX_SENTENCES)
+        drawn = np.random.default_rng([seed, step]).permutation(len(own.monolingual))[:count]
+        for texts in in_bursts([own.monolingual[row].source for row in drawn.tolist()]):
+            for (result,), text in zip(backward.search(texts, beam=1), texts, strict=True):
+                if not result.warnings:
+                    pair = prepare_pair(forward.pipeline, Pair(result.text, text))
+                    rows.append(encode_pair(tokenizers, pair, forward.spec.metadata.tag))
+    log.info(f"Step {step:,}: back-translation gave {len(rows):,} pairs.")
+    sources, targets = ([row[side] for row in rows] for side in (0, 1))
+    return Encoded(sources, tokenizers.source.end_id), Encoded(targets, tokenizers.target.end_id)
