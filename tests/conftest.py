@@ -12,6 +12,7 @@ import pytest
 from hypothesis import settings
 
 import seq2rnn
+from seq2rnn import cli
 from seq2rnn.api.configuration import read_config
 from seq2rnn.api.graphs import store_graphs
 from seq2rnn.api.hardware import Hardware
@@ -133,6 +134,22 @@ def printed(capsys):
     """Captures the library's messages and warnings, as the commands would print them."""
     with log.printed():
         yield capsys
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Returns a command's output, or with `fails` its one message."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, fails=False):
+        capsys.readouterr()
+        status = cli.run(list(map(str, arguments)))
+        out, err = capsys.readouterr()
+        assert status == (2 if fails else 0), err
+        assert not (fails and out)
+        return err if fails else out
+
+    return run
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ import typer
 
 from seq2rnn import __version__
 from seq2rnn.cli import (
+    auditing,
     evaluating,
     exporting,
     generating,
@@ -56,6 +57,7 @@ for command in (
     translating.translate,
     evaluating.evaluate,
     evaluating.score,
+    auditing.audit,
     predicting.predict,
     generating.generate,
     exporting.export,

@@ -94,6 +94,8 @@ class _Preparer:
             raise wrong_value(self.draft, key, value)
         if not isinstance(value, str):
             return value
+        if "\0" in value:  # No system takes it in a path.
+            raise wrong_value(self.draft, key, value, "text without a null character")
         if setting.key == "encoding" and not _is_encoding(value):
             allowed = "the name of an encoding, such as `latin-1`, `cp1252` or `gb18030`"
             raise wrong_value(self.draft, key, value, allowed)

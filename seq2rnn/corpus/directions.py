@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Any
 
 from seq2rnn.config.schema import DataConfig, Part
@@ -12,7 +13,8 @@ from seq2rnn.corpus.loading import Corpus, load_corpus
 from seq2rnn.corpus.monolingual import read_monolingual
 from seq2rnn.corpus.reading import Reader, direction_of
 from seq2rnn.errors import UserError
-from seq2rnn.text.languages import Direction, find_language
+from seq2rnn.messages import log
+from seq2rnn.text.languages import Direction, find_language, is_language_code, names_language
 from seq2rnn.text.segment import Pair
 
 MAX_DICTIONARY_ENTRIES = 1_000_000
@@ -20,6 +22,9 @@ MAX_DICTIONARY_ENTRIES = 1_000_000
 
 def load_directions(data: DataConfig, kind: CorpusKind) -> Corpus:
     """The corpus of the config's own two languages, with those of the rest as its `others`."""
+    for key, parts in data.parts.items():
+        for part in parts:
+            _check_languages(part, key, data, kind)
     if not kind.parallel:
         return load_corpus(data, kind)
     corpora = [_load_with_dictionary(own, kind) for own in split_by_languages(data)]
@@ -30,6 +35,27 @@ def load_directions(data: DataConfig, kind: CorpusKind) -> Corpus:
             lines = read_monolingual(data, side, corpora[0])
             corpora[number] = replace(corpora[number], monolingual=lines)
     return replace(corpora[0], others=tuple(corpora[1:]))
+
+
+def _check_languages(part: Part, key: str, data: DataConfig, kind: CorpusKind) -> None:
+    """If one file's ending names its language, then the other's is probably a language too."""
+    if not kind.parallel and (part.source_language or part.target_language):
+        raise UserError(
+            f"`data.{key}`: only the parts of a translation corpus have languages of their own. "
+            f"Remove them from {part.location}."
+        )
+    if not (kind.parallel and part.source and part.target):
+        return
+    endings = [PurePath(name).suffix[1:] for name in (part.source, part.target)]
+    languages = direction_of(part, data)
+    named = list(map(names_language, endings, languages))
+    for side, ending, language, fits in zip(Pair._fields, endings, languages, named, strict=True):
+        is_stated = getattr(part, f"{side}_language")
+        if any(named) and not (fits or is_stated) and is_language_code(ending):
+            log.warn(
+                f"`data.{key}`: {getattr(part, side)} is read as {language}. If it is in another "
+                f"language, give its part `{side}_language: {ending}`."
+            )
 
 
 def split_by_languages(data: DataConfig) -> list[DataConfig]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 # ISO 639 keeps these apart, but what is labelled Norwegian is nearly always Bokmål.
 _SAME_IN_PRACTICE = {"nb": "no"}
 _LONGEST_TAG = 64  # langcodes recurses once for each subtag.
+_ORDINARY_ENDINGS = ("gz", "out", "ref", "src", "tgt", "tok", "trg", "txt", "xz", "zip")
 _REMARK = re.compile(r"\([^()]*\)")
 _WORD = re.compile(r"[^\s_\ud800-\udfff]+")  # The table of names cannot be asked for a surrogate.
 
@@ -47,6 +48,11 @@ def names_language(label: str, language: str) -> bool:
     Region and script are ignored, so `en-GB` and `en-US` both name `en`, and each other.
     """
     return base_language(label) == base_language(language)
+
+
+def is_language_code(ending: str) -> bool:
+    """Whether a file's ending is a language's code, and none of those that corpora often have."""
+    return ending.casefold() not in _ORDINARY_ENDINGS and _base_code(ending) is not None
 
 
 def is_major_language(label: str) -> bool:

@@ -12,22 +12,6 @@ from seq2rnn.cli import options
 
 
 @pytest.fixture
-def command(capsys, tmp_path, monkeypatch):
-    """Returns a command's output, or with `fails` its one message."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, fails=False):
-        capsys.readouterr()
-        status = cli.run(list(map(str, arguments)))
-        out, err = capsys.readouterr()
-        assert status == (2 if fails else 0), err
-        assert not (fails and out)
-        return err if fails else out
-
-    return run
-
-
-@pytest.fixture
 def model(toy_run, translator, toy_test, command, monkeypatch):
     """The trained run, traced once for all tests, and three of its test pairs in files."""
     monkeypatch.setattr(options.Runtime, "load", lambda *_: translator)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from seq2rnn.config.loading import dump_config, load_config
@@ -104,6 +104,7 @@ VALUES = st.recursive(
 
 
 @given(st.sampled_from(list(settings())), VALUES)
+@example("data.train", "~\0")
 def test_any_value_gives_a_config_or_our_own_error(name, value):
     for key in reversed(name.split(".")):
         value = {key: value}

@@ -117,7 +117,7 @@ def test_a_run_from_the_cache_resumes_in_the_state_of_one_from_memory(
         settings = [f"output={tmp_path / name}", f"training.max_steps={steps}"]
         return Run(seq2rnn.fit(tiny_config, settings)).last_checkpoint().arrays
 
-    monkeypatch.setattr("seq2rnn.api.fitting._conclude", lambda *_: None)
+    monkeypatch.setattr("seq2rnn.api.fitting.conclude", lambda *_: None)
     fit("small", 3)
     shutil.copytree(tmp_path / "small", tmp_path / "large")
     wanted = fit("small", 6)

@@ -1,0 +1,71 @@
+import pytest
+
+from seq2rnn import Seq2RnnWarning, UserError
+from seq2rnn.config.schema import DataConfig
+from seq2rnn.corpus.directions import load_directions
+from seq2rnn.tasks.registry import TASKS
+
+GERMAN = [(f"This is sentence {n}.", f"Das ist Satz {n}.") for n in range(40)]
+FRENCH = [(f"This is number {n}.", f"Voici le numéro {n}.") for n in range(30)]
+
+
+def load(task="translate", **data):
+    config = DataConfig(**{"source_language": "en", "target_language": "de"} | data)
+    return load_directions(config, TASKS[task].corpus_kind)
+
+
+def everything(corpus):
+    return sorted(pair for split in corpus.splits.values() for pair in split)
+
+
+def test_each_pair_of_languages_is_carved_by_itself():
+    corpus = load(train=[{"pairs": GERMAN}, {"pairs": FRENCH, "target_language": "fr"}])
+    assert list(corpus.by_direction) == [("en", "de"), ("en", "fr")]
+    for own, pairs in zip(corpus.by_direction.values(), (GERMAN, FRENCH), strict=True):
+        assert own.dev and own.test and everything(own) == sorted(pairs)
+
+
+def test_the_reverse_direction_holds_out_the_same_pairs():
+    forward, backward = load(train={"pairs": GERMAN}, both_directions=True).by_direction.values()
+    assert backward.direction == ("de", "en")
+    for name, pairs in forward.splits.items():
+        assert list(backward.splits[name]) == [pair[::-1] for pair in pairs]
+
+
+def test_with_both_directions_a_part_may_be_written_either_way_round():
+    swapped = [pair[::-1] for pair in GERMAN[20:]]
+    other = {"pairs": swapped, "source_language": "deu", "target_language": "English"}
+    corpus = load(train=[{"pairs": GERMAN[:20]}, other], both_directions=True)
+    assert len(corpus.by_direction) == 2 and everything(corpus) == sorted(GERMAN)
+
+
+def test_a_dictionary_stays_out_of_every_split():
+    words = [(f"word{n}", f"Wort{n}") for n in range(500)]
+    corpus = load(train={"pairs": GERMAN}, dictionary={"pairs": words + words[:5]})
+    assert corpus.dictionary == words and everything(corpus) == sorted(GERMAN)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ({"dev": {"pairs": FRENCH, "target_language": "fr"}}, "no part that is en to fr"),
+        ({"dev": {"pairs": FRENCH, "source_language": "de"}}, "both sides of memory .* as de"),
+        ({"target_language": "en", "both_directions": True}, "Both directions would be en to en"),
+        ({"dictionary": {"pairs": [("word", "")]}}, "no entry with two sides"),
+        ({"task": "classify", "dev": {"pairs": FRENCH, "source_language": "fr"}}, "Remove them"),
+    ],
+)
+def test_languages_that_make_no_sense_are_refused(data, message):
+    with pytest.raises(UserError, match=message):
+        load(train={"pairs": GERMAN}, **data)
+
+
+def test_a_part_that_lacks_its_language_is_pointed_out(tmp_path, recwarn):
+    for name in ("b.en", "b.fr", "b.txt"):
+        (tmp_path / name).write_text("\n".join(pair[name != "b.en"] for pair in FRENCH), "utf-8")
+    part = {"source": str(tmp_path / "b.en"), "target": str(tmp_path / "b.fr")}
+    load(train=[{"pairs": GERMAN}, part | {"target_language": "fr"}])
+    load(train=part | {"target": str(tmp_path / "b.txt")})
+    assert not recwarn
+    with pytest.warns(Seq2RnnWarning, match=r"b\.fr is read as de.*`target_language: fr`"):
+        load(train=[{"pairs": GERMAN}, part])

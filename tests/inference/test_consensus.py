@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+import sacrebleu
+
+import seq2rnn
+from seq2rnn.backends.base import Hypothesis
+from seq2rnn.config.options import SearchOptions
+from seq2rnn.inference.consensus import by_consensus
+
+ODD = ["The tall house eats green women.", "Sleeps a small the dog dog.", "Why does a cat buy?"]
+
+
+def test_the_candidate_with_the_best_mean_chrf_wins(translator):
+    tokenizer = translator.spec.tokenizers.target
+    texts = ["Der Hund.", "Die Katze schläft.", "Die Katze läuft.", "Eine Katze schläft hier."]
+    best, *samples = (Hypothesis(tokenizer.encode(text), -1) for text in texts)
+
+    class Backend:
+        def beam_search(self, sources, options):
+            return [[best]]
+
+        def sample(self, sources, keys, options):
+            return samples
+
+    [[found]] = by_consensus(Backend(), tokenizer, [[5]], SearchOptions(consensus=3))
+    totals = [sum(sacrebleu.sentence_chrf(x, [y]).score for y in texts) for x in texts]
+    assert tokenizer.decode(found.ids) == texts[np.argmax(totals)] != texts[0]
+
+
+def test_it_follows_from_the_seed_and_the_sentence_on_either_engine(translator, toy_run):
+    options = {"consensus": 3, "temperature": 3}
+    found = translator.translate(ODD, **options)
+    assert found != translator.translate(ODD, **options, seed=2)
+    assert found[::-1] == translator.translate(ODD[::-1], **options)
+    assert found == seq2rnn.load(toy_run, engine="tensorflow").translate(ODD, **options)
+
+
+def test_it_does_not_go_with_sampling(translator):
+    with pytest.raises(seq2rnn.UserError, match="Leave out `sample`"):
+        translator.translate(ODD, consensus=3, sample=True)

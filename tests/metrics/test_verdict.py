@@ -1,0 +1,40 @@
+import pytest
+
+from seq2rnn.metrics.bleu import Evaluation
+from seq2rnn.metrics.verdict import Training, find_warnings, give_verdict
+
+WEAK, STRONG = {"bleu": 1, "chrf": 10}, {"bleu": 30, "chrf": 55}
+
+
+def scores(bleu, chrf, copy=WEAK, nearest=WEAK, overlap=0, sentences=500):
+    baselines = {"copy": copy, "nearest": nearest}
+    return Evaluation(bleu, chrf, None, "", {}, sentences, baselines=baselines, overlap=overlap)
+
+
+@pytest.mark.parametrize(
+    ("evaluation", "verdict", "warning"),
+    [
+        (scores(40, 62), "good drafts", ""),
+        (scores(3, 17), "too weak", ""),
+        (scores(25, 50, copy=STRONG), "no better than not translating", "does not beat copying the source"),
+        (scores(25, 50, nearest=STRONG), "looking sentences up", "does not beat the nearest"),
+        (scores(40, 62, overlap=0.3), "good drafts", "overlaps train: 30%"),
+        (scores(40, 62, sentences=20), "only a guess", ""),
+    ],
+)
+def test_the_verdict_follows_the_scores_and_the_baselines(evaluation, verdict, warning):
+    assert verdict in give_verdict(evaluation, None)
+    assert [warning in text for text in find_warnings(evaluation)] == [True] * bool(warning)
+
+
+@pytest.mark.parametrize(
+    ("training", "remedy"),
+    [
+        (Training(5000, 2, False), "train it for longer"),
+        (Training(5000, 20, True), "on its subject"),
+        (Training(5000, 20, False), "5,000 pairs are few"),
+        (Training(500_000, 20, False), "seq2rnn audit"),
+    ],
+)
+def test_the_remedy_follows_how_the_model_was_trained(training, remedy):
+    assert remedy in give_verdict(scores(8, 25), training)
