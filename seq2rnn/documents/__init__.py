@@ -1,0 +1,1 @@
+"""A file for each document format: segments out, translations back in."""

@@ -1,0 +1,62 @@
+"""Holds the languages that a document declares against those of a model."""
+
+import re
+from collections.abc import Sequence
+
+from seq2rnn.documents.units import Languages
+from seq2rnn.errors import UserError
+from seq2rnn.messages.quoting import excerpt
+from seq2rnn.text.languages import base_language, names_language
+
+_TAG = re.compile(r"[A-Za-z]{2,3}(?:[_-][A-Za-z0-9]{1,8}){0,5}")
+_SCRIPT_MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl"}
+
+
+def choose_direction(
+    directions: Sequence[Languages], wish: Languages, declared: Sequence[Languages], name: str
+) -> Languages | None:
+    """The only direction that fits the user's wish and the document, or None if that is open."""
+    fitting = [direction for direction in directions if _fits(wish, direction)]
+    if not fitting:
+        return None
+    for languages in dict.fromkeys(declared):
+        if not (remaining := [x for x in fitting if _fits(languages, x)]):
+            sides = zip(("from", "into"), languages, strict=True)
+            said = " ".join(f"{word} {excerpt(code)}" for word, code in sides if code)
+            offered = ", ".join(f"{source} to {target}" for source, target in fitting)
+            raise UserError(
+                f"{name} says that it is to be translated {said}, but the model translates "
+                f"{offered}. Use another model, or correct the language in the file."
+            )
+        exact = [x for x in remaining if language_tag(x.target) == language_tag(languages.target)]
+        fitting = exact or remaining
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def language_tag(language: str) -> str:
+    """A language as a file may declare it: `pt-BR` for `pt_BR`, and `de` for `German` or `deu`."""
+    import langcodes
+
+    if _TAG.fullmatch(language) and langcodes.tag_is_valid(language):
+        return langcodes.standardize_tag(language)
+    return code if _TAG.fullmatch(code := base_language(language).replace("_", "-")) else "und"
+
+
+def _fits(declared: Languages, direction: Languages) -> bool:
+    return all(not a or _is_same(a, b) for a, b in zip(declared, direction, strict=True))
+
+
+def _is_same(declared: str, own: str) -> bool:
+    """Regions may differ, but scripts may not: `zh-TW` is not `zh-CN`."""
+    code, _, modifier = declared.partition("@")  # gettext writes sr@latin and de_DE.UTF-8.
+    code = code.partition(".")[0]
+    scripts = {_SCRIPT_MODIFIERS.get(modifier) or _script(code), _script(own)} - {None}
+    return names_language(code, own) and len(scripts) < 2
+
+
+def _script(language: str) -> str | None:
+    """None for a bare language, which may be in any of its scripts."""
+    import langcodes
+
+    tag = language_tag(language)
+    return langcodes.get(tag).maximize().script if "-" in tag and langcodes.tag_is_valid(tag) else None

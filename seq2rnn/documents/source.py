@@ -1,0 +1,66 @@
+"""A document's bytes and its text, and the way back from the text to bytes."""
+
+import io
+import re
+from contextlib import nullcontext
+from typing import NamedTuple
+
+from seq2rnn.errors import UserError
+from seq2rnn.io.decoding import decode
+from seq2rnn.io.files import File
+
+LINE_END = re.compile(r"\r\n?|\n")
+
+_UNICODE = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+
+
+class Source(NamedTuple):
+    name: str
+    data: bytes
+    encoding: str | None = None
+    """The one that the user named."""
+
+    @classmethod
+    def read(cls, file: File, encoding: str | None, max_bytes: int) -> "Source":
+        data = io.BytesIO()
+        for chunk in file.chunks():
+            if data.tell() + len(chunk) > max_bytes:
+                raise UserError(
+                    f"{file.name} is over the limit of {max_bytes // 10**6} MB for a document of "
+                    "its format. Split it."
+                )
+            data.write(chunk)
+        return cls(file.name, data.getvalue(), encoding)
+
+
+class Text:
+    """A file's text, with its line ends as they are.
+
+    Args:
+        declaration: a pattern whose first group finds the encoding that the file declares.
+    """
+
+    def __init__(self, source: Source, declaration: str | None = None) -> None:
+        self.source, self.declaration = source, declaration
+        file = File(source.name, lambda: nullcontext(io.BufferedReader(io.BytesIO(source.data))))
+        self.text = "".join(decode(file, source.encoding, declaration.encode() if declaration else None))
+
+    @property
+    def line_end(self) -> str:
+        return match[0] if (match := LINE_END.search(self.text)) else "\n"
+
+    def encode(self, text: str) -> bytes:
+        """A changed text is UTF-8 and declares so, unless the source has another's mark."""
+        data = self.source.data
+        if text == self.text:
+            return data
+        marked = next((x for x in _UNICODE if data.startswith("\ufeff".encode(x))), None)
+        declared = re.search(self.declaration, text, re.ASCII) if self.declaration else None
+        if declared and marked in (None, "utf-8") and declared[1].lower() != "utf-8":
+            text = f"{text[: declared.start(1)]}UTF-8{text[declared.end(1) :]}"
+        # Only JSON can hold half of a surrogate pair, and this is how it writes one.
+        return ("\ufeff" * bool(marked) + text).encode(marked or "utf-8", "backslashreplace")
+
+    def error(self, offset: int, problem: str) -> UserError:
+        line = len(LINE_END.findall(self.text, 0, offset)) + 1
+        return UserError(f"{self.source.name}, line {line}: {problem}")

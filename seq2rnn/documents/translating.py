@@ -1,0 +1,96 @@
+"""Gives units their translations, from a function that translates lines."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from seq2rnn.documents.inline import Segment, arrange, merged
+from seq2rnn.documents.units import Content, Piece, Unit
+from seq2rnn.errors import UserError
+from seq2rnn.messages.quoting import excerpt
+
+MAX_SEGMENT_CHARACTERS = 100_000
+MAX_SEGMENTS = 200_000
+
+
+class Line(NamedTuple):
+    text: str
+    warnings: Sequence[str] = ()
+
+
+Translate = Callable[[list[str]], list[Line]]
+
+
+def translate_units(
+    units: Sequence[Unit], translate: Translate, look_up: Callable[[str], str | None]
+) -> list[Line]:
+    """Sets the units' translations, and returns each segment's source with its warnings.
+
+    A unit whose translation would damage the file is translated again, with its codes left where
+    they are. If that fails too, it keeps its source.
+
+    Args:
+        look_up: gives a message's approved translation, if there is one.
+    """
+    approved = dict.fromkeys(x for x in units if _take_approved(x, look_up))
+    lines, failed = _attempt([x for x in units if x not in approved], translate, piecemeal=False)
+    _, untranslated = _attempt(failed, translate, piecemeal=True)
+    warnings = dict.fromkeys(failed, "markup") | dict.fromkeys(untranslated, "untranslated")
+    return [Line(unit.message) for unit in approved] + [
+        Line(text, [*dict.fromkeys([*own, warnings[unit]])] if unit in warnings else own)
+        for unit, (text, own) in lines
+    ]
+
+
+def _take_approved(unit: Unit, look_up: Callable[[str], str | None]) -> bool:
+    """A message is looked up whole, because a memory does not have its lines one by one."""
+    text = unit.message.strip()
+    approved = look_up(text) if "\n" in text else None
+    return bool(approved and _accept(unit, [unit.message.replace(text, approved)]))
+
+
+def _attempt(
+    units: Sequence[Unit], translate: Translate, piecemeal: bool
+) -> tuple[list[tuple[Unit, Line]], list[Unit]]:
+    """Each segment's source with its warnings, and the units that got no sound translation."""
+    arranged, segments = {}, []
+    for unit in units:
+        arranged[unit] = arrange(unit.content, piecemeal)
+        segments += [(unit, x.line) for x in arranged[unit] if isinstance(x, Segment)]
+    sources = list(dict.fromkeys(line for _, line in segments))
+    _check_sizes(sources)
+    results = dict(zip(sources, translate(sources) if sources else [], strict=True))
+    failed = [x for x in units if not _accept(x, _assemble(arranged[x], results))]
+    return [(unit, Line(line, results[line].warnings)) for unit, line in segments], failed
+
+
+def _assemble(arranged: list["Piece | Segment"], results: dict[str, Line]) -> Content | None:
+    content: list[Piece] = []
+    for item in arranged:
+        pieces = item.read(results[item.line].text) if isinstance(item, Segment) else [item]
+        if pieces is None:
+            return None
+        content += pieces
+    return merged(content)
+
+
+def _accept(unit: Unit, translation: Content | None) -> bool:
+    if translation is None:
+        return False
+    if translation != merged(unit.content):
+        if unit.is_sound and not unit.is_sound(translation):
+            return False
+        unit.translation = translation
+    return True
+
+
+def _check_sizes(sources: list[str]) -> None:
+    if len(sources) > MAX_SEGMENTS:
+        raise UserError(
+            f"The document has {len(sources):,} different segments, but the limit is "
+            f"{MAX_SEGMENTS:,}. Split it."
+        )
+    if len(longest := max(sources, key=len, default="")) > MAX_SEGMENT_CHARACTERS:
+        raise UserError(
+            f"The paragraph {excerpt(longest)} is over the limit of {MAX_SEGMENT_CHARACTERS:,} "
+            "characters. Split it."
+        )
