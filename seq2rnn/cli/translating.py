@@ -1,6 +1,7 @@
-"""`translate`: a line out for each line in, and on request a page of attention maps."""
+"""`translate`: a line out for each line in, or a document for a document."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,14 +9,17 @@ from typer import Option
 
 from seq2rnn.cli import options
 from seq2rnn.cli.destinations import check_destination, open_output
+from seq2rnn.cli.document_job import DocumentJob
 from seq2rnn.cli.line_job import LineJob, json_line
 from seq2rnn.cli.tally import WarningTally
 from seq2rnn.config.options import SEARCH, SearchOptions
+from seq2rnn.documents.registry import NAMED
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
 
 if TYPE_CHECKING:
     from seq2rnn.inference.results import Translation
+    from seq2rnn.inference.translator import Translator
 
 MAX_MAPS = 200
 
@@ -25,6 +29,14 @@ def translate(
     files: options.Files = None,
     output: options.Output = None,
     output_dir: options.OutputDir = None,
+    format_name: Annotated[
+        str | None,
+        Option(
+            "--format",
+            metavar="NAME",
+            help=f"{', '.join(NAMED)}. With -o or --output-dir, by default the FILE's ending.",
+        ),
+    ] = None,
     attention: Annotated[
         Path | None, Option(metavar="FILE.html", help="Draw attention maps on this page.")
     ] = None,
@@ -53,7 +65,7 @@ def translate(
     verbose: options.Verbose = False,
     cells: options.Cells = None,
 ) -> None:
-    """Translate files or standard input, a line out for each line in."""
+    """Translate files or standard input: a line for each line, or a whole document."""
     search = SearchOptions.checked(
         beam=beam,
         n_best=n_best,
@@ -66,14 +78,39 @@ def translate(
         top_p=top_p,
         seed=seed,
     )
-    job = LineJob(files, output, output_dir, encoding)
+    for_lines = {"--json": as_json, "--n-best": n_best > 1, "--attention": attention}
+    line_option = next(filter(for_lines.get, for_lines), None)
+    documents = DocumentJob(files, output, output_dir, encoding, format_name, line_option)
+    lines = LineJob(documents.others, output, output_dir, encoding) if documents.others else None
     options.require_command(model, "translate")
-    if attention:
-        _check_page(attention, model, job)
-    metadata = options.metadata_of(model).choose(source_language, target_language)
-    resources = options.resources_for(metadata, glossary, memory, keep)
+    if attention and lines:
+        _check_page(attention, model, lines)
+    metadata, languages = options.metadata_of(model), (source_language, target_language)
+
+    @cache
+    def settings(direction: tuple[str, str]) -> dict[str, Any]:
+        resources = options.resources_for(metadata.choose(*direction), glossary, memory, keep)
+        return search.model_dump() | resources
+
+    # A document may name its own direction. If none has to, mistakes show before the model loads.
+    if lines or not metadata.others:
+        settings(metadata.choose(*languages).direction)
     translator = options.Runtime(device, threads, verbose, cells, engine, int8).load(model, others)
-    translator = translator.direction(*metadata.direction)
+    documents.run(translator, languages, settings)
+    if lines:
+        direction = metadata.choose(*languages).direction
+        _translate_lines(
+            lines, translator.direction(*direction), settings(direction), as_json, attention
+        )
+
+
+def _translate_lines(
+    job: LineJob,
+    translator: "Translator",
+    settings: dict[str, Any],
+    as_json: bool,
+    attention: Path | None,
+) -> None:
     mapped: list[tuple[str, Translation]] = []
     tally = WarningTally()
 
@@ -81,8 +118,9 @@ def translate(
         done = 0
         for lines in bursts:
             room = MAX_MAPS - len(mapped) if attention else 0
-            arguments = {"attention": as_json or room > 0, "start": done, **search.model_dump()}
-            results = translator.search(lines, **arguments, **resources)
+            results = translator.search(
+                lines, attention=as_json or room > 0, start=done, **settings
+            )
             done += len(lines)
             bests = [(line, n_best[0]) for line, n_best in zip(lines, results, strict=True)]
             tally.add(best.warnings for _, best in bests)

@@ -19,7 +19,15 @@ MAX_MEMBERS = 10_000
 
 _CONTENT_TYPES = "[Content_Types].xml"
 _STORY = re.compile(r"\.(?:main|header|footer|footnotes|endnotes)\+xml")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError, OSError, ValueError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    NotImplementedError,
+    OSError,
+    ValueError,
+)
 
 
 def read(source: Source) -> Document:

@@ -267,7 +267,10 @@ def _attribute(quote: str, content: Content) -> str:
 
 
 def _text_attributes(name: str, values: dict[str, str]) -> frozenset[str]:
-    if name == "meta" and (values.get("name") or values.get("property", "")).lower() in _DESCRIPTIONS:
+    if (
+        name == "meta"
+        and (values.get("name") or values.get("property", "")).lower() in _DESCRIPTIONS
+    ):
         return _names("content")
     if name == "input" and values.get("type", "").lower() in ("button", "reset", "submit"):
         return _TEXT_ATTRIBUTES | {"value"}

@@ -21,7 +21,7 @@ from seq2rnn.text.scripts import has_letters
 _LONGEST_INDEX = 6
 """A superscript or subscript of up to this many characters is not translated."""
 
-_STAND_IN = re.compile(r'(<sup>x\d+</sup>|\[X\d+X\]|<[a-z]\w* id="\d+"/?>|</[a-z]\w*>)')
+STAND_IN = re.compile(r'(<sup>x\d+</sup>|\[X\d+X\]|<[a-z]\w* id="\d+"/?>|</[a-z]\w*>)')
 _TAG_NAME = re.compile("[a-z]{1,10}")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _QUOTE, _DASH = regex.compile(r"[\p{Quotation_Mark}ʼ´`′″]"), regex.compile(r"[\p{Pd}−]")
@@ -53,7 +53,7 @@ class Segment:
         closings = {self.pieces[a]: self.pieces[b] for a, b in _pair_up(self.pieces).items()}
         pieces: list[Piece] = []
         waiting: list[Code] = []
-        for text in filter(None, _STAND_IN.split(translation)):
+        for text in filter(None, STAND_IN.split(translation)):
             code = codes.get(text)
             if code and code.kind == "close":
                 if not waiting or self._stand_ins[code := waiting.pop()] != text:
@@ -95,7 +95,9 @@ def arrange(content: Content, piecemeal: bool = False) -> list["Piece | Segment"
 
 
 def unfold(pieces: Content) -> list[Piece]:
-    return [x for piece in pieces for x in (piece.pieces if isinstance(piece, _Hidden) else [piece])]
+    return [
+        x for piece in pieces for x in (piece.pieces if isinstance(piece, _Hidden) else [piece])
+    ]
 
 
 def merged(content: Content) -> list[Piece]:
@@ -171,7 +173,7 @@ def _stand_ins(pieces: Content) -> Iterator[tuple[Code, str]]:
 
     A tag keeps its name where it can, so that a translation memory with that tag matches.
     """
-    taken = {*_STAND_IN.findall("".join(x for x in pieces if isinstance(x, str)))}
+    taken = {*STAND_IN.findall("".join(x for x in pieces if isinstance(x, str)))}
     numbers = count(1)
     closings = []
     for code in (x for x in pieces if isinstance(x, Code) and not is_wrap(x)):

@@ -6,31 +6,28 @@ from collections.abc import Sequence
 from seq2rnn.documents.units import Languages
 from seq2rnn.errors import UserError
 from seq2rnn.messages.quoting import excerpt
-from seq2rnn.text.languages import base_language, names_language
+from seq2rnn.text.languages import Direction, base_language, names_language
 
 _TAG = re.compile(r"[A-Za-z]{2,3}(?:[_-][A-Za-z0-9]{1,8}){0,5}")
 _SCRIPT_MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl"}
 
 
-def choose_direction(
-    directions: Sequence[Languages], wish: Languages, declared: Sequence[Languages], name: str
-) -> Languages | None:
-    """The only direction that fits the user's wish and the document, or None if that is open."""
-    fitting = [direction for direction in directions if _fits(wish, direction)]
-    if not fitting:
-        return None
+def narrow(
+    directions: list[Direction], declared: Sequence[Languages], name: str
+) -> list[Direction]:
+    """The directions that fit all that a document declares. It is an error if none does."""
     for languages in dict.fromkeys(declared):
-        if not (remaining := [x for x in fitting if _fits(languages, x)]):
+        if not (fitting := [x for x in directions if _fits(languages, x)]):
             sides = zip(("from", "into"), languages, strict=True)
             said = " ".join(f"{word} {excerpt(code)}" for word, code in sides if code)
-            offered = ", ".join(f"{source} to {target}" for source, target in fitting)
             raise UserError(
                 f"{name} says that it is to be translated {said}, but the model translates "
-                f"{offered}. Use another model, or correct the language in the file."
+                f"{', '.join(map(str, directions))}. Use another model, or correct the language "
+                "in the file."
             )
-        exact = [x for x in remaining if language_tag(x.target) == language_tag(languages.target)]
-        fitting = exact or remaining
-    return fitting[0] if len(fitting) == 1 else None
+        exact = [x for x in fitting if language_tag(x.target) == language_tag(languages.target)]
+        directions = exact or fitting
+    return directions
 
 
 def language_tag(language: str) -> str:
@@ -42,7 +39,7 @@ def language_tag(language: str) -> str:
     return code if _TAG.fullmatch(code := base_language(language).replace("_", "-")) else "und"
 
 
-def _fits(declared: Languages, direction: Languages) -> bool:
+def _fits(declared: Languages, direction: Direction) -> bool:
     return all(not a or _is_same(a, b) for a, b in zip(declared, direction, strict=True))
 
 
@@ -59,4 +56,6 @@ def _script(language: str) -> str | None:
     import langcodes
 
     tag = language_tag(language)
-    return langcodes.get(tag).maximize().script if "-" in tag and langcodes.tag_is_valid(tag) else None
+    return (
+        langcodes.get(tag).maximize().script if "-" in tag and langcodes.tag_is_valid(tag) else None
+    )

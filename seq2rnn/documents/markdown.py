@@ -88,7 +88,9 @@ class _Reader:
                 continue
             first, last = self.starts[token.map[0]], self.starts[token.map[1]]
             if token.level >= MAX_DEPTH:
-                raise self.file.error(first, f"the nesting is over the limit of {MAX_DEPTH} levels.")
+                raise self.file.error(
+                    first, f"the nesting is over the limit of {MAX_DEPTH} levels."
+                )
             if token.type == "definition":
                 yield token, first, last
             elif token.type in ("inline", "html_block") and token.content.strip():
@@ -107,7 +109,9 @@ class _Reader:
             if token.meta.get("is_cell"):
                 found = text.find(line := line.replace("|", "\\|"), position, end)
             else:
-                found = text.rfind(line, max(position, self.starts[number]), end) if line else position
+                found = (
+                    text.rfind(line, max(position, self.starts[number]), end) if line else position
+                )
             if start is None:
                 start = found
             elif line:

@@ -72,4 +72,9 @@ def _without(syntax: list[icu.Syntax], text: str) -> str:
 def _is_wrapped(text: str, line_start: int, start: int, end: int) -> bool:
     """Whether a long line ends in the middle of a sentence, which the next line goes on with."""
     is_long = start - line_start >= _SHORTEST_WRAPPED_LINE
-    return is_long and text[start - 1] not in ".:!?" and text[end - 1] == "\n" and text[end : end + 1].islower()
+    return (
+        is_long
+        and text[start - 1] not in ".:!?"
+        and text[end - 1] == "\n"
+        and text[end : end + 1].islower()
+    )

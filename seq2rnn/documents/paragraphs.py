@@ -15,7 +15,17 @@ _NAMESPACES = (
     "http://schemas.openxmlformats.org/wordprocessingml/2006/main",
     "http://purl.oclc.org/ooxml/wordprocessingml/main",
 )
-_CONTAINERS = ("hyperlink", "ins", "moveTo", "smartTag", "customXml", "sdt", "sdtContent", "dir", "bdo")
+_CONTAINERS = (
+    "hyperlink",
+    "ins",
+    "moveTo",
+    "smartTag",
+    "customXml",
+    "sdt",
+    "sdtContent",
+    "dir",
+    "bdo",
+)
 _STALE = ("proofErr", "lastRenderedPageBreak", "softHyphen")
 """These belong to the source's words, and Word makes them again."""
 _BREAKS = ("br", "cr", "tab", "ptab", "instrText", "oMathPara", "footnoteRef", "endnoteRef")
@@ -85,7 +95,9 @@ class Story:
                 yield from self._run(child)
             elif child.name in _CONTAINERS and child.end_tag and not _is_bound(child):
                 properties = [x for x in child.elements() if x.name.endswith("Pr")]
-                opening = child.source[child.start : max([child.inner_start, *(x.end for x in properties)])]
+                opening = child.source[
+                    child.start : max([child.inner_start, *(x.end for x in properties)])
+                ]
                 yield Code("open", [opening], "a")
                 yield from self._items(child)
                 yield Code("close", [child.end_tag], "a")
@@ -103,7 +115,9 @@ class Story:
             elif child.name == "noBreakHyphen":
                 yield _Run("\u2011", properties)
             else:
-                code = Code(_kind(child), [run.start_tag, properties, *self._whole(child), run.end_tag])
+                code = Code(
+                    _kind(child), [run.start_tag, properties, *self._whole(child), run.end_tag]
+                )
                 yield (child, code) if child.name in ("fldChar", "instrText") else code
 
 
@@ -117,7 +131,13 @@ def _paragraphs(element: Element) -> Iterator[Element]:
 
 
 def _kind(element: Element) -> Kind:
-    return "break" if element.name in _BREAKS else "value" if element.name in (*_VALUES, "t", "sdt") else "mark"
+    return (
+        "break"
+        if element.name in _BREAKS
+        else "value"
+        if element.name in (*_VALUES, "t", "sdt")
+        else "mark"
+    )
 
 
 def _is_bound(element: Element) -> bool:

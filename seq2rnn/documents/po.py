@@ -47,7 +47,7 @@ def read(source: Source) -> Document:
         edits = [edit for entry, units in empty for edit in _fill(entry, units, forms, file)]
         if new_fields != fields:
             edits.insert(0, _header_edit(header, new_fields, file.line_end))
-        return file.encode(edited(file.text, edits))
+        return file.encode(edited(file.text, edits), keeps_mark=False)  # gettext refuses one.
 
     declared = Languages(_field(fields, "X-Source-Language"), _field(fields, "Language"))
     return Document([unit for _, units in empty for unit in units], write, [declared])
@@ -106,7 +106,9 @@ def _completed(fields: str, language: str, found: list[Entry], name: str) -> str
     """The header with the language, the encoding and the plural forms that a template lacks."""
     with_plural = [entry for entry in found if "msgid_plural" in entry.strings]
     # A template may state the plural forms of its source language.
-    is_template = not _field(fields, "Language") and not any(any(x.translations) for x in with_plural)
+    is_template = not _field(fields, "Language") and not any(
+        any(x.translations) for x in with_plural
+    )
     stated = _field(fields, "Plural-Forms")
     if not _field(fields, "Language"):
         fields = _with_field(fields, "Language", language.replace("-", "_"))

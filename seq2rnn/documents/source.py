@@ -1,5 +1,6 @@
 """A document's bytes and its text, and the way back from the text to bytes."""
 
+import codecs
 import io
 import re
 from contextlib import nullcontext
@@ -11,7 +12,7 @@ from seq2rnn.io.files import File
 
 LINE_END = re.compile(r"\r\n?|\n")
 
-_UNICODE = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class Source(NamedTuple):
@@ -43,23 +44,24 @@ class Text:
     def __init__(self, source: Source, declaration: str | None = None) -> None:
         self.source, self.declaration = source, declaration
         file = File(source.name, lambda: nullcontext(io.BufferedReader(io.BytesIO(source.data))))
-        self.text = "".join(decode(file, source.encoding, declaration.encode() if declaration else None))
+        self.text = "".join(
+            decode(file, source.encoding, declaration.encode() if declaration else None)
+        )
 
     @property
     def line_end(self) -> str:
         return match[0] if (match := LINE_END.search(self.text)) else "\n"
 
-    def encode(self, text: str) -> bytes:
-        """A changed text is UTF-8 and declares so, unless the source has another's mark."""
-        data = self.source.data
+    def encode(self, text: str, keeps_mark: bool = True) -> bytes:
+        """A changed text is UTF-8 and declares so. It has a byte-order mark if the source has."""
         if text == self.text:
-            return data
-        marked = next((x for x in _UNICODE if data.startswith("\ufeff".encode(x))), None)
+            return self.source.data
         declared = re.search(self.declaration, text, re.ASCII) if self.declaration else None
-        if declared and marked in (None, "utf-8") and declared[1].lower() != "utf-8":
+        if declared and declared[1].lower() != "utf-8":
             text = f"{text[: declared.start(1)]}UTF-8{text[declared.end(1) :]}"
+        has_mark = keeps_mark and self.source.data.startswith(_MARKS)
         # Only JSON can hold half of a surrogate pair, and this is how it writes one.
-        return ("\ufeff" * bool(marked) + text).encode(marked or "utf-8", "backslashreplace")
+        return text.encode("utf-8-sig" if has_mark else "utf-8", "backslashreplace")
 
     def error(self, offset: int, problem: str) -> UserError:
         line = len(LINE_END.findall(self.text, 0, offset)) + 1

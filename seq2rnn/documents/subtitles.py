@@ -11,7 +11,17 @@ import regex
 
 from seq2rnn.documents.html import unescape
 from seq2rnn.documents.source import Source, Text
-from seq2rnn.documents.units import Code, Content, Document, Part, Piece, Unit, render, spell, units_in
+from seq2rnn.documents.units import (
+    Code,
+    Content,
+    Document,
+    Part,
+    Piece,
+    Unit,
+    render,
+    spell,
+    units_in,
+)
 from seq2rnn.errors import UserError
 from seq2rnn.messages.quoting import excerpt
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from seq2rnn.documents.inline import Segment, arrange, merged
+from seq2rnn.documents.inline import STAND_IN, Segment, arrange, merged
 from seq2rnn.documents.units import Content, Piece, Unit
 from seq2rnn.errors import UserError
 from seq2rnn.messages.quoting import excerpt
@@ -15,6 +15,11 @@ MAX_SEGMENTS = 200_000
 class Line(NamedTuple):
     text: str
     warnings: Sequence[str] = ()
+
+    @property
+    def plain(self) -> str:
+        """The text without the stand-ins for its codes, as a user would look for it."""
+        return " ".join(STAND_IN.sub("", self.text).split())
 
 
 Translate = Callable[[list[str]], list[Line]]

@@ -95,7 +95,9 @@ def _is_untranslated(segment: Element, source: Element) -> bool:
     if state in ("final", "signed-off", "reviewed") or segment.attributes.get("approved") == "yes":
         return False
     is_empty = not target.text.strip() and all(x.name == "mrk" for x in target.elements())
-    return is_empty or (state in ("new", "needs-translation", "initial") and target.text == source.text)
+    return is_empty or (
+        state in ("new", "needs-translation", "initial") and target.text == source.text
+    )
 
 
 def _unit(source: Element, keeps_space: bool) -> Unit:
@@ -156,7 +158,9 @@ def _placeholder(element: Element) -> Code:
     if element.name == "it" or values.get("ctype") == "lb" or values.get("subType") == "xlf:lb":
         return Code("break", [element.raw])
     is_movable = _is_protected(element) or "equiv-text" in values or "disp" in values
-    return Code("value", [element.raw], "" if is_movable and not is_unnumbered(Span(element.raw)) else "x")
+    return Code(
+        "value", [element.raw], "" if is_movable and not is_unnumbered(Span(element.raw)) else "x"
+    )
 
 
 def _fill(job: _Job, version: _Version) -> Iterator[Edit]:

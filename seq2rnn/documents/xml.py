@@ -72,8 +72,7 @@ class Element:
 
 def parse(file: Text) -> Element:
     """The root. Entities are refused, and nothing that the file points to is opened."""
-    if file.text.count("<") > MAX_TAGS:
-        raise UserError(f"{file.source.name} is over the limit of {MAX_TAGS:,} tags. Split it.")
+    check_size(file.source.name, [file])
     builder = _Builder(file)
     try:
         builder.parser.Parse(builder.data, True)
@@ -84,6 +83,11 @@ def parse(file: Text) -> Element:
             "export it again.",
         ) from None
     return next(builder.stack[0].elements())
+
+
+def check_size(name: str, files: list[Text]) -> None:
+    if sum(file.text.count("<") for file in files) > MAX_TAGS:
+        raise UserError(f"{name} is over the limit of {MAX_TAGS:,} tags. Split it.")
 
 
 def with_attributes(tag: str, values: dict[str, str]) -> str:
@@ -99,7 +103,9 @@ def with_attributes(tag: str, values: dict[str, str]) -> str:
 
 
 def escape(text: str) -> str:
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\r", "&#13;")
+    return (
+        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\r", "&#13;")
+    )
 
 
 class _Builder:

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from seq2rnn.backends.base import TranslationBackend
 from seq2rnn.backends.tagging import TaggedTranslation
 from seq2rnn.config.options import SEARCH, SearchOptions
 from seq2rnn.errors import UserError
+from seq2rnn.inference import files
 from seq2rnn.inference.decoding import Candidate, Decoding
 from seq2rnn.inference.predictor import Predictor, as_strings
 from seq2rnn.inference.resources import read_resources
@@ -74,6 +76,12 @@ class Translator(Predictor[TranslationBackend]):
     def translate(self, texts: Iterable[str], beam: int = SEARCH.beam, **options: Any) -> list[str]:
         """The best translation of each text. A blank gives a blank."""
         return [results[0].text for results in self.search(texts, beam=beam, **options)]
+
+    def translate_file(
+        self, source: str | Path, destination: str | Path, format: str | None = None, **options: Any
+    ) -> files.Summary:
+        """Translates a document, by default in the format that the source's ending names."""
+        return files.translate_file(self, source, destination, format, **options)
 
     def search(
         self,
