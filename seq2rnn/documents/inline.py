@@ -67,7 +67,7 @@ class Segment:
         return shared and unfold(shared)
 
 
-def arrange(content: Content, piecemeal: bool = False) -> list["Piece | Segment"]:
+def arrange(content: Content, piecemeal: bool = False) -> list[Piece | Segment]:
     """The content as segments, and between them the pieces that stay where they are.
 
     Args:
@@ -104,7 +104,8 @@ def merged(content: Content) -> list[Piece]:
     """With no empty text, and no text right after other text."""
     merged: list[Piece] = []
     for is_text, group in groupby(filter(None, content), lambda piece: isinstance(piece, str)):
-        merged += ["".join(map(str, group))] if is_text else group
+        pieces = list(group)
+        merged += ["".join(map(str, pieces))] if is_text else pieces
     return merged
 
 
@@ -196,7 +197,7 @@ def _forms(code: Code, name: str, number: int) -> list[str]:
 
 
 def _is_echo(translation: str, line: str) -> bool:
-    """Whether it lacks only the typography and the capitals that the pipeline took from the line."""
+    """Whether it is the line again, but for typography and capitals that the pipeline took."""
     if translation == line:
         return True
     new, old = _plain(translation), _plain(line)

@@ -84,7 +84,7 @@ def _values(file: Text) -> Iterator[tuple[re.Match[str], str]]:
 
 
 def _quote(source: str, translation: str) -> str:
-    """In ICU, the apostrophe of l'{name} would turn the placeholder into text. A curly one won't."""
+    """In ICU, the apostrophe of l'{name} turns the placeholder into text. A curly one does not."""
     if not _QUOTING_APOSTROPHE.search(source):
         translation = _QUOTING_APOSTROPHE.sub("’", translation)
     return json.dumps(translation, ensure_ascii=False)

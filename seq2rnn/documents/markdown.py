@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from itertools import pairwise
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.common.utils import unescapeAll
@@ -29,7 +30,8 @@ MAX_DEPTH = 40
 MAX_BLOCK_CHARACTERS = 100_000
 
 _FRONT_MATTER = re.compile(
-    r"(?:---[ \t]*+[\r\n]++(?=[^\s])(?:.*?[\r\n])??(?:---|\.\.\.)|\+\+\+[ \t]*+[\r\n].*?[\r\n]\+\+\+)"
+    r"(?:---[ \t]*+[\r\n]++(?=[^\s])(?:.*?[\r\n])??(?:---|\.\.\.)"
+    r"|\+\+\+[ \t]*+[\r\n].*?[\r\n]\+\+\+)"
     r"[ \t]*+(?![^\r\n])",
     re.DOTALL,
 )
@@ -51,6 +53,7 @@ _SPECIAL = re.compile(
     r"|\A(?:>|[-+=#](?=[-+=#]*+(?: |\Z)))|(?<= )#(?=#*+\Z)"
 )
 _LIST_NUMBER = re.compile(r"\A(\d{1,9})(?=[.)](?: |\Z))")
+_KINDS: dict[str, Kind] = {"softbreak": "wrap", "hardbreak": "break", "code_inline": "value"}
 _PAIRS = {"em": "i", "strong": "b", "s": "s"}
 
 Rule = Callable[[StateInline, bool], bool]
@@ -149,9 +152,7 @@ class _Reader:
             size = len(token.content if token.type == "text" else token.markup or "[")
             end = token.meta.get("end", start + size)
             own = raw[start:end]
-            if token.info == "auto" and name == "link":  # The closing token has all of <address>.
-                flow.add(Code("value", [own])) if side == "close" else None
-            elif token.type == "text":
+            if token.type == "text":
                 for number, part in enumerate(_ADDRESS.split(own)):
                     flow.add(Code("value", [part]) if number % 2 else part, part)
             elif token.type == "text_special":
@@ -168,7 +169,7 @@ class _Reader:
             elif name in _PAIRS:
                 flow.add(Code("open" if side == "open" else "close", [own], _PAIRS[name]))
             else:
-                flow.add(Code(_kind(token, text, end), [own]))
+                flow.add(Code(_KINDS.get(token.type) or token.meta["kind"], [own]))
             start = end
 
     def _link_end(self, raw: str, label: str) -> Code:
@@ -211,12 +212,6 @@ class _Reader:
         return Counter(x for x in types if x not in ("text", "text_special", "softbreak"))
 
 
-def _kind(token: Token, text: str, end: int) -> Kind:
-    if token.type != "softbreak":
-        return {"hardbreak": "break", "code_inline": "value"}.get(token.type) or token.meta["kind"]
-    return "wrap"
-
-
 @cache
 def _parser() -> MarkdownIt:
     """Inline tokens are made later, from text that is as long as the file's own."""
@@ -241,7 +236,7 @@ def _parser() -> MarkdownIt:
 
 
 def _note_cells(tokens: list[Token]) -> None:
-    for previous, token in zip(tokens, tokens[1:], strict=False):
+    for previous, token in pairwise(tokens):
         if previous.type in ("th_open", "td_open"):
             token.meta["is_cell"] = True
 

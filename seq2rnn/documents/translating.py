@@ -68,7 +68,7 @@ def _attempt(
     return [(unit, Line(line, results[line].warnings)) for unit, line in segments], failed
 
 
-def _assemble(arranged: list["Piece | Segment"], results: dict[str, Line]) -> Content | None:
+def _assemble(arranged: list[Piece | Segment], results: dict[str, Line]) -> Content | None:
     content: list[Piece] = []
     for item in arranged:
         pieces = item.read(results[item.line].text) if isinstance(item, Segment) else [item]

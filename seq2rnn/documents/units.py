@@ -1,14 +1,9 @@
-"""What every format makes of its file: units of text with inline codes, and all the rest as it is."""
+"""What every format makes of its file: units of text with inline codes, and the rest as it is."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
-Part: TypeAlias = "str | Unit"
-"""A stretch of a file. A string is in the file's own syntax, and is written as it stands."""
-Piece: TypeAlias = "str | Code"
-"""A stretch of a unit. A string is plain text, which has to be escaped when it is written."""
-Content: TypeAlias = "Sequence[Piece]"
 Kind = Literal["open", "close", "value", "mark", "break", "wrap", "cut"]
 
 
@@ -26,10 +21,10 @@ class Code:
     """
 
     kind: Kind
-    parts: Sequence[Part]
+    parts: "Sequence[Part]"
     name: str = ""
     """The two codes of a pair have the same name. Values with a name keep their order."""
-    rewritten: Sequence[Part] = ()
+    rewritten: "Sequence[Part]" = ()
     """What takes the place of `parts` in a translation, if those fit only the source."""
 
 
@@ -37,17 +32,24 @@ class Code:
 class Unit:
     """A paragraph, a message or an attribute's value."""
 
-    content: Content
-    original: Sequence[Part]
+    content: "Content"
+    original: "Sequence[Part]"
     """The unit as the file has it, with any units inside its codes."""
-    write: Callable[[Content], str]
+    write: Callable[["Content"], str]
     """Puts content into the file's syntax."""
-    is_sound: Callable[[Content], bool] | None = None
+    is_sound: Callable[["Content"], bool] | None = None
     """Tells whether a translation is one that the file's readers can use."""
     message: str = ""
     """All of it as plain text, if a translation memory may have it so, with its line breaks."""
     translation: "Content | None" = None
     """None as long as it does not differ from the content."""
+
+
+Part = str | Unit
+"""A stretch of a file. A string is in the file's own syntax, and is written as it stands."""
+Piece = str | Code
+"""A stretch of a unit. A string is plain text, which has to be escaped when it is written."""
+Content = Sequence[Piece]
 
 
 class Languages(NamedTuple):

@@ -82,7 +82,7 @@ def translate_document(
 def direction_for(
     translator: "Translator", document: Document, name: str, source: str | None, target: str | None
 ) -> "Translator":
-    """The one direction that fits both the user's languages and those that the document declares."""
+    """The one direction that fits both the user's languages and the document's own."""
     directions = translator.directions
     for side, language in enumerate((source, target)):
         if language is not None:

@@ -1,0 +1,126 @@
+"""Translators over a stand-in backend, and the programs that open what they write."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from seq2rnn.backends.base import Hypothesis
+from seq2rnn.corpus.profiling import describe_sources
+from seq2rnn.inference.translator import Translator
+from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
+from seq2rnn.text.patterns import KINDS
+from seq2rnn.text.segment import Pair
+from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
+from seq2rnn.text.vocabulary import learn_model
+
+SPANISH = {
+    "the": "el",
+    "a": "un",
+    "one": "uno",
+    "dog": "perro",
+    "dogs": "perros",
+    "cat": "gato",
+    "book": "libro",
+    "red": "rojo",
+    "sees": "ve",
+    "finds": "encuentra",
+    "runs": "corre",
+    "sleeps": "duerme",
+    "and": "y",
+    "in": "en",
+    "park": "parque",
+}
+OTHER_TEXT = "so it is, or is it: (quick) brown fox-jumps over lazy \"x\" 'y'; z/w & q? yes!"
+
+
+def into_spanish(text):
+    """Word for word, but that a colour follows its noun."""
+    text = re.sub(r"\b(red) (dog|cat|book)\b", r"\2 \1", text)
+    return re.sub(r"\w+", lambda word: SPANISH.get(word[0], word[0]), text)
+
+
+class Backend:
+    """Answers each source with `answer(text)`. A piece attends to its twin, or its English word."""
+
+    def __init__(self, tokenizer, answer):
+        self.tokenizer, self.answer, self.seen = tokenizer, answer, []
+        self.english = {tokenizer.encode(b)[0]: tokenizer.encode(a)[0] for a, b in SPANISH.items()}
+
+    def beam_search(self, sources, options):
+        texts = list(map(self.tokenizer.decode, sources))
+        self.seen += texts
+        answers = (self.tokenizer.encode(self.answer(text)) for text in texts)
+        return [[Hypothesis(ids, -0.1)] * options.n_best for ids in answers]
+
+    def attention(self, sources, targets):
+        return list(map(self._attention, sources, targets))
+
+    def _attention(self, source, target):
+        rows, columns = ([*(self.english.get(x, x) for x in ids), -1] for ids in (target, source))
+        distances = np.abs(np.subtract.outer(range(len(rows)), range(len(columns))))
+        weights = np.equal.outer(rows, columns) / (1 + distances) ** 4 + 1e-9
+        return weights / weights.sum(1, keepdims=True)
+
+    def log_probabilities(self, sources, targets):
+        return [0.0] * len(targets)
+
+
+@pytest.fixture(scope="session")
+def model():
+    """Makes a translator, by default into Spanish. With `str`, its backend returns its input."""
+    words = [*SPANISH, *SPANISH.values()]
+    texts = [f"{OTHER_TEXT} {word} {' '.join(words)}." for word in words]
+    tokenizer = Tokenizer(learn_model(texts, "bpe", 600, verbatim=False))
+    assert all(len(tokenizer.encode(word)) == 1 for word in words)
+    metadata = ModelMetadata(
+        source_language="en",
+        target_language="es",
+        model={"embedding_size": 1, "hidden_size": 1},
+        longest_source=100,
+        literals=KINDS,
+        shortlist=range(tokenizer.size),
+        source_text=describe_sources([Pair(x, "x") for x in texts], list(KINDS), tokenizer, "en"),
+    )
+
+    def make(answer=into_spanish, **changes):
+        spec = ModelSpec(metadata.model_copy(update=changes), Tokenizers(tokenizer, tokenizer))
+        return Translator(spec, Backend(tokenizer, answer))
+
+    return make
+
+
+@pytest.fixture
+def translate(model, tmp_path):
+    """Translates a file with this name and content, and returns the path of the result."""
+
+    def run(name, content, translator=None, **options):
+        source, result = tmp_path / name, tmp_path / "translated" / name
+        source.write_bytes(content.encode() if isinstance(content, str) else content)
+        (translator or model()).translate_file(source, result, **options)
+        return result
+
+    return run
+
+
+@pytest.fixture
+def translated(translate):
+    """As `translate`, but returns the result's text, with its line ends as they are."""
+    return lambda *arguments, **options: translate(*arguments, **options).read_bytes().decode()
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Runs a program, which must succeed. A test that lacks it is skipped, but in CI it fails."""
+
+    def run(name, *arguments):
+        if not shutil.which(name):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs the program {name}")
+        done = subprocess.run([name, *map(str, arguments)], capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
