@@ -5,17 +5,14 @@ Whatever else comes back is text, so a model can never write markup into a docum
 """
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, count, groupby
 
-import regex
 
 from seq2rnn.documents.units import Code, Content, Piece
 from seq2rnn.documents.wrapping import is_wrap, share_out
 from seq2rnn.text.cleaning import clean
-from seq2rnn.text.folding import plain_typography, remove_invisible
 from seq2rnn.text.scripts import has_letters
 
 _LONGEST_INDEX = 6
@@ -24,7 +21,6 @@ _LONGEST_INDEX = 6
 STAND_IN = re.compile(r'(<sup>x\d+</sup>|\[X\d+X\]|<[a-z]\w* id="\d+"/?>|</[a-z]\w*>)')
 _TAG_NAME = re.compile("[a-z]{1,10}")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-_QUOTE, _DASH = regex.compile(r"[\p{Quotation_Mark}ʼ´`′″]"), regex.compile(r"[\p{Pd}−]")
 
 
 class _Hidden(Code):
@@ -46,14 +42,14 @@ class Segment:
 
     def read(self, translation: str) -> Content | None:
         """The translated content, or None if its codes are not each there once, and nested."""
-        translation = clean(translation.replace("\ufffe", "").replace("\uffff", ""))
-        if not translation or _is_echo(translation, self.line):
+        cleaned = clean(translation.replace("\ufffe", "").replace("\uffff", ""))  # XML has neither.
+        if not cleaned or translation == self.line:
             return unfold(self.pieces)
         codes = {stand_in: code for code, stand_in in self._stand_ins.items()}
         closings = {self.pieces[a]: self.pieces[b] for a, b in _pair_up(self.pieces).items()}
         pieces: list[Piece] = []
         waiting: list[Code] = []
-        for text in filter(None, STAND_IN.split(translation)):
+        for text in filter(None, STAND_IN.split(cleaned)):
             code = codes.get(text)
             if code and code.kind == "close":
                 if not waiting or self._stand_ins[code := waiting.pop()] != text:
@@ -194,16 +190,3 @@ def _forms(code: Code, name: str, number: int) -> list[str]:
     if code.kind == "mark":
         return [f"<sup>x{number}</sup>"]
     return [f'<x id="{number}"/>' if code.name else f"[X{number}X]"]
-
-
-def _is_echo(translation: str, line: str) -> bool:
-    """Whether it is the line again, but for typography and capitals that the pipeline took."""
-    if translation == line:
-        return True
-    new, old = _plain(translation), _plain(line)
-    return new.lower() == old.lower() and sum(map(str.isupper, new)) <= sum(map(str.isupper, old))
-
-
-def _plain(text: str) -> str:
-    text = _DASH.sub("-", _QUOTE.sub("'", plain_typography(remove_invisible(text))))
-    return clean(unicodedata.normalize("NFKC", text))

@@ -61,7 +61,8 @@ def _check(file: Text) -> None:
     except json.JSONDecodeError as error:
         raise file.error(
             error.pos,
-            f"this is not JSON, or it is cut off ({error.msg.removesuffix(' at')}). Mend it there.",
+            f"this is not JSON, or it is cut off ({error.msg.removesuffix(' at')}). Mend it "
+            "there, or use --format text for lines of text.",
         ) from None
 
 

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import pairwise
 
-from markdown_it import MarkdownIt, rules_inline
+from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.common.utils import unescapeAll
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
@@ -218,6 +219,7 @@ def _parser() -> MarkdownIt:
     options = {"inline_definitions": True, "maxNesting": MAX_DEPTH + 2}
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     parser.disable(["inline", "text_join"])
+    parser.block.ruler.at("reference", _reference)
     parser.core.ruler.push("cells", lambda state: _note_cells(state.tokens))
     rules: dict[str, Rule] = {
         "newline": rules_inline.newline,
@@ -233,6 +235,12 @@ def _parser() -> MarkdownIt:
         parser.inline.ruler.at(name, partial(_noting_end, rule))
     parser.inline.ruler.before("link", "extension", partial(_noting_end, _extension))
     return parser
+
+
+def _reference(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """To CommonMark, a footnote of one word is the definition of a link."""
+    is_footnote = state.src.startswith("[^", state.bMarks[line] + state.tShift[line])
+    return not is_footnote and rules_block.reference(state, line, end, silent)
 
 
 def _note_cells(tokens: list[Token]) -> None:

@@ -8,7 +8,7 @@ MAX_FORMS = 10
 DEFAULT = "nplurals=2; plural=(n != 1);"
 
 _FEW = "n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20)"
-_RULES = {
+RULES = {
     "0": "bm bo dz id ig ii ja jv kea km ko lkt lo ms my sah sg su th to vi wo yo yue zh",
     "n != 1": (
         "af ast az bg ca chr da de ee el en eo es et eu fi fo fur fy gl ha haw he hu ia it ka kk "
@@ -60,7 +60,7 @@ def parse(header: str) -> PluralForms | None:
 def usual_header(tag: str) -> str | None:
     """The value of `Plural-Forms` for a language, if it is known."""
     for code in (tag, tag.partition("-")[0]):
-        for rule, languages in _RULES.items():
+        for rule, languages in RULES.items():
             if code in languages.split():
                 number = max(map(gettext.c2py(rule), _NUMBERS)) + 1
                 return f"nplurals={number}; plural={rule if rule == '0' else f'({rule})'};"

@@ -36,7 +36,7 @@ _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?!\S)")
 _SETTING = r"\{\\[^{}]*\}|\{[A-Za-z]:[^{}]*\}|</?v(?:[ .][^<>]*)?>"
 """A position or a voice, which holds for the whole cue."""
 _MARKUP = re.compile(
-    rf"{_SETTING}|<(?P<end>/?)(?P<name>[A-Za-z]+)(?:[ .][^<>]*)?>|(?P<time><[\d:.]+>)"
+    rf"{_SETTING}|<(?P<end>/?)(?P<name>[A-Za-z]+)(?:[ .][^<>]*)?>|(?P<time> ?<[\d:.]+> ?)"
     r"|(?P<line>(?<![ \t])[ \t]*+(?:[\r\n]++[ \t]*+|\\N))"
 )
 _OPENING_SETTINGS = re.compile(rf"(?:{_SETTING})*+")
@@ -174,6 +174,8 @@ def _content(text: str, is_vtt: bool) -> Iterator[Piece]:
         code = Code("mark" if match["time"] else "break", [match[0]])
         if match["line"] and not next(ends):
             code.kind = "wrap"
+        elif match["time"] and " " in match[0]:  # Unlike marks, cuts keep their order.
+            code.kind = "cut"
         elif match["name"] and not match["end"]:
             opened.append(code)
         elif match["name"] and opened:

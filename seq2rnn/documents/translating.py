@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from seq2rnn.documents.echo import is_echo
 from seq2rnn.documents.inline import STAND_IN, Segment, arrange, merged
 from seq2rnn.documents.units import Content, Piece, Unit
 from seq2rnn.errors import UserError
@@ -37,8 +38,18 @@ def translate_units(
         look_up: gives a message's approved translation, if there is one.
     """
     approved = dict.fromkeys(x for x in units if _take_approved(x, look_up))
-    lines, failed = _attempt([x for x in units if x not in approved], translate, piecemeal=False)
-    _, untranslated = _attempt(failed, translate, piecemeal=True)
+
+    def without_echoes(sources: list[str]) -> list[Line]:
+        return [
+            line._replace(text=source)
+            if is_echo(line.text, source) and not look_up(source)
+            else line
+            for source, line in zip(sources, translate(sources), strict=True)
+        ]
+
+    others = [unit for unit in units if unit not in approved]
+    lines, failed = _attempt(others, without_echoes, piecemeal=False)
+    _, untranslated = _attempt(failed, without_echoes, piecemeal=True)
     warnings = dict.fromkeys(failed, "markup") | dict.fromkeys(untranslated, "untranslated")
     return [Line(unit.message) for unit in approved] + [
         Line(text, [*dict.fromkeys([*own, warnings[unit]])] if unit in warnings else own)

@@ -34,6 +34,7 @@ SPANISH = {
     "in": "en",
     "park": "parque",
 }
+SPANISH |= {english.capitalize(): spanish.capitalize() for english, spanish in SPANISH.items()}
 OTHER_TEXT = "so it is, or is it: (quick) brown fox-jumps over lazy \"x\" 'y'; z/w & q? yes!"
 
 
@@ -73,8 +74,8 @@ class Backend:
 def model():
     """Makes a translator, by default into Spanish. With `str`, its backend returns its input."""
     words = [*SPANISH, *SPANISH.values()]
-    texts = [f"{OTHER_TEXT} {word} {' '.join(words)}." for word in words]
-    tokenizer = Tokenizer(learn_model(texts, "bpe", 600, verbatim=False))
+    texts = [f"{word} {OTHER_TEXT} {' '.join(filter(str.islower, words))}." for word in words * 3]
+    tokenizer = Tokenizer(learn_model(texts, "bpe", 800, verbatim=False))
     assert all(len(tokenizer.encode(word)) == 1 for word in words)
     metadata = ModelMetadata(
         source_language="en",
@@ -91,6 +92,13 @@ def model():
         return Translator(spec, Backend(tokenizer, answer))
 
     return make
+
+
+@pytest.fixture
+def two_directions(model):
+    """A translator from English into Spanish and into Polish."""
+    polish = model().spec.metadata.model_copy(update={"target_language": "pl"})
+    return model(others=[polish])
 
 
 @pytest.fixture
