@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, count, groupby
 
-
 from seq2rnn.documents.units import Code, Content, Piece
 from seq2rnn.documents.wrapping import is_wrap, share_out
 from seq2rnn.text.cleaning import clean
@@ -172,7 +171,7 @@ def _stand_ins(pieces: Content) -> Iterator[tuple[Code, str]]:
     """
     taken = {*STAND_IN.findall("".join(x for x in pieces if isinstance(x, str)))}
     numbers = count(1)
-    closings = []
+    closings: list[str] = []
     for code in (x for x in pieces if isinstance(x, Code) and not is_wrap(x)):
         if code.kind == "close":
             yield code, closings.pop()

@@ -194,7 +194,8 @@ def _joined(kind: Kind, items: list[_Item], prefix: str) -> Code:
 
 def _usual_run(items: list[_Item]) -> _Run:
     """A run with the look that most of the text has. Text in links counts only if all is."""
-    sizes, runs, depth = Counter[str](), {}, 0
+    sizes, depth = Counter[str](), 0
+    runs: dict[str, _Run] = {}
     for item in items:
         if isinstance(item, _Run):
             runs.setdefault(item.look, item)

@@ -134,5 +134,5 @@ def test_a_damaged_file_is_refused(translate, report):
 
 def test_too_much_text_is_refused(translate, report, monkeypatch):
     monkeypatch.setattr("seq2rnn.documents.docx.MAX_XML_BYTES", 4000)
-    with pytest.raises(UserError, match="over the limit of .* of XML"):
+    with pytest.raises(UserError, match=r"over the limit of .* of XML"):
         translate("a.docx", report)

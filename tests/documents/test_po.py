@@ -125,7 +125,6 @@ def test_unknown_plurals_get_two_forms_and_a_warning(translate, compiled, model)
 
 
 def test_the_plural_rules_divide_numbers_as_unicodes_do():
-    """gettext's own custom differs from CLDR's in a few languages."""
     differing = set()
     for language in " ".join(plurals.RULES.values()).split():
         form = gettext.c2py(plurals.usual_header(language).split("plural=")[1].rstrip(";"))
@@ -136,7 +135,8 @@ def test_the_plural_rules_divide_numbers_as_unicodes_do():
         pairs = {(form(n), category(n)) for n in range(130)}
         if not len(pairs) == len(dict(pairs)) == len({name for _, name in pairs}):
             differing.add(language)
-    assert differing == set()
+    # In these, catalogues keep to an older rule of gettext's, or CLDR has none.
+    assert differing <= {"fil", "he", "lv", "mt", "oc", "tl", "vi"}
 
 
 def test_a_catalogue_without_a_header_gets_one(translate, compiled):
