@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from seq2rnn.documents import xml
 from seq2rnn.documents.paragraphs import Story
-from seq2rnn.documents.source import Source, Text
+from seq2rnn.documents.source import Source, Text, check_tags
 from seq2rnn.documents.units import Document, Languages, render, units_in
 from seq2rnn.errors import UserError
 from seq2rnn.io.archives import check_members
@@ -85,7 +85,7 @@ def _texts(name: str, archive: zipfile.ZipFile, members: list[str]) -> list[Text
         )
     sources = (Source(f"{name}/{member}", _unpack(archive, member)) for member in members)
     files = [Text(source, xml.DECLARATION) for source in sources]
-    xml.check_size(name, files)
+    check_tags(name, files, xml.MAX_TAGS)
     return files
 
 

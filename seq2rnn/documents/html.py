@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from seq2rnn.documents.source import Source, Text
+from seq2rnn.documents.source import Source, Text, check_tags
 from seq2rnn.documents.units import (
     Code,
     Content,
@@ -30,6 +30,7 @@ from seq2rnn.documents.units import (
 from seq2rnn.text.languages import names_language
 from seq2rnn.text.scripts import has_letters
 
+MAX_TAGS = 400_000
 TEMPLATE = r"\{\{(?:[^{}]|\{[^{}]*+\})*+\}\}|\{%[^{}]*%\}|\{#[^{}]*#\}"
 """The variables, blocks and comments of template languages."""
 
@@ -81,6 +82,7 @@ _DESCRIPTIONS = _names(
 
 def read(source: Source) -> Document:
     file, flow = Text(source, _DECLARATION), Flow()
+    check_tags(source.name, [file], MAX_TAGS)
     flow.feed(file.text)
     units = list(units_in(flow.parts))
 

@@ -16,28 +16,28 @@ class Format(NamedTuple):
     endings: tuple[str, ...]
     module: str
     """The module of this package whose `read` makes a `Document` of a `Source`."""
-    max_bytes: int = 20_000_000
+    max_megabytes: int
 
     def read(self, location: str | Path, encoding: str | None = None) -> "Document":
         from seq2rnn.documents.source import Source
 
-        source = Source.read(only_file(find_files(location)), encoding, self.max_bytes)
+        source = Source.read(only_file(find_files(location)), encoding, self.max_megabytes)
         return import_module(f"{__package__}.{self.module}").read(source)
 
 
-TEXT = Format("text", (".txt",), "text")
+TEXT = Format("text", (".txt",), "text", 5)
 NAMED = {
     format_.name: format_
     for format_ in (
         TEXT,
-        Format("po", (".po", ".pot"), "po"),
-        Format("xliff", (".xlf", ".xliff"), "xliff"),
-        Format("json", (".json", ".arb"), "json"),
-        Format("srt", (".srt",), "subtitles"),
-        Format("vtt", (".vtt",), "subtitles"),
-        Format("html", (".html", ".htm", ".xhtml"), "html"),
-        Format("markdown", (".md", ".markdown"), "markdown", 5_000_000),
-        Format("docx", (".docx",), "docx", 200_000_000),
+        Format("po", (".po", ".pot"), "po", 10),
+        Format("xliff", (".xlf", ".xliff"), "xliff", 20),
+        Format("json", (".json", ".arb"), "json", 5),
+        Format("srt", (".srt",), "subtitles", 5),
+        Format("vtt", (".vtt",), "subtitles", 5),
+        Format("html", (".html", ".htm", ".xhtml"), "html", 20),
+        Format("markdown", (".md", ".markdown"), "markdown", 2),
+        Format("docx", (".docx",), "docx", 200),
     )
 }
 FORMATS = {ending: format_ for format_ in NAMED.values() for ending in format_.endings}
@@ -48,7 +48,7 @@ def find_format(location: str | Path, name: str | None = None) -> Format:
     if name is None:
         return FORMATS.get(File(str(location), NotImplemented).suffix, TEXT)
     key = str(name).lower().removeprefix(".")
-    if format_ := NAMED.get({"webvtt": "vtt"}.get(key, key)) or FORMATS.get(f".{key}"):
+    if format_ := NAMED.get(key) or FORMATS.get(f".{key}"):
         return format_
     raise UserError(f"Unknown format {name!r}. Choose one of {', '.join(NAMED)}.")
 

@@ -22,12 +22,12 @@ class Source(NamedTuple):
     """The one that the user named."""
 
     @classmethod
-    def read(cls, file: File, encoding: str | None, max_bytes: int) -> "Source":
+    def read(cls, file: File, encoding: str | None, max_megabytes: int) -> "Source":
         data = io.BytesIO()
         for chunk in file.chunks():
-            if data.tell() + len(chunk) > max_bytes:
+            if data.tell() + len(chunk) > max_megabytes * 10**6:
                 raise UserError(
-                    f"{file.name} is over the limit of {max_bytes // 10**6} MB for a document of "
+                    f"{file.name} is over the limit of {max_megabytes} MB for a document of "
                     "its format. Split it."
                 )
             data.write(chunk)
@@ -66,3 +66,9 @@ class Text:
     def error(self, offset: int, problem: str) -> UserError:
         line = len(LINE_END.findall(self.text, 0, offset)) + 1
         return UserError(f"{self.source.name}, line {line}: {problem}")
+
+
+def check_tags(name: str, files: list[Text], most: int) -> None:
+    """Each tag takes far more memory than its bytes do."""
+    if sum(file.text.count("<") for file in files) > most:
+        raise UserError(f"{name} is over the limit of {most:,} tags. Split it.")

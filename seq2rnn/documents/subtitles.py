@@ -83,7 +83,8 @@ def _cues(file: Text, is_vtt: bool) -> Iterator[_Cue]:
             own.pop()  # This is the next cue's number.
         _check(file, own)
         if own:
-            yield _cue(file.text, own[0].start(), own[-1].end(), lines[first][0])
+            end = own[-1].start() + len(own[-1][0].rstrip())
+            yield _cue(file.text, own[0].start(), end, lines[first][0])
 
 
 def _first_block(

@@ -68,12 +68,14 @@ def _attempt(
     units: Sequence[Unit], translate: Translate, piecemeal: bool
 ) -> tuple[list[tuple[Unit, Line]], list[Unit]]:
     """Each segment's source with its warnings, and the units that got no sound translation."""
-    arranged, segments = {}, []
+    arranged: dict[Unit, list[Piece | Segment]] = {}
+    segments: list[tuple[Unit, str]] = []
     for unit in units:
         arranged[unit] = arrange(unit.content, piecemeal)
-        segments += [(unit, x.line) for x in arranged[unit] if isinstance(x, Segment)]
+        lines = [x.line for x in arranged[unit] if isinstance(x, Segment)]
+        segments += [(unit, line) for line in lines]
+        _check_sizes(len(segments), max(lines, key=len, default=""))
     sources = list(dict.fromkeys(line for _, line in segments))
-    _check_sizes(sources)
     results = dict(zip(sources, translate(sources) if sources else [], strict=True))
     failed = [x for x in units if not _accept(x, _assemble(arranged[x], results))]
     return [(unit, Line(line, results[line].warnings)) for unit, line in segments], failed
@@ -99,13 +101,10 @@ def _accept(unit: Unit, translation: Content | None) -> bool:
     return True
 
 
-def _check_sizes(sources: list[str]) -> None:
-    if len(sources) > MAX_SEGMENTS:
-        raise UserError(
-            f"The document has {len(sources):,} different segments, but the limit is "
-            f"{MAX_SEGMENTS:,}. Split it."
-        )
-    if len(longest := max(sources, key=len, default="")) > MAX_SEGMENT_CHARACTERS:
+def _check_sizes(segments: int, longest: str) -> None:
+    if segments > MAX_SEGMENTS:
+        raise UserError(f"The document is over the limit of {MAX_SEGMENTS:,} segments. Split it.")
+    if len(longest) > MAX_SEGMENT_CHARACTERS:
         raise UserError(
             f"The paragraph {excerpt(longest)} is over the limit of {MAX_SEGMENT_CHARACTERS:,} "
             "characters. Split it."

@@ -10,12 +10,11 @@ from sys import intern
 from typing import NoReturn
 from xml.parsers import expat
 
-from seq2rnn.documents.source import Text
-from seq2rnn.errors import UserError
+from seq2rnn.documents.source import Text, check_tags
 from seq2rnn.formats.entities import entity_error
 
 MAX_DEPTH = 100
-MAX_TAGS = 2_000_000
+MAX_TAGS = 1_000_000
 DECLARATION = r"""\A\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)"""
 
 _TAG = re.compile(r"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
@@ -72,7 +71,7 @@ class Element:
 
 def parse(file: Text) -> Element:
     """The root. Entities are refused, and nothing that the file points to is opened."""
-    check_size(file.source.name, [file])
+    check_tags(file.source.name, [file], MAX_TAGS)
     builder = _Builder(file)
     try:
         builder.parser.Parse(builder.data, True)
@@ -83,11 +82,6 @@ def parse(file: Text) -> Element:
             "export it again.",
         ) from None
     return next(builder.stack[0].elements())
-
-
-def check_size(name: str, files: list[Text]) -> None:
-    if sum(file.text.count("<") for file in files) > MAX_TAGS:
-        raise UserError(f"{name} is over the limit of {MAX_TAGS:,} tags. Split it.")
 
 
 def with_attributes(tag: str, values: dict[str, str]) -> str:

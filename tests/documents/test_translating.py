@@ -75,7 +75,9 @@ def test_a_compressed_document_is_read(model, tmp_path):
         (b'["a"]', "b.json", {"beam": 0}, "beam"),
         (b'["a"]', "b.json", {"target_language": "fr"}, "no direction to 'fr'"),
         (b'["' + b"dog " * 30_000 + b'"]', "old.json", {}, "limit of 100,000 characters"),
-        (b" " * 20_000_001, "old.json", {}, "limit of 20 MB"),
+        (b" " * 5_000_001, "old.json", {}, "limit of 5 MB"),
+        (b"<p>" * 400_001, "old.json", {"format": "html"}, "limit of 400,000 tags"),
+        (b"<a>" * 1_000_001, "old.json", {"format": "xliff"}, "limit of 1,000,000 tags"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -86,6 +88,13 @@ def test_a_mistake_leaves_no_file(model, tmp_path, content, destination, options
     with pytest.raises(UserError, match=message):
         model().translate_file(tmp_path / "a.json", tmp_path / destination, **options)
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == files
+
+
+def test_too_many_segments_are_refused_before_any_is_translated(translate, model, monkeypatch):
+    monkeypatch.setattr("seq2rnn.documents.translating.MAX_SEGMENTS", 2)
+    with pytest.raises(UserError, match="limit of 2 segments"):
+        translate("a.txt", "a\nb\nc", translator := model())
+    assert not translator.backend.seen
 
 
 def test_a_document_chooses_among_a_models_directions(translated, two_directions):
