@@ -33,6 +33,7 @@ _VALUES = ("fldSimple", "oMath", "sym", "object", "pgNum", "ruby")
 _RANGE = re.compile(r"(bookmark|commentRange|perm|move\w+Range)(Start|End)")
 # Runs that differ only in these look the same.
 _UNSEEN = re.compile(r'<[\w:]*(?:lang|noProof|rFonts [\w:]*hint="\w+")\b[^<>]*/>|</?[\w:]*rPr/?>')
+_RAISED_OR_LOWERED = re.compile(r'"su(?:per|b)script"|position [\w:]*val="-?[1-9]')
 _CODE_STYLE = re.compile(r'rStyle [\w:]*val="(?:VerbatimChar|HTMLCode|SourceText|\w+Tok)"')
 
 
@@ -49,7 +50,7 @@ class _Style(Code):
     """Opens or closes text that does not look like most of its paragraph. It is not written."""
 
     def __init__(self, kind: Kind, properties: str) -> None:
-        is_index = re.search('"su(?:per|b)script"', properties)
+        is_index = _RAISED_OR_LOWERED.search(properties)
         super().__init__(kind, (), "sup" if is_index else "g")
         self.properties = properties
 

@@ -103,6 +103,15 @@ def test_a_sentence_that_is_split_over_runs_is_translated_whole(translate, model
     assert styled == [("Un perro ", None), ("rojo", True), (" corre.", None)]
 
 
+@pytest.mark.parametrize(
+    "raised", ['<w:vertAlign w:val="superscript"/>', '<w:position w:val="8"/>']
+)
+def test_a_raised_mark_follows_its_word(translate, raised):
+    document = with_paragraphs(run("A red") + run("a", raised) + run(" dog runs."))
+    result = docx.Document(translate("a.docx", saved(document)))
+    assert [x.text for x in result.paragraphs[0].runs] == ["Un perro rojo", "a", " corre."]
+
+
 def test_fields_deletions_and_text_boxes(translate):
     deleted = '<w:del w:id="1" w:author="A"><w:r><w:delText>a cat</w:delText></w:r></w:del>'
     box = f"<w:r><w:pict><w:txbxContent><w:p>{run('A book')}</w:p></w:txbxContent></w:pict></w:r>"
