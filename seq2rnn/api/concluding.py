@@ -4,8 +4,10 @@ import gc
 import json
 
 from seq2rnn.api.assessing import assess
+from seq2rnn.api.calibrating import calibrate
 from seq2rnn.api.hardware import Hardware
 from seq2rnn.api.loading import load
+from seq2rnn.config.schema import SearchConfig
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.hardware.process import release_memory
 from seq2rnn.inference.predictor import Predictor
@@ -13,11 +15,12 @@ from seq2rnn.inference.translator import Translator
 from seq2rnn.io.atomic import write_lines, write_text
 from seq2rnn.messages import log
 from seq2rnn.metrics.bleu import Evaluation, Scorer
+from seq2rnn.storage.model_folder import write_metadata
 from seq2rnn.storage.run_folder import Run, StoredSplit
 from seq2rnn.tasks.registry import TASKS
 
 
-def conclude(run: Run, corpus: Corpus, hardware: Hardware) -> None:
+def conclude(run: Run, corpus: Corpus, search: SearchConfig, hardware: Hardware) -> None:
     """A test split that has its scores is not scored again."""
     from seq2rnn.api.graphs import store_graphs
     from seq2rnn.report.page import write_report
@@ -29,6 +32,9 @@ def conclude(run: Run, corpus: Corpus, hardware: Hardware) -> None:
     )
     if isinstance(predictor, Translator):
         store_graphs(run.model, predictor.spec, predictor.backend.model)
+        spec = predictor.spec._replace(metadata=calibrate(predictor, corpus, search))
+        write_metadata(run.model, spec.metadata)
+        predictor = Translator(spec, predictor.backend)
     for direction, splits in run.splits(corpus.by_direction).items():
         own = corpus.by_direction[direction]
         if own.test and not splits.test.scores.exists():

@@ -64,7 +64,7 @@ def fit(
     with run.locked():
         trained = _train(run, checked, corpus, hardware, started, callbacks)
         if trained or not is_concluded(run, corpus):
-            conclude(run, corpus, hardware)
+            conclude(run, corpus, checked.search, hardware)
     return run.folder
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from seq2rnn.cli import options
-from seq2rnn.config.options import SEARCH, SearchOptions
+from seq2rnn.config.options import SEARCH
 from seq2rnn.config.schema import Part
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.labels import count_labels
@@ -43,9 +43,9 @@ def evaluate(
     memory: options.Memory = None,
     keep: options.Keep = None,
     beam: options.Beam = SEARCH.beam,
-    length_penalty: options.LengthPenalty = SEARCH.length_penalty,
+    length_penalty: options.LengthPenalty = None,
     margin: options.Margin = SEARCH.margin,
-    consensus: options.Consensus = SEARCH.consensus,
+    consensus: options.Consensus = None,
     seed: options.Seed = SEARCH.seed,
     as_json: options.Json = False,
     encoding: options.Encoding = None,
@@ -60,7 +60,7 @@ def evaluate(
 
     Given only a run, it uses the test split of each direction that the run has.
     """
-    search = SearchOptions.checked(
+    search = options.search_options(
         beam=beam, length_penalty=length_penalty, margin=margin, consensus=consensus, seed=seed
     )
     runtime = options.Runtime(device, threads, verbose, cells, engine, int8)
@@ -109,7 +109,8 @@ def evaluate(
             sources,
             references,
             Scorer(language or own.target_language, ter=ter, moses=moses),
-            search.model_dump() | options.resources_for(own, glossary, memory, keep),
+            search.model_dump(exclude_unset=True)
+            | options.resources_for(own, glossary, memory, keep),
         )
         for own, (sources, *references) in texts
     ]

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from seq2rnn.cli import options
-from seq2rnn.config.options import SEARCH, SearchOptions
+from seq2rnn.config.options import SEARCH
 from seq2rnn.messages import log
 
 
@@ -22,19 +22,20 @@ def export(
     target_language: options.To = None,
     others: options.Others = None,
     beam: options.Beam = SEARCH.beam,
-    length_penalty: options.LengthPenalty = SEARCH.length_penalty,
+    length_penalty: options.LengthPenalty = None,
     margin: options.Margin = SEARCH.margin,
     device: options.Device = None,
     verbose: options.Verbose = False,
     cells: options.Cells = None,
 ) -> None:
     """Write a SavedModel that takes raw text, or a folder that needs no TensorFlow."""
-    search = SearchOptions.checked(beam=beam, length_penalty=length_penalty, margin=margin)
+    search = options.search_options(beam=beam, length_penalty=length_penalty, margin=margin)
     if options.task_of(model).command != "translate":
         options.refuse_translation_options(
             model, search, **{"from": source_language, "to": target_language}
         )
     given = search.model_dump(exclude_defaults=True)
+    given |= search.model_dump(include={"length_penalty"}, exclude_unset=True)
     if source_language or target_language or not onnx:
         metadata = options.metadata_of(model)
         source, target = metadata.choose(source_language, target_language).direction

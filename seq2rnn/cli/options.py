@@ -47,13 +47,16 @@ To = Annotated[
 
 Beam = Annotated[int, Option(help=_search_help("beam"))]
 NBest = Annotated[int, Option(help=_search_help("n_best"))]
-LengthPenalty = Annotated[float, Option(help=_search_help("length_penalty"))]
+_OWN_DEFAULT = " By default the model's own."
+LengthPenalty = Annotated[float | None, Option(help=_search_help("length_penalty") + _OWN_DEFAULT)]
 Margin = Annotated[float, Option(help=_search_help("margin"))]
 Sample = Annotated[bool, Option("--sample", help=_search_help("sample"))]
 Temperature = Annotated[float, Option(help=_search_help("temperature"))]
 TopK = Annotated[int, Option(help=_search_help("top_k"))]
 TopP = Annotated[float, Option(help=_search_help("top_p"))]
-Consensus = Annotated[int, Option(metavar="N", help=_search_help("consensus"))]
+Consensus = Annotated[
+    int | None, Option(metavar="N", help=_search_help("consensus") + _OWN_DEFAULT)
+]
 Seed = Annotated[int, Option(help=_search_help("seed"))]
 
 Glossary = Annotated[str | None, Option(metavar="FILE", help="Terms and their translations.")]
@@ -80,6 +83,11 @@ Cells = Annotated[
     list[Path] | None,
     Option(metavar="FILE.py", help="Run this file, which defines a cell of your own. Repeatable."),
 ]
+
+
+def search_options(**values: Any) -> SearchOptions:
+    """Those that are None stay unset, so that the model's own defaults apply."""
+    return SearchOptions.checked(**{key: x for key, x in values.items() if x is not None})
 
 
 def metadata_of(model: Path) -> "ModelMetadata":

@@ -12,7 +12,7 @@ from seq2rnn.cli.destinations import check_destination, open_output
 from seq2rnn.cli.document_job import DocumentJob
 from seq2rnn.cli.line_job import LineJob, json_line
 from seq2rnn.cli.tally import WarningTally
-from seq2rnn.config.options import SEARCH, SearchOptions
+from seq2rnn.config.options import SEARCH
 from seq2rnn.documents.registry import NAMED
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
@@ -48,9 +48,9 @@ def translate(
     keep: options.Keep = None,
     beam: options.Beam = SEARCH.beam,
     n_best: options.NBest = SEARCH.n_best,
-    length_penalty: options.LengthPenalty = SEARCH.length_penalty,
+    length_penalty: options.LengthPenalty = None,
     margin: options.Margin = SEARCH.margin,
-    consensus: options.Consensus = SEARCH.consensus,
+    consensus: options.Consensus = None,
     sample: options.Sample = SEARCH.sample,
     temperature: options.Temperature = SEARCH.temperature,
     top_k: options.TopK = SEARCH.top_k,
@@ -66,7 +66,7 @@ def translate(
     cells: options.Cells = None,
 ) -> None:
     """Translate files or standard input: a line for each line, or a whole document."""
-    search = SearchOptions.checked(
+    search = options.search_options(
         beam=beam,
         n_best=n_best,
         length_penalty=length_penalty,
@@ -90,7 +90,7 @@ def translate(
     @cache
     def settings(direction: tuple[str, str]) -> dict[str, Any]:
         resources = options.resources_for(metadata.choose(*direction), glossary, memory, keep)
-        return search.model_dump() | resources
+        return search.model_dump(exclude_unset=True) | resources
 
     # A document may name its own direction. If none has to, mistakes show before the model loads.
     if lines or not metadata.others:

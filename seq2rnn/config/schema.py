@@ -255,6 +255,13 @@ class TrainingConfig(Section):
         )
 
 
+class SearchConfig(Section):
+    length_penalty: float | None = Field(None, ge=0, le=5)
+    """The model's default for `--length-penalty`. If unset, the dev set chooses it."""
+    consensus: int = Field(0, ge=0, le=200)
+    """The model's default for `--consensus`. The test split is scored with it too."""
+
+
 class Config(Section):
     task: Annotated[str, AnyCase] = "translate"
     """What the model learns to do: see [Tasks](tasks.md)."""
@@ -266,3 +273,4 @@ class Config(Section):
     tokenizer: TokenizerConfig = TokenizerConfig()
     model: ModelConfig = ModelConfig()
     training: TrainingConfig = TrainingConfig()
+    search: SearchConfig = SearchConfig()

@@ -38,7 +38,7 @@ class ExportModule:
         return [weight.value for weight in named_weights(self.model).values()]
 
     def description(self) -> dict[str, Any]:
-        return self.metadata.model_dump(exclude={"source_text", "others"})
+        return self.metadata.model_dump(exclude={"source_text", "confidence", "others"})
 
     def from_ids(self, ids: tf.Tensor, length: tf.Tensor) -> Outputs:
         raise NotImplementedError
@@ -73,7 +73,9 @@ class TranslationModule(ExportModule):
     ) -> None:
         spec = spec._replace(metadata=spec.metadata.choose(source_language, target_language))
         super().__init__(spec, model)
-        self.search = SearchOptions.checked(**options)
+        self.search = SearchOptions.checked(
+            **{"length_penalty": self.metadata.length_penalty} | options
+        )
         if self.search.sample or self.search.consensus or self.search.n_best > 1:
             raise UserError(
                 "An export gives the best result of a beam search: no n-best or sampling."

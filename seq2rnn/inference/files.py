@@ -16,6 +16,7 @@ from seq2rnn.messages import progress
 from seq2rnn.text.languages import find_language
 
 if TYPE_CHECKING:
+    from seq2rnn.inference.results import Translation
     from seq2rnn.inference.translator import Translator
 
 CHUNK_SEGMENTS, CHUNK_CHARACTERS = 1000, 100_000
@@ -110,13 +111,20 @@ def _translate(
         with progress.shown("Translating") as show:
             show(0, "starting")
             for texts in _chunks(sources):
-                for best, *_ in translator.search(texts, **{**options, "start": len(lines)}):
+                results = translator.search(texts, **{**options, "start": len(lines)})
+                for text, (best, *_) in zip(texts, results, strict=True):
                     warnings = best.warnings or ["low_confidence"] * best.is_doubtful
-                    lines.append(Line(best.text, warnings))
+                    lines.append(Line(_ending_like(text, best), warnings))
                 show(len(lines) / len(sources), f"{len(lines):,} segments")
         return lines
 
     return translate_units(units, translate, resources.look_up)
+
+
+def _ending_like(source: str, result: "Translation") -> str:
+    """A model that knows only whole sentences would give a heading or a button a full stop."""
+    is_added = result.pieces and source[-1:].isalnum() and result.text[-2:-1].isalnum()
+    return result.text.removesuffix(".") if is_added else result.text
 
 
 def _chunks(texts: Iterable[str]) -> Iterator[list[str]]:

@@ -67,6 +67,8 @@ def join(
         parts += own
     pieces = [piece for part in parts for piece in part.pieces]
     log_probability = sum(part.score * len(part.pieces) ** length_penalty for part in parts)
+    sizes = [len(part.text) + 1 for part in parts]
+    confidence = np.average([x.confidence for x in parts], weights=sizes) if parts else 1
     blocks = [part.attention for part in parts if part.attention is not None]
     return Translation(
         text=icu.restore(list(texts.values())) if len(texts) > 1 else texts[0],
@@ -77,11 +79,7 @@ def join(
         warnings=list(dict.fromkeys(word for part in parts for word in part.warnings)),
         spans=[span for part in parts for span in part.spans if icu.STAND_IN not in span],
         terms=[term for part in parts for term in part.terms],
-        confidence=float(
-            np.average([x.confidence for x in parts], weights=[len(x.text) + 1 for x in parts])
-        )
-        if parts
-        else 1.0,
+        confidence=float(confidence),
     )
 
 

@@ -1,6 +1,5 @@
 """From text to text."""
 
-import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
@@ -11,7 +10,7 @@ from seq2rnn.backends.base import TranslationBackend
 from seq2rnn.backends.tagging import TaggedTranslation
 from seq2rnn.config.options import SEARCH, SearchOptions
 from seq2rnn.errors import UserError
-from seq2rnn.inference import files
+from seq2rnn.inference import confidence, files
 from seq2rnn.inference.decoding import Candidate, Decoding
 from seq2rnn.inference.predictor import Predictor, as_strings
 from seq2rnn.inference.resources import read_resources
@@ -105,10 +104,14 @@ class Translator(Predictor[TranslationBackend]):
             keep: a regular expression, or a list of them, for text that is to be copied.
             source_language, target_language: the direction, if the model has several.
         """
-        search = SearchOptions.checked(**options)
         own = self.direction(source_language, target_language)
+        search = SearchOptions.checked(**own.spec.metadata.search_defaults(options) | options)
         resources = read_resources(own.spec.metadata, glossary, memory, keep)
         return own._search(as_strings(texts, "texts"), search, resources, attention, start)
+
+    def decoding(self, options: SearchOptions) -> Decoding:
+        has_attention = self.spec.metadata.model.attention != "none"
+        return Decoding(self.pipeline, self._directed_backend, options, has_attention)
 
     def _search(
         self,
@@ -122,14 +125,13 @@ class Translator(Predictor[TranslationBackend]):
         sentences = [[x for paragraph in line for x in paragraph.sentences] for line in lines]
         keys = [(start + n, m) for n, own in enumerate(sentences) for m in range(len(own))]
 
-        has_attention = self.spec.metadata.model.attention != "none"
-        decoding = Decoding(self.pipeline, self._directed_backend, search, has_attention)
+        decoding = self.decoding(search)
         if resources.glossary:
             found = decode_with_terms(decoding, list(chain(*sentences)), keys, resources)
         else:
             found = decoding.run(list(chain(*sentences)), keys)
-        candidates = list(chain(*found))
-        translations = list(map(self._describe, decoding.align(candidates, everywhere=attention)))
+        candidates = decoding.align(list(chain(*found)), everywhere=attention)
+        translations = [self._describe(x, search.length_penalty) for x in candidates]
 
         ranks = []
         for rank in range(search.n_best):
@@ -184,7 +186,7 @@ class Translator(Predictor[TranslationBackend]):
         scores = evaluate_results(Scorer(self.target_language), results, [references])
         return [result.text for result in results], scores
 
-    def _describe(self, candidate: Candidate) -> Translation:
+    def _describe(self, candidate: Candidate, length_penalty: float) -> Translation:
         source, output, (reader, writer) = candidate.source, candidate.output, self.spec.tokenizers
         spans = [span.text for span in source.spans]
         copied = [span.text for span in source.spans if span.kind != "term"]
@@ -201,7 +203,9 @@ class Translator(Predictor[TranslationBackend]):
             warnings=[*output.warnings, *["term_missing"] * lacks_a_term],
             spans=copied,
             terms=list(candidate.terms),
-            confidence=math.exp(candidate.score),
+            confidence=confidence.estimate(
+                candidate, length_penalty, self.spec.metadata.confidence
+            ),
         )
 
 

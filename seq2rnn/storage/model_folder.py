@@ -1,15 +1,17 @@
 """The `model/` folder: all that using a model needs, and nothing that ties it to a place.
 
-Only the weights change during a run. They are one file, so replacing them is atomic.
+During a run only the weights change, and at its end the metadata. Each is one file, so replacing
+it is atomic.
 """
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from seq2rnn.config.resolved import Architecture
 from seq2rnn.errors import UserError
-from seq2rnn.io.atomic import replacing
+from seq2rnn.io.atomic import replacing, write_text
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.storage.arrays import (
     FORMAT_VERSION,
@@ -46,6 +48,11 @@ class ModelMetadata(TextProfile, frozen=True):
     def largest_length_ratio(self) -> float:
         return max(profile.length_ratio for profile in self.profiles.values())
 
+    def search_defaults(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """This direction's own defaults for a search that has the `given` options."""
+        consensus = 0 if given.get("sample") else self.consensus
+        return {"length_penalty": self.length_penalty, "consensus": consensus}
+
     def choose(self, source: str | None = None, target: str | None = None) -> "ModelMetadata":
         """The metadata of the one direction that has these languages."""
         found = list(self.profiles)
@@ -81,10 +88,14 @@ def write_model(folder: Path, spec: ModelSpec, weights: Arrays, header: dict[str
         return
     with replacing(folder) as draft:
         draft.mkdir()
-        metadata = {"format_version": FORMAT_VERSION, **spec.metadata.model_dump()}
-        (draft / METADATA).write_text(as_json(metadata), encoding="utf-8")
+        write_metadata(draft, spec.metadata)
         write_tokenizers(draft, spec.tokenizers)
         write_arrays(draft / WEIGHTS, header, weights)
+
+
+def write_metadata(folder: Path, metadata: ModelMetadata) -> None:
+    values = {"format_version": FORMAT_VERSION, **metadata.model_dump()}
+    write_text(folder / METADATA, as_json(values))
 
 
 def as_json(values: dict[str, Any]) -> str:

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 PAIR_SETTINGS = (
     *("data.max_length_ratio", "data.copy_literals", "training.teacher_forcing"),
     *("data.dictionary", "data.monolingual", "data.both_directions", "training.subword_dropout"),
-    *("tokenizer.joint", "tokenizer.target_path"),
+    *("tokenizer.joint", "tokenizer.target_path", "search.length_penalty", "search.consensus"),
     *("model.attention", "model.attention_size", "model.lexical_shortcut"),
 )
 DECODER_SETTINGS = ("model.decoder_layers", "model.shortlist", "model.tie_embeddings")

@@ -91,6 +91,9 @@ _IDENTIFIERS = [
     rf"(?:[{_LETTER}_][{_LETTER}_./\\-]{{0,99}}|\B\*?){_EXTENSION}|\b\w{{3,60}}\.[ch]\b",
     rf"\b(?:[A-Z]{{1,2}}|[a-z]|[ck]m)(?:(?:{FOOTNOTE})[A-Z]{{0,3}})+",  # H<sub>2</sub>O
     r"\b[A-Za-z][A-Za-z0-9]{0,60}(?:[_.][A-Za-z0-9]{1,60}){0,9}_[A-Za-z0-9]+(?:[_.][A-Za-z0-9]+)*",
+    # These are dotted names such as http.HTTPServer, and commands such as ./configure.
+    r"\b[A-Za-z]{2,40}(?:\.[a-z]{2,40}){0,9}\.[A-Za-z][a-z]{0,30}[A-Z]{1,30}[a-z]\w*",
+    r"\B\.\.?/[\w.-]{0,99}\w",
     r"\b__[a-z][A-Za-z]*__\b|\B--[a-z][\w-]*|\\[nrt]|\b(?:Ctrl|Alt|Shift|Cmd)(?:\+\w+)+",
 ]
 

@@ -33,6 +33,14 @@ class SourceText(BaseModel, frozen=True):
     names: NameLimits
 
 
+class Regression(BaseModel, frozen=True):
+    """A linear function of some named features, each of which is first clipped to its range."""
+
+    intercept: float
+    terms: dict[str, tuple[float, float, float]]
+    """For each feature, its weight, its lowest value and its highest."""
+
+
 class TextProfile(BaseModel, frozen=True):
     """It describes the first direction of a model that has several."""
 
@@ -52,6 +60,11 @@ class TextProfile(BaseModel, frozen=True):
     """What a classifier or a tagger chooses from."""
     source_text: SourceText | None = None
     """A model of format 1 lacks this, and `Lexicon` estimates it from the tokenizer."""
+    length_penalty: float = 1
+    consensus: int = 0
+    """The two options of a search whose defaults the end of `fit` sets."""
+    confidence: Regression | None = None
+    """It predicts a translation's chrF. A model lacks it until its `fit` has reached the end."""
     tag: int | None = None
     """In a model of several directions, the piece after a source that asks for this target."""
     others: list["TextProfile"] = []

@@ -113,3 +113,9 @@ def test_a_document_chooses_among_a_models_directions(translated, two_directions
 def test_starting_the_command_imports_no_formats_library():
     code = "import sys, seq2rnn.cli; print(sorted({'markdown_it', 'numpy'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_a_heading_gets_no_full_stop_from_a_model_that_always_writes_one(translated, model):
+    translator = model(lambda text: text.removesuffix(".") + ".")
+    text = "# The dog\n\nThe dog runs.\n"
+    assert translated("a.md", text, translator) == text

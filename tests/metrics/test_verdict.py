@@ -16,7 +16,11 @@ def scores(bleu, chrf, copy=WEAK, nearest=WEAK, overlap=0, sentences=500):
     [
         (scores(40, 62), "good drafts", ""),
         (scores(3, 17), "too weak", ""),
-        (scores(25, 50, copy=STRONG), "no better than not translating", "does not beat copying the source"),
+        (
+            scores(25, 50, copy=STRONG),
+            "no better than not translating",
+            "does not beat copying the source",
+        ),
         (scores(25, 50, nearest=STRONG), "looking sentences up", "does not beat the nearest"),
         (scores(40, 62, overlap=0.3), "good drafts", "overlaps train: 30%"),
         (scores(40, 62, sentences=20), "only a guess", ""),

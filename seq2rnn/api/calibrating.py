@@ -1,0 +1,79 @@
+"""Lets the dev set choose a trained model's length penalty, and calibrate its confidence."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sacrebleu import CHRF
+
+from seq2rnn.config.options import SearchOptions
+from seq2rnn.config.schema import SearchConfig
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.pair_file import spread
+from seq2rnn.inference import confidence
+from seq2rnn.inference.decoding import Candidate
+from seq2rnn.inference.translator import Translator
+from seq2rnn.messages import log
+from seq2rnn.metrics.bleu import Scorer
+from seq2rnn.storage.model_folder import ModelMetadata
+from seq2rnn.text.segment import Pair, Segment
+
+MAX_PAIRS = 1000
+MIN_PAIRS_TO_CHOOSE = 100
+LONGER = (1.5, 2.5)
+"""The length penalties to try if the translations are too short."""
+MIN_LENGTH = 0.98
+"""As a share of the references' length."""
+MIN_GAIN = 0.2
+"""In the sum of BLEU and chrF."""
+
+
+def calibrate(translator: Translator, corpus: Corpus, config: SearchConfig) -> ModelMetadata:
+    """The model's metadata, with what dev decides for each direction."""
+    first, *others = (
+        profile.model_copy(
+            update=_choose(translator.direction(*direction), corpus.by_direction[direction], config)
+        )
+        for direction, profile in translator.spec.metadata.profiles.items()
+    )
+    return ModelMetadata(**dict(first) | {"others": others})
+
+
+def _choose(translator: Translator, corpus: Corpus, config: SearchConfig) -> dict[str, Any]:
+    sentences, references = _single_sentences(translator, spread(corpus.dev, MAX_PAIRS + 1))
+    scorer, penalty = Scorer(translator.target_language), config.length_penalty
+
+    def search(length_penalty: float, consensus: int = 0) -> list[Candidate]:
+        options = SearchOptions.checked(length_penalty=length_penalty, consensus=consensus)
+        return [best for (best,) in translator.decoding(options).run(sentences, ())]
+
+    def score(candidates: list[Candidate]) -> float:
+        return sum(scorer.quick_scores([x.output.text for x in candidates], [references]).values())
+
+    chosen = 1 if penalty is None else penalty
+    found = search(chosen, config.consensus)
+    is_short = sum(len(x.output.text) for x in found) < MIN_LENGTH * sum(map(len, references))
+    if penalty is None and is_short and len(found) >= MIN_PAIRS_TO_CHOOSE and not config.consensus:
+        for longer in LONGER:
+            if score(other := search(longer)) > score(found) + MIN_GAIN:
+                chosen, found = longer, other
+        log.info(f"On dev, the best length penalty from {corpus.direction} is {chosen:g}.")
+    metric, features = CHRF(), [confidence.describe(candidate, chosen) for candidate in found]
+    qualities = [
+        metric.sentence_score(candidate.output.text, [reference]).score / 100
+        for candidate, reference in zip(found, references, strict=True)
+    ]
+    regression = confidence.fit_regression(features, qualities) if found else None
+    return {"length_penalty": chosen, "consensus": config.consensus, "confidence": regression}
+
+
+def _single_sentences(
+    translator: Translator, pairs: Sequence[Pair]
+) -> tuple[list[Segment], list[str]]:
+    """Leaves out the pairs that the model gets in parts, since a part has no reference."""
+    sentences, references = [], []
+    for source, target in pairs:
+        parts = [x for block in translator.pipeline.encode_line(source) for x in block.sentences]
+        if len(parts) == 1 and parts[0].ids and target:
+            sentences += parts
+            references.append(target)
+    return sentences, references

@@ -1,0 +1,38 @@
+import pytest
+
+from seq2rnn.api.calibrating import calibrate
+from seq2rnn.api.run_corpus import read_run_corpus
+from seq2rnn.backends.base import Hypothesis
+from seq2rnn.config.schema import SearchConfig
+from seq2rnn.inference.translator import Translator
+from seq2rnn.storage.run_folder import Run
+
+
+@pytest.fixture
+def calibrated(translator, toy_run):
+    """Calibrates a model that leaves pieces out, unless the length penalty is large."""
+
+    class Hasty:
+        def beam_search(self, sources, options):
+            cut = -3 if options.length_penalty < 2 else None
+            found = translator.backend.beam_search(sources, options)
+            return [[Hypothesis(ids[:cut], score) for ids, score in own] for own in found]
+
+    corpus = read_run_corpus(Run(toy_run))[1]
+
+    def run(**settings):
+        metadata = calibrate(Translator(translator.spec, Hasty()), corpus, SearchConfig(**settings))
+        return Translator(translator.spec._replace(metadata=metadata), Hasty())
+
+    return run
+
+
+def test_dev_chooses_the_length_penalty_and_an_option_overrides_it(calibrated, translator):
+    tuned, text = calibrated(), ["My friend has seen the black dogs."]
+    assert tuned.spec.metadata.length_penalty == 2.5
+    assert tuned.translate(text) == translator.translate(text)
+    assert len(tuned.translate(text, length_penalty=1)[0]) < len(tuned.translate(text)[0])
+
+
+def test_a_length_penalty_in_the_config_is_kept(calibrated):
+    assert calibrated(length_penalty=0.7).spec.metadata.length_penalty == 0.7
