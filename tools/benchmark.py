@@ -1,4 +1,4 @@
-"""Times seq2rnn beside Marian and beside CTranslate2, on the same cores and text.
+"""Times seq2rnn beside Marian and beside CTranslate2, on the same cores and text, and `serve`.
 
     tools/run python tools/benchmark.py
 
@@ -14,7 +14,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from benchmarking import beside_ctranslate2, beside_marian, scale
+from benchmarking import beside_ctranslate2, beside_marian, scale, serving
 from benchmarking.toolkits import CONFIG
 
 from seq2rnn.api.configuration import read_config
@@ -26,12 +26,14 @@ from seq2rnn.tasks.translation import Translation
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, default=Path("runs/benchmark"), help="work folder")
-    parser.add_argument("--only", choices=["marian", "ctranslate2"], help="the one peer to race")
+    parser.add_argument(
+        "--only", choices=["marian", "ctranslate2", "serve"], help="the one part to run"
+    )
     parser.add_argument(
         "--model",
         type=Path,
         default=Path("runs/multi30k-en-de"),
-        help="the run that races CTranslate2; it is trained if it is missing",
+        help="the run that races CTranslate2, which trains it if it is missing, and is served",
     )
     parser.add_argument("--rounds", type=int, default=3, help="with 0, only train the models")
     parser.add_argument("--threads", type=int, default=available_cores())
@@ -61,14 +63,20 @@ def main() -> None:
     )
     result: dict[str, Any] = {}
     texts = []
-    if arguments.only != "ctranslate2" and (figures := beside_marian.race(*given)):
+    if arguments.only in (None, "marian") and (figures := beside_marian.race(*given)):
         result |= figures
         texts.append(beside_marian.describe(figures))
     model = arguments.model.absolute()
-    if arguments.only != "marian" and (figures := beside_ctranslate2.race(*given, model)):
+    if arguments.only in (None, "ctranslate2") and (
+        figures := beside_ctranslate2.race(*given, model)
+    ):
         result["beside_ctranslate2"] = figures
         texts.append(beside_ctranslate2.describe(figures))
+    if arguments.only in (None, "serve") and (figures := serving.race(*given[1:], model)):
+        result["serve"] = figures
+        texts.append(serving.describe(figures))
     if result:
+        work.mkdir(parents=True, exist_ok=True)
         (work / "result.json").write_text(json.dumps(result, indent=2))
         print(json.dumps(result) if arguments.json else "\n\n".join(texts))
 

@@ -19,6 +19,7 @@ from seq2rnn.cli import (
     generating,
     predicting,
     reporting,
+    serving,
     training,
     translating,
 )
@@ -55,6 +56,7 @@ for command in (
     training.data,
     training.fit,
     translating.translate,
+    serving.serve,
     evaluating.evaluate,
     evaluating.score,
     auditing.audit,

@@ -1,0 +1,70 @@
+"""`serve`: LibreTranslate's API, and a page for people."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from seq2rnn.cli import options
+from seq2rnn.config.options import SEARCH, SearchOptions
+from seq2rnn.errors import UserError
+
+
+def serve(
+    models: Annotated[
+        list[Path], Argument(metavar="MODEL...", help="Runs' folders, or model/ folders in them.")
+    ],
+    host: Annotated[
+        str, Option(help="The address to listen on. 0.0.0.0 opens it to the network.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="With 0, any free port.")] = 5000,
+    api_key: Annotated[
+        str | None,
+        Option(metavar="KEY", envvar="SEQ2RNN_API_KEY", help="Translate only for those with it."),
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="On loopback, answer to this name too. Repeatable."),
+    ] = None,
+    others: options.Others = None,
+    glossary: options.Glossary = None,
+    memory: options.Memory = None,
+    keep: options.Keep = None,
+    beam: options.Beam = SEARCH.beam,
+    length_penalty: options.LengthPenalty = SEARCH.length_penalty,
+    margin: options.Margin = SEARCH.margin,
+    consensus: options.Consensus = SEARCH.consensus,
+    engine: options.Engine = "auto",
+    int8: options.Int8 = False,
+    device: options.Device = None,
+    threads: options.Threads = None,
+    verbose: options.Verbose = False,
+    cells: options.Cells = None,
+) -> None:
+    """Serve a page for translating, and LibreTranslate's API."""
+    search = SearchOptions.checked(
+        beam=beam, length_penalty=length_penalty, margin=margin, consensus=consensus
+    )
+    if api_key is not None and (not api_key or api_key != api_key.strip()):
+        raise UserError("--api-key is empty, or has a space at one end. Give a long, random word.")
+    if others and models[1:]:
+        raise UserError("--with makes an ensemble with one MODEL, but there are several. Give one.")
+    for model in models:
+        options.require_command(model, "translate")
+
+    from seq2rnn.api.loading import load
+    from seq2rnn.hardware.threads import thread_count
+    from seq2rnn.server import running
+    from seq2rnn.server.directions import Directions
+    from seq2rnn.server.offers import make_offers
+
+    with running.listen(host, port) as listener:
+        options.Runtime(device, threads, verbose, cells).start()
+        # The server has threads of its own, so a model is not to share a batch out.
+        loaded = [
+            load(model, *others or (), device=device, threads=1, engine=engine, int8=int8)
+            for model in models
+        ]
+        offers = make_offers(loaded, glossary, memory, keep or ())
+        hosts = [host, *(allow_host or ())]
+        running.serve(listener, Directions(offers, search), api_key, hosts, thread_count(threads))

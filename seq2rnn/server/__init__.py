@@ -1,0 +1,1 @@
+"""Serves translators over HTTP, with LibreTranslate's API and a page for people."""

@@ -1,0 +1,99 @@
+"""The directions that the server translates in, and which of them a request means."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from seq2rnn.config.options import SEARCH, SearchOptions
+from seq2rnn.errors import UserError
+from seq2rnn.inference.results import Translation
+from seq2rnn.inference.translator import Translator
+from seq2rnn.messages.quoting import excerpt
+from seq2rnn.server.languages import Language, name_languages, plain_code
+from seq2rnn.text.identification import LetterModel
+from seq2rnn.text.languages import find_language
+from seq2rnn.text.resources import Resources
+
+_WORDS_FOR_LETTERS = 5000
+
+
+class Offer(NamedTuple):
+    translator: Translator
+    """Of one direction."""
+    resources: Resources
+
+
+@dataclass(frozen=True, eq=False)
+class ServedDirection:
+    source: Language
+    target: Language
+    translator: Translator
+    resources: Resources
+    options: SearchOptions
+
+    @cached_property
+    def letters(self) -> LetterModel:
+        """How the source language spells its commonest words."""
+        return LetterModel(self.translator.pipeline.lexicon.describe().words[:_WORDS_FOR_LETTERS])
+
+    def search(self, texts: Sequence[str], **options: Any) -> list[list[Translation]]:
+        given = self.options.model_dump() | self.resources._asdict() | options
+        return self.translator.search(texts, **given)
+
+    def __str__(self) -> str:
+        return f"{self.source.code} to {self.target.code}"
+
+
+class Directions:
+    def __init__(self, offers: Sequence[Offer], search: SearchOptions = SEARCH) -> None:
+        named = name_languages(
+            label for x, _ in offers for label in (x.source_language, x.target_language)
+        )
+        self.languages = {language.code: language for language in named.values()}
+        self.all: list[ServedDirection] = []
+        for translator, resources in offers:
+            source, target = named[translator.source_language], named[translator.target_language]
+            if twin := self.get(source.code, target.code):
+                raise UserError(
+                    f"Two of the models translate {twin}. Leave one out, or give it with --with "
+                    "to make an ensemble."
+                )
+            self.all.append(ServedDirection(source, target, translator, resources, search))
+
+    def code(self, label: str) -> str | None:
+        """The server's code for a language that a client gives by any code or name."""
+        same_script = [x for x in self.languages if plain_code(x) == plain_code(label)]
+        return find_language(label, same_script)
+
+    def get(self, source: str, target: str) -> ServedDirection | None:
+        codes = self.code(source), self.code(target)
+        return next((x for x in self.all if (x.source.code, x.target.code) == codes), None)
+
+    def are_the_same(self, source: str, target: str) -> bool:
+        return self.code(source) == self.code(target) is not None
+
+    def find(self, source: str, target: str) -> ServedDirection:
+        """`auto` will do as the source if only one direction leads to the target."""
+        into = [x for x in self.all if x.target.code == self.code(target)]
+        if source == "auto" and len(into) == 1:
+            return into[0]
+        if direction := self.get(source, target):
+            return direction
+        raise self.lacks(source, target)
+
+    def sources_for(self, target: str) -> list[ServedDirection]:
+        """The directions into the language, then those out of it: a text may be in it already."""
+        code = self.code(target)
+        if not (into := [x for x in self.all if x.target.code == code]):
+            raise self.lacks("auto", target)
+        return into + [x for x in self.all if x.source.code == code]
+
+    def lacks(self, source: str, target: str) -> UserError:
+        return UserError(
+            f"This server does not translate {excerpt(source)} to {excerpt(target)}. "
+            f"It translates {self}."
+        )
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.all))

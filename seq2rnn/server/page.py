@@ -1,0 +1,100 @@
+"""The page at `/`, its files, and the routes under `/page` that only it may rely on."""
+
+import asyncio
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from pathlib import PurePath
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import JSONResponse, Response
+from starlette.exceptions import HTTPException
+
+from seq2rnn.inference.results import Translation
+from seq2rnn.server.fields import TranslateFields
+from seq2rnn.server.parts import cut, parts_of
+from seq2rnn.server.service import service_of
+from seq2rnn.server.uploads import translate_upload
+from seq2rnn.server.word_links import link_words
+from seq2rnn.text.pipeline import Paragraph
+from seq2rnn.text.sentences import join_sentences
+
+# The system's own table of types is often wrong about scripts on Windows.
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_HEADERS = {
+    "Cache-Control": "no-cache",
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
+
+router = APIRouter()
+
+
+@router.api_route("/", methods=["GET", "HEAD"])
+async def index() -> Response:
+    return await page_file("index.html")
+
+
+@router.get("/page/{name}")
+async def page_file(name: str) -> Response:
+    if name not in _page_files():
+        raise HTTPException(404)
+    return Response(_page_files()[name], 200, _HEADERS, _TYPES[PurePath(name).suffix])
+
+
+@cache
+def _page_files() -> dict[str, bytes]:
+    found = (files("seq2rnn.server") / "templates").iterdir()
+    return {x.name: x.read_bytes() for x in found if PurePath(x.name).suffix in _TYPES}
+
+
+@router.post("/page/translate")
+async def translate(request: Request) -> JSONResponse:
+    """For each text, its sentences with their words, their doubts and the layout before them."""
+    service = service_of(request)
+    async with service.admit(request, TranslateFields) as fields:
+        direction = service.directions.find(fields.source, fields.target)
+        lines = await asyncio.to_thread(lambda: [cut(direction, x, 0) for x in fields.texts])
+        found = await service.batcher.search(direction, parts_of(lines), attention=True)
+        bests = (best for (best,) in found)
+        return JSONResponse(await asyncio.to_thread(lambda: [_describe(x, bests) for x in lines]))
+
+
+def _describe(line: list[Paragraph], translations: Iterator[Translation]) -> list[dict[str, Any]]:
+    """The sentences' translations are the next ones in `translations`."""
+    described: list[dict[str, Any]] = []
+    for layout, sentences, _ in line:
+        described.append({"layout": layout, "source": [], "target": [], "links": []})
+        previous = ""
+        for sentence, translation in zip(sentences, translations, strict=False):
+            joined = join_sentences([previous, translation.text])  # Not all scripts use a space.
+            described.append(
+                {
+                    "layout": joined.removeprefix(previous).removesuffix(translation.text),
+                    **link_words(sentence.original, translation),
+                    "doubtful": translation.is_doubtful,
+                    "warnings": translation.warnings,
+                }
+            )
+            previous = translation.text
+    return described
+
+
+@router.post("/page/translate_file")
+async def translate_file(request: Request) -> JSONResponse:
+    name, address, summary = await translate_upload(request)
+    return JSONResponse(
+        {
+            "name": name,
+            "address": address,
+            "segments": summary.segments,
+            "doubtful": summary.doubtful,
+            "minutes": round(service_of(request).limits.download_seconds / 60),
+        }
+    )

@@ -1,0 +1,85 @@
+"""Opens the port, and answers on it until a signal comes."""
+
+import errno
+import logging
+import socket
+import tempfile
+from collections.abc import Collection
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI
+
+from seq2rnn.errors import UserError
+from seq2rnn.messages import log
+from seq2rnn.messages.quoting import excerpt
+from seq2rnn.server.app import make_app
+from seq2rnn.server.directions import Directions
+from seq2rnn.server.guard import is_loopback
+from seq2rnn.server.limits import Limits
+from seq2rnn.server.service import Service
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """A client that comes before `serve` runs has to wait, but is not turned away."""
+    try:
+        # IPv4 comes first, since that is where most clients look for localhost.
+        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+        listener = socket.create_server(address[:2], family=family)
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES):
+            raise UserError(f"Port {port} is in use, or reserved. Give another --port.") from None
+        raise UserError(
+            f"--host is {excerpt(host)}, which is not an address of this computer. Give "
+            "127.0.0.1 for this computer alone, or 0.0.0.0 for its networks."
+        ) from None
+    # Connections inherit this. Without it, each answer's body would wait 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def serve(
+    listener: socket.socket,
+    directions: Directions,
+    api_key: str | None,
+    hosts: Collection[str],
+    threads: int,
+) -> None:
+    """A signal lets the running requests finish, and is then raised again."""
+    host, port = listener.getsockname()[:2]
+    if not is_loopback(host) and api_key is None:
+        log.warn(
+            f"Anyone who can reach {host} can use this server, and read its glossary and memory "
+            "through it. Give --api-key to keep them out."
+        )
+    for direction in directions.all:  # The first search builds what later ones use.
+        direction.search(["A test."], attention=True)
+    with tempfile.TemporaryDirectory(prefix="seq2rnn-") as folder:
+        service = Service(directions, Path(folder), Limits(), api_key, threads)
+        server = make_server(make_app(service, hosts if is_loopback(host) else None))
+        log.info(f"Serving {directions} at {_address(host, port)}. Ctrl-C stops it.")
+        log.LOGGER.setLevel(logging.ERROR)  # Progress and warnings would tell of users' files.
+        server.run([listener])
+
+
+def make_server(app: FastAPI) -> uvicorn.Server:
+    """It keeps no log of requests, since a query string may hold a text or the key."""
+    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # It quotes damaged forms.
+    return uvicorn.Server(
+        uvicorn.Config(
+            app,
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            log_level="error",
+            access_log=False,
+            server_header=False,
+            h11_max_incomplete_event_size=app.state.service.limits.fields_bytes,
+        )
+    )
+
+
+def _address(host: str, port: int) -> str:
+    """An address that stands for all of them cannot be opened, so the computer's name is given."""
+    name = socket.gethostname() if host in ("0.0.0.0", "::") else host
+    return f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"

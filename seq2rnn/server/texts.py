@@ -1,0 +1,44 @@
+"""Translates texts of any length through the batcher, and keeps their lines."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from seq2rnn.inference.results import join
+from seq2rnn.server.batching import BATCH_CHARACTERS, Batcher, Results
+from seq2rnn.server.directions import ServedDirection
+from seq2rnn.server.parts import cut, parts_of
+from seq2rnn.text.pipeline import Paragraph
+
+
+class Translated(NamedTuple):
+    text: str
+    alternatives: Sequence[str] = ()
+
+
+async def translate_texts(
+    batcher: Batcher, direction: ServedDirection, texts: Sequence[str], alternatives: int
+) -> list[Translated]:
+    """The best translation is the one that `translate` gives, with or without alternatives."""
+    found = await search_in_parts(batcher, direction, texts)
+    if alternatives:  # The search for an n-best list prunes nothing, so its best may differ.
+        others = await search_in_parts(batcher, direction, texts, alternatives + 1)
+        found = [x + y for x, y in zip(found, others, strict=True)]
+    ranked = (dict.fromkeys(result.text for result in results) for results in found)
+    return [Translated(best, rest[:alternatives]) for best, *rest in ranked]
+
+
+async def search_in_parts(
+    batcher: Batcher, direction: ServedDirection, texts: Sequence[str], n_best: int = 1
+) -> Results:
+    """A long text is spread over many batches, so that other requests need not wait for it."""
+
+    def cut_all() -> list[list[Paragraph]]:
+        return [cut(direction, text, longest=BATCH_CHARACTERS // n_best) for text in texts]
+
+    is_long = sum(map(len, texts)) * n_best > BATCH_CHARACTERS
+    cut_texts = await asyncio.to_thread(cut_all) if is_long else cut_all()
+    found = await batcher.search(direction, parts_of(cut_texts), n_best=n_best)
+    ranks = [iter([results[rank] for results in found]) for rank in range(n_best)]
+    penalty = direction.options.length_penalty
+    return [[join(text, rank, penalty) for rank in ranks] for text in cut_texts]

@@ -1,0 +1,65 @@
+"""Translates a file that was sent, and puts the result among the downloads."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+from urllib.parse import quote
+
+from fastapi import Request
+from starlette.concurrency import run_in_threadpool
+
+from seq2rnn.documents.registry import FORMATS
+from seq2rnn.errors import UserError
+from seq2rnn.inference.files import Summary, translate_file
+from seq2rnn.messages.quoting import excerpt
+from seq2rnn.server.fields import FileFields
+from seq2rnn.server.guard import too_large
+from seq2rnn.server.queued import QueuedTranslator
+from seq2rnn.server.service import service_of
+
+ENDINGS = sorted(FORMATS)
+_LONGEST_STEM = 100
+_NOT_IN_A_NAME = re.compile(
+    r'[\x00-\x1f\x7f-\x9f"*/:<>?\\|\u202a-\u202e\u2066-\u2069\ud800-\udfff]'
+)
+
+
+class TranslatedFile(NamedTuple):
+    name: str
+    address: str
+    """Relative to the server's root."""
+    summary: Summary
+
+
+async def translate_upload(request: Request) -> TranslatedFile:
+    service = service_of(request)
+    async with service.admit(request, FileFields) as fields:
+        given = PureWindowsPath(fields.file.filename or "")  # This knows both kinds of slash.
+        name = PureWindowsPath(_NOT_IN_A_NAME.sub("_", given.name))
+        if (ending := name.suffix.lower()) not in ENDINGS:
+            raise UserError(
+                f"{excerpt(name.name)} is of a kind that this server cannot translate. It takes "
+                f"{', '.join(ENDINGS)}."
+            )
+        if (fields.file.size or 0) > service.limits.file_bytes:
+            raise too_large("file", service.limits.file_bytes)
+        direction = service.directions.find(fields.source, fields.target)
+        translator, stem = QueuedTranslator(request, direction), name.stem[:_LONGEST_STEM]
+        with tempfile.TemporaryDirectory(dir=service.folder) as folder:
+            # The user's name for the file stays out of paths, and so out of the log.
+            source, result = (Path(folder, x + ending) for x in ("document", "translation"))
+
+            def work() -> Summary:
+                with source.open("wb") as copy:
+                    shutil.copyfileobj(fields.file.file, copy)
+                return translate_file(translator, source, result, **direction.resources._asdict())
+
+            try:
+                summary = await run_in_threadpool(work)
+            except UserError as error:
+                raise UserError(str(error).replace(str(source), stem + ending)) from None
+            saved_as = f"{stem}.{direction.target.code}{'.po' if ending == '.pot' else ending}"
+            token = service.downloads.add(result, saved_as)
+    return TranslatedFile(saved_as, f"download_file/{token}/{quote(saved_as, safe='')}", summary)

@@ -1,0 +1,108 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+
+import polib
+import pytest
+import requests
+from urllib3 import encode_multipart_formdata
+
+DOG, HUND = "The dog sees the cat.", "Der köter sieht der kater."
+LONG = "".join(f"The dog sees {n} and the {'cat' * (n % 9)}.\n" for n in range(1000))
+
+
+def download(response):
+    return requests.get(response.json()["translatedFileUrl"], timeout=20)
+
+
+def test_a_text_file_comes_back(site):
+    response = site.upload("notes.txt", f"{DOG}\n\n{DOG}\n")
+    assert list(response.json()) == ["translatedFileUrl"]
+    assert download(response).content.decode() == f"{HUND}\n\n{HUND}\n"
+
+
+def test_the_source_may_be_left_open_if_only_one_leads_to_the_target(site):
+    assert download(site.upload("notes.txt", DOG, source="auto")).content.decode() == HUND
+
+
+def test_a_template_comes_back_as_a_catalogue_with_the_memory_applied(own_site):
+    site = own_site(memory={"Open": "Öffnen"})
+    result = download(
+        site.upload("app.POT", f'msgid "{DOG}"\nmsgstr ""\n\nmsgid "Open"\nmsgstr ""')
+    )
+    assert [entry.msgstr for entry in polib.pofile(result.content.decode())] == [HUND, "Öffnen"]
+    assert result.headers["Content-Disposition"] == 'attachment; filename="app.de.po"'
+
+
+def test_a_page_is_saved_and_never_shown_whatever_its_name(site):
+    result = download(site.upload("../..\\<b>ü#?.html", f"<p>{DOG}</p>"))
+    assert HUND in result.content.decode()
+    assert result.headers["Content-Type"] == "application/octet-stream"
+    assert result.headers["Content-Disposition"].endswith("''_b_%C3%BC%23_.de.html")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "fields", "message"),
+    [
+        ("scan.pdf", "%PDF", {}, "'scan.pdf' is of a kind"),
+        ("letter.docx", "not a zip", {}, "letter.docx"),
+        ("notes.txt", b"K\xf6ter", {}, "notes.txt"),
+        ("notes.txt", "a" * 100_001, {}, "limit"),
+        ("notes.txt", DOG, {"target": "fr"}, "does not translate 'en' to 'fr'"),
+        ("notes.txt", DOG, {"source": "auto", "target": "fr"}, "does not translate"),
+        (None, DOG, {}, "`file` is not valid"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_file_gets_a_clear_error_and_leaves_nothing(site, name, content, fields, message):
+    before = set(site.service.folder.iterdir())
+    response = site.upload(name, content, **fields)
+    assert response.status_code == 400
+    assert message in response.json()["error"]
+    assert str(site.service.folder) not in response.text
+    assert set(site.service.folder.iterdir()) == before
+
+
+def test_files_expire(own_site, until):
+    site = own_site(download_seconds=0.01)
+    response = site.upload("notes.txt", DOG)
+    until(lambda: not any(site.service.folder.iterdir()))
+    assert download(response).status_code == 404
+
+
+def test_sizes_are_limited_and_the_oldest_file_makes_room(own_site):
+    site = own_site(file_bytes=len(DOG), download_bytes=70)
+    assert "over the limit" in site.upload("notes.txt", f"{DOG}\n").json()["error"]
+    responses = [site.upload("notes.txt", DOG) for _ in range(3)]
+    assert [download(response).status_code for response in responses] == [404, 200, 200]
+
+
+def test_a_document_holds_up_neither_texts_nor_refusals(own_site, until):
+    site = own_site(documents=1)
+    site.backend.free.clear()
+    with ThreadPoolExecutor() as callers:
+        document = callers.submit(site.upload, "long.txt", LONG)
+        assert site.backend.busy.wait(20)
+        assert site.upload("notes.txt", DOG).status_code == 429
+        short = callers.submit(site.translate, "The bird.")
+        until(lambda: site.service.requests.used)
+        site.backend.free.set()
+    assert short.result().ok
+    assert document.result().ok
+    assert "bird" in " ".join(site.backend.batches[1])
+
+
+def test_a_document_is_given_up_when_its_client_leaves(own_site, until):
+    site = own_site()
+    site.backend.free.clear()
+    body, kind = encode_multipart_formdata(
+        {"source": "en", "target": "de", "file": ("a.txt", LONG)}
+    )
+    with closing(HTTPConnection("127.0.0.1", site.port)) as connection:
+        connection.request("POST", "/translate_file", body, {"Content-Type": kind})
+        assert site.backend.busy.wait(20)
+    until(lambda: not site.service.documents.used)
+    site.backend.free.set()
+    assert site.translate("The bird.").ok
+    assert site.backend.batches[1:] == [["The bird."]]
+    assert not any(site.service.folder.iterdir())
