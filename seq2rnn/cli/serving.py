@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from seq2rnn.cli import options
-from seq2rnn.config.options import SEARCH, SearchOptions
+from seq2rnn.config.options import SEARCH
 from seq2rnn.errors import UserError
 
 
@@ -31,9 +31,9 @@ def serve(
     memory: options.Memory = None,
     keep: options.Keep = None,
     beam: options.Beam = SEARCH.beam,
-    length_penalty: options.LengthPenalty = SEARCH.length_penalty,
+    length_penalty: options.LengthPenalty = None,
     margin: options.Margin = SEARCH.margin,
-    consensus: options.Consensus = SEARCH.consensus,
+    consensus: options.Consensus = None,
     engine: options.Engine = "auto",
     int8: options.Int8 = False,
     device: options.Device = None,
@@ -42,7 +42,7 @@ def serve(
     cells: options.Cells = None,
 ) -> None:
     """Serve a page for translating, and LibreTranslate's API."""
-    search = SearchOptions.checked(
+    search = options.search_options(
         beam=beam, length_penalty=length_penalty, margin=margin, consensus=consensus
     )
     if api_key is not None and (not api_key or api_key != api_key.strip()):

@@ -38,7 +38,7 @@ class ServedDirection:
         return LetterModel(self.translator.pipeline.lexicon.describe().words[:_WORDS_FOR_LETTERS])
 
     def search(self, texts: Sequence[str], **options: Any) -> list[list[Translation]]:
-        given = self.options.model_dump() | self.resources._asdict() | options
+        given = self.options.model_dump(exclude_unset=True) | self.resources._asdict() | options
         return self.translator.search(texts, **given)
 
     def __str__(self) -> str:
