@@ -42,12 +42,14 @@ def conclude(run: Run, corpus: Corpus, search: SearchConfig, hardware: Hardware)
             directed = predictor.direction(*direction) if corpus.others else predictor
             _test(directed, run, own, splits.test)
     write_report(run, predictor)
+    run.unfinished.unlink(missing_ok=True)
 
 
 def is_concluded(run: Run, corpus: Corpus) -> bool:
     splits = run.splits(corpus.by_direction)
     tests = (splits[direction].test for direction, own in corpus.by_direction.items() if own.test)
-    return run.report.exists() and all(test.scores.exists() for test in tests)
+    files = [run.report, *(test.scores for test in tests)]
+    return all(path.exists() for path in files) and not run.unfinished.exists()
 
 
 def _test(predictor: Predictor, run: Run, corpus: Corpus, stored: StoredSplit) -> None:

@@ -12,7 +12,7 @@ from seq2rnn.export.model_card import CardScores, model_card
 from seq2rnn.export.onnx_folder import check_replaceable, write_onnx_folder
 from seq2rnn.hardware.threads import ThreadPool, thread_count
 from seq2rnn.inference.translator import Translator
-from seq2rnn.storage.model_folder import ModelSpec
+from seq2rnn.storage.model_folder import ModelSpec, read_metadata
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS
 
@@ -49,9 +49,11 @@ def _scores(run: Run | None, member: Member, int8: bool) -> CardScores:
     """They are measured now, so that they are those of the exported model itself."""
     backend = OnnxTranslation([member], int8, ThreadPool(thread_count(None)), lambda: None)
     translator = Translator(member.spec, backend)
+    stored = run.splits(read_metadata(run.model).profiles) if run else {}
     return {
         (direction, name): translator.direction(*direction).evaluate_split(pairs)[1]
-        for direction, splits in (run.splits(translator.directions) if run else {}).items()
+        for direction, splits in stored.items()
+        if direction in translator.directions
         for name, split in zip(("Dev", "Test"), splits, strict=True)
         if (pairs := split.read())
     }

@@ -102,8 +102,9 @@ def _train(
     storable, examples = naming_copies(config, run.data), None
     if last := run.last_checkpoint():
         spec = plan_resumed_run(storable, corpus, last.spec)
-        # A finished run that has lost its model gets it back from the trainer, without a step.
-        if is_finished(last, spec.config.training) and run.best_rank():
+        # A finished run with a lost model or a new search goes to the trainer, but takes no step.
+        is_same = run.best_rank() and config.search == last.spec.config.search
+        if is_finished(last, spec.config.training) and is_same:
             log.info(explain_finished(last, spec.config))
             training.dismiss_workers(hardware.cluster)
             return False

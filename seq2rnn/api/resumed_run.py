@@ -56,7 +56,6 @@ def explain_finished(last: Checkpoint, config: ResolvedConfig) -> str:
         f"The run in {config.output} is finished. To train it on, raise {limits or 'the budget'}."
     )
     changed = {key for key, value in now if value != getattr(before, key)}
-    changed |= {"`search`"} if config.search != last.spec.config.search else set()
     if ignored := sorted(changed - now.budget.keys() - before.budget.keys()):
         message += f" The new {', '.join(ignored)} had no effect: for that, give another `output`."
     return message

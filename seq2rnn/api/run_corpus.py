@@ -23,14 +23,15 @@ def run_of(model: str | Path) -> Run | None:
 
 def read_run_corpus(run: Run) -> tuple[DataConfig, Corpus]:
     """It is an error if the training pairs are no longer those that the run's checkpoint knows."""
+    if not (last := read_checkpoint(run.checkpoints)):
+        raise UserError(f"{run.folder} has no checkpoint to tell whether its corpus has changed.")
     data = load_config(run.config).data
     corpus = load_directions(data, Translation.corpus_kind)
-    if last := read_checkpoint(run.checkpoints):
-        now, before = data_digests(corpus), last.spec.digests
-        for key in sorted(now.keys() | before.keys()):
-            if key.startswith("data.train") and now.get(key) != before.get(key):
-                raise UserError(
-                    f"The content of `{key}` has changed since {run.folder} was trained. Undo "
-                    "that, or train a new run with another `output`."
-                )
+    now, before = data_digests(corpus), last.spec.digests
+    for key in sorted(now.keys() | before.keys()):
+        if key.startswith("data.train") and now.get(key) != before.get(key):
+            raise UserError(
+                f"The content of `{key}` has changed since {run.folder} was trained. Undo "
+                "that, or train a new run with another `output`."
+            )
     return data, corpus

@@ -95,6 +95,9 @@ def start_as_chief(trainer: "Trainer", run: Run, last: Checkpoint | None, corpus
     if not last or config.training.budget != last.spec.config.training.budget:
         trainer.schedule.begin()
         trainer.save_checkpoint()
+    elif config.search != last.spec.config.search:
+        trainer.save_checkpoint()
+    run.unfinished.touch()
     write_text(run.config, dump_config(config))
     for direction, own in corpus.by_direction.items():
         splits[direction].dev.write(own.dev)

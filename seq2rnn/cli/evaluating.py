@@ -114,7 +114,8 @@ def evaluate(
         )
         for own, (sources, *references) in texts
     ]
-    trials.show(trials.run_all(prepared, model, runtime.load(model, others)), as_json)
+    evaluations = trials.run_all(prepared, model, runtime.load(model, others))
+    trials.show(evaluations, bool(metadata.others), as_json)
 
 
 def score(

@@ -30,12 +30,13 @@ def export(
 ) -> None:
     """Write a SavedModel that takes raw text, or a folder that needs no TensorFlow."""
     search = options.search_options(beam=beam, length_penalty=length_penalty, margin=margin)
+    given = search.model_dump(exclude_defaults=True)
     if options.task_of(model).command != "translate":
         options.refuse_translation_options(
             model, search, **{"from": source_language, "to": target_language}
         )
-    given = search.model_dump(exclude_defaults=True)
-    given |= search.model_dump(include={"length_penalty"}, exclude_unset=True)
+    elif length_penalty is not None:
+        given["length_penalty"] = length_penalty
     if source_language or target_language or not onnx:
         metadata = options.metadata_of(model)
         source, target = metadata.choose(source_language, target_language).direction

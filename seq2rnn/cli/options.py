@@ -51,8 +51,8 @@ _OWN_DEFAULT = " By default the model's own."
 LengthPenalty = Annotated[float | None, Option(help=_search_help("length_penalty") + _OWN_DEFAULT)]
 Margin = Annotated[float, Option(help=_search_help("margin"))]
 Sample = Annotated[bool, Option("--sample", help=_search_help("sample"))]
-Temperature = Annotated[float, Option(help=_search_help("temperature"))]
-TopK = Annotated[int, Option(help=_search_help("top_k"))]
+Temperature = Annotated[float | None, Option(help=_search_help("temperature"))]
+TopK = Annotated[int | None, Option(help=_search_help("top_k"))]
 TopP = Annotated[float, Option(help=_search_help("top_p"))]
 Consensus = Annotated[
     int | None, Option(metavar="N", help=_search_help("consensus") + _OWN_DEFAULT)
@@ -85,9 +85,13 @@ Cells = Annotated[
 ]
 
 
+def given(**values: Any) -> dict[str, Any]:
+    """The options that are not None. For the rest, the model's own defaults apply."""
+    return {key: value for key, value in values.items() if value is not None}
+
+
 def search_options(**values: Any) -> SearchOptions:
-    """Those that are None stay unset, so that the model's own defaults apply."""
-    return SearchOptions.checked(**{key: x for key, x in values.items() if x is not None})
+    return SearchOptions.checked(**given(**values))
 
 
 def metadata_of(model: Path) -> "ModelMetadata":

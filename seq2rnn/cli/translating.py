@@ -52,8 +52,8 @@ def translate(
     margin: options.Margin = SEARCH.margin,
     consensus: options.Consensus = None,
     sample: options.Sample = SEARCH.sample,
-    temperature: options.Temperature = SEARCH.temperature,
-    top_k: options.TopK = SEARCH.top_k,
+    temperature: options.Temperature = None,
+    top_k: options.TopK = None,
     top_p: options.TopP = SEARCH.top_p,
     seed: options.Seed = SEARCH.seed,
     as_json: options.Json = False,
@@ -66,7 +66,7 @@ def translate(
     cells: options.Cells = None,
 ) -> None:
     """Translate files or standard input: a line for each line, or a whole document."""
-    search = options.search_options(
+    search = options.given(
         beam=beam,
         n_best=n_best,
         length_penalty=length_penalty,
@@ -89,8 +89,10 @@ def translate(
 
     @cache
     def settings(direction: tuple[str, str]) -> dict[str, Any]:
-        resources = options.resources_for(metadata.choose(*direction), glossary, memory, keep)
-        return search.model_dump(exclude_unset=True) | resources
+        own = metadata.choose(*direction)
+        return dict(own.search_options(**search)) | options.resources_for(
+            own, glossary, memory, keep
+        )
 
     # A document may name its own direction. If none has to, mistakes show before the model loads.
     if lines or not metadata.others:

@@ -65,9 +65,12 @@ def run_all(
     return evaluations
 
 
-def show(evaluations: dict[Direction, Evaluation], as_json: bool) -> None:
-    """In JSON, the first direction's scores stand at the top, and `directions` lists them all."""
-    several = len(evaluations) > 1
+def show(evaluations: dict[Direction, Evaluation], several: bool, as_json: bool) -> None:
+    """In JSON, the first direction's scores stand at the top, and `directions` lists them all.
+
+    Args:
+        several: whether the model has several directions, so that each score needs its name.
+    """
     if as_json:
         records = [
             {"source_language": source, "target_language": target, **scores.as_dict()}

@@ -71,11 +71,11 @@ class SearchOptions(_SamplingOptions):
     @classmethod
     def checked(cls, **options: Any) -> Self:
         search = super().checked(**options)
+        if search.consensus:
+            search = super().checked(**CONSENSUS_SAMPLING | options)
         for name in ("temperature", "top_k", "top_p"):
-            if getattr(search, name) == cls.model_fields[name].default:
-                if search.consensus and name in CONSENSUS_SAMPLING:
-                    search = search.model_copy(update={name: CONSENSUS_SAMPLING[name]})
-            elif not (search.sample or search.consensus):
+            is_changed = getattr(search, name) != cls.model_fields[name].default
+            if is_changed and not (search.sample or search.consensus):
                 raise UserError(f"The option `{name}` only acts on sampling. Add `--sample`.")
         if search.sample and search.consensus:
             raise UserError("`consensus` draws samples of its own. Leave out `sample`.")

@@ -16,8 +16,12 @@ _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 
 
 def source_key(pair: Pair) -> int:
-    """A hash that is equal for sources that differ only in case, punctuation and spacing."""
-    letters = _NOT_A_LETTER_OR_DIGIT.sub("", pair.source.casefold())
+    return text_key(pair.source)
+
+
+def text_key(text: str) -> int:
+    """A hash that is equal for texts that differ only in case, punctuation and spacing."""
+    letters = _NOT_A_LETTER_OR_DIGIT.sub("", text.casefold())
     return int.from_bytes(hashlib.blake2b(letters.encode(), digest_size=8).digest())
 
 

@@ -3,18 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import PurePath
 from typing import Any
 
 from seq2rnn.config.schema import DataConfig, Part
 from seq2rnn.corpus.cache import Cache
+from seq2rnn.corpus.held_out import without_references
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus, load_corpus
 from seq2rnn.corpus.monolingual import read_monolingual
+from seq2rnn.corpus.part_languages import check_part_languages
 from seq2rnn.corpus.reading import Reader, direction_of
 from seq2rnn.errors import UserError
-from seq2rnn.messages import log
-from seq2rnn.text.languages import Direction, find_language, is_language_code, names_language
+from seq2rnn.text.languages import (
+    Direction,
+    exact_language,
+)
 from seq2rnn.text.segment import Pair
 
 MAX_DICTIONARY_ENTRIES = 1_000_000
@@ -22,40 +25,21 @@ MAX_DICTIONARY_ENTRIES = 1_000_000
 
 def load_directions(data: DataConfig, kind: CorpusKind) -> Corpus:
     """The corpus of the config's own two languages, with those of the rest as its `others`."""
-    for key, parts in data.parts.items():
-        for part in parts:
-            _check_languages(part, key, data, kind)
+    check_part_languages(data, kind)
     if not kind.parallel:
         return load_corpus(data, kind)
-    corpora = [_load_with_dictionary(own, kind) for own in split_by_languages(data)]
+    read = [_load_with_dictionary(own, kind) for own in split_by_languages(data)]
+    corpora = [
+        without_references(own, [x for x in read if x is not own], data.has_both_directions)
+        for own in read
+    ]
     if data.has_both_directions:
         corpora = [each for corpus in corpora for each in (corpus, _reversed(corpus))]
     if data.monolingual and data.has_both_directions:
         for number, side in enumerate(("target", "source")):
-            lines = read_monolingual(data, side, corpora[0])
+            lines = read_monolingual(data, side, read)
             corpora[number] = replace(corpora[number], monolingual=lines)
     return replace(corpora[0], others=tuple(corpora[1:]))
-
-
-def _check_languages(part: Part, key: str, data: DataConfig, kind: CorpusKind) -> None:
-    """If one file's ending names its language, then the other's is probably a language too."""
-    if not kind.parallel and (part.source_language or part.target_language):
-        raise UserError(
-            f"`data.{key}`: only the parts of a translation corpus have languages of their own. "
-            f"Remove them from {part.location}."
-        )
-    if not (kind.parallel and part.source and part.target):
-        return
-    endings = [PurePath(name).suffix[1:] for name in (part.source, part.target)]
-    languages = direction_of(part, data)
-    named = list(map(names_language, endings, languages))
-    for side, ending, language, fits in zip(Pair._fields, endings, languages, named, strict=True):
-        is_stated = getattr(part, f"{side}_language")
-        if any(named) and not (fits or is_stated) and is_language_code(ending):
-            log.warn(
-                f"`data.{key}`: {getattr(part, side)} is read as {language}. If it is in another "
-                f"language, give its part `{side}_language: {ending}`."
-            )
 
 
 def split_by_languages(data: DataConfig) -> list[DataConfig]:
@@ -65,7 +49,11 @@ def split_by_languages(data: DataConfig) -> list[DataConfig]:
     for key, parts in data.parts.items():
         for part in parts:
             known = [language for direction in groups for language in direction]
-            own = Direction(*(_spelled_as(known, x) for x in direction_of(part, data)))
+            spellings = {exact_language(label): label for label in reversed(known)}
+            own = Direction(
+                *(spellings.get(exact_language(x), x) for x in direction_of(part, data))
+            )
+            own = main if direction_of(part, data) == main else own
             if own.source == own.target and own != main:
                 raise UserError(
                     f"`data.{key}`: both sides of {part.location} are given as {own.source}. "
@@ -86,14 +74,6 @@ def split_by_languages(data: DataConfig) -> list[DataConfig]:
         data.model_copy(update=_languages(own) | {x: tuple(group[x]) or None for x in data.parts})
         for own, group in groups.items()
     ]
-
-
-def _spelled_as(known: list[str], language: str) -> str:
-    """`spa` is a config's `es`, but `es-MX` is a language of its own."""
-    label = find_language(language, known)
-    is_plain = label and (label.casefold() + language).replace(" ", "").isalpha()
-    same_tag = label and label.casefold() == language.casefold().replace("_", "-")
-    return label if label and (is_plain or same_tag) else language
 
 
 def _languages(direction: Direction) -> dict[str, Any]:
@@ -125,7 +105,7 @@ def _reversed(corpus: Corpus) -> Corpus:
         dev=list(_Swapped(corpus.dev)),
         test=list(_Swapped(corpus.test)),
         dictionary=_Swapped(corpus.dictionary),
-        cache=Cache(corpus.cache.folder, "reversed"),
+        cache=Cache(corpus.cache.folder, (corpus.cache.context, "reversed")),
         is_reversed=True,
     )
 

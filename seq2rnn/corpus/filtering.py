@@ -22,6 +22,7 @@ class Reason(StrEnum):
     TOO_LONG = "too long"
     RATIO = "odd length ratio"
     REPEAT = "exact repeat"
+    HELD_OUT = "held out for another direction"
 
 
 @dataclass

@@ -75,7 +75,12 @@ class Corpus:
         if not folder:
             return Cache()
         contents = [
-            (direction, own.cache.folder or list(own.train), list(own.dictionary))
+            (
+                direction,
+                own.cache.folder or list(own.train),
+                own.cache.context,
+                list(own.dictionary),
+            )
             for direction, own in self.by_direction.items()
         ]
         return Cache(folder, fingerprint(contents))

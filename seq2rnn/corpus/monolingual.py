@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from seq2rnn.config.schema import DataConfig, Part
+from seq2rnn.corpus.carving import text_key
+from seq2rnn.corpus.held_out import held_out_texts
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.named import monolingual_path
 from seq2rnn.corpus.pair_file import PairFile, spread
@@ -24,21 +26,26 @@ MAX_SENTENCES = 1_000_000
 """Of each file. A run back-translates fewer than this, so the rest is not read."""
 
 
-def read_monolingual(data: DataConfig, side: str, corpus: Corpus) -> Sequence[Pair]:
+def read_monolingual(data: DataConfig, side: str, corpora: Sequence[Corpus]) -> Sequence[Pair]:
     """The sentences under `data.monolingual.<side>`, without any that dev or test holds."""
     parts = getattr(data.monolingual, side) or ()
     if not parts:
         return ()
+    corpus = corpora[0]
     key, language = f"data.monolingual.{side}", getattr(corpus.direction, side)
     sample = spread(corpus.train, SAMPLE_LINES)
     models = {name: LetterModel([getattr(x, name) for x in sample]) for name in Pair._fields}
-    held_out = {getattr(pair, side) for pair in corpus.dev + corpus.test}
+    held_out = {
+        text_key(text)
+        for line in held_out_texts(corpora, language)
+        for text in (line, *sentences.split(line, language))
+    }
 
     def usable(part: Part) -> Iterator[Pair]:
-        lines = (x for x in map(clean, _lines(part, key)) if has_letters(x) and x not in held_out)
+        lines = filter(has_letters, map(clean, _lines(part, key)))
         texts = (text for line in lines for text in sentences.split(line, language))
-        kept = (Pair(x, "") for x in texts if len(x) <= data.max_characters and x not in held_out)
-        return islice(kept, MAX_SENTENCES)
+        kept = (x for x in texts if len(x) <= data.max_characters and text_key(x) not in held_out)
+        return (Pair(text, "") for text in islice(kept, MAX_SENTENCES))
 
     def checked() -> Iterator[Pair]:
         for part in parts:

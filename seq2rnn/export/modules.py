@@ -7,7 +7,7 @@ import tensorflow as tf
 
 from seq2rnn.backends.tensorflow.language import continue_prompts
 from seq2rnn.backends.tensorflow.search_graph import SearchGraph, beam_of
-from seq2rnn.config.options import GENERATION, SearchOptions
+from seq2rnn.config.options import GENERATION
 from seq2rnn.errors import UserError
 from seq2rnn.export import text_graph
 from seq2rnn.models.padded_batch import PaddedBatch
@@ -73,9 +73,7 @@ class TranslationModule(ExportModule):
     ) -> None:
         spec = spec._replace(metadata=spec.metadata.choose(source_language, target_language))
         super().__init__(spec, model)
-        self.search = SearchOptions.checked(
-            **{"length_penalty": self.metadata.length_penalty} | options
-        )
+        self.search = self.metadata.search_options(**{"consensus": 0} | options)
         if self.search.sample or self.search.consensus or self.search.n_best > 1:
             raise UserError(
                 "An export gives the best result of a beam search: no n-best or sampling."

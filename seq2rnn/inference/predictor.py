@@ -28,8 +28,9 @@ class Predictor(Generic[B]):
     @property
     def model(self) -> Any:
         """The `keras.Model`. Whoever has it may change its weights, and the predictor follows."""
+        model = self.backend.model  # This fails without TensorFlow, and must then change nothing.
         self.backend.weights_may_change = True
-        return self.backend.model
+        return model
 
     def export(self, folder: str | Path, *, ids: bool = False, **options: Any) -> None:
         """Writes a SavedModel that takes text, or with `ids` one that needs only core ops.

@@ -105,7 +105,7 @@ class Translator(Predictor[TranslationBackend]):
             source_language, target_language: the direction, if the model has several.
         """
         own = self.direction(source_language, target_language)
-        search = SearchOptions.checked(**own.spec.metadata.search_defaults(options) | options)
+        search = own.spec.metadata.search_options(**options)
         resources = read_resources(own.spec.metadata, glossary, memory, keep)
         return own._search(as_strings(texts, "texts"), search, resources, attention, start)
 

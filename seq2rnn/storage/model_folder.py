@@ -5,10 +5,10 @@ it is atomic.
 """
 
 import json
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from seq2rnn.config.options import SearchOptions
 from seq2rnn.config.resolved import Architecture
 from seq2rnn.errors import UserError
 from seq2rnn.io.atomic import replacing, write_text
@@ -48,10 +48,11 @@ class ModelMetadata(TextProfile, frozen=True):
     def largest_length_ratio(self) -> float:
         return max(profile.length_ratio for profile in self.profiles.values())
 
-    def search_defaults(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """This direction's own defaults for a search that has the `given` options."""
+    def search_options(self, **given: Any) -> SearchOptions:
+        """The user's options, checked, over this direction's own defaults."""
         consensus = 0 if given.get("sample") else self.consensus
-        return {"length_penalty": self.length_penalty, "consensus": consensus}
+        defaults = {"length_penalty": self.length_penalty, "consensus": consensus}
+        return SearchOptions.checked(**defaults | given)
 
     def choose(self, source: str | None = None, target: str | None = None) -> "ModelMetadata":
         """The metadata of the one direction that has these languages."""

@@ -51,6 +51,8 @@ class Run:
         self.tensorboard = self.folder / "tensorboard"
         self.data = self.folder / "given-pairs"
         self.report = self.folder / "report.html"
+        self.unfinished = self.folder / "unfinished"
+        """An empty file that is there from the start of training until the report is written."""
         self.dev, self.test = StoredSplit(self.folder / "dev"), StoredSplit(self.folder / "test")
         self.test_scores = self.test.scores
 

@@ -50,6 +50,17 @@ def names_language(label: str, language: str) -> bool:
     return base_language(label) == base_language(language)
 
 
+def exact_language(label: str) -> str:
+    """It is the same for `es`, `spa` and `Spanish`, but not for `es-MX` or a close relative."""
+    import langcodes
+
+    tag = _plain_tag(label)
+    code = tag if _base_code(tag) else _code_for_name(tag)
+    if not (code.isalpha() and _base_code(code)):
+        return tag
+    return langcodes.Language.get(code, normalize=False).to_alpha3()
+
+
 def is_language_code(ending: str) -> bool:
     """Whether a file's ending is a language's code, and none of those that corpora often have."""
     return ending.casefold() not in _ORDINARY_ENDINGS and _base_code(ending) is not None

@@ -100,3 +100,14 @@ def test_a_saved_model_is_for_one_direction(run, command, tmp_path):
     command("export", run, "saved", "--to", "fr")
     serve = tf.saved_model.load(str(tmp_path / "saved")).signatures["serving_default"]
     assert serve(text=tf.constant(["two one four"]))["translation"] == [b"deux un quatre"]
+
+
+def test_the_card_of_one_direction_has_that_directions_scores(run, tmp_path):
+    translator = seq2rnn.load(run).direction("fr", "en")
+    translator.export(tmp_path / "out", onnx=True)
+    sources, references = zip(
+        *Run(run).splits([("", ""), ("fr", "en")])["fr", "en"].test.read(), strict=True
+    )
+    scores = translator.evaluate(sources, references)
+    row = f"| Test | {len(sources)} | {scores.bleu:.1f} | {scores.chrf:.1f} |"
+    assert row in (tmp_path / "out/README.md").read_text("utf-8")

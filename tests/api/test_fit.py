@@ -162,3 +162,21 @@ def test_pairs_in_memory_train_until_a_callback_stops_them_and_the_runs_config_g
 def test_callbacks_must_be_a_list_of_functions(tiny_config, callbacks):
     with pytest.raises(UserError, match="must be a list of functions"):
         seq2rnn.fit(tiny_config, callbacks=callbacks)
+
+
+def test_a_finished_run_takes_up_a_new_search_even_if_that_is_interrupted(
+    again, toy_run, tmp_path, monkeypatch
+):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("seq2rnn.api.concluding.calibrate", lambda *_: 1 / 0)
+        again("search.consensus=2")
+    assert (tmp_path / "run/unfinished").exists()
+    monkeypatch.setattr("seq2rnn.report.page.write_report", lambda *_: None)
+    run = Run(again("search.consensus=2"))
+    assert run.last_checkpoint().progress["step"] == 250 and not run.unfinished.exists()
+    translator, odd = (
+        seq2rnn.load(run.folder),
+        ["Sleeps a small the dog dog.", "Why does a cat buy?"],
+    )
+    expected = seq2rnn.load(toy_run).translate(odd, consensus=2, temperature=9)
+    assert translator.translate(odd, temperature=9) == expected

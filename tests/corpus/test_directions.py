@@ -69,3 +69,37 @@ def test_a_part_that_lacks_its_language_is_pointed_out(tmp_path, recwarn):
     assert not recwarn
     with pytest.warns(Seq2RnnWarning, match=r"b\.fr is read as de.*`target_language: fr`"):
         load(train=[{"pairs": GERMAN}, part])
+
+
+def test_a_part_whose_letters_are_of_another_language_is_pointed_out(public_data, recwarn):
+    def part(name, source, target):
+        return {
+            "source": str(public_data(name) / source),
+            "target": str(public_data(name) / target),
+        }
+
+    first = part("multi30k", "val.en.gz", "val.de.gz")
+    load(train=[first, {"pairs": GERMAN}])
+    assert not recwarn
+    with pytest.warns(Seq2RnnWarning, match="the targets of .* do not look like the de of"):
+        load(train=[first, part("multi30k", "val.en.gz", "val.fr.gz")])
+
+
+@pytest.mark.parametrize(("first", "second"), [("tw", "fat"), ("fa", "prs"), ("es", "es-MX")])
+def test_a_close_relative_is_a_direction_of_its_own(first, second):
+    parts = [{"pairs": GERMAN}, {"pairs": FRENCH, "target_language": second}]
+    assert list(load(train=parts, target_language=first).by_direction) == [
+        ("en", first),
+        ("en", second),
+    ]
+
+
+@pytest.mark.parametrize("both_directions", [False, True])
+def test_no_direction_learns_to_write_what_another_is_scored_on(both_directions):
+    french = [(f"Voici le numéro {n}.", target) for n, (_, target) in enumerate(GERMAN)]
+    parts = [{"pairs": GERMAN}, {"pairs": french, "source_language": "fr"}]
+    corpora = load(train=parts, both_directions=both_directions).by_direction.values()
+    learned = {pair.target for corpus in corpora for pair in corpus.train}
+    scored = {pair.target for corpus in corpora for pair in corpus.dev + corpus.test}
+    assert len(learned) > 30 and learned.isdisjoint(scored)
+    assert all(len(corpus.weights) == len(corpus.train) for corpus in corpora)

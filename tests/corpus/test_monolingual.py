@@ -29,8 +29,9 @@ def test_text_on_another_subject_serves_the_direction_into_its_language(load):
 
 def test_paragraphs_are_split_and_held_out_sentences_are_left_out(load, tmp_path):
     corpus = load()
+    several = next(x.source for x in corpus.dev if ". The " in x.source and x.source[-1] == ".")
     first, second = "The governor spoke to the people.", "They went home in the evening."
-    (tmp_path / "text").write_text(f"{corpus.dev[0].source}\n\n{first} {second}\n", "utf-8")
+    (tmp_path / "text").write_text(f"{several} {first}\n\n{second}\n", "utf-8")
     [into_english] = load(source=str(tmp_path / "text")).others
     assert [pair.source for pair in into_english.monolingual] == [first, second]
 

@@ -35,6 +35,11 @@ def test_it_follows_from_the_seed_and_the_sentence_on_either_engine(translator, 
     assert found == seq2rnn.load(toy_run, engine="tensorflow").translate(ODD, **options)
 
 
+def test_its_own_way_of_sampling_gives_way_to_any_that_is_asked_for():
+    assert SearchOptions.checked(consensus=3).top_k == 8
+    assert SearchOptions.checked(consensus=3, top_k=0).top_k == 0
+
+
 def test_it_does_not_go_with_sampling(translator):
     with pytest.raises(seq2rnn.UserError, match="Leave out `sample`"):
         translator.translate(ODD, consensus=3, sample=True)
