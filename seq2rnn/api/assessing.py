@@ -7,6 +7,7 @@ from dataclasses import replace
 from seq2rnn.corpus.carving import source_key, text_key
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
+from seq2rnn.inference.results import composed
 from seq2rnn.metrics.bleu import Evaluation, Scorer
 from seq2rnn.metrics.nearest import nearest_rows
 from seq2rnn.metrics.verdict import Training, find_warnings, give_verdict
@@ -38,9 +39,10 @@ def assess(
         overlap = sum(key in shared for key in keys) / max(len(keys), 1)
         epochs = max((record["epochs"] for record in run.records()), default=0)
         training = Training(len(corpus.train), epochs, _is_other_subject(*texts))
+    references = composed(references)
     baselines = {name: scorer.quick_scores(lines, references) for name, lines in outputs.items()}
     scores = replace(scores, baselines=baselines, overlap=overlap)
-    warnings = list(find_warnings(scores))
+    warnings = [*scores.warnings, *find_warnings(scores)]
     return replace(scores, verdict=give_verdict(scores, training), warnings=warnings)
 
 

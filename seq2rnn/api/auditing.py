@@ -33,7 +33,7 @@ class Suspect(NamedTuple):
     reason: str
     file: str
     line: int
-    """In a format whose reader knows no lines, such as TMX, the number of the pair."""
+    """In a format whose reader knows no lines, such as TBX, the number of the pair."""
     source: str
     target: str
 
@@ -50,18 +50,19 @@ def audit(model: Path, worst: int) -> list[Suspect]:
 
 def _judge(data: DataConfig, tokenizers: Tokenizers) -> Iterator[Suspect]:
     """A large corpus is judged in blocks of equal size, each by its own statistics."""
-    parts, part_numbers, lines = data.train or (), array("i"), array("q")
-    is_reversed = [direction_of(x, data).source != data.source_language for x in parts]
+    files: list[str] = []
+    lines = array("q")
 
     def usable() -> Iterator[Pair]:
-        for number, part in enumerate(parts):
-            written = open_part(part, direction_of(part, data), Translation.corpus_kind)
-            for count, raw in enumerate(written, 1):
+        for part in data.train or ():
+            direction, location = direction_of(part, data), part.location
+            for count, raw in enumerate(open_part(part, direction, Translation.corpus_kind), 1):
                 pair = Pair(*map(clean, raw))
                 if all(0 < len(side) <= data.max_characters for side in pair):
-                    part_numbers.append(number)
-                    lines.append(max(raw.line, 1) if isinstance(raw, NumberedPair) else count)
-                    yield pair.swapped() if is_reversed[number] else pair
+                    place = raw if isinstance(raw, NumberedPair) else NumberedPair.at(count, *raw)
+                    files.append(place.file or location)
+                    lines.append(place.line)
+                    yield pair if direction.source == data.source_language else pair.swapped()
 
     pairs = PairFile.spool(usable())
     sizes = [math.prod(map(len, _encode(x, tokenizers))) for x in spread(pairs, 1000)]
@@ -73,7 +74,7 @@ def _judge(data: DataConfig, tokenizers: Tokenizers) -> Iterator[Suspect]:
                 rows.setdefault(pair, row)
             judged = zip(rows.items(), suspect(list(rows), tokenizers), strict=True)
             for (pair, row), (score, reason) in judged:
-                yield Suspect(score, reason, parts[part_numbers[row]].location, lines[row], *pair)
+                yield Suspect(score, reason, files[row], lines[row], *pair)
             advance(stop / len(pairs), f"{stop:,} pairs")
 
 

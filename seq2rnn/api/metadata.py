@@ -56,7 +56,9 @@ def _measure(
     corpus: Corpus, examples: Examples, rows: slice, parent: ModelMetadata | None
 ) -> dict[str, Any]:
     """One direction's languages and lengths."""
-    source, target = examples.source.lengths[rows], examples.tokens.lengths[rows]
+    used = examples.weights[rows] > 0
+    used |= not used.any()
+    source, target = (side.lengths[rows][used] for side in (examples.source, examples.tokens))
     source_language, target_language = corpus.direction
     counts = [len(sentences.split(x.source, source_language)) for x in spread(corpus.train, 2000)]
     lengths = {

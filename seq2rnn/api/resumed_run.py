@@ -1,12 +1,14 @@
 """Whether a config may go on with a run that has started, and whether anything is left to do."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from seq2rnn.api.digests import TOKENIZER_FILES, data_digests, tokenizer_digests
 from seq2rnn.config import recipe
 from seq2rnn.config.resolved import Hyperparameters, ResolvedConfig
 from seq2rnn.config.schema import Config
+from seq2rnn.corpus.filtering import Reason
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
@@ -28,6 +30,9 @@ def plan_resumed_run(config: Config, corpus: Corpus, stored: RunSpec) -> RunSpec
     if not config.training.budget:
         config = recipe.fill(config, "training", **old.training.budget)
     digests = data_digests(corpus) | tokenizer_digests(config.tokenizer)
+    if digests != stored.digests and _is_read_differently(stored, corpus):
+        log.warn("The run goes on with other pairs: this version reads its files more exactly.")
+        stored = stored._replace(digests=stored.digests | data_digests(corpus))
     if changes := list(_changes(config, digests, stored)):
         raise UserError(
             f"The run in {config.output} was started with other settings: {'; '.join(changes)}. "
@@ -40,6 +45,15 @@ def plan_resumed_run(config: Config, corpus: Corpus, stored: RunSpec) -> RunSpec
             "For a much larger one, a new `output` gives a better model."
         )
     return stored._replace(config=ResolvedConfig.of(config))
+
+
+def _is_read_differently(stored: RunSpec, corpus: Corpus) -> bool:
+    """Format 1 misread parts of these formats, so a change in their pairs proves nothing."""
+    if stored.model.metadata.source_text or not corpus.kind.parallel:
+        return False
+    revised = re.compile(r"\.(po|tmx|xml|xls[xm]|(nd)?jsonl?|zip)\b", re.IGNORECASE)
+    has_format = any(revised.search(part.location) for part in corpus.part_counts)
+    return has_format or Reason.RANGE in corpus.drops.counts
 
 
 def is_finished(last: Checkpoint, training: Hyperparameters) -> bool:

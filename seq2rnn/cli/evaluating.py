@@ -93,14 +93,15 @@ def evaluate(
 
     if hypothesis:
         raise UserError("Give either a MODEL or --hypothesis, not both.")
-    if bool(source) != bool(reference):
+    if reference and not source:
         raise UserError("Give both --source and --reference, or neither for the test split.")
     from seq2rnn.cli import trials
+    from seq2rnn.formats.references import read_test_set
 
     metadata = options.metadata_of(model)
-    if source and reference:
+    if source:
         chosen = metadata.choose(source_language, target_language)
-        texts = [(chosen, read_aligned([source, *reference], encoding))]
+        texts = [(chosen, read_test_set(source, reference or [], chosen.direction, encoding))]
     else:
         texts = trials.test_splits(model, source_language, target_language)
     prepared = [
@@ -151,9 +152,14 @@ def score(
 def _score_files(
     scorer: Scorer, hypotheses: list[str], references: list[str], encoding: str | None
 ) -> Evaluation | Comparison:
+    from seq2rnn.formats.references import read_texts
+    from seq2rnn.metrics.mismatches import find_mismatches
+
     if len(hypotheses) > 2:
         raise UserError(f"Give one --hypothesis to score or two to compare, not {len(hypotheses)}.")
-    first, *others = read_aligned([*hypotheses, *references], encoding)
+    first, *others = read_texts(hypotheses, references, (scorer.language,) * 2, encoding)
+    for warning in find_mismatches(first, others[-1], scorer.is_lenient):
+        log.warn(warning)
     if len(hypotheses) == 1:
         return scorer.evaluate(first, others)
     return scorer.compare(first, others[0], others[1:])

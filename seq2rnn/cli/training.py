@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import subprocess
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -12,7 +13,7 @@ from typer import Argument, Option
 from seq2rnn.cli import options
 from seq2rnn.errors import UserError
 from seq2rnn.hardware import signals
-from seq2rnn.io.lines import read_lines
+from seq2rnn.io.lines import read_aligned
 from seq2rnn.messages import log
 
 if TYPE_CHECKING:
@@ -52,8 +53,10 @@ def data(
     from seq2rnn.api.configuration import read_config
     from seq2rnn.corpus.directions import load_directions
     from seq2rnn.corpus.summary import full_summary
+    from seq2rnn.hardware.process import require_tensorflow
     from seq2rnn.tasks.registry import TASKS
 
+    require_tensorflow("Checking a corpus")
     options.import_cells(cells)
     checked = read_config(config, overrides or ())
     corpus = load_directions(checked.data, TASKS[checked.task].corpus_kind)
@@ -119,8 +122,8 @@ def _show_test(test: "StoredSplit", output_file: str, title: str) -> None:
     from seq2rnn.metrics.stored import read_scores
 
     if (outputs := test.folder / output_file).exists():
-        rows = list(zip(test.read(), read_lines(outputs), strict=True))
-        for (source, reference), output in rows[:: len(rows) // EXAMPLES + 1]:
+        rows = list(zip(*read_aligned([*test.files, outputs]), strict=True))
+        for source, reference, output in rows[:: len(rows) // EXAMPLES + 1]:
             log.info(f"\nSource     {source}\nModel      {output}\nReference  {reference}")
         log.info("")
     scores = read_scores(test.scores)
@@ -133,4 +136,4 @@ def _show_test(test: "StoredSplit", output_file: str, title: str) -> None:
 
 
 def _quoted(path: Path) -> str:
-    return shlex.quote(str(path))
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))

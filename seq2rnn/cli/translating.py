@@ -1,5 +1,6 @@
 """`translate`: a line out for each line in, or a document for a document."""
 
+import math
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -118,7 +119,7 @@ def _translate_lines(
 
     def answer(bursts: Iterable[list[str]]) -> Iterator[list[str]]:
         done = 0
-        for lines in bursts:
+        for lines in (part for burst in bursts for part in _in_parts(burst, settings["n_best"])):
             room = MAX_MAPS - len(mapped) if attention else 0
             results = translator.search(
                 lines, attention=as_json or room > 0, start=done, **settings
@@ -128,7 +129,7 @@ def _translate_lines(
             tally.add(best.warnings for _, best in bests)
             mapped.extend([pair for pair in bests if pair[1].text][:room])
             if as_json:
-                yield list(map(json_line, map(_record, lines, results)))
+                yield from ([json_line(x)] for x in map(_record, lines, results))
             else:
                 yield [result.text for n_best in results for result in n_best]
 
@@ -140,6 +141,12 @@ def _translate_lines(
 
         with open_output(attention) as file:
             file.write(attention_page(translator, mapped, cut_short=len(mapped) == MAX_MAPS))
+
+
+def _in_parts(lines: list[str], n_best: int) -> Iterator[list[str]]:
+    """An n-best list multiplies a burst's results, so its lines are taken fewer at a time."""
+    size = math.ceil(len(lines) / n_best) or 1
+    return (lines[start : start + size] for start in range(0, len(lines), size))
 
 
 def _check_page(page: Path, model: Path, job: LineJob) -> None:

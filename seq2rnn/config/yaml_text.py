@@ -2,12 +2,13 @@
 
 import io
 import json
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.error import MarkedYAMLError, ReusedAnchorWarning
 from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
@@ -38,8 +39,13 @@ def read_yaml(path: str | Path) -> Draft:
 
 def parse_yaml(text: str, place: Place) -> Draft:
     try:
-        _check_size(text, place)
-        root = _yaml().compose(text)
+        with warnings.catch_warnings(action="ignore", category=ReusedAnchorWarning):
+            _check_size(text, place)
+            root = _yaml().compose(text)
+    except UserError:
+        raise
+    except (AssertionError, OverflowError, ValueError) as error:  # As for `%YAML 1.3`.
+        raise UserError(f"{place(1)} or below: this is not valid YAML 1.2: {error}.") from None
     except MarkedYAMLError as error:
         raise _syntax_error(error, place) from None
     except ReaderError as error:

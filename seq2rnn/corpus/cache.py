@@ -17,12 +17,12 @@ from seq2rnn.io import downloads
 from seq2rnn.io.atomic import locked, remove_drafts, replacing
 from seq2rnn.io.files import digest_files
 
-VERSION = 4
+VERSION = 5
 """Raise it whenever the same files and settings would be prepared differently."""
 MAX_ENTRIES, MAX_OF_A_KIND = 4, 2
 DAMAGE_ERRORS = (OSError, ValueError, EOFError)
 """What reading a missing or damaged file raises. It is then made anew."""
-_SOURCES = "sources.json"
+_SOURCES, _CHECKSUMS = "sources.json", "checksums.json"
 
 T = TypeVar("T")
 
@@ -44,16 +44,17 @@ class Cache:
         assert self.folder
         folder = self.folder / f"{key[0]}-{fingerprint((key, self.context))}"
         with suppress(*DAMAGE_ERRORS):
-            return read(folder)
+            return read(verified(folder))
         with locked(self.folder):
             with suppress(*DAMAGE_ERRORS):  # Another process may have been quicker.
-                return read(folder)
+                return read(verified(folder))
             remove_drafts(self.folder)
             for older in _oldest(self.folder, f"{key[0]}-*", MAX_OF_A_KIND - 1):
                 shutil.rmtree(older, ignore_errors=True)
             with replacing(folder) as draft:
                 draft.mkdir()
                 make(draft)
+                _seal(draft)
             return read(folder)
 
     def cached_value(self, key: tuple, compute: Callable[[], T]) -> T:
@@ -72,7 +73,7 @@ class Cache:
 def find_entry(settings: object) -> Path | None:
     """The entry that was made with these settings, from files that are still the same."""
     for folder in _root().glob(f"{fingerprint(settings)}-*"):
-        with suppress(OSError, ValueError):
+        with suppress(OSError, TypeError, ValueError):
             sources = json.loads((folder / _SOURCES).read_text())
             if sources == digest_files(map(Path, sources)):
                 with suppress(OSError):  # Even a cache that cannot be written is of use.
@@ -88,7 +89,7 @@ def add_entry(settings: object, sources: dict[str, str], make: Callable[[Path], 
     if not os.access(next(x for x in folder.parents if x.exists()), os.W_OK):
         raise UserError(
             f"A corpus of this size is kept in {_root()}, which cannot be written. "
-            "Allow that, or name another place in XDG_CACHE_HOME."
+            + ("Allow that." if os.name == "nt" else "Allow that, or name another place in XDG_CACHE_HOME.")
         )
     with locked(_root()):
         remove_drafts(_root())
@@ -97,12 +98,31 @@ def add_entry(settings: object, sources: dict[str, str], make: Callable[[Path], 
             with locked(entry, wait=False) as idle:  # A run that has the files open can go on.
                 if idle:
                     shutil.rmtree(entry, ignore_errors=True)
-        if not (folder / _SOURCES).exists():  # Another process may have been quicker.
+        try:
+            verified(folder)  # Another process may have been quicker.
+        except DAMAGE_ERRORS:
             with replacing(folder) as draft:
                 draft.mkdir()
                 make(draft)
                 (draft / _SOURCES).write_text(json.dumps(sources))
+                _seal(draft)
     return folder
+
+
+def verified(folder: Path) -> Path:
+    """The folder, if its own files are as they were written. Otherwise a `DAMAGE_ERRORS`."""
+    if json.loads((folder / _CHECKSUMS).read_bytes()) != _checksums(folder):
+        raise ValueError("a checksum is wrong")
+    return folder
+
+
+def _seal(folder: Path) -> None:
+    (folder / _CHECKSUMS).write_text(json.dumps(_checksums(folder)))
+
+
+def _checksums(folder: Path) -> dict[str, str]:
+    files = (x for x in folder.glob("[!.]*") if x.is_file() and x.name != _CHECKSUMS)
+    return {Path(name).name: digest for name, digest in digest_files(files).items()}
 
 
 def fingerprint(value: Any) -> str:

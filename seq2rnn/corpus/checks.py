@@ -8,6 +8,7 @@ import numpy as np
 from seq2rnn.corpus.filtering import Reason
 from seq2rnn.corpus.labels import count_labels
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.text_checks import check_text
 from seq2rnn.messages.quoting import listing
 from seq2rnn.text.segment import Pair
 
@@ -30,7 +31,7 @@ def check_corpus(corpus: Corpus) -> list[str]:
 
 
 def _run_checks(corpus: Corpus) -> list[str]:
-    found = [_many_dropped(corpus)]
+    found = [_many_dropped(corpus), *check_text(corpus)]
     for name, pairs in corpus.splits.items():
         if corpus.kind.parallel and name not in corpus.carved:
             found += [_identical(name, pairs), _misaligned(name, pairs)]

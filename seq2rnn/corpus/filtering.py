@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from seq2rnn.text.segment import Pair
 
 # Added to both lengths before they are compared, since "Go." may well be "Pónganse en camino."
 SLACK_CHARACTERS = 10
+_MERGED_VERSE = "<range>"
 
 
 class Reason(StrEnum):
@@ -22,6 +24,7 @@ class Reason(StrEnum):
     TOO_LONG = "too long"
     RATIO = "odd length ratio"
     REPEAT = "exact repeat"
+    RANGE = "merged verses"
     HELD_OUT = "held out for another direction"
 
 
@@ -58,8 +61,11 @@ def filter_pairs(
     drops, hashes, given, sizes = Drops(), array("q"), array("f"), array("H")
 
     def usable() -> Iterator[Pair]:
-        for pair, weight in weighted:
-            if not all(pair):
+        # A Bible has this mark in place of a verse that was merged into the one before.
+        for (pair, weight), (following, _) in pairwise(chain(weighted, [(Pair("", ""), 0)])):
+            if _MERGED_VERSE in pair or _MERGED_VERSE in following:
+                drops.add(Reason.RANGE, pair)
+            elif not all(pair):
                 drops.add(Reason.BLANK, pair)
             elif max(map(len, pair)) > data.max_characters:
                 drops.add(Reason.TOO_LONG, pair)

@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from seq2rnn.config.schema import DataConfig, Part
-from seq2rnn.corpus.cache import DAMAGE_ERRORS, Cache, add_entry, find_entry, fingerprint
+from seq2rnn.corpus.cache import DAMAGE_ERRORS, Cache, add_entry, find_entry, fingerprint, verified
 from seq2rnn.corpus.carving import carve
 from seq2rnn.corpus.filtering import Drops, filter_pairs
 from seq2rnn.corpus.kind import CorpusKind
@@ -21,6 +21,7 @@ from seq2rnn.corpus.pair_file import PairFile
 from seq2rnn.corpus.reading import PartCount, Reader
 from seq2rnn.corpus.running_text import carve_ends
 from seq2rnn.errors import UserError
+from seq2rnn.formats.folders import list_files
 from seq2rnn.io.files import recording_files
 from seq2rnn.messages import progress
 from seq2rnn.text.languages import Direction
@@ -111,7 +112,7 @@ def _load(data: DataConfig, kind: CorpusKind) -> Corpus:
     key = _cache_key(data, kind)
     if folder := find_entry(key):
         try:
-            return _open(folder, kind)
+            return _open(verified(folder), kind)
         except DAMAGE_ERRORS:
             shutil.rmtree(folder, ignore_errors=True)
     reader = Reader(data, kind)
@@ -137,7 +138,9 @@ def _cache_key(data: DataConfig, kind: CorpusKind) -> tuple:
     settings = data.model_dump(
         exclude={"copy_literals", "dictionary", "monolingual", "both_directions"}
     )
-    return kind.task, settings, fingerprint(tables), os.environ.get(DATA_VARIABLE)
+    parts = [part for own in data.parts.values() for part in own]
+    files = [list_files(x) for part in parts for x in (part.path, part.source, part.target)]
+    return kind.task, settings, files, fingerprint(tables), os.environ.get(DATA_VARIABLE)
 
 
 def _open(folder: Path, kind: CorpusKind) -> Corpus:

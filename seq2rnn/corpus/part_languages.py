@@ -39,6 +39,11 @@ def _check_endings(part: Part, key: str, data: DataConfig) -> None:
     endings = [PurePath(name).suffix[1:] for name in (part.source, part.target)]
     languages = direction_of(part, data)
     named = list(map(names_language, endings, languages))
+    if not any(named) and all(map(names_language, endings, languages[::-1])):
+        log.warn(
+            f"`data.{key}`: {part.source} is read as {languages.source}, and {part.target} as "
+            f"{languages.target}. Their endings say the reverse, so swap them."
+        )
     for side, ending, language, fits in zip(Pair._fields, endings, languages, named, strict=True):
         is_stated = getattr(part, f"{side}_language")
         if any(named) and not (fits or is_stated) and is_language_code(ending):

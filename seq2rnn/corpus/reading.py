@@ -8,6 +8,7 @@ from seq2rnn.config.schema import DataConfig, Part
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.named import read_named
 from seq2rnn.errors import UserError
+from seq2rnn.formats.folders import read_files
 from seq2rnn.io.locations import is_corpus_name
 from seq2rnn.messages import progress
 from seq2rnn.text.cleaning import clean, clean_running_text
@@ -35,7 +36,7 @@ def direction_of(part: Part, data: DataConfig) -> Direction:
 def open_part(part: Part, languages: Direction, kind: CorpusKind) -> Iterator[Pair]:
     """The part's pairs as they are written."""
     if not (part.path and is_corpus_name(part.path)):
-        return kind.read(part, languages)
+        return read_files(part, languages, kind.read, kind.parallel)
     if part.columns or part.encoding or part.header:
         raise UserError(
             f"{part.path} is a named corpus. Remove its `columns`, `encoding` and `header`."

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from seq2rnn.documents import xml
 from seq2rnn.documents.paragraphs import Story
-from seq2rnn.documents.source import Source, Text, check_tags
 from seq2rnn.documents.units import Document, Languages, render, units_in
 from seq2rnn.errors import UserError
 from seq2rnn.io.archives import check_members
+from seq2rnn.io.source import Source, Text, check_tags
 
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_XML_BYTES = 50_000_000

@@ -4,6 +4,7 @@ import unicodedata
 
 import regex
 
+from seq2rnn.text.cleaning import normalise
 from seq2rnn.text.folding import plain_typography, remove_invisible
 
 _QUOTE, _DASH = regex.compile(r"[\p{Quotation_Mark}ʼ´`′″]"), regex.compile(r"[\p{Pd}−]")
@@ -20,5 +21,5 @@ def is_echo(translation: str, source: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    text = unicodedata.normalize("NFKC", plain_typography(remove_invisible(text)))
+    text = normalise(plain_typography(remove_invisible(text)), "NFKC")
     return _DASH.sub("-", _QUOTE.sub("'", _SPACES_AND_PAIRS.sub("", text)))

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from seq2rnn.documents.source import Source, Text, check_tags
 from seq2rnn.documents.units import (
     Code,
     Content,
@@ -27,6 +26,7 @@ from seq2rnn.documents.units import (
     spell,
     units_in,
 )
+from seq2rnn.io.source import Source, Text, check_tags
 from seq2rnn.text.languages import names_language
 from seq2rnn.text.scripts import has_letters
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from seq2rnn.documents.message import message_unit, placeholders
-from seq2rnn.documents.source import Source, Text
 from seq2rnn.documents.units import (
     Document,
     Languages,
@@ -16,6 +15,7 @@ from seq2rnn.documents.units import (
     render,
     units_in,
 )
+from seq2rnn.io.source import Source, Text
 from seq2rnn.text.scripts import has_letters
 
 MAX_DEPTH = 100

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from seq2rnn.documents.units import Languages
 from seq2rnn.errors import UserError
 from seq2rnn.messages.quoting import excerpt
-from seq2rnn.text.languages import Direction, base_language, names_language
+from seq2rnn.text.languages import Direction, base_language, names_language, usual_script
 
 _TAG = re.compile(r"[A-Za-z]{2,3}(?:[_-][A-Za-z0-9]{1,8}){0,5}")
-_SCRIPT_MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl"}
 
 
 def narrow(
@@ -44,18 +43,6 @@ def _fits(declared: Languages, direction: Direction) -> bool:
 
 
 def _is_same(declared: str, own: str) -> bool:
-    """Regions may differ, but scripts may not: `zh-TW` is not `zh-CN`."""
-    code, _, modifier = declared.partition("@")  # gettext writes sr@latin and de_DE.UTF-8.
-    code = code.partition(".")[0]
-    scripts = {_SCRIPT_MODIFIERS.get(modifier) or _script(code), _script(own)} - {None}
-    return names_language(code, own) and len(scripts) < 2
-
-
-def _script(language: str) -> str | None:
-    """None for a bare language, which may be in any of its scripts."""
-    import langcodes
-
-    tag = language_tag(language)
-    return (
-        langcodes.get(tag).maximize().script if "-" in tag and langcodes.tag_is_valid(tag) else None
-    )
+    """Regions may differ, but not scripts: `zh-TW` is not `zh-CN`. A bare `zh` may be either."""
+    scripts = {usual_script(tag) for tag in (declared, own) if re.search("[-_@]", tag)} - {None}
+    return names_language(re.split("[.@]", declared)[0], own) and len(scripts) < 2

@@ -13,7 +13,6 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from seq2rnn.documents import html
-from seq2rnn.documents.source import LINE_END, Source, Text
 from seq2rnn.documents.units import (
     Code,
     Content,
@@ -25,6 +24,7 @@ from seq2rnn.documents.units import (
     spell,
     units_in,
 )
+from seq2rnn.io.source import LINE_END, Source, Text
 from seq2rnn.text.patterns import bare_pattern
 
 MAX_DEPTH = 40

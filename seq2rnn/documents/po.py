@@ -5,16 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from seq2rnn.documents import plurals
 from seq2rnn.documents.message import message_unit, placeholders
-from seq2rnn.documents.po_syntax import Entry, entries, statement
-from seq2rnn.documents.source import Source, Text
 from seq2rnn.documents.units import Document, Edit, Languages, Unit, edited, render
 from seq2rnn.errors import UserError
+from seq2rnn.formats import plurals
+from seq2rnn.formats.po_syntax import CREDITS, DECLARATION, Entry, entries, header_field, statement
+from seq2rnn.io.source import Source, Text
 from seq2rnn.messages import log
 
-_DECLARATION = r'"Content-Type:[^\r\n"]{0,80}charset=(?!CHARSET)([\w.-]+)'
-_CREDITS = ("translator-credits", "translator_credits", "Your names", "Your emails")
 _PRINTF = (
     r"%(?:\([^()]*\)|\d+\$)?[-+ #0']*+(?:\d++|\*(?:\d+\$)?)?(?:\.(?:\d++|\*(?:\d+\$)?))?"
     r"(?:<\w+>|[hlLqjzt]*+.?)"
@@ -31,7 +29,7 @@ _UNNUMBERED = re.compile(r"[%~](?![%(]|\d+\$|L?\d+$)|\{(?:[:!]|\})")
 
 
 def read(source: Source) -> Document:
-    file = Text(source, _DECLARATION)
+    file = Text(source, DECLARATION)
     found = list(entries(file))
     if not (found or "#~" in file.text):
         raise UserError(f"{source.name} has no msgid, so it is no gettext catalogue.")
@@ -43,19 +41,20 @@ def read(source: Source) -> Document:
         if not empty:
             return source.data
         new_fields = _completed(fields, languages.target, found, source.name)
-        forms = plurals.parse(_field(new_fields, "Plural-Forms") or plurals.DEFAULT)
+        forms = plurals.parse(header_field(new_fields, "Plural-Forms") or plurals.DEFAULT)
         edits = [edit for entry, units in empty for edit in _fill(entry, units, forms, file)]
         if new_fields != fields:
             edits.insert(0, _header_edit(header, new_fields, file.line_end))
         return file.encode(edited(file.text, edits), keeps_mark=False)  # gettext refuses one.
 
-    declared = Languages(_field(fields, "X-Source-Language"), _field(fields, "Language"))
+    declared = Languages(
+        header_field(fields, "X-Source-Language"), header_field(fields, "Language")
+    )
     return Document([unit for _, units in empty for unit in units], write, [declared])
 
 
 def _is_untranslated(entry: Entry) -> bool:
-    """The translators' credits are a message too, but no translation of it is wanted."""
-    return entry.strings["msgid"] not in ("", *_CREDITS) and not any(entry.translations)
+    return entry.strings["msgid"] not in ("", *CREDITS) and not any(entry.translations)
 
 
 def _units(entry: Entry) -> Iterator[Unit]:
@@ -106,16 +105,16 @@ def _completed(fields: str, language: str, found: list[Entry], name: str) -> str
     """The header with the language, the encoding and the plural forms that a template lacks."""
     with_plural = [entry for entry in found if "msgid_plural" in entry.strings]
     # A template may state the plural forms of its source language.
-    is_template = not _field(fields, "Language") and not any(
+    is_template = not header_field(fields, "Language") and not any(
         any(x.translations) for x in with_plural
     )
-    stated = _field(fields, "Plural-Forms")
-    if not _field(fields, "Language"):
+    stated = header_field(fields, "Plural-Forms")
+    if not header_field(fields, "Language"):
         fields = _with_field(fields, "Language", language.replace("-", "_"))
-    if not re.search(r"charset=(?!CHARSET)\w", _field(fields, "Content-Type")):
+    if not re.search(r"charset=(?!CHARSET)\w", header_field(fields, "Content-Type")):
         fields = _with_field(fields, "Content-Type", "text/plain; charset=UTF-8")
     if (with_plural or stated) and (is_template or not plurals.parse(stated)):
-        usual = plurals.usual_header(_field(fields, "Language").replace("_", "-"))
+        usual = plurals.usual_header(header_field(fields, "Language").replace("_", "-"))
         if not (usual or plurals.parse(stated)):
             log.warn(
                 f"{name} states no plural forms, and those of {language} are not known. It gets "
@@ -124,12 +123,6 @@ def _completed(fields: str, language: str, found: list[Entry], name: str) -> str
             usual = plurals.DEFAULT
         fields = _with_field(fields, "Plural-Forms", usual or stated)
     return fields
-
-
-def _field(fields: str, name: str) -> str:
-    """A header's value, unless that is a template's placeholder."""
-    match = re.search(rf"^{name}:(.*)", fields, re.MULTILINE)
-    return match[1].strip() if match and match[1].strip() not in ("LANGUAGE", "LL", "C") else ""
 
 
 def _with_field(fields: str, name: str, value: str) -> str:

@@ -19,7 +19,7 @@ class Format(NamedTuple):
     max_megabytes: int
 
     def read(self, location: str | Path, encoding: str | None = None) -> "Document":
-        from seq2rnn.documents.source import Source
+        from seq2rnn.io.source import Source
 
         source = Source.read(only_file(find_files(location)), encoding, self.max_megabytes)
         return import_module(f"{__package__}.{self.module}").read(source)

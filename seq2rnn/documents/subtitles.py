@@ -10,7 +10,6 @@ from typing import NamedTuple
 import regex
 
 from seq2rnn.documents.html import unescape
-from seq2rnn.documents.source import Source, Text
 from seq2rnn.documents.units import (
     Code,
     Content,
@@ -23,6 +22,7 @@ from seq2rnn.documents.units import (
     units_in,
 )
 from seq2rnn.errors import UserError
+from seq2rnn.io.source import Source, Text
 from seq2rnn.messages.quoting import excerpt
 
 MAX_CUES_IN_UNIT = 30

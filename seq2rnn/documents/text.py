@@ -2,8 +2,8 @@
 
 import re
 
-from seq2rnn.documents.source import Source, Text
 from seq2rnn.documents.units import Code, Document, Part, Unit, render, spell, units_in
+from seq2rnn.io.source import Source, Text
 
 
 def read(source: Source) -> Document:

@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 from seq2rnn.documents import message, xml
-from seq2rnn.documents.source import Source, Text
 from seq2rnn.documents.units import (
     Code,
     Content,
@@ -22,6 +21,7 @@ from seq2rnn.documents.units import (
 )
 from seq2rnn.documents.xml import Element
 from seq2rnn.errors import UserError
+from seq2rnn.io.source import Source, Text
 from seq2rnn.text.segment import Span
 from seq2rnn.text.spans import is_unnumbered
 

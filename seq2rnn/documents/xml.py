@@ -10,8 +10,8 @@ from sys import intern
 from typing import NoReturn
 from xml.parsers import expat
 
-from seq2rnn.documents.source import Text, check_tags
 from seq2rnn.formats.entities import entity_error
+from seq2rnn.io.source import Text, check_tags
 
 MAX_DEPTH = 100
 MAX_TAGS = 1_000_000

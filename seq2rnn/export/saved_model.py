@@ -1,6 +1,8 @@
 """Writes a SavedModel that runs without seq2rnn."""
 
 import logging
+import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +13,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.export.modules import ExportModule
 from seq2rnn.hardware.process import quietly
 from seq2rnn.io.atomic import replacing, write_text
+from seq2rnn.messages import log
 from seq2rnn.storage.model_folder import TOKENIZERS, as_json, write_tokenizers
 
 MARK = Path("assets.extra/seq2rnn.json")
@@ -19,6 +22,7 @@ MARK = Path("assets.extra/seq2rnn.json")
 def write_saved_model(module: ExportModule, folder: str | Path, *, ids: bool) -> None:
     folder = Path(folder).expanduser()
     _check_replaceable(folder)
+    _check_path(str(folder.resolve()))
     root = tf.Module()
     root.weights = module.variables()  # Serving restores only what the saved object leads to.
     serve: Callable[..., dict]
@@ -69,6 +73,13 @@ def _graph_tokenizers(module: ExportModule) -> list:
         ) from error
     with quietly():
         return [tensorflow_text.SentencepieceTokenizer(side.proto) for side in module.tokenizers]
+
+
+def _check_path(path: str) -> None:
+    if re.search("[\ud800-\udfff]", path) or (os.name == "nt" and not path.isascii()):
+        raise UserError(f"TensorFlow cannot write to {path!a}. Give a path of ASCII characters.")
+    if re.search(r"[*?[]", path):
+        log.warn(f"TensorFlow takes {path} for a pattern. Move the export elsewhere to load it.")
 
 
 def _check_replaceable(folder: Path) -> None:

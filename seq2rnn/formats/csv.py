@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, tee
 
 from seq2rnn.errors import UserError
 from seq2rnn.formats.header import Row
@@ -32,6 +32,7 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
 
 def quoted_rows(name: str, lines: Iterable[str], separator: str, first: int = 1) -> Iterator[Row]:
     """Parses strictly, since a stray quote would otherwise join the next rows into one cell."""
+    lines, again = tee(lines)
     reader = csv.reader(
         _with_line_ends(lines),
         delimiter=separator,
@@ -41,7 +42,8 @@ def quoted_rows(name: str, lines: Iterable[str], separator: str, first: int = 1)
     number = first
     try:
         for cells in reader:
-            yield Row(number, cells)
+            written = list(islice(again, first + reader.line_num - number))
+            yield Row(number, cells, written[0])
             number = first + reader.line_num
     except csv.Error as error:
         raise UserError(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from seq2rnn.errors import UserError
-from seq2rnn.formats.sides import SERIAL_LABELS, Matches, Sides
+from seq2rnn.formats.sides import SERIAL_LABELS, Matches, OtherLanguagesError, Sides
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import excerpt, listing
 from seq2rnn.text.languages import is_major_language
@@ -20,6 +20,8 @@ _SHORT_LABEL = re.compile(r"([\w-]+( [\w-]+)?)?")
 class Row(NamedTuple):
     number: int
     cells: list[str]
+    line: str = ""
+    """The row as it is written, if its cells have lost the spaces before them."""
 
     def cell(self, index: int) -> str:
         return self.cells[index] if index < len(self.cells) else ""
@@ -42,13 +44,14 @@ def find_layout(name: str, rows: list[Row], sides: Sides, header_is_usual: bool)
     """
     if layout := named_layout(name, rows, sides):
         return layout
-    first, *below = _wide_rows(name, rows)
+    first, *below = _wide_rows(name, rows, sides)
     is_guess = sides.header is None and _looks_like_header(first, below, sides, header_is_usual)
     header = first if sides.header or is_guess else None
     if is_guess and not sides.columns:
         error = sides.ambiguity_error(name, "Its first row looks like a header", first.cells)
+        kind = OtherLanguagesError if sum(map(is_major_language, first.cells)) > 1 else UserError
         fix = "put such a header above it" if sides.is_resource else "set `header: false`"
-        raise UserError(f"{error} If that row is a pair, {fix}.")
+        raise kind(f"{error} If that row is a pair, {fix}.")
     if sides.columns:
         matches = sides.match([""] * max(len(row.cells) for row in rows))
     else:
@@ -72,7 +75,8 @@ def named_layout(name: str, rows: list[Row], sides: Sides) -> Layout | None:
     for row in rows[: MAX_ROWS_ABOVE + 1]:
         labels = _labels(row, rows)
         if all(naming.match(labels)):
-            match sides.match(labels):
+            unnamed = max(len(other.cells) for other in rows) - len(labels)
+            match sides.match(labels + [""] * unnamed):
                 case [source], [target]:
                     return Layout(row, source, target)
             raise sides.ambiguity_error(name, "Its headers are", row.cells)
@@ -95,9 +99,9 @@ def _labels(row: Row, rows: list[Row]) -> list[str]:
     return [cell if cell and is_label(index, cell) else "" for index, cell in enumerate(row.cells)]
 
 
-def _wide_rows(name: str, rows: list[Row]) -> list[Row]:
+def _wide_rows(name: str, rows: list[Row], sides: Sides) -> list[Row]:
     wide = [row for row in rows if row.filled > 1]
-    if len(wide) < len(rows) / 4:
+    if not wide or (len(wide) < len(rows) / 4 and not sides.columns):
         lone = next(row for row in rows if row.filled == 1)
         raise UserError(
             f"{name} does not have two columns: a row holds just {excerpt(''.join(lone.cells))}. "

@@ -24,7 +24,7 @@ def _records(file: File, encoding: str | None) -> Iterator[Record]:
         if not line.strip():
             continue
         try:
-            record = dict(_flatten(_object(line)))
+            record = dict(flatten(_object(line)))
         except (ValueError, RecursionError) as error:
             reason = str(error).replace("line 1 ", "")
             raise UserError(
@@ -41,10 +41,10 @@ def _object(line: str) -> dict:
     return value
 
 
-def _flatten(record: dict, prefix: str = "") -> Iterator[tuple[str, object]]:
+def flatten(record: dict, prefix: str = "") -> Iterator[tuple[str, object]]:
     """Labels nested values by their path, as in `translation.en`."""
     for key, value in record.items():
         if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
+            yield from flatten(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value

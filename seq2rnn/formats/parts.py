@@ -2,12 +2,31 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import permutations, starmap, zip_longest
+from itertools import chain, islice, permutations, starmap, zip_longest
 
 from seq2rnn.config.schema import Part
 from seq2rnn.errors import UserError
-from seq2rnn.formats import conll, csv, jsonl, labelled, memory, po, tbx, tmx, tsv, xlsx
+from seq2rnn.formats import (
+    conll,
+    csv,
+    json_array,
+    jsonl,
+    labelled,
+    memory,
+    parquet,
+    pipes,
+    po,
+    tbx,
+    tmx,
+    tsv,
+    wmt,
+    xliff,
+    xlsx,
+)
 from seq2rnn.formats.sides import Sides
+from seq2rnn.formats.table import SAMPLE_ROWS
+from seq2rnn.formats.xml import root_of
+from seq2rnn.io.decoding import decode
 from seq2rnn.io.files import File, find_files, only_file
 from seq2rnn.io.lines import lines_of, zip_lines
 from seq2rnn.messages import log
@@ -17,19 +36,42 @@ from seq2rnn.text.segment import Pair
 Languages = tuple[str, str]
 """The source language and the target language."""
 
+
+def _read_json(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
+    is_array = next(decode(file, encoding)).lstrip().startswith("[")
+    return (json_array if is_array else jsonl).read(file, encoding, sides)
+
+
+def _read_xml(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
+    readers = {"dataset": wmt.read, "martif": tbx.read, "tbx": tbx.read, "xliff": xliff.read}
+    return readers.get(root_of(file, encoding), tmx.read)(file, encoding, sides)
+
+
+def _read_text(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
+    lines = lines_of(file, encoding)
+    sample = list(islice(lines, SAMPLE_ROWS))
+    table = pipes.table if pipes.fits(sample) else tsv.table
+    return table(file.name, chain(sample, lines)).pairs(sides)
+
+
 _READERS: dict[str, Callable[[File, str | None, Sides], Iterator[Pair]]] = {
     ".csv": csv.read,
-    ".json": jsonl.read,
+    ".json": _read_json,
     ".jsonl": jsonl.read,
     ".ndjson": jsonl.read,
+    ".parquet": parquet.read,
     ".po": po.read,
     ".tbx": tbx.read,
     ".tmx": tmx.read,
-    ".tsv": tsv.read,
+    ".tsv": _read_text,
+    ".xlf": xliff.read,
+    ".xliff": xliff.read,
     ".xlsm": xlsx.read,
     ".xlsx": xlsx.read,
-    ".xml": tmx.read,
+    ".xml": _read_xml,
 }
+ENDINGS = frozenset(_READERS)
+"""Those of the formats that hold both sides."""
 
 
 def read_pairs(part: Part, languages: Languages) -> Iterator[Pair]:
@@ -54,7 +96,11 @@ def _read_pairs(part: Part, languages: Languages, sides: Sides) -> Iterator[Pair
     file = only_file(files)
     if part.columns and part.columns[0] == part.columns[1]:
         raise UserError(f"{file.name}: `columns` has {part.columns[0]!r} twice. Give two columns.")
-    return _READERS.get(file.suffix, tsv.read)(file, part.encodings[0], sides)
+    if file.suffix in wmt.SGML_ENDINGS:
+        raise UserError(
+            f"{file.name} holds one language. Give two files, as `source` and `target`."
+        )
+    return _READERS.get(file.suffix, _read_text)(file, part.encodings[0], sides)
 
 
 def read_labelled(part: Part, languages: Languages) -> Iterator[Pair]:
@@ -101,6 +147,10 @@ def _read_aligned(part: Part, members: list[File] | None = None) -> Iterator[Pai
             f"{files[0].name} and {files[1].name} are aligned by line, and are not a table. "
             "Remove `columns` and `header`."
         )
+    if all(file.suffix in wmt.SGML_ENDINGS for file in files):
+        sources, references = map(wmt.read_sgml, files, part.encodings)
+        first = {key: text for own in reversed(references) for key, text in own.items()}
+        return map(Pair, *wmt.align(part.location, sources[0], [first]))
     return starmap(Pair, zip_lines(files, part.encodings))
 
 
@@ -111,11 +161,15 @@ def _aligned_members(files: list[File], source_language: str, target_language: s
     orders = [
         [source, target]
         for source, target in permutations(files)
-        if (labels := _difference(source.name, target.name))
-        and names_language(labels[0], source_language)
-        and names_language(labels[1], target_language)
+        if are_aligned(source.name, target.name, (source_language, target_language))
     ]
     return orders[0] if len(orders) == 1 else []
+
+
+def are_aligned(source: str, target: str, languages: Languages) -> bool:
+    """Whether two names differ only by these languages."""
+    labels = _difference(source, target)
+    return bool(labels) and all(map(names_language, labels or (), languages))
 
 
 def _difference(first: str, second: str) -> tuple[str, str] | None:

@@ -2,79 +2,48 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
-from seq2rnn.errors import UserError
-from seq2rnn.formats.sides import Sides
+from seq2rnn.formats import plurals
+from seq2rnn.formats.po_syntax import CREDITS, DECLARATION, Entry, entries, header_field
+from seq2rnn.formats.sides import OtherLanguagesError, Sides
+from seq2rnn.io.decoding import decode
 from seq2rnn.io.files import File
-from seq2rnn.io.lines import lines_of
-from seq2rnn.messages.quoting import excerpt
+from seq2rnn.io.source import LINE_END, Source, Text
 from seq2rnn.text.languages import names_language
+from seq2rnn.text.patterns import CODE
 from seq2rnn.text.segment import NumberedPair, Pair
 
-MAX_CHARACTERS = 50_000_000
+MAX_MEGABYTES = 150
 
-_DECLARATION = rb"Content-Type:[^\n]*charset=(?!CHARSET)([\w.-]+)"
 _COLUMNS = ("msgid", "msgstr")
-_STATEMENT = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(\[\d\])?)?\s*"([^"\\]|\\.)*+"')
+_CODE = re.compile(CODE, re.ASCII)
 
 
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
-    catalogue = _parse(file, encoding)
-    source, target = _columns(file.name, catalogue.metadata.get("Language", ""), sides)
-    for entry in catalogue:
-        if entry.msgid and not entry.fuzzy and not entry.obsolete:
-            for row in _forms(entry):
-                if all(row):
-                    yield NumberedPair.at(entry.linenum - 1, row[source], row[target])
+    catalogue = Text(Source.read(file, encoding, MAX_MEGABYTES), DECLARATION)
+    found = list(entries(catalogue))
+    header = next((x.translations[0] for x in found if not x.strings["msgid"]), "")
+    source, target = _columns(file.name, header_field(header, "Language"), sides)
+    forms, line, offset = plurals.parse(header_field(header, "Plural-Forms")), 1, 0
+    for entry in found:
+        line += len(LINE_END.findall(catalogue.text, offset, entry.start))
+        offset = entry.start
+        if entry.strings["msgid"] not in ("", *CREDITS) and "fuzzy" not in entry.all_flags:
+            for row in filter(all, _rows(entry, forms)):
+                yield NumberedPair.at(line, row[source], row[target])
 
 
-def _parse(file: File, encoding: str | None) -> Any:
-    import polib
-
-    # The added first line stops polib from treating the text as a path. So polib's line numbers
-    # are one too high.
-    text = "\n".join(["# " + "-" * 8, *_statements(file, encoding)])
-    try:
-        return polib.pofile(text, encoding="utf-8")
-    except OSError as error:
-        match = re.search(r"line (\d+)", str(error))
-        raise UserError(
-            f"{file.name}, line {int(match[1]) - 1 if match else 1}: the entry is out of order. "
-            "In gettext PO, each msgid is followed by its msgstr."
-        ) from None
-
-
-def _statements(file: File, encoding: str | None) -> Iterator[str]:
-    """Checks and cleans the lines, because polib misses an unclosed quote and splits at U+2028."""
-    size = 0
-    for number, raw in enumerate(lines_of(file, encoding, _DECLARATION), 1):
-        if (size := size + len(raw) + 1) > MAX_CHARACTERS:
-            raise UserError(
-                f"{file.name} is over the limit of {MAX_CHARACTERS:,} characters for a PO file. "
-                "Split it, and list the parts."
-            )
-        line = " ".join(raw.splitlines()).strip()
-        if line.startswith("#"):
-            yield _comment(line)
-        elif not line or _STATEMENT.fullmatch(line):
-            yield line
-        else:
-            raise UserError(
-                f"{file.name}, line {number}: {excerpt(line)} is not gettext PO. "
-                "Look for a missing quote, or for one that needs a backslash."
-            )
-
-
-def _comment(line: str) -> str:
-    """Keeps only flags and obsolete entries, with the space that polib needs after the mark."""
-    mark, rest = line[:2], line[2:]
-    return f"{mark} {rest}" if mark in ("#,", "#~") and rest and rest[0] != "|" else ""
+def language_of(file: File, encoding: str | None) -> str:
+    """The header's `Language`, or else what the path says, as in `de.po` or `de/LC_MESSAGES`."""
+    start = next(decode(file, encoding, DECLARATION.encode()))
+    stated = re.search(r'"Language: *([^\s"\\]+)', start)
+    in_path = re.search(r"([^/\\]+)(?:[/\\]LC_MESSAGES[/\\].*|\.po)$", file.name)
+    return stated[1] if stated and stated[1] != "LANGUAGE" else in_path[1] if in_path else ""
 
 
 def _columns(name: str, language: str, sides: Sides) -> tuple[int, int]:
     """Chooses the direction by the header's `Language`, which is the language of `msgstr`."""
-    code = language.partition("@")[0]
+    code = re.split("[.@]", language)[0]
     if sides.columns:
         match sides.match(_COLUMNS):
             case [source], [target]:
@@ -83,14 +52,21 @@ def _columns(name: str, language: str, sides: Sides) -> tuple[int, int]:
         return 0, 1
     elif names_language(code, sides.languages[0]):
         return 1, 0
-    raise sides.ambiguity_error(
-        name, f"Its language is {language!r}, and its columns are", _COLUMNS
-    )
+    problem = f"Its language is {language!r}, and its columns are"
+    raise sides.ambiguity_error(name, problem, _COLUMNS, OtherLanguagesError)
 
 
-def _forms(entry: Any) -> Iterator[tuple[str, str]]:
-    """The first translation goes with the singular, and every further one with the plural."""
-    if not entry.msgid_plural:
-        yield entry.msgid, entry.msgstr
-    for index, translation in sorted(entry.msgstr_plural.items()):
-        yield entry.msgid_plural if index else entry.msgid, translation
+def _rows(entry: Entry, forms: plurals.PluralForms | None) -> Iterator[tuple[str, str]]:
+    """A form that only a few other numbers take, such as a dual, translates neither msgid."""
+    one, many = entry.strings["msgid"], entry.strings.get("msgid_plural")
+    if many is None:
+        yield one, entry.translations[0]
+        return
+    count = len(entry.translations)
+    forms = forms or plurals.PluralForms(count, 0, count == 1, range(count > 1, count))
+    texts = [entry.strings.get(f"msgstr[{number}]", "") for number in range(forms.number)]
+    singular = texts[forms.singular]
+    has_same_codes = len(_CODE.findall(one)) == len(_CODE.findall(singular))
+    if forms.number > 1 and (has_same_codes or not forms.singular_is_shared):
+        yield one, singular
+    yield from ((many, texts[number]) for number in forms.plurals)

@@ -28,6 +28,10 @@ Matches = tuple[list[int], list[int]]
 """The positions of the labels that could be the source, and of those that could be the target."""
 
 
+class OtherLanguagesError(UserError):
+    """A file names its languages, and they are not the ones that were asked for."""
+
+
 @dataclass(frozen=True)
 class Sides:
     """What the user asked for: two languages, and perhaps their columns by label or number."""
@@ -74,7 +78,9 @@ class Sides:
         is_language = any(_refers_to(label, language) for language in self.languages or ())
         return is_language or (is_generic and not self.is_resource)
 
-    def ambiguity_error(self, where: str, found: str, labels: Sequence[str]) -> UserError:
+    def ambiguity_error(
+        self, where: str, found: str, labels: Sequence[str], kind: type[UserError] = UserError
+    ) -> UserError:
         """The error for labels that do not show which is the source and which is the target."""
         source, target = self.columns or self.languages or ("text", "label")
         how = "by name or by number from 1"
@@ -83,10 +89,15 @@ class Sides:
             fix = "Name the columns after the two languages"
         elif not self.languages:
             fix = f"Set `columns: [TEXT, LABEL]` {how}"
-        return UserError(
+        return kind(
             f"{where}: cannot tell where {source!r} and {target!r} are. {found}: "
             f"{listing(labels)}. {fix}."
         )
+
+
+def is_exact(label: str, language: str) -> bool:
+    """Whether the label, or the last key of its path, is this very tag."""
+    return _normalise(label.rpartition(".")[2]) == _normalise(language)
 
 
 def _by_column(labels: Sequence[str], column: int | str) -> list[int]:
@@ -98,7 +109,9 @@ def _by_column(labels: Sequence[str], column: int | str) -> list[int]:
 def _by_language(labels: Sequence[str], languages: tuple[str, str]) -> Matches:
     """Prefers the exact code that was asked for, so `en-GB` chooses `en-GB` over `en-US`."""
     exact = [
-        [] if _normalise(language) in SERIAL_LABELS else _by_column(labels, language)
+        [n for n, label in enumerate(labels) if is_exact(label, language)]
+        if _normalise(language) not in SERIAL_LABELS
+        else []
         for language in languages
     ]
     taken = {*exact[0], *exact[1]}

@@ -1,8 +1,10 @@
 """Pairs from rows of cells, for TSV, CSV and workbooks alike."""
 
+import csv
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from seq2rnn.errors import UserError
 from seq2rnn.formats.header import Layout, Row, find_layout, named_layout
@@ -12,6 +14,9 @@ from seq2rnn.messages.quoting import listing
 from seq2rnn.text.segment import NumberedPair, Pair
 
 SAMPLE_ROWS = 200
+_MIN_ROWS = 5
+_PLAIN = ("\t", "|||")
+"""The separators of corpora, which seldom have a header and seldom occur in a sentence."""
 
 
 @dataclass
@@ -32,16 +37,22 @@ class Table:
     def pairs(self, sides: Sides) -> Iterator[Pair]:
         if not self.sample:
             return
-        layout = find_layout(self.name, self.sample, sides, header_is_usual=self.separator != "\t")
+        layout = find_layout(
+            self.name, self.sample, sides, header_is_usual=self.separator not in _PLAIN
+        )
         header, source, target = layout
         labels = Pair(header.cell(source), header.cell(target)) if header else Pair("", "")
-        width = self._width(layout)
+        width, is_warned = self._width(layout), False
         for row in chain(self.sample, self.rows):
             pair = NumberedPair.at(row.number, row.cell(source), row.cell(target))
             if header and self._is_heading(row.number, pair, header.number, labels):
                 continue
             if self.separator and "".join(row.cells[width:]).strip():
-                raise self._too_wide_error(row, width)
+                if not sides.columns or self._is_cut(row, max(source, target)):
+                    raise self._too_wide_error(row, width)
+                if not is_warned:
+                    log.warn(f"{self.name}, line {row.number}: a cell beyond the table is ignored.")
+                    is_warned = True
             yield pair
 
     def _is_heading(self, number: int, pair: Pair, header_number: int, labels: Pair) -> bool:
@@ -58,17 +69,40 @@ class Table:
 
     def _width(self, layout: Layout) -> int:
         """How many cells a row may have. More cells mean that a separator has split a sentence."""
-        if layout.header:
-            return len(layout.header.cells)
         widths = sorted(len(row.cells) for row in self.sample if len(row.cells) > 1)
+        if layout.header:  # A column may lack a name, if every row has a cell for it.
+            below = [row for row in self.sample if row.number > layout.header.number]
+            unnamed = min(len(row.cells) for row in below) if len(below) >= _MIN_ROWS else 0
+            return max(len(layout.header.cells), unnamed)
         # Sentences often hold commas but rarely tabs. So in TSV, an extra cell that many rows have
         # is a real column.
-        usual = widths[len(widths) * 4 // 5] if self.separator == "\t" else widths[0]
+        usual = widths[len(widths) * 4 // 5] if self.separator in _PLAIN else widths[0]
         return max(usual, layout.source + 1, layout.target + 1)
+
+    def _is_cut(self, row: Row, last: int) -> bool:
+        """Whether a separator in or right after the wanted columns looks like punctuation.
+
+        It does if it has a space after it and those of other rows do not, or is inside a number.
+        """
+
+        def is_punctuation(row: Row) -> bool:
+            cells = (
+                next(csv.reader([row.line.replace("\r", " ")], delimiter=str(self.separator)))
+                if row.line
+                else row.cells
+            )
+            return any(
+                after.startswith(" ") or re.fullmatch(r"\d\d\d\d", before[-1:] + after[:3])
+                for before, after in pairwise(cells[: last + 2])
+            )
+
+        others = [other for other in self.sample if other is not row]
+        return is_punctuation(row) and sum(map(is_punctuation, others)) <= len(others) / 2
 
     def _too_wide_error(self, row: Row, width: int) -> UserError:
         return UserError(
             f"{self.name}, line {row.number}: {len(row.cells)} cells in a table of {width} "
             f"columns: {listing(row.cells)}. If a sentence holds the separator {self.separator!r}, "
-            "remove it or put the cell in quotes. Otherwise give every row the same columns."
+            "remove it or put the cell in quotes. Otherwise give every row the same columns, "
+            "or set `columns`."
         )

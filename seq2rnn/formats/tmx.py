@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
+from seq2rnn.formats.codes import separate_words, stand_alone
 from seq2rnn.formats.keyed import keyed_pairs
 from seq2rnn.formats.sides import Sides
-from seq2rnn.formats.xml import XmlFormat, language_of, read_entries, text_of
+from seq2rnn.formats.xml import XmlFormat, language_of, read_entries, tag_of, text_of
 from seq2rnn.io.files import File
 from seq2rnn.text.segment import Pair
 
 _TMX = XmlFormat("TMX", roots=("tmx",), entries=("tu",))
-# These hold the original document's markup, such as `<b>`. Others, like <hi>, hold text.
-_CODES = {"bpt", "ept", "it", "ph", "ut"}
+_PAIRED_CODES = {"bpt", "ept", "it"}
+"""They hold the original document's markup, such as `<b>`. Others, like <hi>, hold text."""
 
 
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
@@ -23,5 +24,12 @@ def _segments(name: str, unit: Any) -> dict[str, object]:
     """The unit's text by language tag. Of two variants with one tag, the first counts."""
     segments: dict[str, object] = {}
     for segment in unit.iterfind("{*}tuv/{*}seg"):
-        segments.setdefault(language_of(segment.getparent()), text_of(name, segment, _CODES))
+        text = separate_words(text_of(name, segment, _spell))
+        segments.setdefault(language_of(segment.getparent()), text)
     return segments
+
+
+def _spell(element: Any) -> str | None:
+    if tag_of(element) in ("ph", "ut"):
+        return stand_alone(element.text or "", element.get("type", ""))
+    return "" if tag_of(element) in _PAIRED_CODES else None

@@ -12,19 +12,11 @@ from itertools import chain, islice
 
 from seq2rnn.formats.csv import quoted_rows
 from seq2rnn.formats.header import Row
-from seq2rnn.formats.sides import Sides
 from seq2rnn.formats.table import SAMPLE_ROWS, Table
-from seq2rnn.io.files import File
-from seq2rnn.io.lines import lines_of
-from seq2rnn.text.segment import Pair
 
 LINES_AHEAD = 1000
 
 _CELL = re.compile(r'"((?:[^"]|"")*+)"(?![^\t\n])|([^\t\n]+)')
-
-
-def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
-    return table(file.name, lines_of(file, encoding)).pairs(sides)
 
 
 def table(name: str, lines: Iterator[str]) -> Table:

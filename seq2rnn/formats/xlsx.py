@@ -31,6 +31,11 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
     with _explaining_errors(file.name):
         _check_parts(file.name, content)
         sheets = _sheets(content, results=False)
+    if not sheets:
+        raise UserError(
+            f"{file.name} has no sheet that can be read. If it is a Strict Open XML workbook, save "
+            "it as an ordinary .xlsx."
+        )
     tables = {
         title: Table(f"{file.name}, sheet {title!r}", _rows(file.name, content, sheet))
         for title, sheet in sheets.items()
@@ -100,17 +105,19 @@ def _rows(name: str, content: bytes, sheet: Any) -> Iterator[Row]:
                 raise UserError(f"{name} is over the limit of {MAX_ROWS:,} rows. Save it as CSV.")
             texts = [_text(cell) for cell in cells]
             if any(cell.data_type == "f" for cell in cells):
-                values = next(values for reached, values in results if reached == number)
+                saved = next(saved for reached, saved in results if reached == number)
                 texts = [
-                    value if cell.data_type == "f" and isinstance(value, str) else text
-                    for cell, value, text in zip(cells, values, texts, strict=True)
+                    _text(result)
+                    if cell.data_type == "f" and isinstance(result.value, str)
+                    else text
+                    for cell, result, text in zip(cells, saved, texts, strict=True)
                 ]
             yield Row(number, texts)
 
 
 def _results(content: bytes, title: str) -> Iterator[tuple[int, tuple]]:
     """A second pass over the sheet, which starts only when a formula's result is needed."""
-    yield from enumerate(_sheets(content, results=True)[title].values, 1)
+    yield from enumerate(_sheets(content, results=True)[title].rows, 1)
 
 
 def _text(cell: Any) -> str:
@@ -119,8 +126,8 @@ def _text(cell: Any) -> str:
     match cell.value:
         case None:
             return ""
-        case str(text):
-            return unescape(text)
+        case str(text):  # An error, such as #N/A from a failed look-up, is blank.
+            return "" if cell.data_type == "e" else unescape(text)
         case bool(truth):
             return str(truth).upper()
         case int(number) if set(cell.number_format) == {"0"}:

@@ -1,6 +1,7 @@
 """Streams the entries of an XML file. Nothing that the file points to is opened."""
 
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from seq2rnn.errors import UserError
@@ -39,13 +40,23 @@ def language_of(element: Any) -> str:
     return element.get(_XML_LANG) or element.get("lang", "")
 
 
-def text_of(name: str, element: Any, skipped: Collection[str] = ()) -> str:
-    """All the text in an element of the file `name`, except that in `skipped` elements."""
+def root_of(file: File, encoding: str | None) -> str:
+    """The name of the outermost element, or the empty string if the file's start shows none."""
+    start = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", next(decode(file, encoding, _DECLARATION)))
+    return match[1] if (match := re.search(r"<(?:[\w.-]+:)?+([\w.-]+)", start)) else ""
+
+
+def text_of(name: str, element: Any, spell: Callable[[Any], str | None] = lambda _: None) -> str:
+    """All the text in an element of the file `name`.
+
+    Args:
+        spell: gives the text that stands for an inline code, and None for any other element.
+    """
     if not isinstance(element.tag, str):
         raise entity_error(f"{name}, line {element.sourceline}", element.name)
-    if _tag(element) in skipped:
-        return ""
-    inner = "".join(text_of(name, child, skipped) + (child.tail or "") for child in element)
+    if (code := spell(element)) is not None:
+        return code
+    inner = "".join(text_of(name, child, spell) + (child.tail or "") for child in element)
     return (element.text or "") + inner
 
 
@@ -67,7 +78,7 @@ def _parse(file: File, encoding: str | None, format_: XmlFormat) -> Iterator[Any
                 f"{MAX_ENTRY_BYTES // 10**6} MB. Check that it is {format_.name}."
             )
         yield from entries
-    if (root := _tag(parser.close())) not in format_.roots:
+    if (root := tag_of(parser.close())) not in format_.roots:
         raise UserError(
             f"{file.name} is not {format_.name}: its root is <{root}>. Export it as {format_.name}."
         )
@@ -95,5 +106,5 @@ def _damaged(name: str, line: int, reason: str) -> UserError:
     )
 
 
-def _tag(element: Any) -> str:
+def tag_of(element: Any) -> str:
     return element.tag.rpartition("}")[2]

@@ -30,14 +30,19 @@ class Cluster:
     def from_environment(cls) -> Self:
         text = os.environ.get("TF_CONFIG", "").strip()
         try:
-            if not (config := json.loads(text or "{}")):
+            config = json.loads(text or "{}") or {}
+            if "cluster" not in config and "task" not in config:
                 return cls()
-            jobs, task = config["cluster"], config["task"]
-            members = [(job, n) for job in _JOBS for n, _ in enumerate(jobs.get(job, []))]
-            addresses = {address for job in jobs.values() for address in job}
+            task, members = config["task"], {}
+            for job, given in config["cluster"].items():
+                numbered = given.items() if isinstance(given, dict) else enumerate(given)
+                if job != "evaluator":  # It takes no part in training.
+                    members |= {(_JOBS.index(job), int(n)): address for n, address in numbered}
+            addresses = set(members.values())
             if len(addresses) != len(members) or not all(":" in x for x in addresses):
                 raise ValueError
-            return cls(members.index((task["type"], task["index"])), len(members))
+            rank = sorted(members).index((_JOBS.index(task["type"]), int(task["index"])))
+            return cls(rank, len(members))
         except (AttributeError, KeyError, TypeError, ValueError):
             raise UserError(
                 f"TF_CONFIG is {text}, but must give each `chief` or `worker` an address of its "
@@ -56,6 +61,8 @@ class Cluster:
                 "A worker can use one GPU, but sees several. Start a worker for each, and show it "
                 "only its own with CUDA_VISIBLE_DEVICES."
             )
+        if any(map(os.environ.get, ("grpc_proxy", "https_proxy", "http_proxy"))):
+            log.info("A proxy is set. If the workers do not meet, list their hosts in no_proxy.")
         log.info(f"This is worker {self.rank + 1} of {self.size}. Waiting for the others.")
         try:
             with quietly(), signals.unhandled():

@@ -1,5 +1,6 @@
 """What a translator gives back."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,7 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seq2rnn.text.cleaning import normalise
+from seq2rnn.config.options import SearchOptions
 from seq2rnn.metrics.bleu import Evaluation, Scorer
+from seq2rnn.metrics.mismatches import find_mismatches
 from seq2rnn.text import icu
 from seq2rnn.text.glossary import count_term
 from seq2rnn.text.pipeline import Paragraph
@@ -17,7 +21,10 @@ from seq2rnn.text.sentences import join_sentences
 DOUBTFUL = 0.4
 """A translation with less confidence than this seldom says what its source says."""
 LONGEST_ALIGNMENT = 4000
-"""In pieces, on either side. A longer paragraph gets no attention matrix."""
+"""In pieces, on either side. A longer paragraph gets no attention matrix.
+
+The matrices of an n-best list may together be as large as one of this size.
+"""
 
 
 class Translation(NamedTuple):
@@ -51,7 +58,7 @@ class Score(NamedTuple):
 
 
 def join(
-    paragraphs: Sequence[Paragraph], translations: Iterator[Translation], length_penalty: float
+    paragraphs: Sequence[Paragraph], translations: Iterator[Translation], options: SearchOptions
 ) -> Translation:
     """A line's translation. Those of its sentences are the next ones in `translations`."""
     if len(paragraphs) == 1 and len(paragraphs[0].sentences) == 1 and not paragraphs[0].layout:
@@ -65,7 +72,7 @@ def join(
             text = text.removesuffix(".")  # A model of whole sentences ends ICU's branches too.
         texts[number] += layout + text
         parts += own
-    pieces = [piece for part in parts for piece in part.pieces]
+    pieces, length_penalty = [x for part in parts for x in part.pieces], options.length_penalty
     log_probability = sum(part.score * len(part.pieces) ** length_penalty for part in parts)
     sizes = [len(part.text) + 1 for part in parts]
     confidence = np.average([x.confidence for x in parts], weights=sizes) if parts else 1
@@ -75,7 +82,7 @@ def join(
         score=log_probability / max(len(pieces), 1) ** length_penalty,
         pieces=pieces,
         source_pieces=[piece for part in parts for piece in part.source_pieces],
-        attention=_block_diagonal(blocks) if blocks else None,
+        attention=_block_diagonal(blocks, options.n_best) if blocks else None,
         warnings=list(dict.fromkeys(word for part in parts for word in part.warnings)),
         spans=[span for part in parts for span in part.spans if icu.STAND_IN not in span],
         terms=[term for part in parts for term in part.terms],
@@ -83,11 +90,20 @@ def join(
     )
 
 
+def composed(references: Sequence[Sequence[str]]) -> list[list[str]]:
+    """The references with their accents written as the model's own output has them."""
+    return [[normalise(line) for line in lines] for lines in references]
+
+
 def evaluate_results(
     scorer: Scorer, results: Sequence[Translation], references: Sequence[Sequence[str]]
 ) -> Evaluation:
     """The scores, and how many of the sources' spans and terms the translations have."""
-    scores = scorer.evaluate([result.text for result in results], references)
+    texts = [result.text for result in results]
+    scores = scorer.evaluate(texts, references := composed(references))
+    scores = replace(
+        scores, warnings=list(find_mismatches(texts, references[0], scorer.is_lenient))
+    )
     spans, terms = Counter[str](total=0, survived=0), Counter[str](total=0, survived=0)
     for result in results:
         kept = sum(min(result.text.count(x), n) for x, n in Counter(result.spans).items())
@@ -97,9 +113,9 @@ def evaluate_results(
     return replace(scores, spans=dict(spans), terms=dict(terms))
 
 
-def _block_diagonal(blocks: Sequence[np.ndarray]) -> np.ndarray | None:
+def _block_diagonal(blocks: Sequence[np.ndarray], n_best: int) -> np.ndarray | None:
     shape = np.sum([block.shape for block in blocks], 0)
-    if max(shape) > LONGEST_ALIGNMENT:
+    if n_best * max(shape) ** 2 > LONGEST_ALIGNMENT**2:
         return None
     whole = np.zeros(shape, np.float32)
     row = column = 0

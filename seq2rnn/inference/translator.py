@@ -136,7 +136,7 @@ class Translator(Predictor[TranslationBackend]):
         ranks = []
         for rank in range(search.n_best):
             own = iter(translations[rank :: search.n_best])
-            ranks.append([join(line, own, search.length_penalty) for line in lines])
+            ranks.append([join(line, own, search) for line in lines])
         return list(map(list, zip(*ranks, strict=True)))
 
     def score(

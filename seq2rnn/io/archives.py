@@ -12,7 +12,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.io.compression import check_expansion
 from seq2rnn.messages.quoting import listing
 
-_NOT_CORPUS = re.compile(
+NOT_CORPUS = re.compile(
     r"""
       (^|/) (__MACOSX/ | \.[^./] | ~\$ | thumbs\.db$ | desktop\.ini$)
     | (^|/) _? (read[-_ ]?me | licen[cs]e | about | copying | notice | citation | changelog)
@@ -37,7 +37,7 @@ def find_members(name: str, path: Path, wanted: str | None) -> list[str]:
     """The member that was asked for, or else all that could hold the text. It is never empty."""
     members = _members(path)
     if wanted is None:
-        found = [member for member in members if not _NOT_CORPUS.search(member)]
+        found = [member for member in members if not NOT_CORPUS.search(member)]
     else:
         found = [wanted] if wanted in members else []
     if not found:
@@ -50,7 +50,7 @@ def find_members(name: str, path: Path, wanted: str | None) -> list[str]:
 
 @contextmanager
 def open_member(name: str, path: Path, member: str) -> Iterator[io.BufferedReader]:
-    with zipfile.ZipFile(path) as archive:
+    with _open(path) as archive:
         check_members(name, [archive.getinfo(member)], path.stat().st_size)
         with archive.open(member) as stream:
             yield cast(io.BufferedReader, stream)
@@ -70,5 +70,13 @@ def check_members(name: str, members: list[zipfile.ZipInfo], archive_bytes: int)
 
 
 def _members(path: Path) -> list[str]:
-    with zipfile.ZipFile(path) as archive:
+    with _open(path) as archive:
         return [member for member in archive.namelist() if not member.endswith("/")]
+
+
+def _open(path: Path) -> zipfile.ZipFile:
+    """Most programs write names in UTF-8 without saying so, but the standard's default is cp437."""
+    try:
+        return zipfile.ZipFile(path, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(path)

@@ -1,14 +1,19 @@
 """Atomic writes, which happen whole or not at all, and a lock for a folder."""
 
+import errno
 import os
+import time
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from seq2rnn.errors import UserError
+from seq2rnn.messages import log
 
 _DRAFT = ".draft-"
+_PAUSES = (0.1, 0.4, 1.5, 3) if os.name == "nt" else ()
+_NO_LOCKS = (errno.ENOLCK, errno.ENOTSUP, errno.ENOSYS)
 
 
 @contextmanager
@@ -30,11 +35,21 @@ def replacing(path: Path) -> Iterator[Path]:
         else:
             if path.is_file():
                 shutil.copymode(path, draft)
-            draft.replace(path)
+            _replace(draft, path)
     except OSError as error:
         raise cannot_write(path, error) from error
     finally:
         _remove(draft)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while another program, such as a virus scanner, has the file open."""
+    for seconds in _PAUSES:
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(seconds)
+    draft.replace(path)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -54,11 +69,15 @@ def locked(folder: Path, *, wait: bool = True) -> Iterator[bool]:
     with ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            held = stack.enter_context(FileLock(folder / ".lock", blocking=wait)).is_locked
+            lock = FileLock(folder / ".lock", blocking=wait, fallback_to_soft=False)
+            held = stack.enter_context(lock).is_locked
         except Timeout:
             held = False
         except OSError as error:
-            raise cannot_write(folder, error) from error
+            if error.errno not in _NO_LOCKS:
+                raise cannot_write(folder, error) from error
+            log.warn(f"The file system of {folder} has no locks. Run only one `fit` there at a time.")
+            held = True
         yield held
 
 

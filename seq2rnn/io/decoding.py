@@ -19,6 +19,13 @@ _BYTE_ORDER_MARKS = {  # UTF-32's mark comes before UTF-16's, which it starts wi
 }
 # As in web browsers, Latin-1 has cp1252's quotes and dashes in place of its control codes.
 _CP1252_CHARACTERS = {n: bytes([n]).decode("cp1252", "ignore") or chr(n) for n in range(0x80, 0xA0)}
+# What Windows programs mean by these names. Python does not know them, or gives them fewer letters.
+_WINDOWS_NAMES = {
+    "windows-874": "cp874",
+    "windows-31j": "cp932",
+    "shift_jis": "cp932",
+    "gb2312": "gbk",
+}
 _HOW_TO_SET = "the `encoding` setting in a config, or with --encoding on the command line"
 
 
@@ -45,7 +52,8 @@ def _declared(head: bytes, declaration: bytes | None) -> str | None:
     A declaration of UTF-16 or UTF-32 is ignored. It must be wrong, since it was readable as ASCII.
     """
     match = re.search(declaration, head) if declaration else None
-    return match[1].decode() if match and not match[1].lower().startswith(b"utf") else None
+    name = match[1].decode() if match else "utf"
+    return None if name.lower().startswith("utf") else _WINDOWS_NAMES.get(name.lower(), name)
 
 
 def _decode(name: str, chunks: Iterator[bytes], encoding: str, line: int = 1) -> Iterator[str]:
@@ -95,7 +103,7 @@ def _look_up(name: str, encoding: str) -> codecs.CodecInfo:
     except (LookupError, ValueError):
         raise UserError(
             f"{name}: {encoding!r} is not a known encoding. Choose one such as utf-8, cp1252, "
-            f"latin-1 or gbk with {_HOW_TO_SET}."
+            f"latin-1, gbk, cp932 or cp874 with {_HOW_TO_SET}."
         ) from None
     return codecs.lookup(encoding)
 

@@ -2,17 +2,26 @@
 
 import hashlib
 import logging
-from dataclasses import dataclass
+import atexit
+import re
+import shutil
+import tempfile
+from http import HTTPStatus
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from seq2rnn.errors import UserError
-from seq2rnn.messages import progress
+from seq2rnn.messages import log, progress
 
 MAX_BYTES = 8 * 10**9
 CHUNK_BYTES = 2**16
+TIMEOUT_SECONDS = 30
 # Some servers refuse a request that doesn't say who is asking.
 HEADERS = {"User-Agent": "seq2rnn", "Accept": "*/*"}
+
+_WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html\b)", re.IGNORECASE)
+_unverified: dict[str, Path] = {}
+"""The downloads that serve only this process."""
 
 
 def cache_folder() -> Path:
@@ -26,19 +35,26 @@ def fetch(url: str, sha256: str | None = None, destination: Path | None = None) 
     """Downloads a file unless a valid copy exists. The file gets its name once it is complete."""
     import pooch
 
+    if url in _unverified:
+        return _unverified[url]
     pooch.get_logger().setLevel(logging.WARNING)
     try:
-        path = destination or _cache_path(url)
-        with progress.shown(f"Downloading {path.name}") as advance:
-            downloader = pooch.HTTPDownloader(
-                progressbar=_Meter(url, advance), chunk_size=CHUNK_BYTES, headers=HEADERS
-            )
-            pooch.retrieve(url, sha256, fname=path.name, path=path.parent, downloader=downloader)
+        path, downloader = destination or _cache_path(url), _Downloader()
+        pooch.retrieve(url, sha256, fname=path.name, path=path.parent, downloader=downloader)
+        if not (sha256 or downloader.is_whole):
+            log.warn(f"The server gave no length for {url}, so it may be cut off, and is not kept.")
+            atexit.register(shutil.rmtree, folder := tempfile.mkdtemp(), ignore_errors=True)
+            path = _unverified[url] = Path(shutil.move(path, folder))
     except UserError:
         raise
     except (OSError, ValueError) as error:
         raise UserError(f"Could not download {url}: {_reason(error)}.") from error
     return path
+
+
+def forget(url: str) -> None:
+    """Removes a download that has turned out to be damaged, so that the next run asks again."""
+    shutil.rmtree(_cache_path(url).parent, ignore_errors=True)
 
 
 def _cache_path(url: str) -> Path:
@@ -55,12 +71,18 @@ def _reason(error: Exception) -> str:
     match error:
         case exceptions.HTTPError(response=response) if response is not None:
             return f"the server answered {response.status_code} {response.reason}"
+        case exceptions.ProxyError() | exceptions.InvalidProxyURL():
+            return "the proxy did not answer. Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY"
+        case exceptions.InvalidSchema() if "SOCKS" in str(error):
+            return "a SOCKS proxy is set in the environment. Unset it, or run: pip install pysocks"
+        case exceptions.TooManyRedirects():
+            return "the server redirects without end"
         case exceptions.InvalidSchema():
             return "only http and https addresses work. Download the file and give its path"
         case exceptions.SSLError():
             return "no secure connection could be made"
         case exceptions.ConnectionError() | exceptions.Timeout():
-            return "the server did not answer. Check the address and the network"
+            return "the server did not answer, or stopped. Check the address and the network"
         case exceptions.ChunkedEncodingError():
             return "the connection broke before the end of the file. Try again"
         case ValueError() if "SHA256" in str(error):
@@ -68,24 +90,35 @@ def _reason(error: Exception) -> str:
     return str(error).rstrip(".")
 
 
-@dataclass
-class _Meter:
-    """The progress bar that pooch updates. It counts the bytes, so it also enforces the limit."""
+class _Downloader:
+    """pooch's own would keep any reply that is no error, and miscounts one that comes in chunks."""
 
-    url: str
-    advance: progress.Advance
-    total: int = 0
-    received: int = 0
+    is_whole = True
+    """Whether the reply had a way to show that it was cut off."""
 
-    def update(self, count: int) -> None:
-        self.received += count
-        if max(self.total, self.received) > MAX_BYTES:
-            raise UserError(f"{self.url} is over the limit of {MAX_BYTES / 1e9:g} GB a download.")
-        done = min(self.received / self.total, 1) if self.total else None
-        self.advance(done, f"{self.received / 1e6:.1f} MB")
+    def __call__(self, url: str, destination: str, _: object) -> None:
+        import requests
 
-    def reset(self) -> None:
-        self.received = 0
+        name, received = PurePosixPath(urlsplit(url).path).name, 0
+        with (
+            requests.get(url, headers=HEADERS, stream=True, timeout=TIMEOUT_SECONDS) as response,
+            Path(destination).open("wb") as file,
+            progress.shown(f"Downloading {name}") as advance,
+        ):
+            if response.status_code != HTTPStatus.OK:
+                raise requests.HTTPError(response=response)
+            total = int(response.headers.get("Content-Length", 0))
+            self.is_whole = bool(total) or "Transfer-Encoding" in response.headers
+            for chunk in response.iter_content(CHUNK_BYTES):
+                if not received and _WEB_PAGE.match(chunk) and not _is_page(name):
+                    raise ValueError("the server sent a web page, such as a sign-in or error page")
+                received += file.write(chunk)
+                if max(total, received) > MAX_BYTES:
+                    raise UserError(f"{url} is over the limit of {MAX_BYTES / 1e9:g} GB a download.")
+                advance(min(received / total, 1) if total else None, f"{received / 1e6:.1f} MB")
+        if not received:
+            raise ValueError("the server sent nothing")
 
-    def close(self) -> None:
-        """Does nothing. `progress.shown` opened the bar, and closes it."""
+
+def _is_page(name: str) -> bool:
+    return name.lower().endswith((".html", ".htm", ".xhtml"))

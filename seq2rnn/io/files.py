@@ -18,7 +18,7 @@ from typing import cast
 from seq2rnn.errors import UserError
 from seq2rnn.io import archives
 from seq2rnn.io.compression import CHUNK_BYTES, read_chunks
-from seq2rnn.io.downloads import fetch
+from seq2rnn.io.downloads import fetch, forget
 from seq2rnn.io.locations import is_url
 from seq2rnn.messages.quoting import listing
 
@@ -131,6 +131,8 @@ def _explaining_errors(name: str) -> Iterator[None]:
     except (OSError, *_DAMAGE_ERRORS) as error:
         if isinstance(error, OSError) and error.errno:
             raise UserError(f"{name} cannot be read: {error.strerror}.") from None
+        if is_url(name):
+            forget(split_member(name)[0])
         raise UserError(
             f"{name} is a cut-off or damaged archive ({error}). Download or copy it again."
         ) from None

@@ -39,6 +39,8 @@ class Recurrence(keras.layers.Layer):
             )
         if bptt_window is not None and bptt_window < 1:
             raise ValueError(f"A window needs at least 1 step, but got bptt_window={bptt_window}.")
+        if kwargs.get("dtype") and not cell.built:  # Keras does not pass it on.
+            cell.dtype_policy = self.dtype_policy
         self.cell = cell
         self.reverse = reverse
         self.learned_state = learned_state

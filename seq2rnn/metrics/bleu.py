@@ -136,7 +136,7 @@ class Scorer:
 
         code = base_language(language)
         tokenizer = _TOKENIZERS.get(code, "none" if moses else "13a")
-        self._language, self._moses = code, moses
+        self.language, self.is_lenient = code, moses
         try:
             bleu = BLEU(tokenize=tokenizer, force=True)  # `force` only silences a warning.
         except RuntimeError as error:
@@ -180,16 +180,23 @@ class Scorer:
 
     def _prepare(
         self, hypotheses: Lines, references: Sequence[Lines]
-    ) -> tuple[Lines, Sequence[Lines]]:
+    ) -> tuple[Lines, Sequence[Sequence[Any]]]:
+        """sacreBLEU skips a reference that is None, but takes a blank one for a very short one."""
         _check_aligned(hypotheses, references)
-        if self._moses:
-            texts = [moses_tokenize(lines, self._language) for lines in (hypotheses, *references)]
-            return texts[0], texts[1:]
-        return hypotheses, references
+        if self.is_lenient:
+            hypotheses, *references = (
+                moses_tokenize(x, self.language) for x in (hypotheses, *references)
+            )
+        filled = [lines for lines in references if any(map(str.strip, lines))] or references[:1]
+        rows = (
+            [line if line.strip() else None for line in row] if "".join(row).strip() else row
+            for row in zip(*filled, strict=True)
+        )
+        return hypotheses, list(zip(*rows, strict=True))
 
     def _summarise(self, measured: dict[str, _Bootstrap], sentences: int) -> Evaluation:
         signature = str(self._metrics["bleu"].get_signature())
-        if self._moses:
+        if self.is_lenient:
             signature = signature.replace("case:mixed", "case:lc") + "|moses:lc.norm.tok"
         return Evaluation(
             bleu=measured["bleu"].score,

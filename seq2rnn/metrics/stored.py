@@ -3,6 +3,9 @@
 import json
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
+from seq2rnn.errors import UserError
 from seq2rnn.metrics.accuracy import Accuracy
 from seq2rnn.metrics.bleu import Evaluation
 from seq2rnn.metrics.likelihood import Likelihood
@@ -11,6 +14,9 @@ Scores = Evaluation | Accuracy | Likelihood
 
 
 def read_scores(path: Path) -> Scores:
-    values = json.loads(path.read_bytes())
-    kind = Evaluation if "bleu" in values else Accuracy if "accuracy" in values else Likelihood
-    return kind(**values)
+    try:
+        values = json.loads(path.read_bytes())
+        kind = Evaluation if "bleu" in values else Accuracy if "accuracy" in values else Likelihood
+        return TypeAdapter(kind).validate_python(values)
+    except (TypeError, ValueError):
+        raise UserError(f"{path} is damaged. Delete it, and run `fit` to score anew.") from None

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
-from matplotlib import rc_context
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -77,7 +77,7 @@ def _speeds(records: Sequence[dict[str, Any]]) -> Iterator[tuple[float, float]]:
             yield new["step"], (new["target_tokens"] - old["target_tokens"]) / seconds
 
 
-@rc_context(_STYLE)
+@style.context(["default", _STYLE])
 def lines(
     x: str, y: str, series: dict[str, Points], from_zero: bool = False, log: bool = False
 ) -> Markup:
@@ -102,7 +102,7 @@ def lines(
     return _svg(axes)
 
 
-@rc_context(_STYLE)
+@style.context(["default", _STYLE])
 def bars(x: str, y: str, heights: dict[str, float]) -> Markup:
     axes = _axes(x, y)
     axes.bar_label(axes.bar(list(heights), list(heights.values()), color=BLUE), fmt="%.1f")

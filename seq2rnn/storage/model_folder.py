@@ -5,6 +5,7 @@ it is atomic.
 """
 
 import json
+import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -84,6 +85,7 @@ class ModelSpec(NamedTuple):
 
 
 def write_model(folder: Path, spec: ModelSpec, weights: Arrays, header: dict[str, Any]) -> None:
+    header = header | {"tokenizers": _checksums(spec.tokenizers)}
     if (folder / METADATA).exists():
         write_arrays(folder / WEIGHTS, header, weights)
         return
@@ -123,7 +125,15 @@ def find_model(path: str | Path) -> Path:
 
 
 def read_model(folder: Path) -> tuple[ModelSpec, Arrays]:
-    return read_spec(folder), read_weights(folder)
+    spec, (header, weights) = read_spec(folder), read_arrays(_present(folder / WEIGHTS))
+    for name, checksum in _checksums(spec.tokenizers).items():
+        if checksum != header.get("tokenizers", {}).get(name, checksum):  # Format 1 has none.
+            raise DamagedError(folder / name, "it is not the tokenizer of these weights")
+    return spec, dequantise(weights)
+
+
+def _checksums(tokenizers: Tokenizers) -> dict[str, int]:
+    return {name: zlib.crc32(x.proto) for name, x in zip(TOKENIZERS, tokenizers, strict=True)}
 
 
 def read_weights(folder: Path) -> Arrays:

@@ -17,6 +17,9 @@ from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair
 
 
+_RECORD_KEYS = {"step", "epochs", "loss", "seconds", "train_seconds", "target_tokens"}
+
+
 class StoredSplit:
     """A copy of a split's cleaned pairs, so that a run can be evaluated without its corpus."""
 
@@ -115,12 +118,12 @@ class Run:
             raise cannot_write(self.metrics, error) from error
 
     def records(self) -> list[dict[str, Any]]:
-        """Every record in the log, except one that a crash cut short or that is being written."""
+        """Every record in the log, except those that are damaged or still being written."""
         records = []
         for line in self.metrics.read_bytes().splitlines() if self.metrics.exists() else []:
             with suppress(ValueError):
                 records.append(json.loads(line))
-        return records
+        return [x for x in records if isinstance(x, dict) and x.keys() >= _RECORD_KEYS]
 
     def rewind_log(self, step: int) -> None:
         """Removes the records after `step`, because those steps will be taken again."""

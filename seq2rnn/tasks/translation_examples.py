@@ -12,6 +12,7 @@ from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.profiling import add_words, copied_kinds, describe_sources, merge_sources
 from seq2rnn.corpus.synthetic_pairs import count_synthetic_pairs, make_synthetic_pairs
 from seq2rnn.errors import UserError
+from seq2rnn.messages import log
 from seq2rnn.text.languages import names_language
 from seq2rnn.text.lexicon import lexicon_of
 from seq2rnn.text.pairs import encode_pair, prepare_pair
@@ -20,6 +21,8 @@ from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizers
 
+MAX_ATTENTION_CELLS = 500_000
+"""Training keeps a vector for each piece of a source with each piece of its target."""
 UNPROTECTED_EVERY = 4
 """One pair in this many keeps its numbers and names as text, for exports, which protect less."""
 
@@ -92,7 +95,18 @@ def make_examples(corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile) 
         weights.append(np.pad(text.weights, (0, added), "mean"))
         weights[-1] *= math.sqrt(largest / len(text.train))  # A small part is sampled up.
     boundaries = np.cumsum(list(map(len, weights[:-1])), dtype=int).tolist()
-    return Examples(sources, targets, np.concatenate(weights), boundaries=boundaries)
+    fitting = _fits_attention(sources.lengths, targets.lengths)
+    return Examples(sources, targets, np.concatenate(weights) * fitting, boundaries=boundaries)
+
+
+def _fits_attention(sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    fits = sources <= MAX_ATTENTION_CELLS // targets
+    limit = f"the limit of {MAX_ATTENTION_CELLS:,} for the source's pieces times the target's"
+    if not fits.any():
+        raise UserError(f"Every training pair is over {limit}. Split them into sentences.")
+    if count := len(fits) - np.count_nonzero(fits):
+        log.warn(f"{count:,} pairs are left out, as they are over {limit}. Split them into sentences.")
+    return fits
 
 
 def _prepared(corpus: Corpus, profile: TextProfile, tokenizers: Tokenizers) -> Iterator[Pair]:

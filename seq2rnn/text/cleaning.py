@@ -6,6 +6,9 @@ repeats the clean-up inside an export, read them alike.
 
 import re
 import unicodedata
+from typing import Literal
+
+import regex
 
 from seq2rnn.text.segment import Edit, Segment
 
@@ -21,25 +24,34 @@ BROKEN = "\ufffd"
 
 _BROKEN_OR_BREAK = re.compile(f"[{BROKEN}\x00\x09-\x1f\x7f-\x9f\u2028\u2029\u2581\ufeff]")
 _EXTRA_SPACES = re.compile(f"^[{SPACES}]+|(?<![{SPACES}])[{SPACES}]++$|(?<= ) +")
+_LONG_TEXT = 1000
+_MANY_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})")
 _NOT_LAYOUT = "".join(map(chr, [*range(9), *range(10, 32), 0x85, 0x2028, 0x2029, 0x2581, 0xFEFF]))
 _BREAKS_OR_SURROGATES = re.compile(BREAKS.replace("]", "\ud800-\udfff]"))
 _UNPRINTABLE_OR_SURROGATE = re.compile(UNPRINTABLE.replace("]", "\ud800-\udfff]"))
 
 
+def normalise(text: str, form: Literal["NFC", "NFD", "NFKC"] = "NFC") -> str:
+    """Unicode sorts a letter's marks in quadratic time, so an absurd run of them goes in parts."""
+    if len(text) <= _LONG_TEXT or text.isascii():
+        return unicodedata.normalize(form, text)
+    return "".join(unicodedata.normalize(form, part) for part in _MANY_MARKS.split(text))
+
+
 def clean(text: str) -> str:
     """Composes accents (NFC), turns each run of breaks into one space and trims the ends."""
-    return _BREAKS_OR_SURROGATES.sub(" ", unicodedata.normalize("NFC", text)).strip(SPACES)
+    return _BREAKS_OR_SURROGATES.sub(" ", normalise(text)).strip(SPACES)
 
 
 def clean_line(line: str) -> str:
     """Like `clean`, but keeps the tabs and spaces that lay a line out. A line's end is dropped."""
-    line = unicodedata.normalize("NFC", line).strip(_NOT_LAYOUT)
+    line = normalise(line).strip(_NOT_LAYOUT)
     return _UNPRINTABLE_OR_SURROGATE.sub(" ", line).replace("\n", " ")
 
 
 def clean_running_text(text: str) -> str:
     """Composes accents (NFC) and makes line ends plain. Other controls but tabs become spaces."""
-    text = unicodedata.normalize("NFC", text).replace("\r\n", "\n")
+    text = normalise(text).replace("\r\n", "\n")
     return _UNPRINTABLE_OR_SURROGATE.sub(" ", text)
 
 

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 
 import regex
 
+from seq2rnn.text.cleaning import normalise
 from seq2rnn.text.cleaning import SPACES, trim_spaces
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import UNSPACED, script_of
@@ -53,7 +54,7 @@ def plain_typography(text: str) -> str:
 
 def remove_invisible(line: str) -> str:
     """It comes before the other stages, so that no pattern has to allow for such characters."""
-    return line if line.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", line))
+    return line if line.isascii() else normalise(_INVISIBLE.sub("", line))
 
 
 def decode_entities(segment: Segment) -> Segment:

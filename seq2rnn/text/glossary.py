@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
+from seq2rnn.text.cleaning import normalise
 from seq2rnn.text import mnemonics
 from seq2rnn.text.cleaning import clean
 from seq2rnn.text.folding import plain_typography, remove_invisible
@@ -108,4 +109,4 @@ def count_term(term: str, text: str) -> int:
 
 
 def _normalised(text: str) -> str:
-    return caseless(unicodedata.normalize("NFKC", plain_typography(text)))
+    return caseless(normalise(plain_typography(text), "NFKC"))

@@ -6,10 +6,15 @@ from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from seq2rnn.text.cleaning import normalise
+
 # ISO 639 keeps these apart, but what is labelled Norwegian is nearly always Bokmål.
 _SAME_IN_PRACTICE = {"nb": "no"}
 _LONGEST_TAG = 64  # langcodes recurses once for each subtag.
 _ORDINARY_ENDINGS = ("gz", "out", "ref", "src", "tgt", "tok", "trg", "txt", "xz", "zip")
+_SCRIPT_MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl"}
+_NUMBERED_SUFFIX = re.compile(r"(?<=^[a-z]{2})[-_]\d\d$|(?<=^[a-z]{3})[-_]\d\d$")
+"""Translation tools number the variants of a language, as in `DA-01`."""
 _REMARK = re.compile(r"\([^()]*\)")
 _WORD = re.compile(r"[^\s_\ud800-\udfff]+")  # The table of names cannot be asked for a surrogate.
 
@@ -77,8 +82,19 @@ def base_language(language: str) -> str:
 
     One that is in no registry comes back in lower case, so that it still equals itself.
     """
-    language = unicodedata.normalize("NFC", language).strip().casefold()
-    return _base_code(language) or _base_code(_code_for_name(language)) or language
+    language = normalise(language).strip().casefold()
+    code = _base_code(_NUMBERED_SUFFIX.sub("", language))
+    return code or _base_code(_code_for_name(language)) or language
+
+
+def usual_script(tag: str) -> str | None:
+    """The script that a tag states or implies, as ISO 15924 names it: `Hant` for `zh-TW`."""
+    import langcodes
+
+    code, _, modifier = tag.partition("@")  # gettext writes sr@latin and de_DE.UTF-8.
+    code = code.partition(".")[0]
+    usual = langcodes.get(code).maximize().script if _base_code(code) else None
+    return _SCRIPT_MODIFIERS.get(modifier, usual)
 
 
 def _base_code(tag: str) -> str | None:
@@ -94,18 +110,23 @@ def _code_for_name(name: str) -> str:
     """Looks up a whole name, in any language. Registries often invert one: `Batak Toba`."""
     from language_data.names import normalize_name
 
-    for spelling in (name, _REMARK.sub("", name)):
+    letters = (x for x in normalise(name, "NFD") if not unicodedata.combining(x))
+    for spelling in (name, _REMARK.sub("", name), "".join(letters)):
         words = _WORD.findall(normalize_name(spelling))
         for order in (words, words[::-1]):
-            if codes := _names().get(" ".join(order)):
+            key = " ".join(order)
+            if codes := _names("und").get(key) or _names("en").get(key):
                 return codes[0].decode()
     return "und"
 
 
 @cache
-def _names() -> Mapping[str, list[bytes]]:
-    """The table behind `langcodes.find`, which itself matches prefixes and so finds `index`."""
+def _names(language: str) -> Mapping[str, list[bytes]]:
+    """The table behind `langcodes.find`, which itself matches prefixes and so finds `index`.
+
+    That of `und` has the names in all languages, but for a few that two languages share.
+    """
     from language_data.names import load_trie
     from language_data.util import data_filename
 
-    return load_trie(data_filename("trie/und/name_to_language.marisa"))
+    return load_trie(data_filename(f"trie/{language}/name_to_language.marisa"))

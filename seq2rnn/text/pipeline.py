@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seq2rnn.text.cleaning import normalise
 from seq2rnn.text import (
     alignment,
     casing,
@@ -115,7 +116,7 @@ class Pipeline:
         output = casing.restore(output, self.profile.target_language)
         output = mnemonics.restore(output, source)
         output = markup.restore(spans.restore(output))
-        composed = unicodedata.normalize("NFC", output.text)
+        composed = normalise(output.text)
         return output if composed == output.text else output._replace(text=composed)
 
     def _find_spans(

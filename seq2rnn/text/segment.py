@@ -22,11 +22,13 @@ class NumberedPair(Pair):
     """A pair that knows where in its file it starts. It equals the plain pair."""
 
     line: int
+    file: str | None
+    """It is set if the part has several files."""
 
     @classmethod
-    def at(cls, line: int, source: str, target: str) -> "NumberedPair":
+    def at(cls, line: int, source: str, target: str, file: str | None = None) -> "NumberedPair":
         pair = cls(source, target)
-        pair.line = line
+        pair.line, pair.file = line, file
         return pair
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from seq2rnn.io.atomic import cannot_write
+from seq2rnn.messages import log
 
 
 def event_writer(folder: Path) -> Callable[[dict[str, Any]], None]:
@@ -18,14 +18,20 @@ def event_writer(folder: Path) -> Callable[[dict[str, Any]], None]:
     # first record comes.
     writer = cache(lambda: tf.summary.create_file_writer(str(folder)))
 
+    has_failed = False
+
     def write(record: dict[str, Any]) -> None:
+        nonlocal has_failed
+        if has_failed:
+            return
         try:
             with writer().as_default(step=record["step"]):
                 for name, value in record.items():
                     if name != "step" and value is not None:
                         tf.summary.scalar(name, value)
             writer().flush()
-        except tf.errors.OpError as error:
-            raise cannot_write(folder, OSError(error.message.strip())) from error
+        except (tf.errors.OpError, ValueError):  # It refuses some paths that Python takes.
+            log.warn(f"TensorBoard's log cannot be written to {str(folder)!r}, so it is left out.")
+            has_failed = True
 
     return write

@@ -119,3 +119,18 @@ def test_a_chief_comes_before_the_workers(monkeypatch):
     )
     cluster = Cluster.from_environment()
     assert (cluster.rank, cluster.size, cluster.chief) == (1, 2, False)
+
+
+@pytest.mark.parametrize(
+    ("cluster", "rank_and_size"),
+    [
+        (None, (0, 1)),
+        ({"worker": {"0": "a:1", "1": "b:1"}}, (1, 2)),
+        ({"worker": ["a:1", "b:1"], "evaluator": ["c:1"]}, (1, 2)),
+    ],
+)
+def test_what_launchers_write_is_understood(monkeypatch, cluster, rank_and_size):
+    task = {"cluster": cluster, "task": {"type": "worker", "index": "1"}} if cluster else {}
+    monkeypatch.setenv("TF_CONFIG", json.dumps({"environment": "cloud"} | task))
+    found = Cluster.from_environment()
+    assert (found.rank, found.size) == rank_and_size

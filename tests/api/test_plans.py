@@ -97,3 +97,23 @@ def test_the_copy_of_pairs_in_memory_keeps_their_weight(tiny_config, tmp_path):
     config["data"]["train"] = {"pairs": [("Yes.", "Ja.")], "weight": 3}
     [copy] = naming_copies(read_config(config), tmp_path).data.train
     assert (copy.pairs, copy.weight) == (None, 3)
+
+
+def test_a_pair_too_large_for_attention_is_left_out(plan, tiny_config, printed, monkeypatch):
+    monkeypatch.setattr("seq2rnn.tasks.translation_examples.MAX_ATTENTION_CELLS", 2000)
+    with tiny_config.with_name("pairs.tsv").open("a") as file:
+        file.writelines(f"{f'I see {n} cats ' * 40}\t{'Ich sehe Katzen ' * 40}\n" for n in "xyz")
+    assert plan().model.metadata.longest_source < 40
+    assert "pairs are left out, as they are over the limit of 2,000" in printed.readouterr().err
+
+
+def test_a_run_of_format_1_goes_on_if_its_file_is_now_read_better(plan, tmp_path, printed):
+    entries = "".join(f'msgid "Cat {n}"\nmsgstr "Katze {n}"\n' for n in range(20))
+    (path := tmp_path / "de.po").write_text(entries)
+    stored = plan(f"data.train={path}")
+    path.write_text(entries + 'msgid "Dog"\nmsgstr "Hund"\n')
+    with pytest.raises(UserError, match="has changed"):
+        plan(f"data.train={path}", stored=stored)
+    old = stored.model._replace(metadata=stored.model.metadata.model_copy(update={"source_text": None}))
+    assert plan(f"data.train={path}", stored=stored._replace(model=old)).digests != stored.digests
+    assert "goes on with other pairs" in printed.readouterr().err

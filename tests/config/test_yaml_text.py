@@ -80,3 +80,14 @@ TOKENS = [*"a1_-:,?[]{}'\"|>#%=\\\n\t ", ": ", "&a ", "*a", "!!int ", "!!bool ",
 def test_any_text_gives_values_or_our_own_error(text):
     with suppress(UserError):
         parse_yaml(text, str)
+
+
+@pytest.mark.parametrize("text", ["%YAML 1.3\n---\na: 1", 'a: "\\UFFFFFFFF"'])
+def test_what_the_parser_chokes_on_is_our_own_error(text):
+    with pytest.raises(UserError, match="not valid YAML"):
+        parse_yaml(text, str)
+
+
+def test_an_anchor_may_be_used_again(recwarn):
+    assert parse_yaml("a: &x 1\nb: &x 2\nc: *x", str).values == {"a": 1, "b": 2, "c": 2}
+    assert not recwarn

@@ -88,10 +88,11 @@ def test_another_tokenizer_or_setting_gets_ids_of_its_own(prepare, change):
 
 
 @pytest.mark.parametrize("name", ["train.tsv", "record.json", "source.ids", "target.npy"])
-def test_a_damaged_file_is_made_anew(prepare, cache, name):
+@pytest.mark.parametrize("damage", [lambda x: x[:40], lambda x: x[:-9] + x[-9:][::-1]])
+def test_a_damaged_file_is_made_anew(prepare, cache, name, damage):
     wanted = prepare()[1:]
     [path] = cache.rglob(name)
-    path.write_bytes(path.read_bytes()[:40])
+    path.write_bytes(damage(path.read_bytes()))
     assert prepare()[1:] == wanted
 
 

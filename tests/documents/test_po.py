@@ -5,7 +5,7 @@ import pytest
 from babel import Locale, UnknownLocaleError
 
 from seq2rnn import Seq2RnnWarning, UserError
-from seq2rnn.documents import plurals
+from seq2rnn.formats import plurals
 
 HEADER = r"""# A comment on the catalogue.
 msgid ""

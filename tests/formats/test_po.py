@@ -54,16 +54,44 @@ def test_a_variant_of_a_language_is_that_language(read):
 
 
 def test_a_unicode_line_separator_ends_no_line(read):
-    assert read("a.po", 'msgid "a\u2028b"\nmsgstr "c"') == [("a b", "c")]
+    assert read("a.po", 'msgid "a\u2028b"\nmsgstr "c"') == [("a\u2028b", "c")]
 
 
-@pytest.mark.parametrize("line", ['msgstr "cut of', 'msgstr "a"b"', 'msgid "again"'])
+@pytest.mark.parametrize("line", ['msgstr "cut of', 'msgstr "a"b"', 'msgstr "b" msgid "c" msgid "d"'])
 def test_a_bad_line_is_named(read, line):
     with pytest.raises(UserError, match=r"a\.po, line 2: "):
         read("a.po", f'msgid "a"\n{line}')
 
 
 def test_a_catalogue_has_a_limit(read, monkeypatch):
-    monkeypatch.setattr(po, "MAX_CHARACTERS", 100)
-    with pytest.raises(UserError, match="limit of 100 characters"):
+    monkeypatch.setattr(po, "MAX_MEGABYTES", 0)
+    with pytest.raises(UserError, match="limit of 0 MB"):
         read("a.po", CATALOGUE)
+
+
+@pytest.mark.parametrize(
+    ("rule", "forms", "pairs"),
+    [
+        ("n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : 3", ["none", "one", "two", "%d many"], [1, 3]),
+        ("0", ["%d all"], [0]),
+        ("n%10==1 ? 0 : 1", ["%d like one", "%d many"], [1]),
+    ],
+)
+def test_plural_forms_are_matched_by_the_header(read, rule, forms, pairs):
+    header = f'msgid ""\nmsgstr "Plural-Forms: nplurals={len(forms)}; plural={rule};"\n'
+    strings = "".join(f'msgstr[{n}] "{text}"\n' for n, text in enumerate(forms))
+    found = read("a.po", f'{header}\nmsgid "One file"\nmsgid_plural "%d files"\n{strings}')
+    assert found == [("%d files" if "%d" in forms[n] else "One file", forms[n]) for n in pairs]
+
+
+def test_all_of_gettexts_syntax_is_read_and_credits_are_no_pair(read):
+    content = r"""domain "app"
+msgid
+"Do" "or"
+msgstr "T\303\274r\x21"
+
+msgid "translator-credits"
+msgstr "Someone"
+"""
+    [pair] = read("a.po", content)
+    assert (pair, pair.line) == (("Door", "Tür!"), 2)

@@ -33,7 +33,7 @@ def test_the_file_tells_its_encoding(read, declared, actual):
 
 
 def test_codes_are_dropped_and_text_is_kept(read):
-    text = "A <bpt>&lt;b></bpt>big<ept>&lt;/b></ept> <hi>d<ph>{1}</ph>og</hi><!-- x --> &amp; I"
+    text = "A <bpt>&lt;b></bpt>big<ept>&lt;/b></ept> <hi>dog</hi><ph>&lt;img/></ph><!-- x --> &amp; I"
     assert read("a.tmx", tmx(unit(en=text, de="<![CDATA[<3]]>"))) == [("A big dog & I", "<3")]
 
 
@@ -64,7 +64,7 @@ def test_a_unit_has_a_limit(read):
     [
         (tmx(unit(en="a", de="b"), "\n")[:-9], "line 2: .*cut off"),
         (tmx("\n", unit(en="&nbsp;", de="b")), "line 2: .*nbsp"),
-        ("<xliff/>", "not TMX"),
+        ("<html/>", "not TMX"),
     ],
 )
 def test_broken_or_other_xml_is_explained(read, content, message):
@@ -83,3 +83,32 @@ def test_entities_are_refused_and_no_other_file_is_read(read, tmp_path, doctype,
     top = f"<!--{' ' * padding}--><!DOCTYPE tmx {doctype}>".format(text=text, dtd=dtd)
     with pytest.raises(UserError, match=r"line 1: the XML entity '[ae]' is refused"):
         read("a.tmx", tmx(unit(en="&e;", de="b"), top=top))
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("<ph>&lt;br/></ph>", " "),
+        ('<ph type="lb"/>', " "),
+        ("<ph>&lt;img/></ph>", " "),
+        ("<ph/>", " "),
+        (" <ph>{0}</ph> ", " {0} "),
+        (" <ph>%(name)s</ph> ", " %(name)s "),
+    ],
+)
+def test_a_code_that_stands_alone_parts_words_or_stays(read, code, text):
+    assert read("a.tmx", tmx(unit(en=f"lid{code}Filter", de="x"))) == [(f"lid{text}Filter", "x")]
+
+
+def test_once_the_exact_tag_occurs_only_it_counts(read, printed):
+    content = tmx(unit(en="a", zh_TW="舊"), unit(en="b", zh_CN="旧"), unit(en="c", zh_TW="門"))
+    assert read("a.tmx", content, ("en", "zh-CN")) == [("a", ""), ("b", "旧"), ("c", "")]
+    assert "2 texts in 'zh-TW' are left out" in printed.readouterr().err
+    assert all(map(all, read("a.tmx", content, ("en", "zh"))))
+    assert "their scripts differ" in printed.readouterr().err
+
+
+@pytest.mark.parametrize(("name", "codec", "text"), [("windows-874", "cp874", "ไทย"), ("Shift_JIS", "cp932", "①髙")])
+def test_an_encoding_means_what_windows_means_by_it(read, name, codec, text):
+    content = tmx(unit(en="a", de=text), top=f'<?xml version="1.0" encoding="{name}"?>')
+    assert read("a.tmx", content.encode(codec)) == [("a", text)]

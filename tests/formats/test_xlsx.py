@@ -85,3 +85,16 @@ def test_limits(read, monkeypatch, old, new, message):
     monkeypatch.setattr(xlsx, "MAX_ROWS", 1000)
     with pytest.raises(UserError, match=message):
         read("a.xlsx", edited(workbook(pairs=[HEADER, PAIR]), old, new))
+
+
+def test_an_error_is_blank_whether_typed_or_computed(read):
+    content = workbook(one=[HEADER, ("a", "#N/A"), ("b", "=1/0"), PAIR])
+    content = edited(content, b'<c r="B3"><f>1/0</f><v', b'<c r="B3" t="e"><f>1/0</f><v>#DIV/0!</v><x')
+    assert read("a.xlsx", content) == [("a", ""), ("b", ""), PAIR]
+
+
+def test_a_strict_workbook_is_explained(read):
+    usual = b"schemas.openxmlformats.org/officeDocument/2006/relationships"
+    content = edited(workbook(one=[HEADER, PAIR]), b'r:id="', b'xmlns:s="urn:strict" s:id="')
+    with pytest.raises(UserError, match="Strict Open XML"):
+        read("a.xlsx", edited(content, usual, b"purl.oclc.org/ooxml/officeDocument/relationships"))

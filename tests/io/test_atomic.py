@@ -1,7 +1,10 @@
+import errno
+from pathlib import Path
+
 import pytest
 
 from seq2rnn import UserError
-from seq2rnn.io.atomic import replacing, write_text
+from seq2rnn.io.atomic import locked, replacing, write_text
 
 
 def test_an_interrupted_write_leaves_the_old_file_and_no_draft(tmp_path):
@@ -32,3 +35,28 @@ def test_a_place_that_cannot_be_written_is_a_users_error(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(UserError, match=r"Could not write .*file/inside"):
         write_text(tmp_path / "file" / "inside", "text")
+
+
+def test_a_file_that_is_open_elsewhere_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError()], Path.replace
+
+    def refusing(draft, path):
+        if refusals:
+            raise refusals.pop()
+        return replace(draft, path)
+
+    monkeypatch.setattr("seq2rnn.io.atomic._PAUSES", [0])
+    monkeypatch.setattr(Path, "replace", refusing)
+    write_text(tmp_path / "file", "new")
+    assert (tmp_path / "file").read_text() == "new" and not refusals
+
+
+@pytest.mark.parametrize("number", [errno.ENOLCK, errno.ENOSYS])
+def test_a_file_system_without_locks_gets_a_warning(tmp_path, monkeypatch, printed, number):
+    def flock(*_):
+        raise OSError(number, "no locks")
+
+    (tmp_path / ".lock").touch()
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", flock)
+    with locked(tmp_path, wait=False) as held:
+        assert held and "has no locks" in printed.readouterr().err

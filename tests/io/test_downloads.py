@@ -1,10 +1,14 @@
+import gzip
 import hashlib
+import socket
+import threading
 
 import pytest
 
 from seq2rnn.errors import UserError
 from seq2rnn.io import downloads
 from seq2rnn.io.downloads import fetch
+from seq2rnn.io.lines import read_lines
 
 CONTENT = b"Good morning.\tGuten Morgen.\n"
 CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
@@ -104,3 +108,79 @@ def test_no_answer_is_explained(url, monkeypatch):
 def test_other_schemes_are_refused(url):
     with pytest.raises(UserError, match="only http and https"):
         fetch(url.replace("http", "ftp"))
+
+
+@pytest.fixture
+def answer(server, monkeypatch):
+    """Makes the server send these very bytes for /raw.tsv."""
+    usual = server.RequestHandlerClass.do_GET
+
+    def set_reply(reply, then=lambda: None):
+        def do_get(handler):
+            if handler.path != "/raw.tsv":
+                return usual(handler)
+            handler.wfile.write(b"HTTP/1.1 " + reply)
+            return then()
+
+        monkeypatch.setattr(server.RequestHandlerClass, "do_GET", do_get)
+        return f"{server.url}/raw.tsv"
+
+    return set_reply
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        (b"202 Accepted\r\nContent-Length: 0\r\n\r\n", "answered 202"),
+        (b"200 OK\r\nContent-Length: 0\r\n\r\n", "sent nothing"),
+        (b"200 OK\r\nContent-Length: 16\r\n\r\n\n<!DOCTYPE html>", "sent a web page"),
+        (b"200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n", "connection broke"),
+        (b"302 Found\r\nLocation: /raw.tsv\r\nConnection: close\r\n\r\n", "without end"),
+    ],
+)
+def test_a_reply_that_is_not_the_file_is_not_kept(answer, cache, reply, message):
+    with pytest.raises(UserError, match=message):
+        fetch(answer(reply))
+    assert not files_in(cache)
+
+
+def test_a_redirect_is_followed(answer, url):
+    reply = b"302 Found\r\nLocation: /pairs.tsv\r\nConnection: close\r\n\r\n"
+    assert fetch(answer(reply)).read_bytes() == CONTENT
+
+
+def test_small_chunks_count_by_their_real_size(answer, monkeypatch):
+    monkeypatch.setattr(downloads, "MAX_BYTES", 100)
+    reply = b"200 OK\r\nTransfer-Encoding: chunked\r\n\r\n" + b"1\r\na\r\n" * 50 + b"0\r\n\r\n"
+    assert fetch(answer(reply)).read_bytes() == b"a" * 50
+
+
+def test_a_reply_of_no_stated_length_is_used_but_not_kept(answer, cache, printed):
+    assert fetch(answer(b"200 OK\r\n\r\n" + CONTENT)).read_bytes() == CONTENT
+    assert "may be cut off" in printed.readouterr().err and not files_in(cache)
+
+
+def test_a_stall_is_given_up(answer, cache, monkeypatch):
+    monkeypatch.setattr(downloads, "TIMEOUT_SECONDS", 0.05)
+    ended = threading.Event()
+    with pytest.raises(UserError, match="did not answer, or stopped"):
+        fetch(answer(b"200 OK\r\nContent-Length: 9\r\n\r\na", lambda: ended.wait(10)))
+    ended.set()
+    assert not files_in(cache)
+
+
+def test_a_proxy_that_is_down_is_blamed(url, monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        with pytest.raises(UserError, match="the proxy did not answer"):
+            fetch(url)
+
+
+def test_a_damaged_archive_is_not_kept(server, cache):
+    server.files["/pairs.tsv.gz"] = gzip.compress(CONTENT)[:-5]
+    with pytest.raises(UserError, match="cut-off or damaged"):
+        list(read_lines(f"{server.url}/pairs.tsv.gz"))
+    assert not files_in(cache)

@@ -104,3 +104,9 @@ def test_a_zip_is_held_to_the_same_limit(tmp_path, monkeypatch):
 def test_a_repetitive_file_within_the_allowance_is_read(tmp_path):
     (tmp_path / "same.xz").write_bytes(lzma.compress(b"the same line\n" * 100_000, preset=0))
     assert sum(1 for _ in read_lines(tmp_path / "same.xz")) == 100_000
+
+
+def test_a_members_name_is_utf8_even_if_the_zip_does_not_say_so(tmp_path):
+    path = write_zip(tmp_path / "a.zip", {"TXXr.txt": CONTENT})
+    path.write_bytes(path.read_bytes().replace(b"TXXr", "Tür".encode()))
+    assert list(read_lines(path / "Tür.txt")) == LINES

@@ -132,3 +132,9 @@ def test_a_cell_takes_another_dtype_and_a_mask_of_numbers():
     mask = np.tri(3, 5, dtype="int32")
     assert loop(X).dtype == tf.float64
     np.testing.assert_array_equal(loop(X, mask=mask), loop(X, mask=mask > 0))
+
+
+def test_a_loops_dtype_reaches_its_cell_and_a_frozen_cell_stays_frozen():
+    loop = Recurrence(LSTMCell(2, trainable=False), dtype="float64")
+    assert loop(X).dtype == tf.float64
+    assert len(loop.weights) == 3 and not loop.trainable_weights

@@ -71,3 +71,10 @@ def test_a_folder_without_a_model_says_so(tmp_path):
         seq2rnn.load(tmp_path)
     with pytest.raises(UserError, match="does not exist"):
         seq2rnn.load(tmp_path / "absent")
+
+
+def test_a_garbled_piece_in_a_tokenizer_is_noticed(model):
+    path = model / "target.model"
+    path.write_bytes(path.read_bytes().replace(b"Hund", b"Mund"))
+    with pytest.raises(UserError, match=r"target\.model is damaged"):
+        seq2rnn.load(model)

@@ -19,3 +19,10 @@ def test_without_tensorboard_nothing_is_written(tmp_path, monkeypatch):
     monkeypatch.setattr(events, "find_spec", lambda name: None)
     events.event_writer(tmp_path / "events")({"step": 1, "loss": 2.0})
     assert not any(tmp_path.iterdir())
+
+
+def test_a_path_that_tensorflow_refuses_costs_only_this_log(tmp_path, printed):
+    write = events.event_writer(tmp_path / "\udcff")
+    write({"step": 1, "loss": 2.0})
+    write({"step": 2, "loss": 1.0})
+    assert printed.readouterr().err.count("so it is left out") == 1

@@ -1,14 +1,18 @@
 """Finds the entries of a gettext catalogue, and their places in it.
 
-polib wraps and orders a catalogue anew when it writes one, and does not tell where a string stands.
+polib leaves octal escapes as they are, refuses some valid files, and rewraps any that it writes.
 """
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from seq2rnn.documents.source import Text
+from seq2rnn.io.source import Text
 from seq2rnn.messages.quoting import excerpt
+
+DECLARATION = r'"Content-Type:[^\r\n"]{0,80}charset=(?!CHARSET)([\w.-]+)'
+CREDITS = ("translator-credits", "translator_credits", "Your names", "Your emails")
+"""These messages ask for the translators' names, and not for a translation."""
 
 _WIDTH = 79
 _STRING = r'"((?:[^"\\\r\n]++|\\[abfnrtv"\\\'?0-7]|\\x[0-9A-Fa-f])*+)"'
@@ -65,6 +69,12 @@ def entries(file: Text) -> Iterator[Entry]:
             entry.start = token.start("comment")
         elif keyword.startswith("msg"):
             _add(entry, token)
+
+
+def header_field(fields: str, name: str) -> str:
+    """A header's value, unless that is a template's placeholder."""
+    match = re.search(rf"^{name}:(.*)", fields, re.MULTILINE)
+    return match[1].strip() if match and match[1].strip() not in ("LANGUAGE", "LL", "C") else ""
 
 
 def statement(keyword: str, text: str, line_end: str, wrap: bool = True) -> str:

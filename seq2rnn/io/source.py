@@ -1,4 +1,4 @@
-"""A document's bytes and its text, and the way back from the text to bytes."""
+"""A whole file's bytes and its text, and the way back from the text to bytes."""
 
 import codecs
 import io
@@ -27,7 +27,7 @@ class Source(NamedTuple):
         for chunk in file.chunks():
             if data.tell() + len(chunk) > max_megabytes * 10**6:
                 raise UserError(
-                    f"{file.name} is over the limit of {max_megabytes} MB for a document of "
+                    f"{file.name} is over the limit of {max_megabytes} MB for a file of "
                     "its format. Split it."
                 )
             data.write(chunk)

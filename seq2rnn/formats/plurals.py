@@ -2,6 +2,7 @@
 
 import gettext
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 MAX_FORMS = 10
@@ -42,6 +43,8 @@ class PluralForms(NamedTuple):
     """The form that 1 takes."""
     singular_is_shared: bool
     """Whether many other numbers take it too, as 21 and 31 do in Russian."""
+    plurals: Sequence[int]
+    """The forms that many numbers take. The singular is among them only if there is no other."""
 
 
 def parse(header: str) -> PluralForms | None:
@@ -54,7 +57,9 @@ def parse(header: str) -> PluralForms | None:
         return None
     if not all(0 <= form < int(match[1]) <= MAX_FORMS for form in forms):
         return None
-    return PluralForms(int(match[1]), forms[1], forms.count(forms[1]) > _FEW_NUMBERS)
+    common = [form for form in range(int(match[1])) if forms.count(form) > _FEW_NUMBERS]
+    others = [form for form in common if form != forms[1]]
+    return PluralForms(int(match[1]), forms[1], forms[1] in common, others or common)
 
 
 def usual_header(tag: str) -> str | None:

@@ -1,0 +1,105 @@
+"""Looks at a sample of each split for text in the wrong language, or in a machine's form."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.pair_file import spread
+from seq2rnn.messages.quoting import excerpt
+from seq2rnn.text import conventions
+from seq2rnn.text.identification import LetterModel
+from seq2rnn.text.languages import base_language
+from seq2rnn.text.segment import Pair
+
+SAMPLE_PAIRS = 2000
+MAX_DAMAGED_SHARE = 0.02
+MIN_PAIRS_FOR_HABITS = 5
+LINES_TO_IDENTIFY = 200
+CLEAR_GAP = 0.2
+"""In nats for each letter."""
+
+_DAMAGES = (
+    (conventions.is_escaped, "have another tool's escapes or subword marks", "Give the raw text"),
+    (conventions.is_mojibake, "were once read in the wrong encoding", "Get a sound copy"),
+)
+
+Sides = list[list[str]]
+
+
+def check_text(corpus: Corpus) -> Iterator[str]:
+    samples = {
+        name: [list(filter(None, side)) for side in zip(*spread(pairs, SAMPLE_PAIRS), strict=True)]
+        for name, pairs in corpus.splits.items()
+        if pairs and name not in corpus.carved
+    }
+    for name, sides in samples.items():
+        for side, lines in zip(corpus.kind.sides, sides, strict=False):
+            yield from _damage(f"{name} {side}s", lines)
+    if not corpus.kind.parallel:
+        return
+    train = samples.pop("train")
+    if len(corpus.train) >= MIN_PAIRS_FOR_HABITS:
+        yield from _habits(("train sources", "train targets"), train)
+    yield from _wrong_language(train, corpus.direction)
+    models = list(map(LetterModel, train)) if samples else []
+    for name, sides in samples.items():
+        if _is_reversed(sides, models):
+            yield (
+                f"The sides of {name} look like the reverse of train's: its sources have "
+                f"{excerpt(sides[0][0])}. Swap its files or its `columns`."
+            )
+        elif len(sides[1]) >= MIN_PAIRS_FOR_HABITS:
+            yield from _habits((f"{name} targets", "train targets"), [sides[1], train[1]])
+
+
+def _damage(where: str, lines: Sequence[str]) -> Iterator[str]:
+    for is_damaged, fault, remedy in _DAMAGES:
+        if len(found := list(filter(is_damaged, lines))) > MAX_DAMAGED_SHARE * len(lines):
+            share = len(found) / len(lines)
+            yield f"{share:.0%} of the {where} {fault}: {excerpt(found[0])}. {remedy}."
+
+
+def _habits(names: tuple[str, str], sides: Sides) -> Iterator[str]:
+    for habit in (conventions.TOKENIZED, conventions.LOWER_CASED):
+        for own, other in ((0, 1), (1, 0)):
+            if example := habit.example(sides[own], sides[other]):
+                yield (
+                    f"The {names[own]} are {habit.name}, and the {names[other]} are not: "
+                    f"{excerpt(example)}. Give text as people write it."
+                )
+
+
+def _is_reversed(sides: Sides, models: list[LetterModel]) -> bool:
+    as_given, swapped = (
+        sum(model.surprise(lines) for model, lines in zip(models, order, strict=True))
+        for order in (sides, sides[::-1])
+    )
+    return all(sides) and swapped + 2 * CLEAR_GAP < as_given
+
+
+def _wrong_language(sides: Sides, languages: Sequence[str]) -> Iterator[str]:
+    """It judges only a side whose stated language the identifier knows, and hardly ever finds."""
+    identifier = _identifier()
+    known = {base_language(label) for label in identifier.nb_classes}
+    for side, lines, language in zip(Pair._fields, sides, languages, strict=True):
+        long = [line[:300] for line in lines if len(line.encode()) >= 20]
+        long = long[:: len(long) // LINES_TO_IDENTIFY + 1]
+        if base_language(language) not in known or len(long) < MIN_PAIRS_FOR_HABITS:
+            continue
+        found = Counter(base_language(identifier.classify(line)[0]) for line in long)
+        if found[base_language(language)] < 0.1 * len(long):
+            [(likeliest, count)] = found.most_common(1)
+            guess = f" but like {likeliest}" * (count > 0.7 * len(long))
+            yield (
+                f"The train {side}s do not look like {language}{guess}: {excerpt(long[0])}. Check "
+                f"`data.{side}_language`, and the order of the files or columns."
+            )
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)

@@ -1,0 +1,61 @@
+"""A JSON array of objects, or of pairs, which is read one item at a time."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from seq2rnn.errors import UserError
+from seq2rnn.formats.jsonl import flatten
+from seq2rnn.formats.keyed import keyed_pairs
+from seq2rnn.formats.sides import Sides
+from seq2rnn.io.decoding import decode
+from seq2rnn.io.files import File
+from seq2rnn.messages.quoting import excerpt
+from seq2rnn.text.segment import Pair
+
+MAX_ITEM_CHARACTERS = 4_000_000
+
+
+def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
+    items = enumerate(_items(file, encoding), 1)
+    records = ((number, _record(f"{file.name}, item {number}", x)) for number, x in items)
+    return keyed_pairs(file.name, records, sides, "item")
+
+
+def _items(file: File, encoding: str | None) -> Iterator[Any]:
+    import ijson
+
+    found, count, unfinished = ijson.sendable_list(), 0, 0
+    parser = ijson.items_coro(found, "item")
+    try:
+        for text in filter(None, decode(file, encoding)):
+            parser.send(text.encode(errors="replace"))
+            unfinished = 0 if found else unfinished + len(text)
+            if unfinished > MAX_ITEM_CHARACTERS:
+                raise UserError(
+                    f"{file.name}: item {count + 1} is over the limit of {MAX_ITEM_CHARACTERS:,} "
+                    "characters. Give an array with a small object for each pair."
+                )
+            count += len(found)
+            yield from found
+            found.clear()
+        parser.close()
+    except (ijson.JSONError, UnicodeError) as error:
+        reason = excerpt(str(error).partition("\n")[0])
+        raise UserError(
+            f"{file.name}, item {count + len(found) + 1}: the JSON is damaged or cut off "
+            f"({reason}). Mend it there, or export it again."
+        ) from None
+
+
+def _record(where: str, item: Any) -> dict[str, object]:
+    if isinstance(item, list) and len(item) == 2:
+        item = dict(zip(Pair._fields, item, strict=True))
+    if not isinstance(item, dict):
+        raise UserError(f"{where} is not an object. Give an array with an object for each pair.")
+    try:
+        return {key: str(x) if type(x) in (int, Decimal) else x for key, x in flatten(item)}
+    except RecursionError:
+        raise UserError(
+            f"{where} is nested too deeply. Give a flat object for each pair."
+        ) from None

@@ -1,0 +1,67 @@
+import pytest
+
+from seq2rnn.config.schema import DataConfig
+from seq2rnn.corpus.checks import check_corpus
+from seq2rnn.corpus.directions import load_directions
+from seq2rnn.corpus.named import read_named
+from seq2rnn.tasks.registry import TASKS
+
+KIND = TASKS["translate"].corpus_kind
+PAIRS = list(dict.fromkeys(read_named("toy:test", ("en", "de"), KIND)))
+TRAIN, DEV = PAIRS[:250], PAIRS[250:256]
+
+
+def warnings(train=TRAIN, dev=DEV):
+    data = DataConfig(source_language="en", target_language="de", train={"pairs": train}, dev={"pairs": dev})
+    return check_corpus(load_directions(data, KIND))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda text: text.encode().decode("latin-1"), "targets were once read in the wrong encoding"),
+        (lambda text: text.replace("ei", "e@@ i"), "targets have another tool's escapes"),
+        (lambda text: f"&quot;{text}&quot;", "targets have another tool's escapes"),
+        (lambda text: text.replace(".", " .").replace(",", " ,"), "targets are tokenized"),
+        (str.lower, "targets are lower-cased"),
+    ],
+)
+def test_a_spoiled_side_is_named_with_one_of_its_lines(spoil, message):
+    train = [(source, spoil(target)) for source, target in TRAIN]
+    found = next(text for text in warnings(train) if f"train {message}" in text)
+    assert any(target[:20] in found for _, target in train)
+
+
+def test_reversed_sides_are_noticed():
+    assert warnings() == []
+    [found] = warnings(dev=[pair[::-1] for pair in DEV])
+    assert "sides of dev look like the reverse of train's" in found
+    found = warnings([pair[::-1] for pair in TRAIN], [pair[::-1] for pair in DEV])
+    assert "sources do not look like en but like de" in found[0] and len(found) == 2
+
+
+def test_merged_verses_are_dropped_with_their_mark():
+    train = [TRAIN[0], (TRAIN[1].source, "Zwei. Drei."), (TRAIN[2].source, "<range>"), TRAIN[3]]
+    data = DataConfig(source_language="en", target_language="de", train={"pairs": train}, dev={"pairs": DEV})
+    corpus = load_directions(data, KIND)
+    assert corpus.train == [TRAIN[0], TRAIN[3]] and str(corpus.drops) == "merged verses: 2"
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "target", "splits"),
+    [
+        ("multi30k", "en", "de", ["train", "val", "test_2016_flickr"]),
+        ("multi30k", "fr", "en", ["val", "test_2016_flickr"]),
+        ("chren", "chr", "en", ["train", "dev", "test"]),
+        ("americasnlp", "es", "hch", ["train", "dev", "test"]),
+        ("americasnlp", "es", "bzd", ["train", "dev", "test"]),
+        ("mafand", "en", "ibo", ["train", "dev", "test"]),
+        ("catalogues", "en", "de", ["train"]),
+        ("tatoeba", "en", "zh", ["cmn-eng"]),
+    ],
+)
+def test_sound_corpora_get_no_warning(public_data, name, source, target, splits):
+    public_data(name)
+    parts = {key: f"{name}:{x}" for key, x in zip(("train", "dev", "test"), splits, strict=False)}
+    data = DataConfig(source_language=source, target_language=target, **parts)
+    assert check_corpus(load_directions(data, KIND)) == []
