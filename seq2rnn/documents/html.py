@@ -187,7 +187,8 @@ class Flow:
         values = {x[1].lower(): (x[2] or "").strip("\"'") for x in reversed(found)}
         parent, element = self.elements[-1], self._element(name, values)
         parts = list(self._tag(raw, found, _text_attributes(name, values), element))
-        is_empty = name in _VOID or text.endswith("/>")
+        # The slash of <a href=/dogs/> belongs to the address.
+        is_empty = name in _VOID or text.endswith("/>", found[-1].end() if found else 0)
         if not self._is_inline(name) or (element.is_text and not parent.is_text):
             self.flush()
             self.parts += parts

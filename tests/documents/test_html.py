@@ -32,6 +32,8 @@ from seq2rnn.inference.files import translate_html
         ("The &lt;dog&gt; &amp; the cat", "El &lt;dog&gt; &amp; el gato"),
         ("A dog<sup>1</sup> runs<!-- a cat -->", "Un perro<sup>1</sup> corre<!-- a cat -->"),
         ("{% if a %}The {{ dog }} runs{% endif %}", "{% if a %}El {{ dog }} corre{% endif %}"),
+        ("A <a href=/a/>red</a> dog", "Un perro <a href=/a/>rojo</a>"),
+        ("A <a translate=no href=/>dog</a> runs", "Un <a translate=no href=/>dog</a> corre"),
         ("<a>red</a> <a>dog</a>", "<a>rojo</a> <a>perro</a>"),
         ("<b>A <i>dog</b> runs</i>", "<b>Un <i>perro</b> corre</i>"),
     ],
