@@ -25,6 +25,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.text.segment import Span
 from seq2rnn.text.spans import is_unnumbered
 
+_STRUCTURE = ("file", "body", "group", "trans-unit", "unit", "segment", "ignorable")
 _OPENING, _CLOSING = ("bpt", "bx", "sc", "sm"), ("ept", "ex", "ec", "em")
 _INDENTED_LINE = re.compile(r"((?<![ \t])[ \t]*+\n[ \t]++)")
 
@@ -61,7 +62,7 @@ def read(source: Source) -> Document:
     is_second = root.attributes.get("version", "").startswith("2") or ":2." in root.namespace
     version = _VERSION_2 if is_second else _VERSION_1
     scopes = [root] if is_second else list(root.elements("file"))
-    jobs = {scope: list(_jobs(file, scope, True, False)) for scope in scopes}
+    jobs = {scope: list(_jobs(file, scope, True, False, set())) for scope in scopes}
 
     def write(languages: Languages) -> bytes:
         edits = [edit for own in jobs.values() for job in own for edit in _fill(job, version)]
@@ -73,17 +74,27 @@ def read(source: Source) -> Document:
     return Document([job.unit for own in jobs.values() for job in own], write, declared)
 
 
-def _jobs(file: Text, element: Element, translates: bool, keeps_space: bool) -> Iterator[_Job]:
-    """Both `translate` and `xml:space` hold for all that is inside an element."""
+def _jobs(
+    file: Text, element: Element, translates: bool, keeps_space: bool, markers: set[str]
+) -> Iterator[_Job]:
+    """Both `translate` and `xml:space` hold for all that is inside an element.
+
+    Args:
+        markers: the ids of the unit's open `<sm translate="no"/>`, which may span its segments.
+    """
     translates = {"yes": True, "no": False}.get(element.attributes.get("translate", ""), translates)
     keeps_space = keeps_space or element.attributes.get("xml:space") == "preserve"
-    if element.name not in ("trans-unit", "segment"):
-        for child in element.elements("file", "body", "group", "trans-unit", "unit", "segment"):
-            yield from _jobs(file, child, translates, keeps_space)
+    if element.name not in ("trans-unit", "segment", "ignorable"):
+        markers = set()
+        for child in element.elements(*_STRUCTURE):
+            yield from _jobs(file, child, translates, keeps_space, markers)
     elif not (source := element.find("seg-source") or element.find("source")):
         raise file.error(element.start, f"the <{element.name}> has no <source>. Export it again.")
-    elif translates and source.children and _is_untranslated(element, source):
-        yield _Job(element, source, _unit(source, keeps_space))
+    else:
+        unit = _unit(source, keeps_space, markers)  # Any source may open or close a marker.
+        is_text = translates and source.children and element.name != "ignorable"
+        if is_text and _is_untranslated(element, source):
+            yield _Job(element, source, unit)
 
 
 def _is_untranslated(segment: Element, source: Element) -> bool:
@@ -100,26 +111,29 @@ def _is_untranslated(segment: Element, source: Element) -> bool:
     )
 
 
-def _unit(source: Element, keeps_space: bool) -> Unit:
+def _unit(source: Element, keeps_space: bool, markers: set[str]) -> Unit:
     keeps_space = keeps_space or source.attributes.get("xml:space") == "preserve"
-    content = list(_content(source, keeps_space))
+    whole = "" if markers or any(source.elements()) else source.text
+    content = list(_content(source, keeps_space, markers))
 
     def is_sound(translation: Content) -> bool:
         old, new = ("".join(x for x in y if isinstance(x, str)) for y in (content, translation))
         return message.placeholders(old) == message.placeholders(new)
 
     raw = source.source[source.inner_start : source.inner_end]
-    whole = "" if any(source.elements()) else source.text
     return Unit(content, [raw], partial(spell, escape=xml.escape), is_sound, whole)
 
 
-def _content(element: Element, keeps_space: bool) -> Iterator[Piece]:
+def _content(element: Element, keeps_space: bool, markers: set[str]) -> Iterator[Piece]:
     children = iter(element.children)
+    if markers:
+        yield _protected_range(element.inner_start, children, element, markers)
     for child in children:
         if isinstance(child, str):
             yield from _text(child, keeps_space)
         elif child.name == "sm" and child.attributes.get("translate") == "no":
-            yield Code("value", [_protected_range(child, children, element)])
+            markers.add(child.attributes.get("id", ""))
+            yield _protected_range(child.start, children, element, markers)
         elif child.name in _OPENING + _CLOSING:
             names = (child.attributes.get(name) for name in ("rid", "startRef", "id"))
             kind: Kind = "open" if child.name in _OPENING else "close"
@@ -127,7 +141,7 @@ def _content(element: Element, keeps_space: bool) -> Iterator[Piece]:
         elif child.name in ("g", "pc", "mrk") and child.end_tag and not _is_protected(child):
             is_segment = child.attributes.get("mtype") == "seg"
             yield Code("break" if is_segment else "open", [child.start_tag], child.name)
-            yield from _content(child, keeps_space)
+            yield from _content(child, keeps_space, markers)
             yield Code("break" if is_segment else "close", [child.end_tag], child.name)
         else:
             yield _placeholder(child)
@@ -143,11 +157,25 @@ def _is_protected(element: Element) -> bool:
     return values.get("translate") == "no" or values.get("mtype") == "protected"
 
 
-def _protected_range(start: Element, following: Iterator[Element | str], parent: Element) -> str:
-    """Takes all up to the marker's end, which may be in a later segment."""
-    name = start.attributes.get("id")
-    ends = (x for x in following if isinstance(x, Element) and x.attributes.get("startRef") == name)
-    return start.source[start.start : next((x.end for x in ends), parent.inner_end)]
+def _protected_range(
+    start: int, following: Iterator[Element | str], parent: Element, markers: set[str]
+) -> Code:
+    """Takes all up to the markers' end. If that is not in the parent, the range stays in place."""
+    for child in (x for x in following if isinstance(x, Element)):
+        _follow_markers(child, markers)
+        if not markers:
+            is_whole = parent.source.startswith(f"<{parent.prefix}sm", start)
+            return Code("value" if is_whole else "break", [parent.source[start : child.end]])
+    return Code("break", [parent.source[start : parent.inner_end]])
+
+
+def _follow_markers(element: Element, markers: set[str]) -> None:
+    if element.name == "sm" and _is_protected(element):
+        markers.add(element.attributes.get("id", ""))
+    elif element.name == "em":
+        markers.discard(element.attributes.get("startRef", ""))
+    for child in element.elements():
+        _follow_markers(child, markers)
 
 
 def _placeholder(element: Element) -> Code:

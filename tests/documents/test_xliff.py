@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -117,3 +118,15 @@ def test_an_empty_target_or_a_new_copy_is_filled(valid, target):
 def test_what_cannot_be_translated_is_refused(translate, text, message):
     with pytest.raises(UserError, match=message):
         translate("a.xliff", text)
+
+
+def test_a_protected_range_may_span_segments(valid):
+    texts = ['A cat <sm id="1" translate="no"/>dog.', "A dog.", 'A dog<em startRef="1"/> runs.']
+    targets = [
+        'Un gato <sm id="1" translate="no"/>dog.',
+        "A dog.",
+        'A dog<em startRef="1"/> corre.',
+    ]
+    segments = "".join(f"<segment><source>{text}</source></segment>" for text in texts)
+    result = valid(SECOND.format("", f'<unit id="u">{segments}</unit>'))
+    assert re.findall("<target>(.*?)</target>", result) == targets
