@@ -36,9 +36,13 @@ _FRONT_MATTER = re.compile(
     r"[ \t]*+(?![^\r\n])",
     re.DOTALL,
 )
+_BOX = r"(?::::++|!!!|\?\?\?\+?)"
+"""Starts a note or a warning in MkDocs, Docusaurus and others. The rest of its line is a title."""
+_BOX_LINE = re.compile(rf" *+(?:{_BOX}|\[![A-Za-z]++\])")
+_BOX_TITLE = re.compile(rf' *+{_BOX} ?[\w -]*+(?:"(.+)"|\[(.+)\])$', re.MULTILINE)
 _EXTENSION = re.compile(
     rf"""(?P<break>
-        (?<![^\n ]) (?: \[\^[^\s\[\]]++\]: | \[![A-Za-z]++\] | (?::::++|!!!)(?:[ ]?[\w-]++)? )
+        (?<![^\n ]) (?: \[\^[^\s\[\]]++\]: | \[![A-Za-z]++\] | {_BOX}(?:[ ]?[\w-]++)? )
         | \A\[[ xX]\](?=\s) | \[TOC\] | \{{:?[ ]?[\#.][\w-][^{{}}\n]*+\}}(?![^\n])
         | \{{%[^{{}}]*%\}} | \{{\{{[<%][^{{}}]*+\}}\}} )
     | (?P<mark> \[\^[^\s\[\]]++\] | (?<!\w):[a-z][a-z0-9_+-]*+:(?!\w) )
@@ -138,8 +142,11 @@ class _Reader:
         else:
             depth, make_unit = len(flow.elements), flow.make_unit
             flow.make_unit = self._unit
-            self._inline(flow, self._tokens(token.content), token.content, raw)
-            flow.flush()
+            for first, last, is_text in _around_box_title(token.content):
+                if is_text:
+                    text = token.content[first:last]
+                    self._inline(flow, self._tokens(text), text, raw[first:last])
+                flow.flush("" if is_text else raw[first:last])
             flow.close(depth)
             flow.make_unit = make_unit
 
@@ -167,6 +174,8 @@ class _Reader:
                 label_start = end
             elif token.type == "link_close":
                 flow.add(self._link_end(own, raw[label_start:start]))
+            elif token.type == "softbreak" and _follows_box_line(text, start):
+                flow.add(Code("break", [own]))
             elif name in _PAIRS:
                 flow.add(Code("open" if side == "open" else "close", [own], _PAIRS[name]))
             else:
@@ -211,6 +220,19 @@ class _Reader:
     def _markup(self, text: str) -> Counter[str]:
         types = (token.type for token in self._tokens(text))
         return Counter(x for x in types if x not in ("text", "text_special", "softbreak"))
+
+
+def _around_box_title(text: str) -> list[tuple[int, int, bool]]:
+    """A paragraph's ranges, and whether each is text. A title's quotes or brackets are syntax."""
+    if not (title := _BOX_TITLE.match(text)):
+        return [(0, len(text), True)]
+    start, end = title.span(title.lastindex or 0)
+    body = len(text) - len(text[title.end() :].lstrip())
+    return [(0, start, False), (start, end, True), (end, body, False), (body, len(text), True)]
+
+
+def _follows_box_line(text: str, line_end: int) -> bool:
+    return bool(_BOX_LINE.match(text, text.rfind("\n", 0, line_end) + 1))
 
 
 @cache
