@@ -89,6 +89,11 @@ def arrange(content: Content, piecemeal: bool = False) -> list[Piece | Segment]:
     return arranged
 
 
+def without_codes(line: str) -> str:
+    """The line without its tags and marks, and with a word for each value."""
+    return STAND_IN.sub(lambda match: "x" * match[0].endswith(("]", "/>")), line)
+
+
 def unfold(pieces: Content) -> list[Piece]:
     return [
         x for piece in pieces for x in (piece.pieces if isinstance(piece, _Hidden) else [piece])

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import regex
+
+from seq2rnn.documents.inline import without_codes
 from seq2rnn.documents.languages import language_tag, narrow
 from seq2rnn.documents.registry import check_ending, find_format
 from seq2rnn.documents.translating import Line, translate_units
@@ -21,6 +24,9 @@ if TYPE_CHECKING:
 
 CHUNK_SEGMENTS, CHUNK_CHARACTERS = 1000, 100_000
 """The most that one search is given."""
+
+_OPEN_ENDING = regex.compile(r"(?r)\w(?:(?P<mark>:|\.\.\.|…)|[^\w\p{Terminal_Punctuation}…]*+)")
+_FULL_STOP = regex.compile(r"(?r)\w[^\w\p{Terminal_Punctuation}…]*\.")
 
 
 class Summary(NamedTuple):
@@ -123,8 +129,11 @@ def _translate(
 
 def _ending_like(source: str, result: "Translation") -> str:
     """A model that knows only whole sentences would give a heading or a button a full stop."""
-    is_added = result.pieces and source[-1:].isalnum() and result.text[-2:-1].isalnum()
-    return result.text.removesuffix(".") if is_added else result.text
+    ending = _OPEN_ENDING.match(without_codes(source))
+    if not (result.pieces and ending and _FULL_STOP.match(without_codes(result.text))):
+        return result.text
+    before, _, after = result.text.rpartition(".")
+    return before + (ending["mark"] or "") + after
 
 
 def _chunks(texts: Iterable[str]) -> Iterator[list[str]]:

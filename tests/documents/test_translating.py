@@ -119,3 +119,22 @@ def test_a_heading_gets_no_full_stop_from_a_model_that_always_writes_one(transla
     translator = model(lambda text: text.removesuffix(".") + ".")
     text = "# The dog\n\nThe dog runs.\n"
     assert translated("a.md", text, translator) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The dog:",
+        "The dog...",
+        "The dog…",
+        "The **dog**",
+        "The `dog`",
+        "The (dog)",
+        "The *dog*.",
+        "The *dog:*",
+    ],
+)
+def test_a_label_keeps_its_ending_from_a_model_that_writes_a_full_stop(translated, model, text):
+    translator = model(lambda text: text.replace("dog", "perro").rstrip(".:…") + ".")
+    expected = text if "`" in text else text.replace("dog", "perro")
+    assert translated("a.md", text, translator) == expected
