@@ -36,6 +36,12 @@ _FRONT_MATTER = re.compile(
     r"[ \t]*+(?![^\r\n])",
     re.DOTALL,
 )
+_HIGHLIGHTED = re.compile(
+    r"^[ \t]*+\{(?:%-?|\{<) *+highlight\b(?:(?!\{(?:%-?|\{<) *+highlight\b|```).)*?"
+    r"\{(?:%-? *+end|\{< *+/ *+)highlight[ %>-]*+\}++[ \t]*+(?![^\r\n])",
+    re.DOTALL | re.MULTILINE,
+)
+"""A block of code in Jekyll or Hugo."""
 _BOX = r"(?::::++|!!!|\?\?\?\+?)"
 """Starts a note or a warning in MkDocs, Docusaurus and others. The rest of its line is a title."""
 _BOX_LINE = re.compile(rf" *+(?:{_BOX}|\[![A-Za-z]++\])")
@@ -44,13 +50,13 @@ _EXTENSION = re.compile(
     rf"""(?P<break>
         (?<![^\n ]) (?: \[\^[^\s\[\]]++\]: | \[![A-Za-z]++\] | {_BOX}(?:[ ]?[\w-]++)? )
         | \A\[[ xX]\](?=\s) | \[TOC\] | \{{:?[ ]?[\#.][\w-][^{{}}\n]*+\}}(?![^\n])
-        | \{{%[^{{}}]*%\}} | \{{\{{[<%][^{{}}]*+\}}\}} )
+        | \{{%[^{{}}]*%\}} | \{{\{{[<%][^{{}}]*+\}}\}} | (?<![^\n]):(?=[ ]) )
     | (?P<mark> \[\^[^\s\[\]]++\] | (?<!\w):[a-z][a-z0-9_+-]*+:(?!\w) )
     | (?P<value> {html.TEMPLATE.replace("#", "[#]")} | \[\[[^\[\]\n]++\]\](?![(\[])
         | \$\$[^$]++\$\$ | (?<!\w)\$(?![\s\d])[^$\n`]++(?<!\s)\$(?!\w) )""",
     re.VERBOSE,
 )
-"""What common dialects add: footnotes, alerts, tasks, attributes, emoji, templates and formulas."""
+"""What dialects add: notes, definitions, tasks, attributes, emoji, templates and formulas."""
 _ADDRESS = re.compile(f"({bare_pattern('urls')})", re.ASCII)
 _TITLE = re.compile(r"""\s(?:"((?:[^"\\]|\\.)++)"|'((?:[^'\\]|\\.)++)')\s*+\)?\s*+\Z""")
 _SPECIAL = re.compile(
@@ -89,7 +95,7 @@ class _Reader:
         """Each token that may hold text, and its range in the file."""
         text = self.file.text.replace("\0", "\ufffd")
         front = match[0] if (match := _FRONT_MATTER.match(text)) else ""
-        body = "\n" * len(LINE_END.findall(front)) + text[len(front) :]
+        body = _blank(front) + _HIGHLIGHTED.sub(lambda x: _blank(x[0]), text[len(front) :])
         position = 0
         for token in _parser().parse(body, self.references):
             if not token.map:
@@ -220,6 +226,11 @@ class _Reader:
     def _markup(self, text: str) -> Counter[str]:
         types = (token.type for token in self._tokens(text))
         return Counter(x for x in types if x not in ("text", "text_special", "softbreak"))
+
+
+def _blank(text: str) -> str:
+    """As many lines, with nothing on them."""
+    return re.sub(r"[^\r\n]+", " ", text)
 
 
 def _around_box_title(text: str) -> list[tuple[int, int, bool]]:

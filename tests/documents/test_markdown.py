@@ -30,6 +30,11 @@ render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
         (":::dog A red\ndog runs\n:::", ":::dog Un rojo\nperro corre\n:::"),
         (":::dog[A dog]\r\nA cat\r\n:::", ":::dog[Un perro]\r\nUn gato\r\n:::"),
         ("> [!TIP] A red\n> dog runs", "> [!TIP] Un rojo\n> perro corre"),
+        ("A red\n: dog runs", "Un rojo\n: perro corre"),
+        (
+            "A cat\n{% highlight c %}\nthe dog\n\na dog\n{% endhighlight %}\nA dog",
+            "Un gato\n{% highlight c %}\nthe dog\n\na dog\n{% endhighlight %}\nUn perro",
+        ),
         ("> [!NOTE]\n> A dog $a + b$", "> [!NOTE]\n> Un perro $a + b$"),
         ('<p title="A dog">\nA <b>cat</b>\n</p>', '<p title="Un perro">\nUn <b>gato</b>\n</p>'),
         ('A <i translate="no">dog</i> \\*', 'Un <i translate="no">dog</i> \\*'),
@@ -43,6 +48,7 @@ def test_text_changes_and_markup_stays_with_its_words(translated, source, expect
     "source",
     [
         "---\ntitle: A dog\n---\n",
+        "{{< highlight go >}}\r\nthe dog\r\n{{< /highlight >}}\r\n",
         '+++\ntitle = "A dog"\n+++\n',
         "```a\nthe dog\n```\n\n    the dog\n\n<!-- the dog -->",
         '<div translate="no">\n\nA *dog* ![A dog](a.png)\n\n</div>',
