@@ -42,6 +42,8 @@ _MARKUP = re.compile(
 _OPENING_SETTINGS = re.compile(rf"(?:{_SETTING})*+")
 _NEW_SPEECH = regex.compile(r"[-–—♪♫\[(]|>>|&gt;&gt;|\p{Lu}[\p{Lu} ]{1,30}:")
 _SPEECH_END = regex.compile(r"(?r)[\p{Sentence_Terminal}…♪♫\])][\p{Pf}\p{Pi}\"'\s]*+")
+_TRAILING_DOTS = regex.compile(r"(?r)(?<=\w)(?: ?(?:\.\.\.|…))?")
+_LEADING_DOTS = regex.compile(r"(?:(?:\.\.\.|…) ?)?(?=\w)")
 
 
 class _Cue(NamedTuple):
@@ -138,8 +140,18 @@ def _goes_on(previous: _Cue, cue: _Cue) -> bool:
         bool(previous.words and cue.words)
         and cue.settings in ("", previous.settings)
         and previous.times[0] < cue.times[0] <= previous.times[1] + longest
-        and not (is_sign or _is_new_speech(previous.words, cue.words))
+        and not is_sign
+        and (any(_dots(previous.words, cue.words)) or not _is_new_speech(previous.words, cue.words))
     )
+
+
+def _dots(before: Piece, after: Piece) -> tuple[str, str]:
+    """The ellipses that carry a sentence from one cue to the next. Either may be empty."""
+    if isinstance(before, str) and isinstance(after, str):
+        end, start = _TRAILING_DOTS.match(before), _LEADING_DOTS.match(after)
+        if end and start and (start[0] or after[0].islower()):
+            return end[0], start[0]
+    return "", ""
 
 
 def _is_new_speech(before: str, after: str) -> bool:
@@ -152,7 +164,11 @@ def _unit(text: str, cues: list[_Cue], is_vtt: bool) -> Unit:
         pieces = list(_content(text[cue.start : cue.end], is_vtt))
         while content and pieces and _is_one_style(content[-1], pieces[0]):
             del content[-1], pieces[0]
-        content += [Code("cut", [text[previous.end : cue.start]]), *pieces]
+        end, start = _dots(content[-1], pieces[0]) if content and pieces else ("", "")
+        if end or start:
+            content[-1] = str(content[-1]).removesuffix(end)
+            pieces[0] = str(pieces[0]).removeprefix(start)
+        content += [Code("cut", [end, text[previous.end : cue.start], start]), *pieces]
     write = partial(_write, partial(html.escape, quote=False) if is_vtt else _escape_subrip)
     return Unit(content, [text[cues[0].start : cues[-1].end]], write)
 
@@ -176,7 +192,7 @@ def _content(text: str, is_vtt: bool) -> Iterator[Piece]:
         if match["line"] and not next(ends):
             code.kind = "wrap"
         elif match["time"] and " " in match[0]:  # Unlike marks, cuts keep their order.
-            code.kind = "cut"
+            code = Code("cut", ["", match[0], ""])
         elif match["name"] and not match["end"]:
             opened.append(code)
         elif match["name"] and opened:
@@ -190,14 +206,18 @@ def _content(text: str, is_vtt: bool) -> Iterator[Piece]:
 
 
 def _write(escape: Callable[[str], str], content: Content) -> str:
-    """A style ends with its cue, so one that goes on is closed, and opened again in the next."""
+    """A style ends with its cue, so one that goes on is closed, and opened again in the next.
+
+    A cut has three parts: the ellipsis before the gap, the gap, and the ellipsis after it.
+    """
     pieces: list[Piece] = []
     opened: list[Code] = []
     closings = {x.name: x for x in content if isinstance(x, Code) and x.kind == "close"}
     for piece in content:
         kind = piece.kind if isinstance(piece, Code) else "text"
-        if kind == "cut":
-            pieces += [*(closings[x.name] for x in reversed(opened)), piece, *opened]
+        if isinstance(piece, Code) and kind == "cut":
+            end, gap, start = (Code("break", [part]) for part in piece.parts)
+            pieces += [end, *(closings[x.name] for x in reversed(opened)), gap, *opened, start]
             continue
         pieces.append(piece)
         if isinstance(piece, Code) and kind == "open":

@@ -16,6 +16,9 @@ def subrip(*texts, seconds_apart=1):
         (["The dog runs.", "A cat sleeps."], ["El perro corre.", "Un gato duerme."]),
         (["The dog sees a red", "cat in the park."], ["El perro ve un gato", "rojo en el parque."]),
         (["<i>A red</i> ", "<i>dog runs.</i>"], ["<i>Un perro</i> ", "<i>rojo corre.</i>"]),
+        (["A red...", "...dog runs."], ["Un perro...", "...rojo corre."]),
+        (["<i>A red…</i>", "<i>dog runs.</i>"], ["<i>Un perro…</i>", "<i>rojo corre.</i>"]),
+        (["A red...", "Dog runs."], ["Un rojo...", "Perro corre."]),
         (["A red\ndog runs."], ["Un perro\nrojo corre."]),
         (["- A red\n- dog"], ["- Un rojo\n- perro"]),
         (
