@@ -94,13 +94,14 @@ _IDENTIFIERS = [
     # These are dotted names such as http.HTTPServer, and commands such as ./configure.
     r"\b[A-Za-z]{2,40}(?:\.[a-z]{2,40}){0,9}\.[A-Za-z][a-z]{0,30}[A-Z]{1,30}[a-z]\w*",
     r"\B\.\.?/[\w.-]{0,99}\w",
-    r"\b__[a-z][A-Za-z]*__\b|\B--[a-z][\w-]*|\\[nrt]|\b(?:Ctrl|Alt|Shift|Cmd)(?:\+\w+)+",
+    r"\B(?:-[A-Za-z], )?--[a-z][\w-]*(?:=[\w-]+|\[=[\w-]+\])?",
+    r"\b__[a-z][A-Za-z]*__\b|\\[nrt]|\b(?:Ctrl|Alt|Shift|Cmd)(?:\+\w+)+",
 ]
 
 _CURRENCY = "[$¢£¥฿₠-₿]"
 _UNITS = "[kcmn]?m[23²³]?|[km]?g|m?l|[kMGT]i?[Bb]|[kMG]?Hz|[kM]?Wh?|mph|km/h|ft|lbs?|oz|ms|px|pt"
 _AFTER_NUMBER = (
-    r"%(?:\(\w+\)|\d\$)?[sd]\b|"  # This is a placeholder, and no percentage.
+    r"%(?:\(\w+\)|\d\$)?[sd]\b|%%|"  # These are a placeholder and an escaped percent sign.
     "[\xa0\u202f]?[%‰٪％]|[ \xa0\u202f]?(?:[€£¥]\\B|°[CF]?)|\\$\\B|[¼-¾⅐-⅞]|\ufe0f?\u20e3"
     rf"|(?:{_UNITS}|[A-Z]{{1,3}})\b"
 )

@@ -93,7 +93,7 @@ def test_a_clear_gain_is_significant():
 
 def test_a_system_does_not_differ_from_itself():
     comparison = Scorer("en").compare(system(0.1), system(0.1), [REFERENCE])
-    assert comparison.p_values == {"bleu": 1, "chrf": 1}
+    assert comparison.p_values == {"bleu": 1, "chrf": 1, "chrf_plus_plus": 1}
     assert "not significant" in str(comparison)
 
 

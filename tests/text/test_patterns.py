@@ -32,6 +32,7 @@ def marked(text, kinds=KINDS):
         "«:id» «:Name» «__userName__» «[USER_NAME]» «[b]»a«[/b]» «[url=a]» «Ctrl+Shift+S»",
         "«@tanaka»さん «#1»の, but Ó:nen, niñ@s, kwa`a ni`i",
         "«<code>a b</code>» «`a b`» «:ref:`a`» «@anna.b» «#summer» «#лето» «--force» «__init__»",
+        "«100%%» «-d, --dog=NAME» «--color[=WHEN]»",
         "«httplib.HTTPConnection» «java.util.ArrayList» «./configure» in the end.The rest",
         "«notes.pdf», «my-file.tar.gz», «*.PO», «/usr/bin/env», «C:\\a\\b», «max_size», «a.b_c».",
     ],
