@@ -17,6 +17,8 @@ from seq2rnn.server.directions import ServedDirection
 BATCH_CHARACTERS = 2000
 """A batch is closed at this size. It bounds how long a new request waits for its turn."""
 
+LINGER_SECONDS = 0.004
+
 Results = list[list[Translation]]
 
 
@@ -26,13 +28,19 @@ class _Job:
     options: dict[str, Any]
     texts: Sequence[str]
     answer: asyncio.Future[Results]
+    is_long: bool
     taken: int = 0
     """How many of the texts have gone into batches."""
     results: dict[int, list[Translation]] = field(default_factory=dict)
 
+    @property
+    def kind(self) -> tuple:
+        """Jobs of one kind share batches. A short one would be slowed by a long one's texts."""
+        return self.direction, self.options, self.is_long
+
 
 _Batch = dict[_Job, list[int]]
-"""The numbers of each job's texts. All the jobs have the same direction and options."""
+"""The numbers of each job's texts. All the jobs are of one kind."""
 
 
 class Batcher:
@@ -47,7 +55,8 @@ class Batcher:
         """The same as `direction.search`. If the caller is cancelled, so is its remaining work."""
         if not texts:
             return []
-        job = _Job(direction, options, texts, asyncio.get_running_loop().create_future())
+        is_long = sum(map(len, texts)) > BATCH_CHARACTERS
+        job = _Job(direction, options, texts, asyncio.get_running_loop().create_future(), is_long)
         self._jobs.append(job)
         self._workers = [worker for worker in self._workers if not worker.done()]
         while len(self._workers) < self._threads:
@@ -57,14 +66,21 @@ class Batcher:
     async def _work(self) -> None:
         while batch := self._take_batch():
             await self._run(batch)
+            await self._linger(len(batch))
+
+    async def _linger(self, callers: int) -> None:
+        """Callers who have just been answered often ask again. Together, their texts cost less."""
+        before = -1
+        while before < (waiting := sum(not job.taken for job in self._jobs)) < callers > 1:
+            before = waiting
+            await asyncio.sleep(LINGER_SECONDS)
 
     def _take_batch(self) -> _Batch:
         """Takes a text from each job that is like the first, and so on until the batch is full."""
         self._jobs = [job for job in self._jobs if not job.answer.done()]
         if not (waiting := [job for job in self._jobs if job.taken < len(job.texts)]):
             return {}
-        kind = waiting[0].direction, waiting[0].options
-        turns = deque(job for job in waiting if (job.direction, job.options) == kind)
+        turns = deque(job for job in waiting if job.kind == waiting[0].kind)
         batch: _Batch = {}
         room = BATCH_CHARACTERS
         # If one thread took more than its share of the unfinished texts, others would stand idle.

@@ -3,6 +3,7 @@
 import errno
 import logging
 import socket
+import sys
 import tempfile
 from collections.abc import Collection
 from pathlib import Path
@@ -18,6 +19,9 @@ from seq2rnn.server.directions import Directions
 from seq2rnn.server.guard import is_loopback
 from seq2rnn.server.limits import Limits
 from seq2rnn.server.service import Service
+
+SWITCH_SECONDS = 0.0002
+"""A search needs the interpreter back after each step, and by default may wait 5 ms for it."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -59,6 +63,7 @@ def serve(
         server = make_server(make_app(service, hosts if is_loopback(host) else None))
         log.info(f"Serving {directions} at {_address(host, port)}. Ctrl-C stops it.")
         log.LOGGER.setLevel(logging.ERROR)  # Progress and warnings would tell of users' files.
+        sys.setswitchinterval(SWITCH_SECONDS)
         server.run([listener])
 
 

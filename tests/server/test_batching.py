@@ -42,7 +42,7 @@ def test_a_short_request_overtakes_a_long_one(own_site, callers, until, separato
     site.backend.free.set()
     assert short.result().json()["translatedText"] == "Der vogel."
     assert long.result().json()["translatedText"] == separator.join([HUND] * count)
-    assert ["bird" in " ".join(batch) for batch in site.backend.batches[:4]] == [0, 1, 0, 0]
+    assert site.backend.batches[1] == ["The bird."]
 
 
 @pytest.mark.parametrize("count", [6, 500])
