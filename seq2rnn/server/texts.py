@@ -40,5 +40,5 @@ async def search_in_parts(
     cut_texts = await asyncio.to_thread(cut_all) if is_long else cut_all()
     found = await batcher.search(direction, parts_of(cut_texts), n_best=n_best)
     ranks = [iter([results[rank] for results in found]) for rank in range(n_best)]
-    penalty = direction.options.length_penalty
-    return [[join(text, rank, penalty) for rank in ranks] for text in cut_texts]
+    options = direction.options.model_copy(update={"n_best": n_best})
+    return [[join(text, rank, options) for rank in ranks] for text in cut_texts]
