@@ -9,7 +9,6 @@ from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.corpus.examples import Examples
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
-from seq2rnn.corpus.piece_splitting import PieceSplitter
 from seq2rnn.storage.model_folder import ModelMetadata
 from seq2rnn.text import sentences
 from seq2rnn.text.patterns import SLOTS
@@ -47,8 +46,6 @@ def _shortlist(
     if not config.model.shortlist or (profile.others and config.data.monolingual):
         return set(range(tokenizer.size))
     ids = set(examples.target.distinct_ids())
-    if rate := config.training.subword_dropout:
-        ids = PieceSplitter(tokenizer, rate).reachable(ids)
     return ids.union(tokenizer.encode(SLOTS) if profile.literals else ())
 
 

@@ -67,7 +67,6 @@ def resolve(config: Config, workload: Workload) -> ResolvedConfig:
     memory_steps = max(min(total_steps / 4, 2 * epoch_steps), 300)
     decay = 0 if training.init_from else min(1, 1 / (rate * memory_steps))
     config = fill(config, "training", learning_rate=rate, weight_decay=_two_digits(decay))
-    config = fill(config, "training", subword_dropout=0)
     return ResolvedConfig.of(config)
 
 

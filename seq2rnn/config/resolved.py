@@ -19,7 +19,6 @@ class Hyperparameters(TrainingConfig):
     replicas: int
     learning_rate: float
     weight_decay: float
-    subword_dropout: DropoutRate = 0
 
 
 class ResolvedConfig(Config):

@@ -230,8 +230,6 @@ class TrainingConfig(Section):
     label_smoothing: float = Field(0.1, ge=0, lt=1)
     """The share of a label's probability that is spread over all labels. By default 0 for a
     language model."""
-    subword_dropout: DropoutRate | None = Field(None, json_schema_extra=CHOSEN)
-    """The share of a translation model's pieces that each epoch cuts into smaller ones."""
     teacher_forcing: Annotated[float, Field(ge=0, le=1)] | ForcingSchedule = 1
     """How often the decoder is fed the true previous piece, not its own guess."""
     validate_every: int | None = Field(None, ge=1)

@@ -66,6 +66,7 @@ class Batcher:
     async def _work(self) -> None:
         while batch := self._take_batch():
             await self._run(batch)
+            self._jobs.sort(key=batch.__contains__)  # They go behind those that came meanwhile.
             await self._linger(len(batch))
 
     async def _linger(self, callers: int) -> None:

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 # These are the settings that only some kinds of model use.
 PAIR_SETTINGS = (
     *("data.max_length_ratio", "data.copy_literals", "training.teacher_forcing"),
-    *("data.dictionary", "data.monolingual", "data.both_directions", "training.subword_dropout"),
+    *("data.dictionary", "data.monolingual", "data.both_directions"),
     *("tokenizer.joint", "tokenizer.target_path", "search.length_penalty", "search.consensus"),
     *("model.attention", "model.attention_size", "model.lexical_shortcut"),
 )

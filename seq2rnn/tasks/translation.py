@@ -16,11 +16,9 @@ from seq2rnn.corpus.directions import split_by_languages
 from seq2rnn.corpus.examples import Examples
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
-from seq2rnn.corpus.piece_splitting import PieceSplitter
 from seq2rnn.formats.parts import read_pairs
 from seq2rnn.inference.translator import MAX_PIECES_TO_SCORE, Translator
 from seq2rnn.metrics.bleu import Scorer
-from seq2rnn.storage.checkpoints import RunSpec
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.tasks.back_translation import back_translate
 from seq2rnn.tasks.base import Task
@@ -29,7 +27,7 @@ from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizers
-from seq2rnn.training.objective import Augmentation, Batches, Loss, Validation
+from seq2rnn.training.objective import Augmentation, Loss, Validation
 
 if TYPE_CHECKING:
     from seq2rnn.export.modules import ExportModule
@@ -69,14 +67,6 @@ class Translation(Task):
         self, corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile
     ) -> Examples:
         return make_examples(corpus, tokenizers, profile)
-
-    def make_batches(self, model: Any, examples: Examples, spec: RunSpec) -> Batches:
-        from seq2rnn.training.padded_batches import PaddedBatches
-
-        config, tokenizers = spec.config, spec.model.tokenizers
-        rate = config.training.subword_dropout
-        splitters = [PieceSplitter(side, rate) for side in tokenizers] if rate else []
-        return PaddedBatches(examples, config.training, config.seed, splitters)
 
     def make_augmentation(self, predictor: Any, corpus: Corpus, seed: int) -> Augmentation | None:
         has_text = any(own.monolingual for own in corpus.by_direction.values())

@@ -9,31 +9,18 @@ from seq2rnn.config.resolved import Hyperparameters
 from seq2rnn.corpus.batches import plan_epoch, to_bucket
 from seq2rnn.corpus.encoded import Encoded
 from seq2rnn.corpus.examples import Examples
-from seq2rnn.corpus.piece_splitting import PieceSplitter
 from seq2rnn.models.padded_batch import BATCH_SPEC, PaddedBatch
 from seq2rnn.models.weights import NamedVariables
 
 
 class PaddedBatches:
-    """Examples that are added during a run get batches of their own, with rows below zero.
-
-    Args:
-        splitters: for subword dropout, the source's and the target's.
-    """
+    """Examples that are added during a run get batches of their own, with rows below zero."""
 
     signature = (BATCH_SPEC, BATCH_SPEC)
 
-    def __init__(
-        self,
-        examples: Examples,
-        training: Hyperparameters,
-        seed: int,
-        splitters: Sequence[PieceSplitter] = (),
-    ) -> None:
+    def __init__(self, examples: Examples, training: Hyperparameters, seed: int) -> None:
         self.examples, self.training, self.seed = examples, training, seed
-        self.splitters = splitters
         self.carried: NamedVariables = {}
-        self._own, self._added = examples, examples
         self.added: Examples | None = None
 
     def set_added(self, source: Encoded, target: Encoded) -> None:
@@ -41,28 +28,21 @@ class PaddedBatches:
         self.added = Examples(source, target, np.ones(len(source.lengths))) if source else None
 
     def plan(self, epoch: int) -> Sequence[np.ndarray]:
-        self._own, batches = self._plan(self.examples, epoch)
+        batches = self._plan(self.examples, epoch)
         if self.added is None:
             return batches
-        self._added, more = self._plan(self.added, epoch)
-        batches += [~rows for rows in more]
+        batches += [~rows for rows in self._plan(self.added, epoch)]
         order = np.random.default_rng([self.seed, epoch]).permutation(len(batches))
         return [batches[index] for index in order]
 
-    def _plan(self, examples: Examples, epoch: int) -> tuple[Examples, list[np.ndarray]]:
-        if self.splitters:
-            random = np.random.default_rng([self.seed, epoch, 1])
-            sides = zip(self.splitters, (examples.source, examples.target), strict=True)
-            source, target = (splitter.split(side, random) for splitter, side in sides)
-            examples = examples._replace(source=source, target=target)
-        size = self.training.batch_tokens
-        batches = plan_epoch(
-            examples.source, examples.tokens, examples.weights, size, self.seed, epoch
-        )
-        return examples, batches
+    def _plan(self, examples: Examples, epoch: int) -> list[np.ndarray]:
+        size, seed = self.training.batch_tokens, self.seed
+        return plan_epoch(examples.source, examples.tokens, examples.weights, size, seed, epoch)
 
     def get(self, rows: np.ndarray) -> tuple[PaddedBatch, PaddedBatch]:
-        examples, rows = (self._added, ~rows) if rows[0] < 0 else (self._own, rows)
+        examples, rows = (
+            (self.added, ~rows) if self.added and rows[0] < 0 else (self.examples, rows)
+        )
         sides = examples.source.padded(rows), examples.target.padded(rows)
         if self.training.xla:
             # The rows that pad a batch to its bucket must add no tokens. The end of a row of labels

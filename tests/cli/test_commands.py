@@ -124,9 +124,9 @@ def test_translate_says_which_lines_to_check(model, capsys):
 
 
 def test_evaluate_uses_the_runs_test_split_or_given_files(command, model):
-    assert json.loads(command("evaluate", model / "model", "--json")) == json.loads(
-        (model / "test/scores.json").read_text()
-    )
+    stored = json.loads((model / "test/scores.json").read_text())
+    languages = {"source_language": "en", "target_language": "de"}
+    assert json.loads(command("evaluate", model / "model", "--json")) == stored | languages
     command("translate", model, "in.en", "-o", "own.de")
     given = ["--source", "in.en", "--reference", "in.en", "--reference", "own.de", "--ter"]
     assert "BLEU 100.00" in command("evaluate", model, *given)

@@ -39,6 +39,8 @@ def records(text):
 
 def figures(text):
     """The scores in a summary that is written for people, without the words around them."""
+    # The release had none of these lines.
+    text = re.sub(r"(?m)^(chrF\+\+|Baseline,|Verdict:).*(\n  .*)*", "", text)
     return re.findall(r"(?<![\d.:])\d+\.\d+", text)
 
 

@@ -47,7 +47,7 @@ def prepare(tmp_path, cache, monkeypatch):
 
 def forbid_work(monkeypatch):
     for name in (
-        "corpus.loading._Reader",
+        "corpus.loading.Reader",
         "corpus.examples.write_encoded",
         "tasks.labelling.count_labels",
         "api.new_run.build_tokenizers",
