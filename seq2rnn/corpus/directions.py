@@ -83,7 +83,9 @@ def _languages(direction: Direction) -> dict[str, Any]:
 def _load_with_dictionary(data: DataConfig, kind: CorpusKind) -> Corpus:
     corpus, reader = load_corpus(data, kind), Reader(data, kind)
     entries: dict[Pair, None] = {}
-    for pair, _ in reader.read("dictionary"):
+    for pair, weight in reader.read("dictionary"):
+        if weight != 1:
+            raise UserError("`data.dictionary` takes no `weight`. Remove it.")
         if all(0 < len(side) <= data.max_characters for side in pair):
             entries[pair] = None
         if len(entries) > MAX_DICTIONARY_ENTRIES:

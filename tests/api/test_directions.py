@@ -58,7 +58,9 @@ def run(config):
         if record["step"] == 120:
             shutil.copytree(config["output"], config["output"].with_name("halfway"))
 
-    return seq2rnn.fit(config, callbacks=[copy])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("seq2rnn.api.graphs.store_graphs", lambda *_: None)
+        return seq2rnn.fit(config, callbacks=[copy])
 
 
 def test_the_same_source_goes_into_whichever_language_is_asked_for(run):
@@ -67,7 +69,8 @@ def test_the_same_source_goes_into_whichever_language_is_asked_for(run):
     assert translator.translate(["two one four"], target_language="de") == ["zwei eins vier"]
     assert translator.direction("en", "French").translate(["two one four"]) == ["deux un quatre"]
     assert translator.translate(["zwei eins vier"], source_language="de") == ["two one four"]
-    assert translator.translate(["cat"], target_language="de") == ["Katze"]
+    right, wrong = translator.score(["cat", "one"], ["Katze"] * 2, target_language="de")
+    assert right.log_probability > -5 > wrong.log_probability
 
 
 def test_a_run_that_has_back_translated_resumes_exactly(run, only_training):

@@ -19,7 +19,7 @@ from seq2rnn.tasks.registry import TASKS
 SOURCES, TARGETS = [[300, 301, 302, 303, 304], [305]], [[310, 2], [311, 312, 313]]
 
 
-class Branching(Cell):
+class Halving(Cell):
     def step(self, projected, state):
         h = tf.tanh(projected + self.from_state(state[0]))
         return (tf.cond(tf.size(h) > 0, lambda: h / 2, lambda: h),)
@@ -47,7 +47,7 @@ def untrained(toy_run):
     [
         {"cell": "lstm", "encoder_layers": 2, "decoder_layers": 2, "initial_state": "learned"},
         {"cell": "vanilla", "attention": "none", "bidirectional": False, "tie_embeddings": False},
-        {"cell": "Branching", "layer_norm": False, "lexical_shortcut": False},
+        {"cell": "Halving", "layer_norm": False, "lexical_shortcut": False},
     ],
 )
 def test_the_graphs_compute_what_the_layers_do(untrained, settings):

@@ -52,6 +52,7 @@ def test_a_dictionary_stays_out_of_every_split():
         ({"dev": {"pairs": FRENCH, "source_language": "de"}}, "both sides of memory .* as de"),
         ({"target_language": "en", "both_directions": True}, "Both directions would be en to en"),
         ({"dictionary": {"pairs": [("word", "")]}}, "no entry with two sides"),
+        ({"dictionary": {"pairs": FRENCH, "weight": 2}}, "takes no `weight`"),
         ({"task": "classify", "dev": {"pairs": FRENCH, "source_language": "fr"}}, "Remove them"),
     ],
 )
