@@ -89,7 +89,11 @@ def add_entry(settings: object, sources: dict[str, str], make: Callable[[Path], 
     if not os.access(next(x for x in folder.parents if x.exists()), os.W_OK):
         raise UserError(
             f"A corpus of this size is kept in {_root()}, which cannot be written. "
-            + ("Allow that." if os.name == "nt" else "Allow that, or name another place in XDG_CACHE_HOME.")
+            + (
+                "Allow that."
+                if os.name == "nt"
+                else "Allow that, or name another place in XDG_CACHE_HOME."
+            )
         )
     with locked(_root()):
         remove_drafts(_root())

@@ -1,7 +1,5 @@
 """Recognises a translation that only repeats its source, so that the document can stay as it is."""
 
-import unicodedata
-
 import regex
 
 from seq2rnn.text.cleaning import normalise

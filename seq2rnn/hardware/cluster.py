@@ -33,7 +33,7 @@ class Cluster:
             config = json.loads(text or "{}") or {}
             if "cluster" not in config and "task" not in config:
                 return cls()
-            task, members = config["task"], {}
+            task, members = config["task"], dict[tuple[int, int], str]()
             for job, given in config["cluster"].items():
                 numbered = given.items() if isinstance(given, dict) else enumerate(given)
                 if job != "evaluator":  # It takes no part in training.

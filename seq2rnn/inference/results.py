@@ -1,6 +1,5 @@
 """What a translator gives back."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seq2rnn.text.cleaning import normalise
 from seq2rnn.config.options import SearchOptions
 from seq2rnn.metrics.bleu import Evaluation, Scorer
 from seq2rnn.metrics.mismatches import find_mismatches
 from seq2rnn.text import icu
+from seq2rnn.text.cleaning import normalise
 from seq2rnn.text.glossary import count_term
 from seq2rnn.text.pipeline import Paragraph
 from seq2rnn.text.sentences import join_sentences

@@ -2,8 +2,8 @@
 
 import errno
 import os
-import time
 import shutil
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -76,7 +76,9 @@ def locked(folder: Path, *, wait: bool = True) -> Iterator[bool]:
         except OSError as error:
             if error.errno not in _NO_LOCKS:
                 raise cannot_write(folder, error) from error
-            log.warn(f"The file system of {folder} has no locks. Run only one `fit` there at a time.")
+            log.warn(
+                f"The file system of {folder} has no locks. Run only one `fit` there at a time."
+            )
             held = True
         yield held
 

@@ -1,8 +1,8 @@
 """Files from the web, downloaded once into the user's cache folder."""
 
+import atexit
 import hashlib
 import logging
-import atexit
 import re
 import shutil
 import tempfile
@@ -114,7 +114,9 @@ class _Downloader:
                     raise ValueError("the server sent a web page, such as a sign-in or error page")
                 received += file.write(chunk)
                 if max(total, received) > MAX_BYTES:
-                    raise UserError(f"{url} is over the limit of {MAX_BYTES / 1e9:g} GB a download.")
+                    raise UserError(
+                        f"{url} is over the limit of {MAX_BYTES / 1e9:g} GB a download."
+                    )
                 advance(min(received / total, 1) if total else None, f"{received / 1e6:.1f} MB")
         if not received:
             raise ValueError("the server sent nothing")

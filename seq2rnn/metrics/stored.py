@@ -17,6 +17,6 @@ def read_scores(path: Path) -> Scores:
     try:
         values = json.loads(path.read_bytes())
         kind = Evaluation if "bleu" in values else Accuracy if "accuracy" in values else Likelihood
-        return TypeAdapter(kind).validate_python(values)
+        return TypeAdapter[Scores](kind).validate_python(values)
     except (TypeError, ValueError):
         raise UserError(f"{path} is damaged. Delete it, and run `fit` to score anew.") from None

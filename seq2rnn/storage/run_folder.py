@@ -16,7 +16,6 @@ from seq2rnn.storage.model_folder import WEIGHTS
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair
 
-
 _RECORD_KEYS = {"step", "epochs", "loss", "seconds", "train_seconds", "target_tokens"}
 
 

@@ -105,7 +105,9 @@ def _fits_attention(sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
     if not fits.any():
         raise UserError(f"Every training pair is over {limit}. Split them into sentences.")
     if count := len(fits) - np.count_nonzero(fits):
-        log.warn(f"{count:,} pairs are left out, as they are over {limit}. Split them into sentences.")
+        log.warn(
+            f"{count:,} pairs are left out, as they are over {limit}. Split them into sentences."
+        )
     return fits
 
 

@@ -1,7 +1,6 @@
 """Notices text that is not as people write it: escaped, garbled, tokenized or lower-cased."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 

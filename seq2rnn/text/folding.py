@@ -7,8 +7,7 @@ from functools import cache, cached_property
 
 import regex
 
-from seq2rnn.text.cleaning import normalise
-from seq2rnn.text.cleaning import SPACES, trim_spaces
+from seq2rnn.text.cleaning import SPACES, normalise, trim_spaces
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import UNSPACED, script_of
 from seq2rnn.text.segment import GAP, Edit, Segment

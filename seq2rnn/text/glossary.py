@@ -1,15 +1,13 @@
 """Finds a glossary's terms in a sentence, and checks that its translation uses them."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import regex
 
-from seq2rnn.text.cleaning import normalise
 from seq2rnn.text import mnemonics
-from seq2rnn.text.cleaning import clean
+from seq2rnn.text.cleaning import clean, normalise
 from seq2rnn.text.folding import plain_typography, remove_invisible
 from seq2rnn.text.scripts import UNSPACED, capitalised, caseless
 from seq2rnn.text.segment import Edit, Mark, Pair, Segment, Span

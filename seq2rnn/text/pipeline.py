@@ -4,13 +4,11 @@ line → ICU → layout → sentences → spans → markup → folding → casin
 ids → text → alignment → loops → slots → checks → casing → spans → markup → sentence
 """
 
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from seq2rnn.text.cleaning import normalise
 from seq2rnn.text import (
     alignment,
     casing,
@@ -23,7 +21,7 @@ from seq2rnn.text import (
     sentences,
     spans,
 )
-from seq2rnn.text.cleaning import clean, clean_line, clean_output, trim_spaces
+from seq2rnn.text.cleaning import clean, clean_line, clean_output, normalise, trim_spaces
 from seq2rnn.text.folding import Folder, decode_entities, remove_invisible
 from seq2rnn.text.lexicon import lexicon_of
 from seq2rnn.text.profile import TextProfile

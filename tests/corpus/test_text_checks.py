@@ -12,14 +12,19 @@ TRAIN, DEV = PAIRS[:250], PAIRS[250:256]
 
 
 def warnings(train=TRAIN, dev=DEV):
-    data = DataConfig(source_language="en", target_language="de", train={"pairs": train}, dev={"pairs": dev})
+    data = DataConfig(
+        source_language="en", target_language="de", train={"pairs": train}, dev={"pairs": dev}
+    )
     return check_corpus(load_directions(data, KIND))
 
 
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda text: text.encode().decode("latin-1"), "targets were once read in the wrong encoding"),
+        (
+            lambda text: text.encode().decode("latin-1"),
+            "targets were once read in the wrong encoding",
+        ),
         (lambda text: text.replace("ei", "e@@ i"), "targets have another tool's escapes"),
         (lambda text: f"&quot;{text}&quot;", "targets have another tool's escapes"),
         (lambda text: text.replace(".", " .").replace(",", " ,"), "targets are tokenized"),
@@ -42,7 +47,9 @@ def test_reversed_sides_are_noticed():
 
 def test_merged_verses_are_dropped_with_their_mark():
     train = [TRAIN[0], (TRAIN[1].source, "Zwei. Drei."), (TRAIN[2].source, "<range>"), TRAIN[3]]
-    data = DataConfig(source_language="en", target_language="de", train={"pairs": train}, dev={"pairs": DEV})
+    data = DataConfig(
+        source_language="en", target_language="de", train={"pairs": train}, dev={"pairs": DEV}
+    )
     corpus = load_directions(data, KIND)
     assert corpus.train == [TRAIN[0], TRAIN[3]] and str(corpus.drops) == "merged verses: 2"
 

@@ -12,7 +12,9 @@ def saved(rows):
     return file.getvalue()
 
 
-NESTED = saved([{"id": 1, "translation": {"de": x, "en": "door", "fr": "porte"}} for x in ("Tür", None)])
+NESTED = saved(
+    [{"id": 1, "translation": {"de": x, "en": "door", "fr": "porte"}} for x in ("Tür", None)]
+)
 
 
 def test_nested_and_flat_columns_are_found(read):

@@ -57,7 +57,9 @@ def test_a_unicode_line_separator_ends_no_line(read):
     assert read("a.po", 'msgid "a\u2028b"\nmsgstr "c"') == [("a\u2028b", "c")]
 
 
-@pytest.mark.parametrize("line", ['msgstr "cut of', 'msgstr "a"b"', 'msgstr "b" msgid "c" msgid "d"'])
+@pytest.mark.parametrize(
+    "line", ['msgstr "cut of', 'msgstr "a"b"', 'msgstr "b" msgid "c" msgid "d"']
+)
 def test_a_bad_line_is_named(read, line):
     with pytest.raises(UserError, match=r"a\.po, line 2: "):
         read("a.po", f'msgid "a"\n{line}')

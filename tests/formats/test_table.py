@@ -161,7 +161,10 @@ def test_a_column_without_a_name_is_ignored(read):
 @pytest.mark.parametrize("columns", [(1, 2), ("en", "de")])
 def test_given_columns_only_a_cut_sentence_is_refused(read, columns):
     content = "en,de\n" + rows("{en},{de}")
-    assert read("a.csv", content + "Yes.,Ja.,check this, please", columns=columns)[-1] == ("Yes.", "Ja.")
+    assert read("a.csv", content + "Yes.,Ja.,check this, please", columns=columns)[-1] == (
+        "Yes.",
+        "Ja.",
+    )
     for row in ("Yes, sir.,Jawohl.", "Yes.,Ja, gern.", "1,000 cats,1000 Katzen"):
         with pytest.raises(UserError, match="3 cells in a table of 2"):
             read("a.csv", content + row, columns=columns)

@@ -33,7 +33,9 @@ def test_the_file_tells_its_encoding(read, declared, actual):
 
 
 def test_codes_are_dropped_and_text_is_kept(read):
-    text = "A <bpt>&lt;b></bpt>big<ept>&lt;/b></ept> <hi>dog</hi><ph>&lt;img/></ph><!-- x --> &amp; I"
+    text = (
+        "A <bpt>&lt;b></bpt>big<ept>&lt;/b></ept> <hi>dog</hi><ph>&lt;img/></ph><!-- x --> &amp; I"
+    )
     assert read("a.tmx", tmx(unit(en=text, de="<![CDATA[<3]]>"))) == [("A big dog & I", "<3")]
 
 
@@ -108,7 +110,9 @@ def test_once_the_exact_tag_occurs_only_it_counts(read, printed):
     assert "their scripts differ" in printed.readouterr().err
 
 
-@pytest.mark.parametrize(("name", "codec", "text"), [("windows-874", "cp874", "ไทย"), ("Shift_JIS", "cp932", "①髙")])
+@pytest.mark.parametrize(
+    ("name", "codec", "text"), [("windows-874", "cp874", "ไทย"), ("Shift_JIS", "cp932", "①髙")]
+)
 def test_an_encoding_means_what_windows_means_by_it(read, name, codec, text):
     content = tmx(unit(en="a", de=text), top=f'<?xml version="1.0" encoding="{name}"?>')
     assert read("a.tmx", content.encode(codec)) == [("a", text)]

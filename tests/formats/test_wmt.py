@@ -33,7 +33,9 @@ def files(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("part", [{"path": "set.xml"}, {"source": "src.sgm", "target": "ref.sgm"}])
 def test_a_split_takes_the_first_reference(part):
-    assert list(read_pairs(Part(**part), ("en", "de"))) == list(zip(SOURCES, REFERENCES[0], strict=True))
+    assert list(read_pairs(Part(**part), ("en", "de"))) == list(
+        zip(SOURCES, REFERENCES[0], strict=True)
+    )
 
 
 @pytest.mark.parametrize(("source", "references"), [("set.xml", []), ("src.sgm", ["ref.sgm"])])

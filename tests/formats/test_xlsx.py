@@ -89,7 +89,7 @@ def test_limits(read, monkeypatch, old, new, message):
 
 def test_an_error_is_blank_whether_typed_or_computed(read):
     content = workbook(one=[HEADER, ("a", "#N/A"), ("b", "=1/0"), PAIR])
-    content = edited(content, b'<c r="B3"><f>1/0</f><v', b'<c r="B3" t="e"><f>1/0</f><v>#DIV/0!</v><x')
+    content = edited(content, b'<c r="B3"><f>1/0</f>', b'<c r="B3" t="e"><f>1/0</f><v>#DIV/0!</v>')
     assert read("a.xlsx", content) == [("a", ""), ("b", ""), PAIR]
 
 
