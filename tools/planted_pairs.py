@@ -1,6 +1,6 @@
 """Spoils 5% of a corpus's pairs, and counts how many of them `audit` puts in its worst 7.5%.
 
-tools/run python tools/planted_pairs.py configs/igbo.yaml
+tools/run python tools/planted_pairs.py configs/catalogues.yaml
 """
 
 import argparse

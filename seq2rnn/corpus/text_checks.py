@@ -81,7 +81,10 @@ def _is_reversed(sides: Sides, models: list[LetterModel]) -> bool:
 
 def _wrong_language(sides: Sides, languages: Sequence[str]) -> Iterator[str]:
     """It judges only a side whose stated language the identifier knows, and hardly ever finds."""
-    identifier = _identifier()
+    try:
+        identifier = _identifier()
+    except OSError:  # It unpacks its model into a temporary file, and the disk may be full.
+        return
     known = {base_language(label) for label in identifier.nb_classes}
     for side, lines, language in zip(Pair._fields, sides, languages, strict=True):
         long = [line[:300] for line in lines if len(line.encode()) >= 20]

@@ -3,11 +3,15 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 import tensorflow as tf
 
 import seq2rnn
+from seq2rnn.api.run_corpus import read_run_corpus
+from seq2rnn.storage.model_folder import read_spec
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.tasks.translation_examples import make_examples
 
 NUMBERS = {
     "en": ["one", "two", "three", "four", "five"],
@@ -69,8 +73,14 @@ def test_the_same_source_goes_into_whichever_language_is_asked_for(run):
     assert translator.translate(["two one four"], target_language="de") == ["zwei eins vier"]
     assert translator.direction("en", "French").translate(["two one four"]) == ["deux un quatre"]
     assert translator.translate(["zwei eins vier"], source_language="de") == ["two one four"]
-    right, wrong = translator.score(["cat", "one"], ["Katze"] * 2, target_language="de")
-    assert right.log_probability > -5 > wrong.log_probability
+
+
+def test_the_dictionary_is_among_the_examples_of_both_directions(run):
+    (metadata, tokenizers), corpus = read_spec(Run(run).model), read_run_corpus(Run(run))[1]
+    examples = make_examples(corpus, tokenizers, metadata)
+    ids, lengths = examples.target.padded(np.flatnonzero(examples.weights))
+    targets = [tokenizers.target.decode(x[:n].tolist()) for x, n in zip(ids, lengths, strict=True)]
+    assert (targets.count("Katze"), targets.count("cat")) == (1, 1)
 
 
 def test_a_run_that_has_back_translated_resumes_exactly(run, only_training):

@@ -15,7 +15,7 @@ from seq2rnn.training.objective import Loss, Validation
 class LineObjective:
     """Fits a line to eight points, which takes no time to trace. It is its own `batches`."""
 
-    signature = tf.TensorSpec([None, 2])
+    signature, augment = tf.TensorSpec([None, 2]), None
 
     def __init__(self):
         self.points = np.random.default_rng(0).normal(size=(8, 2)).astype("float32")
