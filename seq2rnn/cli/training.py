@@ -1,8 +1,6 @@
 """`init`, `data` and `fit`: the way from a corpus to a model."""
 
 import os
-import shlex
-import subprocess
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -15,6 +13,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.hardware import signals
 from seq2rnn.io.lines import read_aligned
 from seq2rnn.messages import log
+from seq2rnn.messages.quoting import for_shell
 
 if TYPE_CHECKING:
     from seq2rnn.storage.run_folder import Run, StoredSplit
@@ -40,7 +39,7 @@ def init(
     if config.exists():
         raise UserError(f"{config} exists already, and was left as it is. Give another name.")
     write_text(config, starter_config())
-    log.info(f"Wrote {config}. Edit it, or try it as it is: {PROGRAM} fit {_quoted(config)}")
+    log.info(f"Wrote {config}. Edit it, or try it as it is: {PROGRAM} fit {for_shell(config)}")
 
 
 def data(
@@ -84,7 +83,7 @@ def fit(
     try:
         folder = fitting.fit(config, overrides or (), device=device, threads=threads)
     except signals.Stopped:
-        log.info(f"Stopped. To resume, run it again: {PROGRAM} {shlex.join(sys.argv[1:])}")
+        log.info(f"Stopped. To resume, run it again: {PROGRAM} {for_shell(*sys.argv[1:])}")
         raise
     if Cluster.from_environment().chief:
         _show_results(Run(folder), cells or [])
@@ -99,18 +98,18 @@ def _show_results(run: "Run", cells: list[Path]) -> None:
             _show_test(test, task.output_file, f"Test, {direction}" if metadata.others else "Test")
     if run.test_scores.exists():
         sentence = run.test.read()[0].source
-    chosen = shlex.join(["--from", metadata.source_language, "--to", metadata.target_language])
+    chosen = for_shell("--from", metadata.source_language, "--to", metadata.target_language)
     chosen = f" {chosen}" * bool(metadata.others)
 
     here = Path.cwd()
     folder = run.folder.relative_to(here) if run.folder.is_relative_to(here) else run.folder
-    name = _quoted(folder) + "".join(f" --cells {_quoted(path)}" for path in cells)
+    name = for_shell(folder) + "".join(f" --cells {for_shell(path)}" for path in cells)
     command = task.command
-    log.info(f"\nOpen {_quoted(folder / run.report.name)} to see how it went. Next, try:")
+    log.info(f"\nOpen {for_shell(folder / run.report.name)} to see how it went. Next, try:")
     if command == "generate":
-        log.info(f"  {PROGRAM} generate {name} --prompt 'Your text'")
+        log.info(f"  {PROGRAM} generate {name} --prompt {for_shell('Your text')}")
     else:
-        log.info(f"  echo {shlex.quote(sentence)} | {PROGRAM} {command} {name}{chosen}")
+        log.info(f"  echo {for_shell(sentence)} | {PROGRAM} {command} {name}{chosen}")
         log.info(f"  {PROGRAM} {command} {name}{chosen} input.txt -o output.txt")
     if run.test_scores.exists():
         log.info(f"  {PROGRAM} evaluate {name}")
@@ -133,7 +132,3 @@ def _show_test(test: "StoredSplit", output_file: str, title: str) -> None:
             log.info(line)
         for warning in scores.warnings:
             log.warn(warning)
-
-
-def _quoted(path: Path) -> str:
-    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))

@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import shlex
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from functools import cache
@@ -20,6 +19,7 @@ from seq2rnn.corpus.running_text import count_characters, slice_text
 from seq2rnn.errors import UserError
 from seq2rnn.formats.parts import Languages
 from seq2rnn.io import downloads
+from seq2rnn.messages.quoting import for_shell
 from seq2rnn.text.languages import names_language
 from seq2rnn.text.segment import Pair
 
@@ -165,7 +165,7 @@ def _installed_paths(manifest: Manifest, split: str) -> list[str]:
     folder = _user_folder(manifest) or downloads.cache_folder() / manifest.name
     paths = [folder / file for file in manifest.files[split]]
     if missing := next((path for path in paths if not path.is_file()), None):
-        command = manifest.command.format(folder=shlex.quote(str(folder)))
+        command = manifest.command.format(folder=for_shell(folder))
         raise UserError(f"{missing} is missing. To get the corpus, run:\n  {command}")
     return list(map(str, paths))
 

@@ -6,7 +6,13 @@ from collections.abc import Sequence
 from seq2rnn.documents.units import Languages
 from seq2rnn.errors import UserError
 from seq2rnn.messages.quoting import excerpt
-from seq2rnn.text.languages import Direction, base_language, names_language, usual_script
+from seq2rnn.text.languages import (
+    Direction,
+    base_language,
+    names_language,
+    scripts_differ,
+    usual_script,
+)
 
 _TAG = re.compile(r"[A-Za-z]{2,3}(?:[_-][A-Za-z0-9]{1,8}){0,5}")
 
@@ -33,6 +39,8 @@ def language_tag(language: str) -> str:
     """A language as a file may declare it: `pt-BR` for `pt_BR`, and `de` for `German` or `deu`."""
     import langcodes
 
+    if "@" in language and (script := usual_script(language)):  # gettext writes sr@latin.
+        language = f"{re.split('[_.@]', language)[0]}-{script}"
     if _TAG.fullmatch(language) and langcodes.tag_is_valid(language):
         return langcodes.standardize_tag(language)
     return code if _TAG.fullmatch(code := base_language(language).replace("_", "-")) else "und"
@@ -43,6 +51,5 @@ def _fits(declared: Languages, direction: Direction) -> bool:
 
 
 def _is_same(declared: str, own: str) -> bool:
-    """Regions may differ, but not scripts: `zh-TW` is not `zh-CN`. A bare `zh` may be either."""
-    scripts = {usual_script(tag) for tag in (declared, own) if re.search("[-_@]", tag)} - {None}
-    return names_language(re.split("[.@]", declared)[0], own) and len(scripts) < 2
+    """Regions may differ, but not scripts."""
+    return names_language(re.split("[.@]", declared)[0], own) and not scripts_differ(declared, own)

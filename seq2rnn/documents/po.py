@@ -114,7 +114,7 @@ def _completed(fields: str, language: str, found: list[Entry], name: str) -> str
     if not re.search(r"charset=(?!CHARSET)\w", header_field(fields, "Content-Type")):
         fields = _with_field(fields, "Content-Type", "text/plain; charset=UTF-8")
     if (with_plural or stated) and (is_template or not plurals.parse(stated)):
-        usual = plurals.usual_header(header_field(fields, "Language").replace("_", "-"))
+        usual = plurals.usual_header(header_field(fields, "Language"))
         if not (usual or plurals.parse(stated)):
             log.warn(
                 f"{name} states no plural forms, and those of {language} are not known. It gets "

@@ -9,7 +9,7 @@ SEPARATOR = "\0"
 
 _CODE, _MARKUP = re.compile(CODE, re.ASCII), re.compile(MARKUP, re.ASCII)
 _BREAK = re.compile(
-    r"<(?:\w+:)?(?:br|tab|p|li|td)\b.*|\\(?:[nrt]|line|tab|par)\b.*|\s+", re.I | re.S
+    r"</?(?:\w+:)?(?:br|tab|p|li|td)\b.*|\\(?:[nrt]|line|tab|par)\b.*|\s+", re.I | re.S
 )
 _BREAK_TYPES = ("lb", "pb", "cb", "x-lb", "x-br", "x-tab", "xlf:lb", "xlf:pb")
 
@@ -20,6 +20,11 @@ def stand_alone(content: str, type_: str) -> str:
         return " "
     content = content.strip()
     return content if _CODE.fullmatch(content) and not _MARKUP.fullmatch(content) else SEPARATOR
+
+
+def paired(content: str) -> str:
+    """The start or the end of formatting leaves nothing, but that of a block parts words."""
+    return SEPARATOR if _BREAK.fullmatch(content) else ""
 
 
 def separate_words(text: str) -> str:

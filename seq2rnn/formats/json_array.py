@@ -1,5 +1,6 @@
 """A JSON array of objects, or of pairs, which is read one item at a time."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
@@ -15,6 +16,9 @@ from seq2rnn.text.segment import Pair
 
 MAX_ITEM_CHARACTERS = 4_000_000
 
+_HALF_A_PAIR = re.compile(r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
+"""Half of a surrogate pair, as in a text that was cut short. ijson would garble what follows it."""
+
 
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
     items = enumerate(_items(file, encoding), 1)
@@ -25,11 +29,13 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
 def _items(file: File, encoding: str | None) -> Iterator[Any]:
     import ijson
 
-    found, count, unfinished = ijson.sendable_list(), 0, 0
+    found, count, unfinished, rest = ijson.sendable_list(), 0, 0, ""
     parser = ijson.items_coro(found, "item")
     try:
         for text in filter(None, decode(file, encoding)):
-            parser.send(text.encode(errors="replace"))
+            start, quote, rest = (rest + text).rpartition('"')  # No \u escape spans a quote.
+            if quote:
+                parser.send(_HALF_A_PAIR.sub(lambda x: x[1] or " ", start + quote).encode())
             unfinished = 0 if found else unfinished + len(text)
             if unfinished > MAX_ITEM_CHARACTERS:
                 raise UserError(
@@ -39,6 +45,8 @@ def _items(file: File, encoding: str | None) -> Iterator[Any]:
             count += len(found)
             yield from found
             found.clear()
+        parser.send(f"{rest} ".encode())
+        yield from found
         parser.close()
     except (ijson.JSONError, UnicodeError) as error:
         reason = excerpt(str(error).partition("\n")[0])

@@ -39,7 +39,7 @@ def keyed_pairs(
     """
     found = _find_sides(name, records, sides, unit)
     if sides.languages and not sides.columns:
-        found = _preferring_exact_tags(name, found, sides.languages)
+        found = _preferring_exact_tags(name, found, sides, sides.languages)
     return (NumberedPair.at(line, *texts) for line, texts, _ in found)
 
 
@@ -68,7 +68,7 @@ def _find_sides(name: str, records: Iterator[Record], sides: Sides, unit: str) -
 
 
 def _preferring_exact_tags(
-    name: str, records: Iterator[_Found], languages: tuple[str, str]
+    name: str, records: Iterator[_Found], sides: Sides, languages: tuple[str, str]
 ) -> Iterator[_Found]:
     """Once `zh-CN` occurs anywhere in a file, `zh-TW` no longer stands for it.
 
@@ -80,8 +80,8 @@ def _preferring_exact_tags(
         for record in records:
             for own, label in zip(counts, record.labels, strict=True):
                 own[label] += 1
-            sides = zip(record.labels, languages, strict=True)
-            if waiting or any(label and not is_wanted(label, wanted) for label, wanted in sides):
+            tags = zip(record.labels, languages, strict=True)
+            if waiting or any(label and not is_wanted(label, wanted) for label, wanted in tags):
                 pickle.dump(record, spool)
                 waiting += 1
             else:
@@ -89,6 +89,7 @@ def _preferring_exact_tags(
         ignored = [
             _ignored(name, own, wanted) for own, wanted in zip(counts, languages, strict=True)
         ]
+        sides.check_scripts(name, counts[0].keys() - ignored[0], counts[1].keys() - ignored[1])
         spool.seek(0)
         for record in (pickle.load(spool) for _ in range(waiting)):
             kept = zip(record.texts, record.labels, ignored, strict=True)

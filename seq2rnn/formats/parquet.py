@@ -39,9 +39,9 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
 
 def _columns(name: str, table: Any, sides: Sides) -> list[str]:
     labels = [table.schema.column(number).path for number in range(len(table.schema))]
-    if len(lists := [x for x in labels if ".list." in x]) == len(labels):
+    if len(lists := [x for x in labels if ".list." in x or ".key_value." in x]) == len(labels):
         raise UserError(
-            f"{name} has only lists, such as {excerpt(lists[0])}. Give columns of text."
+            f"{name} has only lists or maps, such as {excerpt(lists[0])}. Give columns of text."
         )
     matches = sides.match([label * (label not in lists) for label in labels])
     if [len(found) for found in matches] != [1, 1]:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from seq2rnn.text.languages import base_language
+
 MAX_FORMS = 10
 DEFAULT = "nplurals=2; plural=(n != 1);"
 
@@ -64,7 +66,7 @@ def parse(header: str) -> PluralForms | None:
 
 def usual_header(tag: str) -> str | None:
     """The value of `Plural-Forms` for a language, if it is known."""
-    for code in (tag, tag.partition("-")[0]):
+    for code in (tag.replace("_", "-"), base_language(re.split("[-_.@]", tag)[0])):
         for rule, languages in RULES.items():
             if code in languages.split():
                 number = max(map(gettext.c2py(rule), _NUMBERS)) + 1

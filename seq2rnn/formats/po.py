@@ -23,13 +23,17 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
     catalogue = Text(Source.read(file, encoding, MAX_MEGABYTES), DECLARATION)
     found = list(entries(catalogue))
     header = next((x.translations[0] for x in found if not x.strings["msgid"]), "")
-    source, target = _columns(file.name, header_field(header, "Language"), sides)
-    forms, line, offset = plurals.parse(header_field(header, "Plural-Forms")), 1, 0
+    language, line, offset = header_field(header, "Language"), 1, 0
+    source, target = _columns(file.name, language, sides)
+    sides.check_scripts(file.name, [language] * source, [language] * target)
+    forms = plurals.parse(header_field(header, "Plural-Forms"))
+    usual = plurals.parse(plurals.usual_header(language) or "")
     for entry in found:
         line += len(LINE_END.findall(catalogue.text, offset, entry.start))
         offset = entry.start
         if entry.strings["msgid"] not in ("", *CREDITS) and "fuzzy" not in entry.all_flags:
-            for row in filter(all, _rows(entry, forms)):
+            fits_usual = usual and usual.number == len(entry.translations)
+            for row in filter(all, _rows(entry, forms or (usual if fits_usual else None))):
                 yield NumberedPair.at(line, row[source], row[target])
 
 

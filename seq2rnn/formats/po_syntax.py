@@ -68,7 +68,13 @@ def entries(file: Text) -> Iterator[Entry]:
         elif comment.startswith("#|") and entry.start < 0:
             entry.start = token.start("comment")
         elif keyword.startswith("msg"):
-            _add(entry, token)
+            try:
+                _add(entry, token)
+            except UnicodeDecodeError:
+                raise file.error(
+                    token.end(),
+                    "an escape such as \\374 is not UTF-8. Convert the file with msgconv -t UTF-8.",
+                ) from None
 
 
 def header_field(fields: str, name: str) -> str:
@@ -112,7 +118,7 @@ def _unescape(escape: re.Match[str]) -> str:
     if escape[1]:
         return _CHARACTERS.get(escape[1], escape[1])
     numbers = (int(x[1:], 16) if x[0] == "x" else int(x, 8) for x in escape[0].split("\\")[1:])
-    return bytes(numbers).decode(errors="replace")
+    return bytes(numbers).decode()
 
 
 def _checked(entry: Entry, file: Text) -> Entry:

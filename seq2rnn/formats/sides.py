@@ -1,12 +1,13 @@
 """Which of a file's labels (headers, keys or language tags) stand for the source and the target."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from seq2rnn.errors import UserError
-from seq2rnn.messages.quoting import listing
-from seq2rnn.text.languages import names_language
+from seq2rnn.messages import log
+from seq2rnn.messages.quoting import excerpt, listing
+from seq2rnn.text.languages import names_language, scripts_differ
 
 MAX_LABEL_CHARACTERS = 60
 # These are the codes of Indonesian and Norwegian, but more often they label row numbers.
@@ -77,6 +78,15 @@ class Sides:
         is_generic = bool(words) and words <= _FILLERS.union(*self._roles, {"id", "index"})
         is_language = any(_refers_to(label, language) for language in self.languages or ())
         return is_language or (is_generic and not self.is_resource)
+
+    def check_scripts(self, name: str, sources: Iterable[str], targets: Iterable[str]) -> None:
+        """Warns of labels that stand for the two languages, but name other scripts."""
+        for labels, language in zip((sources, targets), self.languages or (), strict=False):
+            for tag in (label.rpartition(".")[2] for label in labels):
+                if scripts_differ(tag, language):
+                    log.warn(
+                        f"{name}: {excerpt(tag)} is read as {language}, but its script differs."
+                    )
 
     def ambiguity_error(
         self, where: str, found: str, labels: Sequence[str], kind: type[UserError] = UserError

@@ -42,6 +42,7 @@ class Table:
         )
         header, source, target = layout
         labels = Pair(header.cell(source), header.cell(target)) if header else Pair("", "")
+        sides.check_scripts(self.name, [labels.source], [labels.target])
         width, is_warned = self._width(layout), False
         for row in chain(self.sample, self.rows):
             pair = NumberedPair.at(row.number, row.cell(source), row.cell(target))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from seq2rnn.formats.codes import separate_words, stand_alone
+from seq2rnn.formats.codes import paired, separate_words, stand_alone
 from seq2rnn.formats.keyed import keyed_pairs
 from seq2rnn.formats.sides import Sides
 from seq2rnn.formats.xml import XmlFormat, language_of, read_entries, tag_of, text_of
@@ -32,4 +32,4 @@ def _segments(name: str, unit: Any) -> dict[str, object]:
 def _spell(element: Any) -> str | None:
     if tag_of(element) in ("ph", "ut"):
         return stand_alone(element.text or "", element.get("type", ""))
-    return "" if tag_of(element) in _PAIRED_CODES else None
+    return paired(element.text or "") if tag_of(element) in _PAIRED_CODES else None

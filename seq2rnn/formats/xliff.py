@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from seq2rnn.formats.codes import separate_words, stand_alone
+from seq2rnn.formats.codes import paired, separate_words, stand_alone
 from seq2rnn.formats.keyed import Record, keyed_pairs
 from seq2rnn.formats.sides import Sides
 from seq2rnn.formats.xml import XmlFormat, language_of, read_entries, tag_of, text_of
@@ -58,7 +58,7 @@ def _spell(element: Any) -> str | None:
     if tag_of(element) == "cp":
         return " "  # It stands for a control character.
     if tag_of(element) not in ("ph", "x"):
-        return "" if tag_of(element) in _PAIRED_CODES else None
+        return paired(element.text or "") if tag_of(element) in _PAIRED_CODES else None
     unit = next(element.iterancestors("{*}unit", "{*}trans-unit"))
     data = {x.get("id"): x.text for x in unit.iterfind("{*}originalData/{*}data")}
     shown = map(element.get, ("equiv-text", "disp", "equiv"))

@@ -1,6 +1,7 @@
 """Reads and checks a glossary, a translation memory and patterns to keep. It needs no model."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -20,6 +21,9 @@ from seq2rnn.text.segment import Pair
 
 MAX_TERM_CHARACTERS = 200
 MAX_ENTRIES = 2_000_000
+
+_LITERAL_BRACE = re.compile(r"(\\[pPN]\{|\\.|\{\d*,?\d*\})|\{")
+"""`re` takes `{s}` for text, but `regex` takes it for a request to match approximately."""
 
 
 def read_resources(
@@ -84,9 +88,7 @@ def _patterns(keep: Any) -> list[regex.Pattern[str]]:
     ):
         text = getattr(given, "pattern", given)
         try:
-            pattern = regex.compile(
-                text, getattr(given, "flags", 0) & (regex.I | regex.M | regex.S | regex.X)
-            )
+            pattern = given if isinstance(given, regex.Pattern) else _compile(given)
             matches_nothing = pattern.fullmatch("")
         except (regex.error, TypeError, ValueError, OverflowError, RecursionError) as error:
             raise UserError(
@@ -99,3 +101,10 @@ def _patterns(keep: Any) -> list[regex.Pattern[str]]:
             )
         patterns.append(pattern)
     return patterns
+
+
+def _compile(given: Any) -> regex.Pattern[str]:
+    """Gives a pattern the meaning that it has in `re`. Only `regex` can stop a slow one."""
+    text, flags = (given.pattern, given.flags) if isinstance(given, re.Pattern) else (given, 0)
+    flags = flags & (re.I | re.M | re.S | re.X) | (regex.ASCII if flags & re.ASCII else 0)
+    return regex.compile(_LITERAL_BRACE.sub(lambda x: x[1] or r"\{", text), flags)

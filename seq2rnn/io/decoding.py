@@ -25,6 +25,8 @@ _WINDOWS_NAMES = {
     "windows-31j": "cp932",
     "shift_jis": "cp932",
     "gb2312": "gbk",
+    "euc-kr": "cp949",
+    "ks_c_5601-1987": "cp949",
 }
 _HOW_TO_SET = "the `encoding` setting in a config, or with --encoding on the command line"
 
@@ -103,7 +105,7 @@ def _look_up(name: str, encoding: str) -> codecs.CodecInfo:
     except (LookupError, ValueError):
         raise UserError(
             f"{name}: {encoding!r} is not a known encoding. Choose one such as utf-8, cp1252, "
-            f"latin-1, gbk, cp932 or cp874 with {_HOW_TO_SET}."
+            f"latin-1, gbk, cp932, cp949 or cp874 with {_HOW_TO_SET}."
         ) from None
     return codecs.lookup(encoding)
 

@@ -19,7 +19,9 @@ TIMEOUT_SECONDS = 30
 # Some servers refuse a request that doesn't say who is asking.
 HEADERS = {"User-Agent": "seq2rnn", "Accept": "*/*"}
 
-_WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html\b)", re.IGNORECASE)
+_WEB_PAGE = re.compile(
+    rb"(?is)(?:\xef\xbb\xbf)?(?>\s|<\?.*?>|<!--.*?-->)*+<(?:!doctype html|html\b|head\b)"
+)
 _unverified: dict[str, Path] = {}
 """The downloads that serve only this process."""
 

@@ -97,6 +97,11 @@ def usual_script(tag: str) -> str | None:
     return _SCRIPT_MODIFIERS.get(modifier, usual)
 
 
+def scripts_differ(first: str, second: str) -> bool:
+    """`zh-TW` and `zh-CN` differ, but a bare `zh` may be either."""
+    return len({usual_script(x) for x in (first, second) if re.search("[-_@]", x)} - {None}) > 1
+
+
 def _base_code(tag: str) -> str | None:
     import langcodes
 

@@ -30,6 +30,11 @@ _NO_END = re.compile(r"(?<![^ /])\.\S|!\[")  # As in .NET, and in Markdown's ima
 _LAST_WORD = regex.compile(r"(?r)(\p{L}{1,20})\.")
 # With few words before it, a dot between two words is more likely in a name, such as user.email.
 _NO_SPACE = regex.compile(r"(?<=(?:\S{1,30} ){3})(\p{Ll}{3,20})\.(?=(\p{Ll}{2,20}) )")
+_KHMER_END = regex.compile(r"(?<!។ល)[។៕](?!ល។)")  # The library knows neither. ។ល។ means "etc."
+_ORDINAL_OR_INITIALS = regex.compile(r"(?r)(?:\d|\p{L}\.\p{L}{1,3})\.")
+_GERMAN_ORDINAL = regex.compile(
+    r"(?ri)\b(?:[aiv]o?m|beim|zu[mr]|d(?:as|ie|e[mnrs])|(?:[dms]?ein|ihr)(?:e[mnrs]?)?) \d{1,3}\."
+)
 _CLAUSE_END = regex.compile(
     rf"""(?<![\p{{Terminal_Punctuation}}…–—]) [\p{{Terminal_Punctuation}}…–—]++
     (?: (?: \p{{Sentence_Break=Close}} | \s»(?!\S) )*+ (?=\s)  # before a space,
@@ -74,18 +79,25 @@ def split(
     masked = _TRANSPARENT.sub(lambda match: " " * len(match[0]), masked)
     masked = _MISSED_END.sub(lambda match: ".".rjust(len(match[0]), "x"), masked)
     inside = {offset for start, end, _ in spans for offset in range(start + 1, end)}
-    cuts, found = [0], sentencex.get_sentence_boundaries(base_language(language), masked)
+    language = base_language(language)
+    cuts, found = [0], sentencex.get_sentence_boundaries(language, masked)
     for sentence, following in pairwise(x for x in found if x["text"].strip()):
         end = sentence["start_index"] + len(sentence["text"].rstrip())
         cut, first = next(_CLOSERS.finditer(text, end)).end(), following["text"].lstrip()[0]
+        # Where sentences start with capitals, a word in lower case starts none.
+        may_go_on = first.isdecimal() or (first.islower() and text[0].isupper())
         last_word = _LAST_WORD.match(text, 0, end)
-        is_abbreviation = first.isdecimal() and last_word and not is_word(last_word[1])
+        is_abbreviation = may_go_on and last_word and not is_word(last_word[1])
+        is_ordinal = (first.islower() and _ORDINAL_OR_INITIALS.match(text, 0, end)) or (
+            language == "de" and _GERMAN_ORDINAL.match(text, 0, end)
+        )
         is_quotation = first.islower() and cut > end  # "Stop!" she cried.
         is_inside = cut in inside or _NO_END.match(text, end - 1)
-        if not (is_abbreviation or is_quotation or is_inside):
+        if not (is_abbreviation or is_ordinal or is_quotation or is_inside):
             cuts.append(cut)
     # The library also misses a full stop with no space after it, before a word in lower case.
     cuts += [x.end() for x in _NO_SPACE.finditer(masked) if is_word(x[1]) and is_word(x[2])]
+    cuts += [next(_CLOSERS.finditer(text, x.end())).end() for x in _KHMER_END.finditer(masked)]
     parts = (text[start:end].strip() for start, end in pairwise([*sorted(cuts), len(text)]))
     return [part for part in parts if part]
 

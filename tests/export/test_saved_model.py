@@ -74,3 +74,11 @@ def test_a_file_that_was_put_into_an_earlier_export_is_not_lost(translator, tmp_
     (tmp_path / "notes.txt").touch()
     with pytest.raises(UserError, match="not just an earlier export"):
         translator.export(tmp_path)
+
+
+def test_a_path_that_tensorflow_cannot_use_is_reported(translator, tmp_path, monkeypatch):
+    with pytest.raises(UserError, match="TensorFlow cannot write to"):
+        translator.export(tmp_path / "caf\udce9")
+    monkeypatch.setattr(tf.saved_model, "save", lambda _, folder, *__: Path(folder).mkdir())
+    with pytest.warns(UserWarning, match="for a pattern"):
+        translator.export(tmp_path / "run [2]", ids=True)

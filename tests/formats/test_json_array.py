@@ -20,6 +20,11 @@ def test_an_array_holds_objects_or_pairs(read, items, encoding):
     assert read("a.json", json.dumps(items, indent=1).encode(encoding)) == PAIRS
 
 
+def test_half_a_surrogate_pair_becomes_a_space(read):
+    pairs = [("b\ud83däx", "\ude00 😀 \\ud83d")] * 5000
+    assert set(read("a.json", json.dumps(pairs))) == {("b äx", "  😀 \\ud83d")}
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -42,6 +42,18 @@ def test_the_header_tells_the_encoding(read):
     assert read("a.po", CATALOGUE.replace("UTF-8", "ISO-8859-1").encode("latin-1")) == PAIRS
 
 
+def test_an_escape_that_is_not_utf8_is_refused(read):
+    with pytest.raises(UserError, match=r"line 2: an escape .* msgconv"):
+        read("a.po", 'msgid "Door"\nmsgstr "T\\374r"')
+
+
+@pytest.mark.parametrize("language", ["ar", "arb", "ar_EG.UTF-8"])
+def test_a_header_without_plural_forms_has_those_of_its_language(read, language):
+    forms = "".join(f'msgstr[{n}] "form {n}"\n' for n in range(6))
+    content = f'msgid ""\nmsgstr "Language: {language}\\n"\nmsgid "one"\nmsgid_plural "many"\n'
+    assert read("a.po", content + forms, ("en", "ar"))[0] == ("one", "form 1")
+
+
 def test_the_header_tells_the_direction(read):
     assert read("a.po", CATALOGUE, ("de", "en")) == [pair[::-1] for pair in PAIRS]
     with pytest.raises(UserError, match="language is 'de_DE'"):

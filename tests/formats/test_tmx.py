@@ -111,6 +111,27 @@ def test_once_the_exact_tag_occurs_only_it_counts(read, printed):
 
 
 @pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.tmx", tmx(unit(en="a door", zh_TW="門"))),
+        ("a.csv", "en,zh-TW\na door,門"),
+        ("a.po", 'msgid ""\nmsgstr "Language: zh_TW\\n"\nmsgid "a door"\nmsgstr "門"'),
+    ],
+)
+def test_another_script_than_was_asked_for_is_reported(read, printed, name, content):
+    assert read(name, content, ("en", "zh")) == [("a door", "門")]
+    assert not printed.readouterr().err
+    assert read(name, content, ("en", "zh-CN")) == [("a door", "門")]
+    assert "is read as zh-CN, but its script differs" in printed.readouterr().err
+
+
+def test_the_codes_of_blocks_part_words(read):
+    items = "<bpt>&lt;li></bpt>{}<ept>&lt;/li></ept>" * 2
+    content = tmx(unit(en=items.format("one", "two"), de="<bpt>&lt;b></bpt>e<ept/>ins"))
+    assert read("a.tmx", content) == [("one two", "eins")]
+
+
+@pytest.mark.parametrize(
     ("name", "codec", "text"), [("windows-874", "cp874", "ไทย"), ("Shift_JIS", "cp932", "①髙")]
 )
 def test_an_encoding_means_what_windows_means_by_it(read, name, codec, text):

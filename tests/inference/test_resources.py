@@ -60,9 +60,18 @@ def test_a_model_without_slots_takes_only_a_memory():
         read_resources(TextProfile(), keep="a")
 
 
-def test_a_compiled_pattern_keeps_its_flags():
-    [match] = read_resources(PROFILE, keep=re.compile("sku", re.IGNORECASE)).find_spans("a SKU", [])
-    assert match.span.text == "SKU"
+@pytest.mark.parametrize(
+    ("keep", "kept"),
+    [
+        (re.compile(r"sku\w+", re.IGNORECASE | re.ASCII), "SKU12"),
+        ("%{s}", "%{s}"),
+        (r"\${id}", "${id}"),
+        (r"\p{Lu}{3}\d{1,}", "SKU12"),
+    ],
+)
+def test_a_pattern_means_what_it_means_to_python(keep, kept):
+    [match] = read_resources(PROFILE, keep=keep).find_spans("订购SKU12并 %{s} ${id}", [])
+    assert match.span.text == kept
 
 
 def test_a_pattern_that_would_never_finish_is_stopped(monkeypatch):

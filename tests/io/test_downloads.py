@@ -134,6 +134,7 @@ def answer(server, monkeypatch):
         (b"202 Accepted\r\nContent-Length: 0\r\n\r\n", "answered 202"),
         (b"200 OK\r\nContent-Length: 0\r\n\r\n", "sent nothing"),
         (b"200 OK\r\nContent-Length: 16\r\n\r\n\n<!DOCTYPE html>", "sent a web page"),
+        (b"200 OK\r\nContent-Length: 23\r\n\r\n<?xml ?><!--a--> <html>", "sent a web page"),
         (b"200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n", "connection broke"),
         (b"302 Found\r\nLocation: /raw.tsv\r\nConnection: close\r\n\r\n", "without end"),
     ],
@@ -184,3 +185,11 @@ def test_a_damaged_archive_is_not_kept(server, cache):
     with pytest.raises(UserError, match="cut-off or damaged"):
         list(read_lines(f"{server.url}/pairs.tsv.gz"))
     assert not files_in(cache)
+
+
+def test_a_socks_proxy_gets_advice(url, monkeypatch):
+    monkeypatch.setenv("http_proxy", "socks5://127.0.0.1:9")
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(UserError, match="a SOCKS proxy is set"):
+        fetch(url)

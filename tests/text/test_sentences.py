@@ -50,6 +50,22 @@ def test_a_paragraph_is_cut_into_its_sentences(marked):
     assert split_paragraph(text, at_most(len(text) - 1)) == expected
 
 
+@pytest.mark.parametrize(
+    ("language", "marked"),
+    [
+        ("de", "Im 19. Jahrhundert wuchs sie. |Er traf in der 43. Minute. |Es sind 19. |Gut."),
+        ("tr", "Ahmet 3. katta oturuyor. |Ben de."),
+        ("hr", "Rođen je 1990. godine u Splitu."),
+        ("sv", "Vi har t.ex. äpplen. |Kom in."),
+        ("en", "Add approx. five eggs. |I am 19. |Stir."),
+        ("km", "ខ្ញុំទៅផ្សារ។ |គាត់ទិញត្រី សាច់។ល។ នៅផ្ទះ។|យើងញ៉ាំបាយ។"),
+    ],
+)
+def test_ordinals_and_abbreviations_end_no_sentence(language, marked):
+    expected = [sentence.strip() for sentence in marked.split("|")]
+    assert split_paragraph(marked.replace("|", ""), bool, language) == expected
+
+
 def test_the_rules_are_the_languages_own():
     assert len(split("Am 3. Oktober kauft er ca. 20 Äpfel bzw. Birnen.", "German")) == 1
     assert split("Τι κάνεις; Καλά.", "el") == ["Τι κάνεις;", "Καλά."]
