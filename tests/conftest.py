@@ -2,6 +2,7 @@ import functools
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import threading
@@ -51,6 +52,20 @@ def public_data():
         return root / name
 
     return find
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Runs a program, which must succeed. A test that lacks it is skipped, but in CI it fails."""
+
+    def run(name, *arguments):
+        if not shutil.which(name):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs the program {name}")
+        done = subprocess.run([name, *map(str, arguments)], capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -144,9 +144,10 @@ def test_the_library_leaves_a_host_programs_settings_alone(toy_run):
         before = dict(os.environ), random.getstate()
         for engine in ("tensorflow", "onnx"):
             assert seq2rnn.load({str(toy_run)!r}, engine=engine).translate(["The dog sleeps."])
+        assert os.environ.pop("ORT_DISABLE_TELEMETRY") == "1"  # The docs name this exception.
         assert (dict(os.environ), random.getstate()) == before
         assert tf.config.threading.get_intra_op_parallelism_threads() == 3
         assert tf.config.threading.get_inter_op_parallelism_threads() == 0
     """
-    plain = {key: value for key, value in os.environ.items() if not key.startswith("TF_")}
+    plain = {key: x for key, x in os.environ.items() if not key.startswith(("TF_", "ORT_"))}
     subprocess.run([sys.executable, "-c", program], env=plain, check=True)

@@ -1,9 +1,6 @@
 """Translators over a stand-in backend, and the programs that open what they write."""
 
-import os
 import re
-import shutil
-import subprocess
 
 import numpy as np
 import pytest
@@ -118,17 +115,3 @@ def translate(model, tmp_path):
 def translated(translate):
     """As `translate`, but returns the result's text, with its line ends as they are."""
     return lambda *arguments, **options: translate(*arguments, **options).read_bytes().decode()
-
-
-@pytest.fixture(scope="session")
-def program():
-    """Runs a program, which must succeed. A test that lacks it is skipped, but in CI it fails."""
-
-    def run(name, *arguments):
-        if not shutil.which(name):
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs the program {name}")
-        done = subprocess.run([name, *map(str, arguments)], capture_output=True, encoding="utf-8")
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    return run

@@ -1,7 +1,6 @@
 """Cells that a user writes, starting with the one in the docs."""
 
 import re
-import shlex
 import shutil
 from pathlib import Path
 
@@ -23,10 +22,6 @@ from seq2rnn.storage.run_folder import Run
 PAGE = (Path(__file__).parents[2] / "docs/cells.md").read_text(encoding="utf-8")
 
 
-def block(language):
-    return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
-
-
 def make(cell):
     return make_cell(Architecture(cell=cell.__name__, embedding_size=3, hidden_size=4), 3)
 
@@ -39,9 +34,13 @@ def test_the_documented_cell_trains_resumes_translates_and_exports(
     # A model of eight steps loops, and only `translate` would mend that.
     monkeypatch.setattr("seq2rnn.text.checks.cut_loops", lambda output, source: output)
     monkeypatch.setattr("seq2rnn.inference.decoding.SEARCH_WARNINGS", frozenset())
-    Path("cells.py").write_text(block("python"), encoding="utf-8")
+    code = re.search(r"`cells.py`:\s+```python\n(.*?)```", PAGE, re.DOTALL)[1]
+    Path("cells.py").write_text(code, encoding="utf-8")
     Path("input.txt").write_text("the dog\n")
-    fit, translate, export = (shlex.split(line)[1:] for line in block("sh").splitlines())
+    cells = ["--cells", "cells.py"]
+    fit = ["fit", "config.yaml", "model.cell=MinimalCell", "output=runs/minimal", *cells]
+    translate = ["translate", "runs/minimal", "input.txt", *cells]
+    export = ["export", "runs/minimal", "exported", *cells]
     for arguments in (fit, [*fit, "training.max_steps=8"], export):
         CUSTOM_CELLS.pop("MinimalCell", None)  # Each command starts without it.
         assert cli.run(arguments) == 0
