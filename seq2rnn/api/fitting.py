@@ -99,7 +99,7 @@ def _train(
     callbacks: list[Callback],
 ) -> bool:
     """Returns False if the run was already finished."""
-    storable, examples = naming_copies(config, run.data), None
+    storable, sections = naming_copies(config, run.data), None
     if last := run.last_checkpoint():
         spec = plan_resumed_run(storable, corpus, last.spec)
         # A finished run with a lost model or a new search goes to the trainer, but takes no step.
@@ -109,8 +109,8 @@ def _train(
             training.dismiss_workers(hardware.cluster)
             return False
     else:
-        spec, examples = plan_new_run(storable, corpus, hardware)
-    trainer = training.make_trainer(run, spec, last, corpus, hardware, started, examples)
+        spec, sections = plan_new_run(storable, corpus, hardware)
+    trainer = training.make_trainer(run, spec, last, corpus, hardware, started, sections)
     training.start_as_chief(trainer, run, last, corpus)
     write_copies(config, run.data, corpus.kind)
     trainer.train(callbacks)

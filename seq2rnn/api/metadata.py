@@ -9,6 +9,7 @@ from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.corpus.examples import Examples
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
+from seq2rnn.corpus.sections import Sections
 from seq2rnn.storage.model_folder import ModelMetadata
 from seq2rnn.text import sentences
 from seq2rnn.text.patterns import SLOTS
@@ -19,19 +20,19 @@ from seq2rnn.text.tokenizer import Tokenizer
 def describe_model(
     config: ResolvedConfig,
     profile: TextProfile,
-    corpus: Corpus,
-    examples: Examples,
+    sections: Sections,
     tokenizer: Tokenizer,
     parent: ModelMetadata | None,
 ) -> ModelMetadata:
     """A fine-tuned model can still read and write all that its `parent` could."""
+    corpus, examples = sections.corpus, sections.examples(0)
     bounds = [0, *examples.boundaries, len(examples.weights)]
     directions = zip(profile.profiles.values(), corpus.by_direction.values(), strict=True)
     first, *others = (
         own.model_copy(update=_measure(text, examples, slice(start, stop), parent))
         for (own, text), (start, stop) in zip(directions, pairwise(bounds), strict=True)
     )
-    shortlist = _shortlist(config, profile, examples, tokenizer).union(
+    shortlist = _shortlist(config, profile, sections, tokenizer).union(
         parent.shortlist if parent else ()
     )
     fields = dict(first) | {"others": others, "shortlist": sorted(shortlist)}
@@ -39,11 +40,13 @@ def describe_model(
 
 
 def _shortlist(
-    config: ResolvedConfig, profile: TextProfile, examples: Examples, tokenizer: Tokenizer
+    config: ResolvedConfig, profile: TextProfile, sections: Sections, tokenizer: Tokenizer
 ) -> set[int]:
+    examples = sections.examples(0)
     if examples.target_is_labels:
         return set()
-    if not config.model.shortlist or (profile.others and config.data.monolingual):
+    more_targets_follow = sections.count > 1 or (profile.others and config.data.monolingual)
+    if more_targets_follow or not config.model.shortlist:
         return set(range(tokenizer.size))
     ids = set(examples.target.distinct_ids())
     return ids.union(tokenizer.encode(SLOTS) if profile.literals else ())

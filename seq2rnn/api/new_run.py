@@ -6,8 +6,8 @@ from seq2rnn.api.metadata import describe_model
 from seq2rnn.config import recipe
 from seq2rnn.config.schema import Config, TokenizerConfig
 from seq2rnn.config.size import check_size
-from seq2rnn.corpus.examples import Examples
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.sections import Sections
 from seq2rnn.corpus.tokenizers import build_tokenizers, min_vocab_size
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
@@ -18,7 +18,7 @@ from seq2rnn.text import vocabulary
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
 
-def plan_new_run(config: Config, corpus: Corpus, hardware: Hardware) -> tuple[RunSpec, Examples]:
+def plan_new_run(config: Config, corpus: Corpus, hardware: Hardware) -> tuple[RunSpec, Sections]:
     """The examples come first, because the recipe is fitted to their size."""
     task, parent = TASKS[config.task], None
     if config.training.init_from:
@@ -29,18 +29,18 @@ def plan_new_run(config: Config, corpus: Corpus, hardware: Hardware) -> tuple[Ru
         config, tokenizers = _make_tokenizers(config, corpus, files)
         check_size(config.model, tokenizers.target.size)
     profile = task.profile_text(corpus, tokenizers, config.data, parent)
-    examples = task.make_examples(corpus, tokenizers, profile)
+    sections = task.make_sections(corpus, tokenizers, profile)
+    epoch_tokens = sections.examples(0).epoch_tokens * sections.count
 
     cores, workers = hardware.device.cores, hardware.cluster.size
-    workload = recipe.Workload(examples.epoch_tokens, task.tokens_per_minute, cores, workers)
+    workload = recipe.Workload(epoch_tokens, task.tokens_per_minute, cores, workers)
     resolved = recipe.resolve(recipe.fill(config, "training", **task.training_defaults), workload)
     if not config.training.budget:
         steps = resolved.training.max_steps
         log.info(f"No budget is set, so one is chosen from the corpus: {steps:,} steps.")
-    metadata = describe_model(resolved, profile, corpus, examples, tokenizers.target, parent)
-    return RunSpec(
-        resolved, data_digests(corpus) | files, ModelSpec(metadata, tokenizers)
-    ), examples
+    metadata = describe_model(resolved, profile, sections, tokenizers.target, parent)
+    spec = RunSpec(resolved, data_digests(corpus) | files, ModelSpec(metadata, tokenizers))
+    return spec, sections
 
 
 def _make_tokenizers(

@@ -9,8 +9,8 @@ from seq2rnn.api.digests import data_digests
 from seq2rnn.api.hardware import Hardware
 from seq2rnn.config import recipe
 from seq2rnn.config.loading import dump_config
-from seq2rnn.corpus.examples import Examples
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.sections import Sections
 from seq2rnn.errors import UserError
 from seq2rnn.hardware import signals
 from seq2rnn.hardware.cluster import Cluster
@@ -35,15 +35,15 @@ def make_trainer(
     corpus: Corpus,
     hardware: Hardware,
     started: float,
-    examples: Examples | None = None,
+    sections: Sections | None = None,
 ) -> "Trainer":
-    """A trainer that stands at the `last` checkpoint. Without `examples`, it makes them."""
+    """A trainer that stands at the `last` checkpoint. Without `sections`, it makes them."""
     config, (metadata, tokenizers) = spec.config, spec.model
-    examples = examples or TASKS[config.task].make_examples(corpus, tokenizers, metadata)
+    sections = sections or TASKS[config.task].make_sections(corpus, tokenizers, metadata)
     device = hardware.device
     from seq2rnn.training.loop import Trainer
 
-    objective = _make_objective(spec, corpus, examples, device)
+    objective = _make_objective(spec, corpus, sections, device)
     limits = ", ".join(f"{name}: {x:,.10g}" for name, x in config.training.budget.items())
     log.info(f"Training {objective.model.count_params():,} parameters on {device} ({limits}).")
     chosen = recipe.chosen_values(config, "model") | recipe.chosen_values(config, "training")
@@ -67,7 +67,7 @@ def make_trainer(
 
 
 def _make_objective(
-    spec: RunSpec, corpus: Corpus, examples: Examples, device: "Device"
+    spec: RunSpec, corpus: Corpus, sections: Sections, device: "Device"
 ) -> Objective:
     from seq2rnn.models.base import seeded
 
@@ -79,7 +79,7 @@ def _make_objective(
         predictor.backend.weights_may_change = True
         return Objective(
             model,
-            task.make_batches(model, examples, spec),
+            task.make_batches(model, sections, spec),
             partial(task.loss, model, config.training),
             partial(task.validate, predictor, corpus),
             task.make_augmentation(predictor, corpus, config.seed),

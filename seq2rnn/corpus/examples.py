@@ -55,7 +55,7 @@ def encode_pairs(
         return [folder / f"{side}.ids" for side in Pair._fields[: len(end_ids)]]
 
     return cache.cached_folder(
-        ("ids", key),
+        (f"ids{corpus.section}", key),
         lambda folder: write_encoded(rows, end_ids, paths(folder)),
         lambda folder: list(map(Encoded.open, paths(folder))),
     )

@@ -59,6 +59,9 @@ class Corpus:
     """Whether it is another direction's pairs, with their sides swapped."""
     others: tuple["Corpus", ...] = ()
     """The corpus of each other direction that the model learns."""
+    section: int = 0
+    sections: int = 1
+    """If it is one section of a larger corpus: its number, and how many that corpus has."""
 
     @property
     def by_direction(self) -> dict[Direction, "Corpus"]:

@@ -18,6 +18,7 @@ from seq2rnn.config.schema import Config, DataConfig
 from seq2rnn.corpus.examples import Examples
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.sections import Sections
 from seq2rnn.errors import UserError
 from seq2rnn.inference.predictor import Predictor
 from seq2rnn.storage.checkpoints import RunSpec
@@ -81,13 +82,18 @@ class Task(ABC):
         self, corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile
     ) -> Examples: ...
 
+    def make_sections(
+        self, corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile
+    ) -> Sections:
+        return Sections(corpus, lambda section: self.make_examples(section, tokenizers, profile))
+
     @abstractmethod
     def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model: ...
 
-    def make_batches(self, model: Any, examples: Examples, spec: RunSpec) -> Batches:
+    def make_batches(self, model: Any, sections: Sections, spec: RunSpec) -> Batches:
         from seq2rnn.training.padded_batches import PaddedBatches
 
-        return PaddedBatches(examples, spec.config.training, spec.config.seed)
+        return PaddedBatches(sections, spec.config.training, spec.config.seed)
 
     def make_augmentation(self, predictor: Any, corpus: Corpus, seed: int) -> Augmentation | None:
         return None

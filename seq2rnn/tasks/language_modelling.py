@@ -9,6 +9,7 @@ from seq2rnn.config.resolved import Hyperparameters
 from seq2rnn.corpus.examples import Examples, encode_pairs
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.sections import Sections
 from seq2rnn.formats.parts import read_running_text
 from seq2rnn.inference.generator import Generator
 from seq2rnn.storage.checkpoints import RunSpec
@@ -62,10 +63,11 @@ class LanguageModelling(Task):
         )
         return LanguageModel(spec.metadata.model, vocabularies)
 
-    def make_batches(self, model: Any, examples: Examples, spec: RunSpec) -> Batches:
+    def make_batches(self, model: Any, sections: Sections, spec: RunSpec) -> Batches:
         from seq2rnn.training.window_batches import WindowBatches
 
-        return WindowBatches(examples.target, spec.config.training, model.decoder.state_width)
+        text = sections.examples(0).target
+        return WindowBatches(text, spec.config.training, model.decoder.state_width)
 
     def loss(
         self, model: Any, training: Hyperparameters, batch: Any, dropout: Dropout, spent: Any

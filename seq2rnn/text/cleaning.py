@@ -40,7 +40,10 @@ def normalise(text: str, form: Literal["NFC", "NFD", "NFKC"] = "NFC") -> str:
 
 def clean(text: str) -> str:
     """Composes accents (NFC), turns each run of breaks into one space and trims the ends."""
-    return _BREAKS_OR_SURROGATES.sub(" ", normalise(text)).strip(SPACES)
+    text = normalise(text)
+    if not text.isprintable() or "  " in text or "\u2581" in text:  # Most lines have no break.
+        text = _BREAKS_OR_SURROGATES.sub(" ", text)
+    return text.strip(SPACES)
 
 
 def clean_line(line: str) -> str:

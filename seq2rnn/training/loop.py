@@ -113,23 +113,25 @@ class Trainer:
         return requests > 0
 
     def _batches(self) -> Iterator[tuple[np.ndarray, int]]:
-        progress = self.progress
+        progress, batches = self.progress, self.objective.batches
         while True:
-            plan = self.objective.batches.plan(progress.epoch)
             # A resumed run may have batches of another size, so the fraction is what counts.
-            progress.position = round(max(progress.epochs - progress.epoch, 0) * len(plan))
+            plans_done = progress.epochs * batches.plans_per_epoch
+            progress.epoch = max(progress.epoch, int(plans_done))
+            plan = batches.plan(progress.epoch)
+            progress.position = round(max(plans_done - progress.epoch, 0) * len(plan))
             yield from ((plan[n], len(plan)) for n in range(progress.position, len(plan)))
-            del plan  # On a large corpus, holding two plans would raise the peak memory.
             progress.epoch += 1
 
-    def _update(self, rows: np.ndarray, epoch_length: int, rate: float) -> Update:
+    def _update(self, rows: np.ndarray, plan_length: int, rate: float) -> Update:
         progress = self.progress
         update = self.updater.update(rows, progress.step, rate, self.schedule.spent)
         progress.step += 1
         progress.position += 1
         if progress.step % STEPS_BETWEEN_RELEASES == 1:
             release_memory()
-        progress.epochs = progress.epoch + progress.position / epoch_length
+        plans_done = progress.epoch + progress.position / plan_length
+        progress.epochs = plans_done / self.objective.batches.plans_per_epoch
         progress.skipped_in_a_row = progress.skipped_in_a_row + 1 if math.isnan(update.loss) else 0
         if progress.skipped_in_a_row >= MAX_SKIPPED_IN_A_ROW:
             raise UserError(

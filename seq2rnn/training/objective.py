@@ -53,9 +53,11 @@ class Batches(Protocol):
     """The `tf.TensorSpec`s of a batch."""
     carried: NamedVariables
     """Variables that are carried from one batch to the next, with a row for each batch row."""
+    plans_per_epoch: int
+    """A large corpus has a plan for each of its sections."""
 
-    def plan(self, epoch: int) -> Sequence[np.ndarray]:
-        """The epoch's batches, as the numbers of their examples. It depends only on the epoch."""
+    def plan(self, number: int) -> Sequence[np.ndarray]:
+        """The next batches, as the numbers of their examples. They depend only on `number`."""
 
     def get(self, rows: np.ndarray) -> Any:
         """These examples, as `signature` describes them."""

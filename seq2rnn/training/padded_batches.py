@@ -9,6 +9,7 @@ from seq2rnn.config.resolved import Hyperparameters
 from seq2rnn.corpus.batches import plan_epoch, to_bucket
 from seq2rnn.corpus.encoded import Encoded
 from seq2rnn.corpus.examples import Examples
+from seq2rnn.corpus.sections import Sections
 from seq2rnn.models.padded_batch import BATCH_SPEC, PaddedBatch
 from seq2rnn.models.weights import NamedVariables
 
@@ -18,8 +19,9 @@ class PaddedBatches:
 
     signature = (BATCH_SPEC, BATCH_SPEC)
 
-    def __init__(self, examples: Examples, training: Hyperparameters, seed: int) -> None:
-        self.examples, self.training, self.seed = examples, training, seed
+    def __init__(self, sections: Sections, training: Hyperparameters, seed: int) -> None:
+        self.sections, self.training, self.seed = sections, training, seed
+        self.plans_per_epoch, self.section = sections.count, 0
         self.carried: NamedVariables = {}
         self.added: Examples | None = None
 
@@ -27,17 +29,23 @@ class PaddedBatches:
         """Replaces the examples that were added before."""
         self.added = Examples(source, target, np.ones(len(source.lengths))) if source else None
 
-    def plan(self, epoch: int) -> Sequence[np.ndarray]:
-        batches = self._plan(self.examples, epoch)
+    @property
+    def examples(self) -> Examples:
+        """Those of the latest plan."""
+        return self.sections.examples(self.section)
+
+    def plan(self, number: int) -> Sequence[np.ndarray]:
+        self.section = number % self.sections.count
+        batches = self._plan(self.examples, number)
         if self.added is None:
             return batches
-        batches += [~rows for rows in self._plan(self.added, epoch)]
-        order = np.random.default_rng([self.seed, epoch]).permutation(len(batches))
+        batches += [~rows for rows in self._plan(self.added, number)]
+        order = np.random.default_rng([self.seed, number]).permutation(len(batches))
         return [batches[index] for index in order]
 
-    def _plan(self, examples: Examples, epoch: int) -> list[np.ndarray]:
+    def _plan(self, examples: Examples, number: int) -> list[np.ndarray]:
         size, seed = self.training.batch_tokens, self.seed
-        return plan_epoch(examples.source, examples.tokens, examples.weights, size, seed, epoch)
+        return plan_epoch(examples.source, examples.tokens, examples.weights, size, seed, number)
 
     def get(self, rows: np.ndarray) -> tuple[PaddedBatch, PaddedBatch]:
         examples, rows = (

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 class Progress:
     step: int = 0
     epoch: int = 0
+    """The number of the plan of batches. A corpus of several sections has one for each."""
     position: int = 0
-    """How many of the epoch's batches are done."""
+    """How many of that plan's batches are done."""
     epochs: float = 0
     seconds: float = 0
     train_seconds: float = 0

@@ -23,6 +23,8 @@ RESET_PROBABILITY = 1 / 128
 class WindowBatches:
     """A row's number stands for a step and a stream: step × streams + stream."""
 
+    plans_per_epoch = 1
+
     def __init__(self, text: Encoded, training: Hyperparameters, state_width: int) -> None:
         self.text, self.window = text, training.bptt_window or 1
         self.streams = max(training.batch_tokens // self.window, 1)
@@ -30,9 +32,9 @@ class WindowBatches:
         self.signature = (tf.TensorSpec([None, state_width]), BATCH_SPEC.ids)
         self.carried = {f"carried/{self.streams}": self.states}
 
-    def plan(self, epoch: int) -> Sequence[np.ndarray]:
+    def plan(self, number: int) -> Sequence[np.ndarray]:
         steps = math.ceil(len(self.text) / (self.streams * self.window))
-        return _LazyPlan(range(epoch * steps, (epoch + 1) * steps), self.streams)
+        return _LazyPlan(range(number * steps, (number + 1) * steps), self.streams)
 
     def get(self, rows: np.ndarray) -> tuple[tf.Tensor, np.ndarray]:
         """The streams' states, and each one's last piece and next window, [batch, window + 1]."""

@@ -1,4 +1,5 @@
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,7 +16,8 @@ from seq2rnn.training.window_batches import reset_some
 def test_each_seed_and_epoch_has_an_order_of_its_own():
     side = Encoded([[7]] * 50, end_id=1)
     examples, training = Examples(side, side, np.ones(50)), TrainingConfig(batch_tokens=10)
-    plans = [PaddedBatches(examples, training, seed).plan(n) for seed in (1, 2) for n in (0, 1)]
+    sections = SimpleNamespace(count=1, examples=lambda number: examples)
+    plans = [PaddedBatches(sections, training, seed).plan(n) for seed in (1, 2) for n in (0, 1)]
     assert len({tuple(np.concatenate(plan)) for plan in plans}) == 4
 
 
