@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from seq2rnn.corpus.examples import Examples, encode_pairs
+from seq2rnn.corpus.joined_pairs import count_joined_pairs, make_joined_pairs
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.profiling import add_words, copied_kinds, describe_sources, merge_sources
 from seq2rnn.corpus.synthetic_pairs import count_synthetic_pairs, make_synthetic_pairs
@@ -80,7 +81,7 @@ def _choose_tags(
 
 
 def make_examples(corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile) -> Examples:
-    """Each direction has its pairs, then its dictionary, then its synthetic pairs."""
+    """Each direction has its pairs, then its dictionary, its joined and its synthetic pairs."""
     directions = list(zip(corpus.by_direction.values(), profile.profiles.values(), strict=True))
     pairs = ((x, own.tag) for text, own in directions for x in _prepared(text, own, tokenizers))
     key = [x.proto for x in tokenizers], [(x.literals, x.source_text, x.tag) for _, x in directions]
@@ -89,11 +90,12 @@ def make_examples(corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile) 
         corpus, pairs, lambda row: encode_pair(tokenizers, *row), end_ids, key
     )
     weights = []
-    largest = max(len(text.train) for text, _ in directions)
-    for text, own in directions:
-        added = len(text.dictionary) + bool(own.literals) * count_synthetic_pairs(text.train)
+    sizes = [len(text.train) * text.sections for text, _ in directions]
+    for (text, own), size in zip(directions, sizes, strict=True):
+        added = len(text.dictionary) + count_joined_pairs(text)
+        added += bool(own.literals) * count_synthetic_pairs(text.train)
         weights.append(np.pad(text.weights, (0, added), "mean"))
-        weights[-1] *= math.sqrt(largest / len(text.train))  # A small part is sampled up.
+        weights[-1] *= math.sqrt(max(sizes) / size)  # A small part is sampled up.
     boundaries = np.cumsum(list(map(len, weights[:-1])), dtype=int).tolist()
     fitting = _fits_attention(sources.lengths, targets.lengths)
     return Examples(sources, targets, np.concatenate(weights) * fitting, boundaries=boundaries)
@@ -116,5 +118,6 @@ def _prepared(corpus: Corpus, profile: TextProfile, tokenizers: Tokenizers) -> I
     for number, pair in enumerate(corpus.train):
         yield prepare(pair, only_code=number % UNPROTECTED_EVERY == 0)
     yield from map(prepare, corpus.dictionary)
+    yield from map(prepare, make_joined_pairs(corpus))
     if profile.literals:
         yield from make_synthetic_pairs(corpus.train, prepare)

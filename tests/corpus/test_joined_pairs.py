@@ -1,0 +1,34 @@
+import pytest
+
+from seq2rnn.api.configuration import read_config
+from seq2rnn.corpus.joined_pairs import make_joined_pairs
+from seq2rnn.corpus.loading import load_corpus
+from seq2rnn.tasks.translation import Translation
+
+
+def joined(train, dev):
+    data = {"source_language": "en", "target_language": "und", "train": train, "dev": dev}
+    corpus = load_corpus(read_config({"data": data}).data, Translation.corpus_kind)
+    return list(make_joined_pairs(corpus))
+
+
+@pytest.mark.parametrize(
+    ("target", "later"),
+    [("Er hat {}!", " er hat {}"), ("他有{}。", "他有{}"), ("ᎤᎭ {}.", " ᎤᎭ {}")],
+)
+def test_short_pairs_are_joined_into_one_sentence_if_dev_is_longer(target, later):
+    train = [(f"He has {n}.", target.format(n)) for n in range(100)]
+    found = joined(train, [(source * 2, target * 2) for source, target in train])
+    counts = set()
+    for source, written in found:
+        first, *others = source.removeprefix("He has ").removesuffix(".").split(" he has ")
+        assert (
+            written == target.format(first)[:-1] + "".join(map(later.format, others)) + target[-1]
+        )
+        counts.add(1 + len(others))
+    assert (len(found), counts) == (30, {2, 3})
+
+
+def test_nothing_is_joined_if_dev_is_like_train_or_too_small_to_tell():
+    train = [(f"He has {n}.", f"Er hat {n}.") for n in range(100)]
+    assert joined(train, train) == joined(train, [("A long one. " * 9, "Ein langer. " * 9)]) == []
