@@ -5,14 +5,16 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import dropwhile, islice
 from pathlib import Path
 
 from seq2rnn.config.schema import Part
 from seq2rnn.errors import UserError
 from seq2rnn.formats import po
-from seq2rnn.formats.parts import ENDINGS, Languages, are_aligned
+from seq2rnn.formats.parts import ENDINGS, XML_READERS, Languages, are_aligned
 from seq2rnn.formats.sides import OtherLanguagesError, is_exact
+from seq2rnn.formats.xml import root_of
 from seq2rnn.io.archives import NOT_CORPUS
 from seq2rnn.io.files import File, find_files, only_file
 from seq2rnn.io.locations import exists, is_url
@@ -38,12 +40,22 @@ def list_files(location: str | None) -> list[str] | None:
     if len(found) > MAX_FILES:
         raise UserError(f"{location} has over the limit of {MAX_FILES:,} files. Narrow it down.")
     if is_folder:
-        found = [
-            x for x in found if not NOT_CORPUS.search(Path(x).relative_to(location).as_posix())
-        ]
+        found = [x for x in found if _may_be_corpus(x, location)]
     if not found:
         raise UserError(f"There is no file of text in {location}. Check the path.")
     return sorted(found, key=lambda path: Path(path).parts)
+
+
+def _may_be_corpus(path: str, folder: str) -> bool:
+    """Most `.xml` files are not corpora, so the outermost element decides."""
+    name = Path(path).relative_to(folder).as_posix()
+    if NOT_CORPUS.search(name.removesuffix(".xml")):
+        return False
+    with suppress(UserError):
+        return (
+            not name.endswith(".xml") or root_of(only_file(find_files(path)), None) in XML_READERS
+        )
+    return False
 
 
 def read_files(part: Part, languages: Languages, read: Read, parallel: bool) -> Iterator[Pair]:
@@ -125,7 +137,17 @@ def _catalogues_for(part: Part, files: list[str], languages: Languages) -> list[
     """Messages are written in English, so the catalogues to read are the other language's."""
     wanted = languages[not names_language(languages[1], "en")]
     stated = {x: po.language_of(only_file(find_files(x)), part.encodings[0]) for x in files}
-    tags = {x for x in stated.values() if names_language(re.split("[.@]", x)[0], wanted)}
+    source_tags, target_tags = (
+        {x for x in stated.values() if names_language(re.split("[.@]", x)[0], language)}
+        for language in languages
+    )
+    if source_tags and target_tags and not any(names_language(x, "en") for x in languages):
+        raise UserError(
+            f"{part.location} has catalogues in both {' and '.join(languages)}, so their `msgid`s "
+            "seem to be in a third language. A catalogue pairs only that language with its own. If "
+            f"the `msgid`s are in {languages[0]}, give a pattern for the {wanted} catalogues alone."
+        )
+    tags = target_tags if wanted == languages[1] else source_tags
     tags = {tag for tag in tags if is_exact(tag, wanted)} or tags
     if len(set(map(usual_script, tags)) - {None}) > 1:
         raise UserError(

@@ -42,9 +42,18 @@ def _read_json(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]
     return (json_array if is_array else jsonl).read(file, encoding, sides)
 
 
+XML_READERS = {
+    "dataset": wmt.read,
+    "martif": tbx.read,
+    "tbx": tbx.read,
+    "tmx": tmx.read,
+    "xliff": xliff.read,
+}
+"""By the name of the outermost element."""
+
+
 def _read_xml(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
-    readers = {"dataset": wmt.read, "martif": tbx.read, "tbx": tbx.read, "xliff": xliff.read}
-    return readers.get(root_of(file, encoding), tmx.read)(file, encoding, sides)
+    return XML_READERS.get(root_of(file, encoding), tmx.read)(file, encoding, sides)
 
 
 def _read_text(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:

@@ -27,6 +27,9 @@ FILES = {
     "all/README.txt": "Read me",
     "all/.hidden.tsv": "a\tb",
     "all/logo.png": "PNG",
+    "xml/pom.xml": "<project/>",
+    "xml/memory.xml": '<tmx><tu><tuv lang="en"><seg>five</seg></tuv>'
+    '<tuv lang="de"><seg>fünf</seg></tuv></tu></tmx>',
 }
 
 
@@ -63,3 +66,12 @@ def test_two_patterns_are_paired(read):
         read(source="all/*/*.en", target="all/*.csv")
     with pytest.raises(UserError, match="no file of text"):
         read(path="all/*.tmx")
+
+
+def test_in_a_folder_an_xml_file_counts_if_it_is_a_corpus(read):
+    assert read(path="xml") == [("five", "fünf")]
+
+
+def test_two_translations_of_the_same_messages_are_not_taken_for_a_pair(read):
+    with pytest.raises(UserError, match="seem to be in a third language"):
+        read(("de", "fr"), path="locale")
