@@ -56,7 +56,7 @@ title: A dog
 <trans-unit id="1"><source>The <g id="1">dog</g> <x id="2"/><ph id="3">&lt;br&gt;</ph></source>
 <seg-source><mrk mtype="seg" mid="1">The dog</mrk></seg-source><target state="new"/></trans-unit>
 </body></file></xliff>""",
-    "a.txt": "  - The <b>DOG</b> sees %s, {0} and https://x.org/a. A cat (&Run) runs!\r\n\n\t5 km\n",
+    "a.txt": "  - The <b>DOG</b> sees %s, {0} and https://x.org/a. A (&Run) runs!\r\n\n\t5 km\n",
 }
 
 
