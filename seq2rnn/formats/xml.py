@@ -100,6 +100,7 @@ def _parser(format_: XmlFormat) -> Any:
 
 
 def _damaged(name: str, line: int, reason: str) -> UserError:
+    reason = reason.replace("\n", "")
     return UserError(
         f"{name}, line {line}: the XML is damaged or cut off ({reason}). "
         "Mend it there, or export it again."
