@@ -41,8 +41,8 @@ def resolve(config: Config, workload: Workload) -> ResolvedConfig:
     """Fits the sizes, regularisation and learning rate to the work that the budget allows."""
     batch_tokens, epoch_tokens = config.training.batch_tokens, workload.epoch_tokens
     if not config.training.budget:
-        # This gives some 24 epochs of 3,000 pairs, and 8 epochs of 30,000.
-        steps = max(100, 100 * round(54 * math.sqrt(epoch_tokens) / batch_tokens))
+        # This gives some 45 epochs of 3,000 pairs, and 12 epochs of 30,000.
+        steps = max(100, 100 * round(280 * epoch_tokens**0.4 / batch_tokens))
         config = fill(config, "training", max_steps=steps)
     config = fill(config, "training", replicas=min(workload.cores or 1, MAX_CORES))
     training, epoch_steps = config.training, epoch_tokens / batch_tokens

@@ -50,8 +50,8 @@ def test_the_vocabulary_grows_with_the_root_of_the_text(characters, minimum, siz
     assert choose_vocab_size(characters, minimum) == size
 
 
-@pytest.mark.parametrize(("tokens", "steps"), [(9, 100), (10_000, 600), (1_000_000, 6000)])
-def test_an_unset_budget_grows_with_the_root_of_the_corpus(tokens, steps):
+@pytest.mark.parametrize(("tokens", "steps"), [(9, 100), (100_000, 3100), (10**10, 311_100)])
+def test_an_unset_budget_grows_more_slowly_than_the_corpus(tokens, steps):
     assert recipe(tokens, batch_tokens=900).training.budget == {"max_steps": steps}
 
 
