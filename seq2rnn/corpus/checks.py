@@ -26,7 +26,9 @@ def check_corpus(corpus: Corpus) -> list[str]:
     return [
         f"From {own.direction}: " * (len(corpus.as_read) > 1) + warning
         for own in corpus.as_read
-        for warning in own.cache.cached_value(("checks",), partial(_run_checks, own))
+        for warning in own.cache.cached_value(
+            ("checks", list(own.dictionary)), partial(_run_checks, own)
+        )
     ]
 
 

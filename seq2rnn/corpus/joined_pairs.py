@@ -4,22 +4,26 @@ A model that has seen only short sentences stops early on long ones, and leaves 
 """
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from itertools import pairwise
 from statistics import fmean
 
+import numpy as np
 import regex
 
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
-from seq2rnn.text.scripts import UNSPACED
+from seq2rnn.text.scripts import UNSPACED, WORD
 from seq2rnn.text.segment import Pair
 
 SHARE = 0.3
 MIN_LENGTH_RATIO = 1.25
 """Pairs are joined if those of dev are this many times as long as those of train, on average."""
 MIN_DEV_PAIRS = 100
+SAMPLE_PAIRS = 10_000
 
 _FINAL_MARKS = regex.compile(r"(?r)[\p{Sentence_Terminal} ]*$")
+_OPENING_MARK = regex.compile("[¿¡]")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
@@ -32,20 +36,30 @@ def count_joined_pairs(corpus: Corpus) -> int:
 
 def make_joined_pairs(corpus: Corpus) -> Iterator[Pair]:
     """Each is two or three training pairs, written as one sentence."""
-    generator = random.Random(0)
-    for _ in range(count_joined_pairs(corpus)):
-        pairs = generator.choices(corpus.train, k=generator.choice([2, 3]))
-        yield Pair(*map(_join, zip(*pairs, strict=True)))
+    if not (count := count_joined_pairs(corpus)):
+        return
+    generator, totals = random.Random(0), np.cumsum(corpus.weights, dtype=float).tolist()
+    inner_words = [
+        {word for text in side for word in WORD.findall(text)[1:]}
+        for side in zip(*spread(corpus.train, SAMPLE_PAIRS), strict=True)
+    ]
+    for _ in range(count):
+        pairs = generator.choices(corpus.train, cum_weights=totals, k=generator.choice([2, 3]))
+        yield Pair(*map(_join, zip(*pairs, strict=True), inner_words))
 
 
-def _join(sentences: Sequence[str]) -> str:
+def _join(sentences: Sequence[str], inner_words: Container[str]) -> str:
+    """A word keeps its capital if it always has it inside sentences, as a name does."""
     text = sentences[0]
-    for sentence in sentences[1:]:
-        text = _FINAL_MARKS.sub("", text)
-        first = sentence[0].lower() if sentence[1:3].islower() else sentence[0]
-        text += ("" if _UNSPACED.match(first) else " ") + first + sentence[1:]
+    for before, sentence in pairwise(sentences):
+        text = text if _OPENING_MARK.search(before) else _FINAL_MARKS.sub("", text)
+        word = WORD.match(sentence)
+        is_name = word and word[0] in inner_words and word[0].lower() not in inner_words
+        if word and not is_name and sentence[1:3].islower():
+            sentence = sentence[0].lower() + sentence[1:]
+        text += ("" if _UNSPACED.match(sentence) else " ") + sentence
     return text
 
 
 def _mean_length(pairs: Sequence[Pair]) -> float:
-    return fmean(len(source) + len(target) for source, target in spread(pairs, 10_000))
+    return fmean(len(source) + len(target) for source, target in spread(pairs, SAMPLE_PAIRS))

@@ -50,6 +50,8 @@ class Corpus:
     carved: list[str]
     """The splits that were set aside from the training pairs."""
     kind: CorpusKind
+    samples: dict[str, list[Pair]] = field(default_factory=dict)
+    """The first pairs of each training file."""
     direction: Direction = UNDETERMINED
     cache: Cache = field(default_factory=Cache)
     dictionary: Sequence[Pair] = ()
@@ -60,8 +62,13 @@ class Corpus:
     others: tuple["Corpus", ...] = ()
     """The corpus of each other direction that the model learns."""
     section: int = 0
-    sections: int = 1
-    """If it is one section of a larger corpus: its number, and how many that corpus has."""
+    whole_size: int = 0
+    """If it is one section of a larger corpus: its number, and that corpus's training pairs."""
+
+    @property
+    def size(self) -> int:
+        """The number of training pairs in all sections."""
+        return self.whole_size or len(self.train)
 
     @property
     def by_direction(self) -> dict[Direction, "Corpus"]:
@@ -75,7 +82,7 @@ class Corpus:
     @property
     def shared_cache(self) -> Cache:
         """For values that follow from all directions. It is the entry of the largest."""
-        folder = max(self.as_read, key=lambda corpus: len(corpus.train)).cache.folder
+        folder = max(self.as_read, key=lambda corpus: corpus.size).cache.folder
         if not folder:
             return Cache()
         contents = [
@@ -102,6 +109,7 @@ class _Record(BaseModel):
     part_counts: list[PartCount]
     drops: Drops
     carved: list[str]
+    samples: dict[str, list[Pair]]
 
 
 def load_corpus(data: DataConfig, kind: CorpusKind) -> Corpus:
@@ -177,7 +185,11 @@ def _prepare(reader: Reader) -> tuple[Iterable[Pair], np.ndarray, _Record]:
             kept[rows[chosen]] = False
         train, weights = compress(pairs, kept), weights[kept]
     record = _Record(
-        **held_out | splits, part_counts=reader.part_counts, drops=drops, carved=carved
+        **held_out | splits,
+        part_counts=reader.part_counts,
+        drops=drops,
+        carved=carved,
+        samples=reader.samples,
     )
     return train, weights, record
 

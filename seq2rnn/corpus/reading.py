@@ -16,6 +16,7 @@ from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair
 
 MAX_PAIRS, MAX_CHARACTERS = 50_000_000, 10_000_000_000
+SAMPLED_FILES, PAIRS_OF_A_FILE = 100, 500
 
 
 class PartCount(NamedTuple):
@@ -51,6 +52,8 @@ class Reader:
         self.data, self.kind, self.noun = data, kind, kind.examples
         self.clean = clean_running_text if kind.running_text else clean
         self.part_counts: list[PartCount] = []
+        self.samples: dict[str, list[Pair]] = {}
+        """The first pairs of each training file, for the checks that compare files."""
         self.pairs = 0
         self.characters = 0
 
@@ -58,8 +61,12 @@ class Reader:
         """Every pair of a split, with its text cleaned and its part's weight."""
         for part in getattr(self.data, split) or ():
             before = self.pairs
-            for source, target in self._counted(self._open(part), part):
-                yield Pair(self.clean(source), self.clean(target)), part.weight
+            location = part.location
+            for raw in self._counted(self._open(part), part):
+                pair = Pair(self.clean(raw.source), self.clean(raw.target))
+                if split == "train":
+                    self._sample(getattr(raw, "file", None) or location, pair)
+                yield pair, part.weight
             if self.pairs == before:
                 raise UserError(f"`data.{split}`: there are no {self.noun} in {part.location}.")
             self.part_counts.append(
@@ -84,6 +91,12 @@ class Reader:
                 f"`data.{split}` has no {self.noun} to use: all {len(pairs):,} have a blank "
                 "side. Check the languages and the columns."
             )
+
+    def _sample(self, file: str, pair: Pair) -> None:
+        if file in self.samples or len(self.samples) < SAMPLED_FILES:
+            sample = self.samples.setdefault(file, [])
+            if len(sample) < PAIRS_OF_A_FILE and all(pair):
+                sample.append(Pair(*(side[:300] for side in pair)))
 
     def _open(self, part: Part) -> Iterator[Pair]:
         direction = direction_of(part, self.data)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from seq2rnn.corpus.loading import Corpus
@@ -16,6 +17,8 @@ from seq2rnn.text.segment import Pair
 SAMPLE_PAIRS = 2000
 MAX_DAMAGED_SHARE = 0.02
 MIN_PAIRS_FOR_HABITS = 5
+MIN_PAIRS_TO_COMPARE = 20
+MAX_FILE_WARNINGS = 3
 LINES_TO_IDENTIFY = 200
 CLEAR_GAP = 0.2
 """In nats for each letter."""
@@ -30,8 +33,8 @@ Sides = list[list[str]]
 
 def check_text(corpus: Corpus) -> Iterator[str]:
     samples = {
-        name: [list(filter(None, side)) for side in zip(*spread(pairs, SAMPLE_PAIRS), strict=True)]
-        for name, pairs in corpus.splits.items()
+        name: _sides(pairs)
+        for name, pairs in {**corpus.splits, "dictionary": corpus.dictionary}.items()
         if pairs and name not in corpus.carved
     }
     for name, sides in samples.items():
@@ -43,15 +46,32 @@ def check_text(corpus: Corpus) -> Iterator[str]:
     if len(corpus.train) >= MIN_PAIRS_FOR_HABITS:
         yield from _habits(("train sources", "train targets"), train)
     yield from _wrong_language(train, corpus.direction)
-    models = list(map(LetterModel, train)) if samples else []
-    for name, sides in samples.items():
+    if len(corpus.dictionary) < MIN_PAIRS_TO_COMPARE:
+        samples.pop("dictionary", None)
+    yield from _unlike("train", train, samples)
+    files = {
+        x: _sides(own) for x, own in corpus.samples.items() if len(own) >= MIN_PAIRS_TO_COMPARE
+    }
+    if files:
+        largest = max(files, key=lambda name: len(files[name][0]))
+        yield from islice(_unlike(largest, files.pop(largest), files), MAX_FILE_WARNINGS)
+
+
+def _sides(pairs: Sequence[Pair]) -> Sides:
+    return [list(filter(None, side)) for side in zip(*spread(pairs, SAMPLE_PAIRS), strict=True)]
+
+
+def _unlike(usual_name: str, usual: Sides, others: dict[str, Sides]) -> Iterator[str]:
+    """A dictionary is often in lower case, and has no punctuation to tokenize."""
+    models = list(map(LetterModel, usual)) if others else []
+    for name, sides in others.items():
         if _is_reversed(sides, models):
             yield (
-                f"The sides of {name} look like the reverse of train's: its sources have "
+                f"The sides of {name} look like the reverse of {usual_name}'s: its sources have "
                 f"{excerpt(sides[0][0])}. Swap its files or its `columns`."
             )
-        elif len(sides[1]) >= MIN_PAIRS_FOR_HABITS:
-            yield from _habits((f"{name} targets", "train targets"), [sides[1], train[1]])
+        elif len(sides[1]) >= MIN_PAIRS_FOR_HABITS and name != "dictionary":
+            yield from _habits((f"{name} targets", f"{usual_name} targets"), [sides[1], usual[1]])
 
 
 def _damage(where: str, lines: Sequence[str]) -> Iterator[str]:

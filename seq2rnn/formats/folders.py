@@ -47,15 +47,17 @@ def list_files(location: str | None) -> list[str] | None:
 
 
 def _may_be_corpus(path: str, folder: str) -> bool:
-    """Most `.xml` files are not corpora, so the outermost element decides."""
+    """Most `.xml` files are not corpora, so the outermost element decides.
+
+    If that cannot be found, the file is kept, and its reader says what is wrong with it.
+    """
     name = Path(path).relative_to(folder).as_posix()
-    if NOT_CORPUS.search(name.removesuffix(".xml")):
-        return False
+    if _suffix(name) != ".xml":
+        return not NOT_CORPUS.search(name)
+    root = ""
     with suppress(UserError):
-        return (
-            not name.endswith(".xml") or root_of(only_file(find_files(path)), None) in XML_READERS
-        )
-    return False
+        root = root_of(only_file(find_files(path)), None)
+    return not NOT_CORPUS.search(name.rpartition(".")[0]) and root in ("", *XML_READERS)
 
 
 def read_files(part: Part, languages: Languages, read: Read, parallel: bool) -> Iterator[Pair]:

@@ -16,6 +16,7 @@ from seq2rnn.text.segment import Pair
 
 MAX_ITEM_CHARACTERS = 4_000_000
 
+_MANY_DIGITS = re.compile("(?<![0-9])[0-9]{4001}")
 _HALF_A_PAIR = re.compile(r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 """Half of a surrogate pair, as in a text that was cut short. ijson would garble what follows it."""
 
@@ -35,7 +36,7 @@ def _items(file: File, encoding: str | None) -> Iterator[Any]:
         for text in filter(None, decode(file, encoding)):
             start, quote, rest = (rest + text).rpartition('"')  # No \u escape spans a quote.
             if quote:
-                parser.send(_HALF_A_PAIR.sub(lambda x: x[1] or " ", start + quote).encode())
+                parser.send(_safe(file, start + quote))
             unfinished = 0 if found else unfinished + len(text)
             if unfinished > MAX_ITEM_CHARACTERS:
                 raise UserError(
@@ -45,7 +46,7 @@ def _items(file: File, encoding: str | None) -> Iterator[Any]:
             count += len(found)
             yield from found
             found.clear()
-        parser.send(f"{rest} ".encode())
+        parser.send(_safe(file, f"{rest} "))
         yield from found
         parser.close()
     except (ijson.JSONError, UnicodeError) as error:
@@ -54,6 +55,13 @@ def _items(file: File, encoding: str | None) -> Iterator[Any]:
             f"{file.name}, item {count + len(found) + 1}: the JSON is damaged or cut off "
             f"({reason}). Mend it there, or export it again."
         ) from None
+
+
+def _safe(file: File, text: str) -> bytes:
+    """ijson's C code crashes on an integer that is too long for Python."""
+    if _MANY_DIGITS.search(text):
+        raise UserError(f"{file.name} has a number over the limit of 4,000 digits. Remove it.")
+    return _HALF_A_PAIR.sub(lambda x: x[1] or " ", text).encode()
 
 
 def _record(where: str, item: Any) -> dict[str, object]:

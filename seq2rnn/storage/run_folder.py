@@ -9,8 +9,9 @@ from urllib.parse import quote
 
 from seq2rnn.errors import UserError
 from seq2rnn.io.atomic import cannot_write, locked, remove_drafts, write_lines
+from seq2rnn.io.files import digest_files
 from seq2rnn.io.lines import read_aligned
-from seq2rnn.storage.arrays import read_arrays
+from seq2rnn.storage.arrays import DamagedError, read_arrays
 from seq2rnn.storage.checkpoints import Checkpoint, read_checkpoint
 from seq2rnn.storage.model_folder import WEIGHTS
 from seq2rnn.text.languages import Direction
@@ -26,15 +27,22 @@ class StoredSplit:
         self.folder = folder
         self.files = folder / "source.txt", folder / "reference.txt"
         self.scores = folder / "scores.json"
+        self._checksums = folder / "checksums.txt"
 
     def write(self, pairs: Sequence[Pair]) -> None:
         for side, path in enumerate(self.files):
             write_lines(path, (pair[side] for pair in pairs))
+        write_lines(self._checksums, digest_files(self.files).values())
 
     def read(self) -> list[Pair]:
         """The pairs, or an empty list if the run has no such split."""
         if not all(path.exists() for path in self.files):
             return []
+        if self._checksums.exists():  # A run of format 1 has none.
+            recorded = self._checksums.read_bytes()
+            for path, digest in digest_files(self.files).items():
+                if digest.encode() not in recorded:
+                    raise DamagedError(Path(path), f"it does not match {self._checksums}")
         return list(map(Pair, *read_aligned(self.files)))
 
 

@@ -84,18 +84,21 @@ def make_examples(corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile) 
     """Each direction has its pairs, then its dictionary, its joined and its synthetic pairs."""
     directions = list(zip(corpus.by_direction.values(), profile.profiles.values(), strict=True))
     pairs = ((x, own.tag) for text, own in directions for x in _prepared(text, own, tokenizers))
-    key = [x.proto for x in tokenizers], [(x.literals, x.source_text, x.tag) for _, x in directions]
+    settings = [
+        (x.literals, x.source_text, x.tag, count_joined_pairs(text)) for text, x in directions
+    ]
+    key = [x.proto for x in tokenizers], settings
     end_ids = [side.end_id for side in tokenizers]
     sources, targets = encode_pairs(
         corpus, pairs, lambda row: encode_pair(tokenizers, *row), end_ids, key
     )
     weights = []
-    sizes = [len(text.train) * text.sections for text, _ in directions]
-    for (text, own), size in zip(directions, sizes, strict=True):
+    largest = max(text.size for text, _ in directions)
+    for text, own in directions:
         added = len(text.dictionary) + count_joined_pairs(text)
         added += bool(own.literals) * count_synthetic_pairs(text.train)
         weights.append(np.pad(text.weights, (0, added), "mean"))
-        weights[-1] *= math.sqrt(max(sizes) / size)  # A small part is sampled up.
+        weights[-1] *= math.sqrt(largest / text.size)  # A small part is sampled up.
     boundaries = np.cumsum(list(map(len, weights[:-1])), dtype=int).tolist()
     fitting = _fits_attention(sources.lengths, targets.lengths)
     return Examples(sources, targets, np.concatenate(weights) * fitting, boundaries=boundaries)

@@ -32,3 +32,12 @@ def test_short_pairs_are_joined_into_one_sentence_if_dev_is_longer(target, later
 def test_nothing_is_joined_if_dev_is_like_train_or_too_small_to_tell():
     train = [(f"He has {n}.", f"Er hat {n}.") for n in range(100)]
     assert joined(train, train) == joined(train, [("A long one. " * 9, "Ein langer. " * 9)]) == []
+
+
+def test_names_and_paired_marks_stay_and_weights_count():
+    good = [("Tom sees Tom.", "¿Ve Tom a Tom?")]
+    noise = [(f"Noise {n}.", f"Ruido {n}.") for n in range(20)]
+    train = [{"pairs": good, "weight": 100}, {"pairs": noise, "weight": 0.01}]
+    assert set(joined(train, [("A long one. " * 9, "Una larga. " * 9)] * 100)) == {
+        (" ".join(["Tom sees Tom"] * n) + ".", " ".join(["¿Ve Tom a Tom?"] * n)) for n in (2, 3)
+    }

@@ -11,9 +11,13 @@ PAIRS = list(dict.fromkeys(read_named("toy:test", ("en", "de"), KIND)))
 TRAIN, DEV = PAIRS[:250], PAIRS[250:256]
 
 
-def warnings(train=TRAIN, dev=DEV):
+def warnings(train=TRAIN, dev=DEV, **more):
     data = DataConfig(
-        source_language="en", target_language="de", train={"pairs": train}, dev={"pairs": dev}
+        source_language="en",
+        target_language="de",
+        train={"pairs": train},
+        dev={"pairs": dev},
+        **more,
     )
     return check_corpus(load_directions(data, KIND))
 
@@ -43,6 +47,28 @@ def test_reversed_sides_are_noticed():
     assert "sides of dev look like the reverse of train's" in found
     found = warnings([pair[::-1] for pair in TRAIN], [pair[::-1] for pair in DEV])
     assert "sources do not look like en but like de" in found[0] and len(found) == 2
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda pair: pair[::-1], "b.tsv look like the reverse of"),
+        (lambda pair: (pair.source, pair.target.lower()), "b.tsv targets are lower-cased"),
+    ],
+)
+def test_one_spoiled_file_of_a_folder_is_named(tmp_path, spoil, message):
+    for name, pairs in (("a.tsv", TRAIN[:190]), ("b.tsv", map(spoil, TRAIN[190:]))):
+        (tmp_path / name).write_text("".join(f"{a}\t{b}\n" for a, b in pairs), encoding="utf-8")
+    data = DataConfig(source_language="en", target_language="de", train=str(tmp_path))
+    [found] = check_corpus(load_directions(data, KIND))
+    assert message in found
+
+
+def test_a_reversed_dictionary_is_noticed():
+    words = list({(pair.source.split()[1], pair.target.split()[1].lower()) for pair in TRAIN})
+    assert warnings(dictionary={"pairs": words}) == []
+    [found] = warnings(dictionary={"pairs": [pair[::-1] for pair in words]})
+    assert "sides of dictionary look like the reverse" in found
 
 
 def test_merged_verses_are_dropped_with_their_mark():

@@ -68,8 +68,12 @@ def test_two_patterns_are_paired(read):
         read(path="all/*.tmx")
 
 
-def test_in_a_folder_an_xml_file_counts_if_it_is_a_corpus(read):
+def test_in_a_folder_an_xml_file_counts_if_it_is_a_corpus(read, tmp_path):
     assert read(path="xml") == [("five", "fünf")]
+    (tmp_path / "xml/old.XML").write_text(FILES["xml/memory.xml"], "cp1252")
+    assert read(path="xml", encoding="cp1252") == [("five", "fünf")] * 2
+    with pytest.raises(UserError, match=r"old\.XML"):
+        read(path="xml")
 
 
 def test_two_translations_of_the_same_messages_are_not_taken_for_a_pair(read):

@@ -38,3 +38,9 @@ def test_half_a_surrogate_pair_becomes_a_space(read):
 def test_a_bad_item_is_named(read, content, message):
     with pytest.raises(UserError, match=message):
         read("a.json", content)
+
+
+@pytest.mark.parametrize("end", ["}]", ', "x": 1}]'])
+def test_an_absurd_number_is_refused(read, end):
+    with pytest.raises(UserError, match="limit of 4,000 digits"):
+        read("a.json", '[{"en": "a", "de": "b", "id": ' + "9" * 5000 + end)

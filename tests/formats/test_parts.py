@@ -47,7 +47,11 @@ SAMPLES = {
     "pairs.po": each('#, c-format\nmsgid "%s"\nmsgstr "%s"\n\n').encode(),
     "pairs.xlsx": workbook(),
 }
-PACKED = {
+SEGMENT = "<trans-unit><source>%s</source><target>%s</target></trans-unit>\n"
+OTHERS = {
+    "pairs.json": ("[" + each('{"en": "%s", "de": "%s"},') + '["a", "b"]]').encode(),
+    "pairs.xlf": f"<xliff><file><body>{each(SEGMENT)}</body></file></xliff>".encode(),
+    "pairs.align": each("%s ||| %s\n").encode(),
     "pairs.tsv.gz": gzip.compress(SAMPLES["pairs.txt"], mtime=0),
     "pairs.zip": zipped({"X.en": ENGLISH, "X.de": GERMAN}),
 }
@@ -124,10 +128,10 @@ def damaged(draw, content):
     return content
 
 
-@pytest.mark.parametrize("name", SAMPLES | PACKED)
+@pytest.mark.parametrize("name", SAMPLES | OTHERS)
 @given(data=st.data())
 def test_any_bytes_give_pairs_or_our_own_error(tmp_path_factory, name, data):
-    content = data.draw(damaged((SAMPLES | PACKED)[name]) | st.binary())
+    content = data.draw(damaged((SAMPLES | OTHERS)[name]) | st.binary())
     encoding = data.draw(st.sampled_from([None, "latin-1"]))
     columns = data.draw(st.sampled_from([None, (2, 1), ("en", 3)]))
     with suppress(UserError):

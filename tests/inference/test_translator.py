@@ -81,6 +81,13 @@ def test_a_huge_paragraph_is_translated_without_its_alignment(translator, toy_te
     assert result.attention is None
 
 
+def test_the_limit_on_alignments_is_for_all_of_a_lines_results(translator, toy_test):
+    line = " ".join(toy_test[0][:160])
+    [one], ten = (translator.search([line], attention=True, n_best=n, beam=n)[0] for n in (1, 10))
+    assert one.attention is not None
+    assert [result.attention for result in ten] == [None] * 10
+
+
 @pytest.mark.parametrize("literal", ["4,711.5", "https://example.org/a?b=1", "a.b@example.org"])
 def test_a_literal_is_copied_to_its_place(translator, literal):
     [[result]] = translator.search([f"My brother sees the {literal}."])
