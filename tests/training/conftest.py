@@ -15,7 +15,7 @@ from seq2rnn.training.objective import Loss, Validation
 class LineObjective:
     """Fits a line to eight points, which takes no time to trace. It is its own `batches`."""
 
-    signature, augment = tf.TensorSpec([None, 2]), None
+    signature, augment, plans_per_epoch = tf.TensorSpec([None, 2]), None, 1
 
     def __init__(self):
         self.points = np.random.default_rng(0).normal(size=(8, 2)).astype("float32")
