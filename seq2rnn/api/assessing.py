@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from seq2rnn.corpus.carving import source_key, text_key
+from seq2rnn.corpus.carving import text_key
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
 from seq2rnn.inference.results import composed
@@ -35,7 +35,7 @@ def assess(
         texts = [[x[:MAX_CHARACTERS_TO_SEARCH] for x in own] for own in (_sources(known), sources)]
         outputs["nearest"] = [known[row].target for row in nearest_rows(*texts)]
         keys = [text_key(source) for source in sources if source.strip()]
-        shared = set(keys).intersection(map(source_key, corpus.train))
+        shared = corpus.find_in_train(keys)
         overlap = sum(key in shared for key in keys) / max(len(keys), 1)
         epochs = max((record["epochs"] for record in run.records()), default=0)
         training = Training(len(corpus.train), epochs, _is_other_subject(*texts))

@@ -15,9 +15,9 @@ from seq2rnn.inference.translator import Translator
 from seq2rnn.messages import log
 from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.storage.model_folder import ModelMetadata
+from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair, Segment
 
-MAX_PAIRS = 1000
 MIN_PAIRS_TO_CHOOSE = 100
 LONGER = (1.5, 2.5)
 """The length penalties to try if the translations are too short."""
@@ -27,19 +27,23 @@ MIN_GAIN = 0.2
 """In the sum of BLEU and chrF."""
 
 
-def calibrate(translator: Translator, corpus: Corpus, config: SearchConfig) -> ModelMetadata:
+def calibrate(
+    translator: Translator, corpus: Corpus, config: SearchConfig, max_pairs: int
+) -> ModelMetadata:
     """The model's metadata, with what dev decides for each direction."""
-    first, *others = (
-        profile.model_copy(
-            update=_choose(translator.direction(*direction), corpus.by_direction[direction], config)
-        )
-        for direction, profile in translator.spec.metadata.profiles.items()
-    )
+    profiles = []
+    for direction, profile in translator.spec.metadata.profiles.items():
+        dev = spread(corpus.by_direction[direction].dev, max_pairs)
+        chosen = _choose(translator.direction(*direction), dev, direction, config)
+        profiles.append(profile.model_copy(update=chosen))
+    first, *others = profiles
     return ModelMetadata(**dict(first) | {"others": others})
 
 
-def _choose(translator: Translator, corpus: Corpus, config: SearchConfig) -> dict[str, Any]:
-    sentences, references = _single_sentences(translator, spread(corpus.dev, MAX_PAIRS + 1))
+def _choose(
+    translator: Translator, dev: Sequence[Pair], direction: Direction, config: SearchConfig
+) -> dict[str, Any]:
+    sentences, references = _single_sentences(translator, dev)
     scorer, penalty = Scorer(translator.target_language), config.length_penalty
 
     def search(length_penalty: float, consensus: int = 0) -> list[Candidate]:
@@ -56,7 +60,7 @@ def _choose(translator: Translator, corpus: Corpus, config: SearchConfig) -> dic
         for longer in LONGER:
             if score(other := search(longer)) > score(found) + MIN_GAIN:
                 chosen, found = longer, other
-        log.info(f"On dev, the best length penalty from {corpus.direction} is {chosen:g}.")
+        log.info(f"On dev, the best length penalty from {direction} is {chosen:g}.")
     metric, features = CHRF(), [confidence.describe(candidate, chosen) for candidate in found]
     qualities = [
         metric.sentence_score(candidate.output.text, [reference]).score / 100

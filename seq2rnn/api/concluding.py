@@ -32,9 +32,9 @@ def conclude(run: Run, corpus: Corpus, search: SearchConfig, hardware: Hardware)
     )
     if isinstance(predictor, Translator):
         store_graphs(run.model, predictor.spec, predictor.backend.model)
-        spec = predictor.spec._replace(metadata=calibrate(predictor, corpus, search))
-        write_metadata(run.model, spec.metadata)
-        predictor = Translator(spec, predictor.backend)
+        metadata = calibrate(predictor, corpus, search, run.dev_sample_size())
+        write_metadata(run.model, metadata)
+        predictor = Translator(predictor.spec._replace(metadata=metadata), predictor.backend)
     for direction, splits in run.splits(corpus.by_direction).items():
         own = corpus.by_direction[direction]
         if own.test and not splits.test.scores.exists():

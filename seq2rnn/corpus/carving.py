@@ -13,6 +13,7 @@ MAX_PAIRS = 1000
 MAX_SHARE = 0.05
 
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
+_SUCH_ASCII_BYTES = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def source_key(pair: Pair) -> int:
@@ -21,8 +22,10 @@ def source_key(pair: Pair) -> int:
 
 def text_key(text: str) -> int:
     """A hash that is equal for texts that differ only in case, punctuation and spacing."""
-    letters = _NOT_A_LETTER_OR_DIGIT.sub("", text.casefold())
-    return int.from_bytes(hashlib.blake2b(letters.encode(), digest_size=8).digest())
+    letters = text.casefold().encode().translate(None, _SUCH_ASCII_BYTES)  # This is the fast way.
+    if not letters.isascii():
+        letters = _NOT_A_LETTER_OR_DIGIT.sub("", letters.decode()).encode()
+    return int.from_bytes(hashlib.blake2b(letters, digest_size=8).digest())
 
 
 def carve(pairs: Iterable[Pair], held_out: Sequence[str]) -> dict[str, np.ndarray]:

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from seq2rnn.config.schema import DataConfig, Part
 from seq2rnn.corpus.cache import DAMAGE_ERRORS, Cache, add_entry, find_entry, fingerprint, verified
-from seq2rnn.corpus.carving import carve
+from seq2rnn.corpus.carving import carve, source_key
 from seq2rnn.corpus.filtering import Drops, filter_pairs
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.named import DATA_VARIABLE
@@ -99,6 +99,13 @@ class Corpus:
     @property
     def splits(self) -> dict[str, Sequence[Pair]]:
         return {"train": self.train, "dev": self.dev, "test": self.test}
+
+    def find_in_train(self, source_keys: Iterable[int]) -> set[int]:
+        """The keys that a training pair has too. No carved source does, so those need no search."""
+        keys = set(source_keys)
+        for name in () if self.is_reversed else self.carved:
+            keys.difference_update(map(source_key, self.splits[name]))
+        return keys.intersection(map(source_key, self.train)) if keys else keys
 
 
 class _Record(BaseModel):

@@ -1,5 +1,6 @@
 """Any number of pairs on disk, read as if they were a list."""
 
+import math
 import tempfile
 import threading
 import weakref
@@ -73,7 +74,7 @@ class PairFile(Sequence[Pair]):
 
 def spread(pairs: Sequence[Pair], most: int) -> Sequence[Pair]:
     """At most this many of the pairs, evenly spaced."""
-    return pairs[:: len(pairs) // most + 1]
+    return pairs[:: math.ceil(len(pairs) / most) or 1]
 
 
 def _write(pairs: Iterable[Pair], file: IO[bytes], place: Path) -> np.ndarray:

@@ -124,8 +124,7 @@ def _labels(corpus: Corpus) -> Iterator[str]:
 
 
 def _overlaps(corpus: Corpus) -> Iterator[str]:
-    known = set(map(source_key, corpus.dev + corpus.test))
-    known.intersection_update(map(source_key, corpus.train))
+    known = corpus.find_in_train(map(source_key, corpus.dev + corpus.test))
     for name, pairs in corpus.splits.items():
         if pairs and name != "train" and not corpus.kind.running_text:
             shared = sum(source_key(pair) in known for pair in pairs)

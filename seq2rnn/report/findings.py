@@ -45,7 +45,6 @@ def _flow(sizes: np.ndarray) -> dict[str, Any]:
 
 @findings.register
 def _translations(translator: Translator, dev: Sequence[Pair]) -> dict[str, Any]:
-    dev = _spread(dev, MAX_PAIRS)
     shown = _spread(sorted(filter(_is_readable, dev), key=lambda pair: len(pair.source)), SAMPLES)
     results = translator.search([pair.source for pair in shown], attention=True)
     forced = _forced_translations(translator, shown) if shown else []

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader
 
+from seq2rnn.corpus.pair_file import spread
 from seq2rnn.io.atomic import write_text
 from seq2rnn.metrics.stored import read_scores
 from seq2rnn.storage.run_folder import Run, Splits
@@ -36,18 +37,22 @@ def write_report(run: Run, predictor: "Predictor | None") -> None:
         values |= {"metadata": metadata, "kind": TASKS[metadata.task].model_name}
         with predictor.backend.device.scope(single_threaded=False):
             values["sections"] = [
-                _section(predictor, direction, splits)
+                _section(predictor, direction, splits, run.dev_sample_size())
                 for direction, splits in run.splits(metadata.profiles).items()
             ]
     write_text(run.report, _templates().get_template("report.html").render(values))
 
 
-def _section(predictor: Any, direction: Direction, splits: Splits) -> dict[str, Any]:
+def _section(
+    predictor: Any, direction: Direction, splits: Splits, max_pairs: int
+) -> dict[str, Any]:
     """The part of the page that is about one direction."""
     from seq2rnn.report.findings import findings
 
     own = predictor.direction(*direction) if predictor.spec.metadata.others else predictor
     dev, test = splits.dev.read(), splits.test
+    if TASKS[own.spec.metadata.task].corpus_kind.parallel:
+        dev = list(spread(dev, max_pairs))
     scores = read_scores(test.scores) if test.scores.exists() else None
     return {"metadata": own.spec.metadata, "scores": scores, **(findings(own, dev) if dev else {})}
 

@@ -132,6 +132,11 @@ class Run:
                 records.append(json.loads(line))
         return [x for x in records if isinstance(x, dict) and x.keys() >= _RECORD_KEYS]
 
+    def dev_sample_size(self) -> int:
+        """How many dev pairs to translate after training. A short trial should also end soon."""
+        steps = max((record["step"] for record in self.records()), default=0)
+        return min(max(steps, 100), 1000)
+
     def rewind_log(self, step: int) -> None:
         """Removes the records after `step`, because those steps will be taken again."""
         write_lines(self.metrics, (json.dumps(x) for x in self.records() if x["step"] <= step))

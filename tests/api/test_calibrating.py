@@ -20,8 +20,9 @@ def calibrated(translator, toy_run):
 
     corpus = read_run_corpus(Run(toy_run))[1]
 
-    def run(**settings):
-        metadata = calibrate(Translator(translator.spec, Hasty()), corpus, SearchConfig(**settings))
+    def run(max_pairs=250, **settings):
+        hasty = Translator(translator.spec, Hasty())
+        metadata = calibrate(hasty, corpus, SearchConfig(**settings), max_pairs)
         return Translator(translator.spec._replace(metadata=metadata), Hasty())
 
     return run
@@ -32,6 +33,10 @@ def test_dev_chooses_the_length_penalty_and_an_option_overrides_it(calibrated, t
     assert tuned.spec.metadata.length_penalty == 2.5
     assert tuned.translate(text) == translator.translate(text)
     assert len(tuned.translate(text, length_penalty=1)[0]) < len(tuned.translate(text)[0])
+
+
+def test_a_small_sample_of_dev_chooses_no_length_penalty(calibrated):
+    assert calibrated(max_pairs=50).spec.metadata.length_penalty == 1
 
 
 def test_a_length_penalty_in_the_config_is_kept(calibrated):

@@ -65,3 +65,10 @@ def test_other_scripts_are_told_apart_by_their_letters():
 def test_too_few_sources_are_an_error():
     with pytest.raises(UserError, match=r"too few different sources \(2\).*`data\.dev`"):
         carve([*numbered(2), Pair("sentence 1", "Satz eins")], BOTH)
+
+
+@given(st.text())
+def test_a_key_depends_only_on_letters_and_digits(text):
+    letters = "".join(filter(str.isalnum, text.casefold()))
+    assert carving.text_key(f"“{text}” _!") == carving.text_key(letters)
+    assert carving.text_key(f"{text}é") != carving.text_key(letters)

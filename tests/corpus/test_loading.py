@@ -1,10 +1,12 @@
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import count
 
 import pytest
 
 from seq2rnn.config.schema import DataConfig
+from seq2rnn.corpus.carving import source_key
 from seq2rnn.corpus.checks import check_corpus
 from seq2rnn.corpus.loading import load_corpus
 from seq2rnn.errors import UserError
@@ -118,3 +120,11 @@ def test_sound_public_corpora_lose_next_to_nothing(public_data, name, language, 
 def test_reading_and_summarising_need_no_tensorflow():
     script = "import sys, seq2rnn.corpus.summary; sys.exit('tensorflow' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_carved_sources_are_not_looked_for_in_train_and_given_ones_are(files):
+    corpus = load(train=files(TWENTY), test=files(TWENTY))
+    given = {source_key(pair) for pair in corpus.test}
+    carved = {source_key(pair) for pair in corpus.dev}
+    assert corpus.find_in_train(given) == given - carved
+    assert replace(corpus, train=None).find_in_train(carved) == set()
