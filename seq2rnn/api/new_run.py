@@ -7,6 +7,7 @@ from seq2rnn.config import recipe
 from seq2rnn.config.schema import Config, TokenizerConfig
 from seq2rnn.config.size import check_size
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.pair_file import estimate_sum
 from seq2rnn.corpus.sections import Sections
 from seq2rnn.corpus.tokenizers import build_tokenizers, min_vocab_size
 from seq2rnn.errors import UserError
@@ -54,7 +55,7 @@ def _make_tokenizers(
         is_joint = settings.joint and settings.source_path == settings.target_path
         corpora = corpus.as_read if is_joint else list(corpus.by_direction.values())
         for own in corpora:
-            size = sum(len(source) + len(target) for source, target in own.train)
+            size = estimate_sum(own.train, lambda pair: len(pair.source) + len(pair.target))
             pairs += [*vocabulary.sample(own.train, size * len(corpora)), *own.dictionary]
             characters += size
         size = config.tokenizer.vocab_size or recipe.choose_vocab_size(

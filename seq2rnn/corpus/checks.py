@@ -8,6 +8,7 @@ import numpy as np
 from seq2rnn.corpus.filtering import Reason
 from seq2rnn.corpus.labels import count_labels
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.pair_file import estimate_sum
 from seq2rnn.corpus.text_checks import check_text
 from seq2rnn.messages.quoting import listing
 from seq2rnn.text.segment import Pair
@@ -65,7 +66,7 @@ def _suspicious_labels(corpus: Corpus, split_labels: Callable[[str], list[str]])
 
 
 def _identical(name: str, pairs: Sequence[Pair]) -> str | None:
-    share = sum(source == target != "" for source, target in pairs) / max(len(pairs), 1)
+    share = estimate_sum(pairs, lambda pair: pair.source == pair.target != "") / max(len(pairs), 1)
     if share <= MAX_IDENTICAL_SHARE:
         return None
     return (

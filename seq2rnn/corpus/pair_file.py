@@ -5,7 +5,7 @@ import tempfile
 import threading
 import weakref
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Self, overload
 
@@ -15,6 +15,7 @@ from seq2rnn.io.atomic import cannot_write
 from seq2rnn.text.segment import Pair
 
 _BLOCK = 1000
+_SAMPLE = 100_000
 _TEXT, _BOUNDS = "train.tsv", "bounds.npy"
 
 
@@ -75,6 +76,12 @@ class PairFile(Sequence[Pair]):
 def spread(pairs: Sequence[Pair], most: int) -> Sequence[Pair]:
     """At most this many of the pairs, evenly spaced."""
     return pairs[:: math.ceil(len(pairs) / most) or 1]
+
+
+def estimate_sum(pairs: Sequence[Pair], measure: Callable[[Pair], int]) -> int:
+    """The sum over all pairs. For a large corpus, it is scaled up from a sample."""
+    sample = spread(pairs, _SAMPLE)
+    return sum(map(measure, sample)) * len(pairs) // max(len(sample), 1)
 
 
 def _write(pairs: Iterable[Pair], file: IO[bytes], place: Path) -> np.ndarray:
