@@ -19,7 +19,7 @@ from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.summary import short_summary
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.cluster import Cluster
-from seq2rnn.hardware.process import allow_onednn, require_tensorflow
+from seq2rnn.hardware.process import require_tensorflow
 from seq2rnn.messages import log
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS
@@ -49,8 +49,6 @@ def fit(
     require_tensorflow("Training")
     started, callbacks = time.monotonic(), _checked_callbacks(callbacks)
     checked = read_config(config, overrides)
-    if checked.training.precision == "bfloat16":
-        allow_onednn()
     hardware = Hardware(device, threads, Cluster.from_environment())
     if hardware.cluster.size > 1 and "," in (device or ""):
         raise UserError(f"A worker can use one device, not {device}. Start a worker for each.")

@@ -51,8 +51,7 @@ def make_trainer(
 
     if config.training.precision == "bfloat16" and device.cores:
         log.warn(
-            "On a CPU, `training.precision: bfloat16` is slower than float32, even with bfloat16 "
-            "instructions. It is meant for GPUs."
+            "On a CPU, `training.precision: bfloat16` is slower than float32. It is meant for GPUs."
         )
 
     progress = Progress(**last.progress) if last else Progress()

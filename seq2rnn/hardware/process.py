@@ -16,9 +16,6 @@ from seq2rnn.errors import UserError
 
 CGROUPS = Path("/sys/fs/cgroup")
 MAX_THREADS = 256
-_ONEDNN = "TF_ENABLE_ONEDNN_OPTS"
-_tuned: set[str] = set()
-"""The environment variables that `tune_process` has set, as the user had not."""
 
 
 def available_cores() -> int:
@@ -43,26 +40,18 @@ def tune_process(threads: int | None, verbose: bool) -> None:
     for name, value in {
         "TF_CPP_MIN_LOG_LEVEL": 0 if verbose else 3,
         # oneDNN compiles and keeps a kernel for each shape, and batches come in thousands of them.
-        _ONEDNN: 0,
+        "TF_ENABLE_ONEDNN_OPTS": 0,
         "TF_FORCE_GPU_ALLOW_GROWTH": "true",
         "TF_NUM_INTRAOP_THREADS": 1,
         "TF_NUM_INTEROP_THREADS": threads or available_cores(),
     }.items():
-        if name not in os.environ:
-            os.environ[name] = str(value)
-            _tuned.add(name)
+        os.environ.setdefault(name, str(value))
     if platform.libc_ver()[0] == "glibc":
         # By default the memory of each large tensor is returned to the system, and the next step
         # pays for page faults to get it back.
         trim_threshold, mmap_threshold = -1, -3
         ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
         ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)
-
-
-def allow_onednn() -> None:
-    """Takes back that choice of `tune_process`. Only oneDNN's kernels round bfloat16 properly."""
-    if _ONEDNN in _tuned:
-        os.environ.pop(_ONEDNN, None)
 
 
 def release_memory() -> None:

@@ -18,7 +18,7 @@ EPSILON = 1e-6
 Gradient = Callable[[tf.Tensor], tuple[tf.Tensor, ...]]
 
 _forward_only = ContextVar("forward_only", default=False)
-_product_type: ContextVar[str | None] = ContextVar("product_type", default=None)
+_precision = ContextVar("precision", default=("float32", False))
 
 
 def with_gradient(function: Callable[..., tuple[tf.Tensor, Gradient]]) -> Callable[..., tf.Tensor]:
@@ -44,21 +44,25 @@ def forward_only() -> Iterator[None]:
 
 
 @contextmanager
-def products_in(dtype: str) -> Iterator[None]:
-    """Mixed precision: only the inputs of the large matrix products are rounded to this type.
+def products_in(dtype: str, on_cpu: bool) -> Iterator[None]:
+    """Mixed precision: only the large matrix products round their factors and results to this type.
 
-    bfloat16 has the range of float32, so a loss needs no scaling.
+    bfloat16 has the range of float32, so a loss needs no scaling. On many CPUs TensorFlow truncates
+    a bfloat16 product, which shrinks it by 0.3%. So a CPU does the multiplying in float32.
     """
-    token = _product_type.set(None if dtype == "float32" else dtype)
+    token = _precision.set((dtype, on_cpu))
     try:
         yield
     finally:
-        _product_type.reset(token)
+        _precision.reset(token)
 
 
 def _matmul(a: tf.Tensor, b: tf.Tensor, **transposes: bool) -> tf.Tensor:
-    dtype = _product_type.get() or a.dtype
-    return tf.cast(tf.matmul(tf.cast(a, dtype), tf.cast(b, dtype), **transposes), a.dtype)
+    dtype, on_cpu = _precision.get()
+    if dtype == "float32":
+        return tf.matmul(a, b, **transposes)
+    factors = [tf.cast(tf.cast(x, dtype), x.dtype if on_cpu else dtype) for x in (a, b)]
+    return tf.cast(tf.cast(tf.matmul(*factors, **transposes), dtype), a.dtype)
 
 
 def tanh_gradient(y: tf.Tensor, dy: tf.Tensor) -> tf.Tensor:

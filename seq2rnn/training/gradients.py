@@ -95,7 +95,7 @@ class Gradients:
 
     def _shard(self, batch: Any, seed: tf.Tensor, spent: tf.Tensor) -> tuple[Loss, tf.Tensor]:
         """The gradient is one flat vector, since each tensor that a graph returns costs time."""
-        with products_in(self.training.precision):
+        with products_in(self.training.precision, on_cpu=bool(self.device.cores)):
             with tf.GradientTape() as tape:
                 loss = self.objective.loss(batch, Dropout(seed, self.training.xla), spent)
                 total = tf.reduce_sum(loss.losses)

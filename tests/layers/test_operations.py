@@ -1,9 +1,5 @@
 """Each operation with a gradient of its own, beside the plain formula that it stands for."""
 
-import os
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 import tensorflow as tf
@@ -59,38 +55,27 @@ def test_values_equal_the_plain_formula_and_gradients_finite_differences(fast, p
 
 
 def test_in_bfloat16_a_product_and_its_gradients_round_their_factors_and_their_results_once():
-    """It needs a process that is set up as `fit` sets one up for bfloat16."""
-    program = """if True:
-        from seq2rnn.hardware.process import allow_onednn, tune_process
+    def rounded(x):
+        return tf.cast(tf.cast(x, tf.bfloat16), tf.float64).numpy()
 
-        tune_process(threads=1, verbose=False)
-        allow_onednn()
-        import numpy as np, tensorflow as tf
-        from seq2rnn.layers.operations import product, products_in
-
-        def rounded(x):
-            return tf.cast(tf.cast(x, tf.bfloat16), tf.float64).numpy()
-
-        random = np.random.default_rng(0)
-        x, kernel, dy = (tf.constant(random.normal(size=(9, 9)), tf.float32) for _ in range(3))
-        with products_in("bfloat16"):
-            with tf.GradientTape() as tape:
-                tape.watch([x, kernel])
-                y = product(x, kernel)
-            found = [y, *tape.gradient(y, [x, kernel], dy)]
-        x, kernel, dy = map(rounded, (x, kernel, dy))
-        for ours, exact in zip(found, (x @ kernel, dy @ kernel.T, x.T @ dy), strict=True):
-            assert ours.dtype == tf.float32
-            np.testing.assert_allclose(ours, exact, rtol=2**-8)
-            np.testing.assert_array_equal(ours, rounded(ours))
-    """
-    plain = {key: value for key, value in os.environ.items() if not key.startswith("TF_")}
-    subprocess.run([sys.executable, "-c", program], env=plain, check=True)
+    random = np.random.default_rng(0)
+    x, kernel, dy = (tf.constant(random.normal(size=(9, 9)), tf.float32) for _ in range(3))
+    with products_in("bfloat16", on_cpu=True):
+        with tf.GradientTape() as tape:
+            tape.watch([x, kernel])
+            y = product(x, kernel)
+        found = [y, *tape.gradient(y, [x, kernel], dy)]
+    x, kernel, dy = map(rounded, (x, kernel, dy))
+    for ours, exact in zip(found, (x @ kernel, dy @ kernel.T, x.T @ dy), strict=True):
+        assert ours.dtype == tf.float32
+        np.testing.assert_allclose(ours, exact, rtol=2**-8)
+        np.testing.assert_array_equal(ours, rounded(ours))
 
 
-def test_the_output_layer_rounds_in_bfloat16_and_only_inside_the_block():
+@pytest.mark.parametrize("on_cpu", [True, False])
+def test_the_output_layer_rounds_in_bfloat16_and_only_inside_the_block(on_cpu):
     arguments = [[257.0]], [[1.0]], [0.5]  # 257 needs nine bits, and bfloat16 has eight.
-    with products_in("bfloat16"):
+    with products_in("bfloat16", on_cpu):
         assert log_partition(*arguments).numpy() == [256.5]
     assert log_partition(*arguments).numpy() == [257.5]
 

@@ -45,17 +45,19 @@ def test_every_operation_of_training_and_search_has_a_gpu_kernel(trainer, monkey
     functions = []
     monkeypatch.setattr(Device, "compile", lambda _, *arguments: functions.append(arguments[:2]))
     updater = trainer(task, "training.precision=bfloat16").updater
+    monkeypatch.setattr(updater.gradients.device, "cores", None)  # A GPU has none.
     flat = [tf.TensorSpec([updater.gradients.size])]
     functions.append(
         (lambda *x: updater._step(list(updater.sizes), *x), [flat, tf.TensorSpec([3])])
     )
     functions.append((lambda x: tf.strings.as_string(x), flat))  # To see that the test can fail.
-    lacking = set()
+    found = []
     for function, signature in functions:
         if function != updater.gradients._mirrored:
             graph = tf.function(function, autograph=False).get_concrete_function(*signature).graph
-            lacking |= {x.op for x in nodes(graph.as_graph_def()) if not has_gpu_kernel(x)}
-    assert lacking == {"AsString"}
+            found += nodes(graph.as_graph_def())
+    assert {x.op for x in found if not has_gpu_kernel(x)} == {"AsString"}
+    assert any(x.op == "MatMul" and x.attr["T"].type == tf.bfloat16 for x in found)
 
 
 @pytest.mark.parametrize(
