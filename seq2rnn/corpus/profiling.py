@@ -40,6 +40,12 @@ def copied_kinds(pairs: Sequence[Pair]) -> list[Kind]:
     return kinds
 
 
+def keeps_capital(pairs: Sequence[Pair]) -> bool:
+    """Whether nearly every target starts with a capital if its source does."""
+    sample = spread(pairs, MAX_SAMPLE_PAIRS)
+    return _start_with_capitals([target for source, target in sample if source[:1].isupper()])
+
+
 def describe_sources(
     pairs: Sequence[Pair], kinds: list[Kind], tokenizer: Tokenizer, language: str
 ) -> SourceText:
@@ -54,13 +60,12 @@ def describe_sources(
     ]
     words, unknown_share = _count_words(pairs)
     characters = Counter("".join(source for source, _ in pairs).replace(GAP, ""))
-    starts = [source[:1] for source, _ in pairs]
     described = SourceText(
         words=words[:MAX_WORDS],
         characters="".join(sorted(x for x, n in characters.items() if n >= MIN_CHARACTER_COUNT)),
         scripts=scripts_in(source for source, _ in pairs),
         unknown_share=round(unknown_share, 3),
-        starts_with_capital=sum(map(str.isupper, starts)) > 9 * sum(map(str.islower, starts)),
+        starts_with_capital=_start_with_capitals([source for source, _ in pairs]),
         names=NameLimits(at_start=NAME_LIMITS[-2]),
     )
     guess = guess_names(language, described.scripts, scripts_in(target for _, target in pairs))
@@ -83,6 +88,11 @@ def merge_sources(new: SourceText, old: SourceText) -> SourceText:
         "scripts": list(dict.fromkeys(new.scripts + old.scripts)),
     }
     return new.model_copy(update=merged)
+
+
+def _start_with_capitals(texts: Sequence[str]) -> bool:
+    starts = [text[:1] for text in texts]
+    return sum(map(str.isupper, starts)) > 9 * sum(map(str.islower, starts))
 
 
 def _count_words(pairs: Sequence[Pair]) -> tuple[list[str], float]:

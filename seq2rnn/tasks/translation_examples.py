@@ -10,7 +10,13 @@ import numpy as np
 from seq2rnn.corpus.examples import Examples, encode_pairs
 from seq2rnn.corpus.joined_pairs import count_joined_pairs, make_joined_pairs
 from seq2rnn.corpus.loading import Corpus
-from seq2rnn.corpus.profiling import add_words, copied_kinds, describe_sources, merge_sources
+from seq2rnn.corpus.profiling import (
+    add_words,
+    copied_kinds,
+    describe_sources,
+    keeps_capital,
+    merge_sources,
+)
 from seq2rnn.corpus.synthetic_pairs import count_synthetic_pairs, make_synthetic_pairs
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
@@ -47,7 +53,9 @@ def _profile(
     def learn() -> dict[str, Any]:
         kinds = copied_kinds(corpus.train) if has_slots else []
         described = describe_sources(corpus.train, kinds, tokenizers.source, source)
-        return TextProfile(literals=kinds, source_text=described).model_dump()
+        return TextProfile(
+            literals=kinds, source_text=described, keeps_capital=keeps_capital(corpus.train)
+        ).model_dump()
 
     key = ("profile", tokenizers.source.proto, has_slots)
     profile = TextProfile.model_validate(corpus.cache.cached_value(key, learn))

@@ -58,6 +58,16 @@ def capitalise_term(output: Segment, source: str) -> Segment:
     return output._replace(spans=(term._replace(text=capitalised(term.text)), *others))
 
 
+def capitalise_start(output: Segment, source: str) -> Segment:
+    """Marks the first letter for `restore`, if the source opens with a capital.
+
+    A model of few pairs knows many words only as they are written inside a sentence.
+    """
+    if not source[0].isupper() or capitalised(output.text) == output.text:
+        return output
+    return output._replace(capitals=(Mark(0, 1), *output.capitals))
+
+
 def restore(output: Segment, language: str) -> Segment:
     """Writes the ranges in capitals that `alignment` has matched to the source's."""
     if not output.capitals:

@@ -111,6 +111,8 @@ class Pipeline:
         if not output.text:  # Text never gives a blank.
             return output._replace(text=source.original)
         output = casing.capitalise_term(output, source.original)
+        if self.profile.keeps_capital:
+            output = casing.capitalise_start(output, source.original)
         output = casing.restore(output, self.profile.target_language)
         output = mnemonics.restore(output, source)
         output = markup.restore(spans.restore(output))

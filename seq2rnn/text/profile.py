@@ -60,6 +60,8 @@ class TextProfile(BaseModel, frozen=True):
     """What a classifier or a tagger chooses from."""
     source_text: SourceText | None = None
     """A model of format 1 lacks this, and `Lexicon` estimates it from the tokenizer."""
+    keeps_capital: bool = False
+    """Whether nearly every training target starts with a capital if its source does."""
     length_penalty: float = 1
     consensus: int = 0
     """The two options of a search whose defaults the end of `fit` sets."""

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from seq2rnn.corpus.profiling import copied_kinds, describe_sources
+from seq2rnn.corpus.profiling import copied_kinds, describe_sources, keeps_capital
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.patterns import KINDS
 from seq2rnn.text.segment import Pair
@@ -55,3 +55,10 @@ def test_a_word_is_known_in_the_form_that_it_has_inside_sentences():
     known = lexicon([Pair(text, "Londres") for text in texts * 2])
     forms = [known.usual_form(word) for word in ("THE", "tv", "LONDON", "Dogs")]
     assert forms == ["the", "TV", "London", "dogs"]
+
+
+@pytest.mark.parametrize(
+    ("target", "kept"), [("Ja.", True), ("ja", False), ("はい。", False), ("დიახ.", False)]
+)
+def test_the_first_capital_is_kept_if_the_corpus_keeps_it(target, kept):
+    assert keeps_capital([Pair("Yes.", target), Pair("yes", "ja")]) == kept

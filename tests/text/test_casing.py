@@ -28,3 +28,24 @@ def test_capitals_come_back_except_in_spans(says):
 def test_capitals_follow_the_languages_rules(stand_in, tokenizer, language, written, wanted):
     translator = stand_in(lambda ids: tokenizer.encode(written), target_language=language)
     assert translator.translate(["THE RED BALL"]) == [wanted]
+
+
+@pytest.mark.parametrize(
+    ("line", "written", "changes", "wanted"),
+    [
+        ("The red ball.", "ọnọdụ a.", {}, "Ọnọdụ a."),
+        ("The red ball.", "iki top.", {"target_language": "tr"}, "İki top."),
+        ("The red ball.", "iPhone rot.", {}, "iPhone rot."),
+        ("{name} sees a field.", "sieht \x01 es.", {}, "sieht {name} es."),
+        ("I see {name}.", "\x01 sehe ich.", {}, "{name} sehe ich."),
+        ("red ball", "roter Ball", {}, "roter Ball"),
+        ("The red ball.", "ọnọdụ a.", {"keeps_capital": False}, "ọnọdụ a."),
+    ],
+)
+def test_a_translation_starts_with_a_capital_if_its_source_does(
+    stand_in, tokenizer, line, written, changes, wanted
+):
+    translator = stand_in(
+        lambda ids: tokenizer.encode(written), **{"keeps_capital": True} | changes
+    )
+    assert translator.translate([line]) == [wanted]
