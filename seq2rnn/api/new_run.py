@@ -9,7 +9,7 @@ from seq2rnn.config.size import check_size
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import estimate_sum
 from seq2rnn.corpus.sections import Sections
-from seq2rnn.corpus.tokenizers import build_tokenizers, min_vocab_size
+from seq2rnn.corpus.tokenizers import build_tokenizers, joins_two_scripts, min_vocab_size
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
 from seq2rnn.storage.checkpoints import RunSpec
@@ -59,7 +59,9 @@ def _make_tokenizers(
             pairs += [*vocabulary.sample(own.train, size * len(corpora)), *own.dictionary]
             characters += size
         size = config.tokenizer.vocab_size or recipe.choose_vocab_size(
-            characters, min_vocab_size(config.tokenizer, pairs, corpus.kind)
+            characters,
+            min_vocab_size(settings, pairs, corpus.kind),
+            joins_two_scripts(settings, pairs, corpus.kind),
         )
         sized = config.tokenizer.model_copy(update={"vocab_size": size})
         return size, [side.proto.hex() for side in build_tokenizers(sized, pairs, corpus.kind)]

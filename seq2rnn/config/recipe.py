@@ -27,13 +27,13 @@ class Workload(NamedTuple):
     """How many processes, each with these cores, share the work."""
 
 
-def choose_vocab_size(characters: int, minimum: int) -> int:
+def choose_vocab_size(characters: int, minimum: int, two_scripts: bool = False) -> int:
     """8,000 for a corpus of 4 million characters, and twice that for four times as many.
 
     `minimum` is the number of pieces that the bytes and the alphabet need. The result leaves room
-    for subwords beyond that.
+    for subwords beyond that. Languages in two scripts share no pieces, so they get twice as many.
     """
-    size = _clip(4 * math.sqrt(characters), 1000, 16_000)
+    size = _clip((8 if two_scripts else 4) * math.sqrt(characters), 1000, 16_000)
     return 500 * round(max(size, minimum + size / 2) / 500)
 
 

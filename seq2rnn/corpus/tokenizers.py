@@ -9,6 +9,7 @@ from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
 from seq2rnn.text import vocabulary
+from seq2rnn.text.scripts import scripts_in
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
@@ -49,6 +50,14 @@ def min_vocab_size(config: TokenizerConfig, pairs: Sequence[Pair], kind: CorpusK
     """The smallest `vocab_size` that `build_tokenizers` accepts: 0 if it has nothing to learn."""
     plans = _plans(config, pairs, kind)
     return max((vocabulary.min_size(texts) for texts, path in plans if not path), default=0)
+
+
+def joins_two_scripts(config: TokenizerConfig, pairs: Sequence[Pair], kind: CorpusKind) -> bool:
+    """Whether one vocabulary serves sources and targets whose commonest scripts differ."""
+    if not kind.parallel or len(_plans(config, pairs, kind)) > 1:
+        return False
+    source_scripts = scripts_in(pair.source for pair in pairs)
+    return source_scripts[:1] != scripts_in(pair.target for pair in pairs)[:1]
 
 
 def _plans(config: TokenizerConfig, pairs: Sequence[Pair], kind: CorpusKind) -> list[_Plan]:

@@ -50,6 +50,11 @@ def test_the_vocabulary_grows_with_the_root_of_the_text(characters, minimum, siz
     assert choose_vocab_size(characters, minimum) == size
 
 
+@pytest.mark.parametrize(("characters", "size"), [(1_000_000, 8000), (10**9, 16_000)])
+def test_two_scripts_get_twice_the_vocabulary_up_to_the_same_limit(characters, size):
+    assert choose_vocab_size(characters, 300, two_scripts=True) == size
+
+
 @pytest.mark.parametrize(("tokens", "steps"), [(9, 100), (100_000, 3100), (10**10, 311_100)])
 def test_an_unset_budget_grows_more_slowly_than_the_corpus(tokens, steps):
     assert recipe(tokens, batch_tokens=900).training.budget == {"max_steps": steps}

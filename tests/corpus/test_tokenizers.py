@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from seq2rnn.config.schema import TokenizerConfig
-from seq2rnn.corpus.tokenizers import build_tokenizers, min_vocab_size
+from seq2rnn.corpus.tokenizers import build_tokenizers, joins_two_scripts, min_vocab_size
 from seq2rnn.errors import UserError
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.text import vocabulary
@@ -88,6 +88,20 @@ def test_blanks_and_arrays_are_taken(tokenizer):
 def test_half_a_character_decodes_to_valid_text(tokenizer):
     seal = tokenizer.encode("🦭")
     assert set(tokenizer.decode(seal[:-1])) == {"\ufffd"}
+
+
+@pytest.mark.parametrize(
+    ("target", "joint", "task", "expected"),
+    [
+        ("Откройте файл в Word.", True, "translate", True),
+        ("Öffne die Datei „Ωμέγα“ in Word.", True, "translate", False),
+        ("Откройте файл в Word.", False, "translate", False),
+        ("приказ", True, "classify", False),
+    ],
+)
+def test_only_a_joint_vocabulary_joins_two_scripts(target, joint, task, expected):
+    pairs, config = [Pair("Open the file in Word.", target)], TokenizerConfig(joint=joint)
+    assert joins_two_scripts(config, pairs, TASKS[task].corpus_kind) is expected
 
 
 def test_each_language_can_have_its_own_vocabulary():
