@@ -2,6 +2,7 @@
 
 import gc
 import json
+from collections.abc import Iterator
 
 from seq2rnn.api.assessing import assess
 from seq2rnn.api.calibrating import calibrate
@@ -15,13 +16,15 @@ from seq2rnn.inference.translator import Translator
 from seq2rnn.io.atomic import write_lines, write_text
 from seq2rnn.messages import log
 from seq2rnn.metrics.bleu import Evaluation, Scorer
-from seq2rnn.storage.model_folder import write_metadata
+from seq2rnn.metrics.stored import Scores, read_scores
+from seq2rnn.storage.model_folder import read_metadata, write_metadata
 from seq2rnn.storage.run_folder import Run, StoredSplit
 from seq2rnn.tasks.registry import TASKS
+from seq2rnn.text.segment import Pair
 
 
 def conclude(run: Run, corpus: Corpus, search: SearchConfig, hardware: Hardware) -> None:
-    """A test split that has its scores is not scored again."""
+    """A translation model with no test split is scored on dev. No split is scored twice."""
     from seq2rnn.api.graphs import store_graphs
     from seq2rnn.report.page import write_report
 
@@ -37,10 +40,12 @@ def conclude(run: Run, corpus: Corpus, search: SearchConfig, hardware: Hardware)
         predictor = Translator(predictor.spec._replace(metadata=metadata), predictor.backend)
     for direction, splits in run.splits(corpus.by_direction).items():
         own = corpus.by_direction[direction]
-        if own.test and not splits.test.scores.exists():
-            log.info(f"Scoring the test split{f', {direction}' * bool(corpus.others)}.")
+        name = "dev" if corpus.kind.parallel and not own.test else "test"
+        pairs, stored = getattr(own, name), getattr(splits, name)
+        if pairs and not stored.scores.exists():
+            log.info(f"Scoring the {name} split{f', {direction}' * bool(corpus.others)}.")
             directed = predictor.direction(*direction) if corpus.others else predictor
-            _test(directed, run, own, splits.test)
+            _score(directed, run, own, pairs, stored)
     write_report(run, predictor)
     run.unfinished.unlink(missing_ok=True)
 
@@ -52,12 +57,30 @@ def is_concluded(run: Run, corpus: Corpus) -> bool:
     return all(path.exists() for path in files) and not run.unfinished.exists()
 
 
-def _test(predictor: Predictor, run: Run, corpus: Corpus, stored: StoredSplit) -> None:
-    outputs, scores = predictor.evaluate_split(corpus.test)
+def log_assessment(scores: Scores) -> None:
     if isinstance(scores, Evaluation):
-        sources, references = zip(*corpus.test, strict=True)
+        for line in scores.assessment:
+            log.info(line)
+        for warning in scores.warnings:
+            log.warn(warning)
+
+
+def stored_scores(run: Run) -> Iterator[tuple[str, StoredSplit, Scores]]:
+    """Each split that has been scored, with a title that names its direction if there are more."""
+    metadata = read_metadata(run.model)
+    for direction, splits in run.splits(metadata.profiles).items():
+        for title, split in splits.scored.items():
+            yield title + f", {direction}" * bool(metadata.others), split, read_scores(split.scores)
+
+
+def _score(
+    predictor: Predictor, run: Run, corpus: Corpus, pairs: list[Pair], stored: StoredSplit
+) -> None:
+    outputs, scores = predictor.evaluate_split(pairs)
+    if isinstance(scores, Evaluation):
+        sources, references = zip(*pairs, strict=True)
         scores = assess(scores, Scorer(corpus.direction.target), sources, [references], run, corpus)
-    stored.write(corpus.test)
+    stored.write(pairs)
     if outputs:
         write_lines(stored.folder / TASKS[corpus.kind.task].output_file, outputs)
     write_text(stored.scores, json.dumps(scores.as_dict(), indent=2) + "\n")

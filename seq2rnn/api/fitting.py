@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from seq2rnn.api import training
-from seq2rnn.api.concluding import conclude, is_concluded
+from seq2rnn.api.concluding import conclude, is_concluded, log_assessment, stored_scores
 from seq2rnn.api.configuration import read_config, unused_settings
 from seq2rnn.api.data_copies import naming_copies, write_copies
 from seq2rnn.api.hardware import Hardware
@@ -46,6 +46,22 @@ def fit(
     Returns:
         The run's folder.
     """
+    run = complete_run(config, overrides, device, threads, callbacks)
+    if Cluster.from_environment().chief:
+        for title, _, scores in stored_scores(run):
+            log.info(f"{title}: {scores.headline}")
+            log_assessment(scores)
+    return run.folder
+
+
+def complete_run(
+    config: str | Path | Mapping[str, Any],
+    overrides: Sequence[str],
+    device: str | None,
+    threads: int | None,
+    callbacks: Iterable[Callback] = (),
+) -> Run:
+    """All of `fit` except showing the scores, which the command does in its own way."""
     require_tensorflow("Training")
     started, callbacks = time.monotonic(), _checked_callbacks(callbacks)
     checked = read_config(config, overrides)
@@ -58,12 +74,12 @@ def fit(
         if trainer := training.start_as_follower(corpus, hardware):
             trainer.train(callbacks)
         log.info("The run has ended. Its folder is on the chief's machine.")
-        return run.folder
+        return run
     with run.locked():
         trained = _train(run, checked, corpus, hardware, started, callbacks)
         if trained or not is_concluded(run, corpus):
             conclude(run, corpus, checked.search, hardware)
-    return run.folder
+    return run
 
 
 def _checked_callbacks(callbacks: Iterable[Callback]) -> list[Callback]:

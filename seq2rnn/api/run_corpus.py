@@ -22,10 +22,15 @@ def run_of(model: str | Path) -> Run | None:
 
 
 def read_run_corpus(run: Run) -> tuple[DataConfig, Corpus]:
-    """It is an error if the training pairs are no longer those that the run's checkpoint knows."""
+    """It is an error if the training pairs are no longer those that the run's checkpoint knows.
+
+    The dictionary and the monolingual text are not read, so their files may have gone.
+    """
     if not (last := read_checkpoint(run.checkpoints)):
         raise UserError(f"{run.folder} has no checkpoint to tell whether its corpus has changed.")
     data = load_config(run.config).data
+    unread = {"dictionary": None, "monolingual": None}
+    data = data.model_copy(update=unread | {"both_directions": data.has_both_directions})
     corpus = load_directions(data, Translation.corpus_kind)
     now, before = data_digests(corpus), last.spec.digests
     for key in sorted(now.keys() | before.keys()):

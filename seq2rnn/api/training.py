@@ -3,6 +3,7 @@
 import time
 from contextlib import nullcontext
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from seq2rnn.api.digests import data_digests
@@ -89,8 +90,8 @@ def start_as_chief(trainer: "Trainer", run: Run, last: Checkpoint | None, corpus
     """Readies the run's folder, and sends the other workers the state to start from."""
     config = trainer.spec.config
     splits = run.splits(corpus.by_direction)
-    for _, test in splits.values():
-        test.scores.unlink(missing_ok=True)
+    for split in chain(*splits.values()):
+        split.scores.unlink(missing_ok=True)
     if not last or config.training.budget != last.spec.config.training.budget:
         trainer.schedule.begin()
         trainer.save_checkpoint()

@@ -77,25 +77,27 @@ def fit(
     """Train a model. The same command again resumes."""
     from seq2rnn.api import fitting
     from seq2rnn.hardware.cluster import Cluster
-    from seq2rnn.storage.run_folder import Run
 
     options.Runtime(device, threads, verbose, cells).start()
     try:
-        folder = fitting.fit(config, overrides or (), device=device, threads=threads)
+        run = fitting.complete_run(config, overrides or (), device, threads)
     except signals.Stopped:
         log.info(f"Stopped. To resume, run it again: {PROGRAM} {for_shell(*sys.argv[1:])}")
         raise
     if Cluster.from_environment().chief:
-        _show_results(Run(folder), cells or [])
+        _show_results(run, cells or [])
 
 
 def _show_results(run: "Run", cells: list[Path]) -> None:
     """A few test outputs, the score, and what to try next."""
+    from seq2rnn.api.concluding import log_assessment, stored_scores
+
     task, sentence = options.task_of(run.model), "Your text."
     metadata = options.metadata_of(run.model)
-    for direction, (_, test) in run.splits(metadata.profiles).items():
-        if test.scores.exists():
-            _show_test(test, task.output_file, f"Test, {direction}" if metadata.others else "Test")
+    for title, split, scores in stored_scores(run):
+        _show_examples(split, task.output_file)
+        print(f"{title}: {scores.headline}", flush=True)
+        log_assessment(scores)
     if run.test_scores.exists():
         sentence = run.test.read()[0].source
     chosen = for_shell("--from", metadata.source_language, "--to", metadata.target_language)
@@ -116,19 +118,9 @@ def _show_results(run: "Run", cells: list[Path]) -> None:
     log.info(f"  {PROGRAM} export {name} exported{' --onnx' * (command == 'translate')}")
 
 
-def _show_test(test: "StoredSplit", output_file: str, title: str) -> None:
-    from seq2rnn.metrics.bleu import Evaluation
-    from seq2rnn.metrics.stored import read_scores
-
-    if (outputs := test.folder / output_file).exists():
-        rows = list(zip(*read_aligned([*test.files, outputs]), strict=True))
+def _show_examples(split: "StoredSplit", output_file: str) -> None:
+    if (outputs := split.folder / output_file).exists():
+        rows = list(zip(*read_aligned([*split.files, outputs]), strict=True))
         for source, reference, output in rows[:: len(rows) // EXAMPLES + 1]:
             log.info(f"\nSource     {source}\nModel      {output}\nReference  {reference}")
         log.info("")
-    scores = read_scores(test.scores)
-    print(f"{title}: {scores.headline}", flush=True)
-    if isinstance(scores, Evaluation):
-        for line in scores.assessment:
-            log.info(line)
-        for warning in scores.warnings:
-            log.warn(warning)

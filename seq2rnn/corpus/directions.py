@@ -7,6 +7,7 @@ from typing import Any
 
 from seq2rnn.config.schema import DataConfig, Part
 from seq2rnn.corpus.cache import Cache
+from seq2rnn.corpus.carving import text_key
 from seq2rnn.corpus.held_out import without_references
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus, load_corpus
@@ -95,8 +96,10 @@ def _load_with_dictionary(data: DataConfig, kind: CorpusKind) -> Corpus:
             )
     if data.dictionary and not entries:
         raise UserError("`data.dictionary` has no entry with two sides. Check its columns.")
+    scored = {tuple(map(text_key, pair)) for pair in corpus.dev + corpus.test} if entries else ()
+    dictionary = [pair for pair in entries if tuple(map(text_key, pair)) not in scored]
     part_counts = corpus.part_counts + reader.part_counts
-    return replace(corpus, dictionary=list(entries), part_counts=part_counts)
+    return replace(corpus, dictionary=dictionary, part_counts=part_counts)
 
 
 def _reversed(corpus: Corpus) -> Corpus:

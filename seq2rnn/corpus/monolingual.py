@@ -21,7 +21,7 @@ from seq2rnn.text.segment import Pair
 
 SAMPLE_LINES = 2000
 CLEAR_GAP = 0.2
-"""In nats for each letter. Two languages that are closer than this cannot be told apart."""
+"""In nats for each byte. Two languages that are closer than this cannot be told apart."""
 MAX_SENTENCES = 1_000_000
 """Of each file. A run back-translates fewer than this, so the rest is not read."""
 

@@ -1,20 +1,14 @@
-"""Notices a part that is in another language than the config says."""
+"""Notices a part whose files are named for other languages than the config says."""
 
-from itertools import islice
 from pathlib import PurePath
 
 from seq2rnn.config.schema import DataConfig, Part
 from seq2rnn.corpus.kind import CorpusKind
-from seq2rnn.corpus.reading import direction_of, open_part
+from seq2rnn.corpus.reading import direction_of
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
-from seq2rnn.text.identification import LetterModel
 from seq2rnn.text.languages import is_language_code, names_language
 from seq2rnn.text.segment import Pair
-
-SAMPLE_PAIRS = 1000
-MIN_PAIRS = 200
-"""With fewer in the first part, its letters say too little about its languages."""
 
 
 def check_part_languages(data: DataConfig, kind: CorpusKind) -> None:
@@ -27,9 +21,6 @@ def check_part_languages(data: DataConfig, kind: CorpusKind) -> None:
                     f"`data.{key}`: only the parts of a translation corpus have languages of "
                     f"their own. Remove them from {part.location}."
                 )
-    unlabelled = [x for x in data.parts["train"] if not (x.source_language or x.target_language)]
-    if kind.parallel and unlabelled[1:]:
-        _compare_letters(unlabelled, data, kind)
 
 
 def _check_endings(part: Part, key: str, data: DataConfig) -> None:
@@ -51,18 +42,3 @@ def _check_endings(part: Part, key: str, data: DataConfig) -> None:
                 f"`data.{key}`: {getattr(part, side)} is read as {language}. If it is in another "
                 f"language, give its part `{side}_language: {ending}`."
             )
-
-
-def _compare_letters(parts: list[Part], data: DataConfig, kind: CorpusKind) -> None:
-    languages = direction_of(parts[0], data)
-    samples = (list(islice(open_part(part, languages, kind), SAMPLE_PAIRS)) for part in parts)
-    if len(first := next(samples)) < MIN_PAIRS:
-        return
-    models = [LetterModel(texts) for texts in zip(*first, strict=True)]
-    for part, sample in zip(parts[1:], samples, strict=True):
-        for side, language, model in zip(Pair._fields, languages, models, strict=True):
-            if not model.accepts([getattr(pair, side) for pair in sample]):
-                log.warn(
-                    f"`data.train`: the {side}s of {part.location} do not look like the {language} "
-                    f"of {parts[0].location}. Give that part its `{side}_language`."
-                )

@@ -91,8 +91,8 @@ def merge_sources(new: SourceText, old: SourceText) -> SourceText:
 
 
 def _start_with_capitals(texts: Sequence[str]) -> bool:
-    starts = [text[:1] for text in texts]
-    return sum(map(str.isupper, starts)) > 9 * sum(map(str.islower, starts))
+    starts = [text[0] for text in texts if text[:1].isalpha()]
+    return sum(map(str.isupper, starts)) > 0.9 * len(starts)
 
 
 def _count_words(pairs: Sequence[Pair]) -> tuple[list[str], float]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from seq2rnn.corpus.loading import Corpus
@@ -18,10 +18,12 @@ SAMPLE_PAIRS = 2000
 MAX_DAMAGED_SHARE = 0.02
 MIN_PAIRS_FOR_HABITS = 5
 MIN_PAIRS_TO_COMPARE = 20
+MIN_PAIRS_FOR_LANGUAGES = 200
+"""With fewer in a file, its letters say too little about its languages."""
 MAX_FILE_WARNINGS = 3
 LINES_TO_IDENTIFY = 200
 CLEAR_GAP = 0.2
-"""In nats for each letter."""
+"""In nats for each byte."""
 
 _DAMAGES = (
     (conventions.is_escaped, "have another tool's escapes or subword marks", "Give the raw text"),
@@ -54,7 +56,9 @@ def check_text(corpus: Corpus) -> Iterator[str]:
     }
     if files:
         largest = max(files, key=lambda name: len(files[name][0]))
-        yield from islice(_unlike(largest, files.pop(largest), files), MAX_FILE_WARNINGS)
+        usual = files.pop(largest)
+        found = chain(_unlike(largest, usual, files), _other_languages(largest, usual, files))
+        yield from islice(found, MAX_FILE_WARNINGS)
 
 
 def _sides(pairs: Sequence[Pair]) -> Sides:
@@ -72,6 +76,18 @@ def _unlike(usual_name: str, usual: Sides, others: dict[str, Sides]) -> Iterator
             )
         elif len(sides[1]) >= MIN_PAIRS_FOR_HABITS and name != "dictionary":
             yield from _habits((f"{name} targets", f"{usual_name} targets"), [sides[1], usual[1]])
+
+
+def _other_languages(usual_name: str, usual: Sides, others: dict[str, Sides]) -> Iterator[str]:
+    others = {x: sides for x, sides in others.items() if len(sides[0]) >= MIN_PAIRS_FOR_LANGUAGES}
+    models = list(map(LetterModel, usual)) if others else []
+    for name, sides in others.items():
+        for side, model, lines in zip(Pair._fields, models, sides, strict=True):
+            if not (model.accepts(lines) or _is_reversed(sides, models)):
+                yield (
+                    f"The {side}s of {name} do not look like those of {usual_name}. If they are "
+                    f"in another language, give that part its `{side}_language`."
+                )
 
 
 def _damage(where: str, lines: Sequence[str]) -> Iterator[str]:

@@ -10,6 +10,7 @@ from seq2rnn.backends.tensorflow.search_graph import SearchGraph, beam_of
 from seq2rnn.config.options import GENERATION
 from seq2rnn.errors import UserError
 from seq2rnn.export import text_graph
+from seq2rnn.messages import log
 from seq2rnn.models.padded_batch import PaddedBatch
 from seq2rnn.models.weights import named_weights
 from seq2rnn.search.sampling import Sampler
@@ -77,6 +78,11 @@ class TranslationModule(ExportModule):
         if self.search.sample or self.search.consensus or self.search.n_best > 1:
             raise UserError(
                 "An export gives the best result of a beam search: no n-best or sampling."
+            )
+        if self.metadata.consensus:
+            log.warn(
+                "The model translates by consensus, but a SavedModel has only beam search, so its "
+                "translations will differ. `export --onnx` keeps the consensus."
             )
         self.graph = SearchGraph(spec, model)
         self.pattern = span_pattern(self.metadata.literals)

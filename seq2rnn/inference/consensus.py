@@ -19,7 +19,10 @@ def by_consensus(
     sources: Sequence[Ids],
     options: SearchOptions,
 ) -> list[list[Hypothesis]]:
-    """The samples depend only on the seed and the source, wherever in a text that stands."""
+    """The samples depend only on the seed and the source, wherever in a text that stands.
+
+    A text that is drawn again counts again in the agreement, but its repeats are ranked last.
+    """
     count, ranked = options.consensus, []
     for start in range(0, len(sources), SAMPLES_AT_ONCE // count):
         chunk = sources[start : start + SAMPLES_AT_ONCE // count]
@@ -27,7 +30,8 @@ def by_consensus(
         samples = backend.sample([ids for ids in chunk for _ in range(count)], keys, options)
         for number, best in enumerate(backend.beam_search(chunk, options)):
             candidates = best + samples[number * count : (number + 1) * count]
-            agreement = pairwise_chrf([tokenizer.decode(x.ids) for x in candidates]).mean(1)
-            order = np.argsort(-agreement, kind="stable")[: options.n_best]
+            texts = [tokenizer.decode(x.ids) for x in candidates]
+            is_repeat = [texts.index(text) < index for index, text in enumerate(texts)]
+            order = np.lexsort((-pairwise_chrf(texts).mean(1), is_repeat))[: options.n_best]
             ranked.append([candidates[index] for index in order])
     return ranked

@@ -50,10 +50,10 @@ def _section(
     from seq2rnn.report.findings import findings
 
     own = predictor.direction(*direction) if predictor.spec.metadata.others else predictor
-    dev, test = splits.dev.read(), splits.test
+    dev = splits.dev.read()
     if TASKS[own.spec.metadata.task].corpus_kind.parallel:
         dev = list(spread(dev, max_pairs))
-    scores = read_scores(test.scores) if test.scores.exists() else None
+    scores = {title: read_scores(split.scores) for title, split in splits.scored.items()}
     return {"metadata": own.spec.metadata, "scores": scores, **(findings(own, dev) if dev else {})}
 
 

@@ -50,6 +50,12 @@ class Splits(NamedTuple):
     dev: StoredSplit
     test: StoredSplit
 
+    @property
+    def scored(self) -> dict[str, StoredSplit]:
+        """Those that have scores, by their titles. Dev is scored only if there is no test split."""
+        splits = {"Dev": self.dev, "Test": self.test}
+        return {title: split for title, split in splits.items() if split.scores.exists()}
+
 
 class Run:
     def __init__(self, folder: str | Path) -> None:

@@ -9,8 +9,11 @@ import tensorflow as tf
 
 import seq2rnn
 from seq2rnn.api.run_corpus import read_run_corpus
+from seq2rnn.config.loading import load_config
+from seq2rnn.corpus.directions import load_directions
 from seq2rnn.storage.model_folder import read_spec
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.tasks.registry import TASKS
 from seq2rnn.tasks.translation_examples import make_examples
 
 NUMBERS = {
@@ -76,11 +79,22 @@ def test_the_same_source_goes_into_whichever_language_is_asked_for(run):
 
 
 def test_the_dictionary_is_among_the_examples_of_both_directions(run):
-    (metadata, tokenizers), corpus = read_spec(Run(run).model), read_run_corpus(Run(run))[1]
+    metadata, tokenizers = read_spec(Run(run).model)
+    corpus = load_directions(load_config(Run(run).config).data, TASKS["translate"].corpus_kind)
     examples = make_examples(corpus, tokenizers, metadata)
     ids, lengths = examples.target.padded(np.flatnonzero(examples.weights))
     targets = [tokenizers.target.decode(x[:n].tolist()) for x, n in zip(ids, lengths, strict=True)]
     assert (targets.count("Katze"), targets.count("cat")) == (1, 1)
+
+
+def test_the_pairs_are_read_again_without_the_monolingual_text(run, config):
+    text = config["data"]["monolingual"]["target"]
+    moved = text.rename(text.with_name("moved.de"))
+    try:
+        corpus = read_run_corpus(Run(run))[1]
+    finally:
+        moved.rename(text)
+    assert list(corpus.by_direction) == seq2rnn.load(run).directions
 
 
 def test_a_run_that_has_back_translated_resumes_exactly(run, only_training):

@@ -180,3 +180,11 @@ def test_a_finished_run_takes_up_a_new_search_even_if_that_is_interrupted(
     )
     expected = seq2rnn.load(toy_run).translate(odd, consensus=2, temperature=9)
     assert translator.translate(odd, temperature=9) == expected
+
+
+def test_without_a_test_split_dev_gets_the_verdict(tiny_config, monkeypatch):
+    monkeypatch.setattr("seq2rnn.api.graphs.store_graphs", lambda *_: None)
+    with pytest.warns(seq2rnn.Seq2RnnWarning, match="does not beat the nearest"):
+        run = seq2rnn.fit(tiny_config, [f"data.dev={tiny_config.with_name('pairs.tsv')}"])
+    report = (run / "report.html").read_text("utf-8")
+    assert "<strong>Dev:</strong> BLEU" in report and "Verdict:" in report

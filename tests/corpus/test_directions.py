@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from seq2rnn import Seq2RnnWarning, UserError
@@ -39,6 +41,11 @@ def test_with_both_directions_a_part_may_be_written_either_way_round():
     assert len(corpus.by_direction) == 2 and everything(corpus) == sorted(GERMAN)
 
 
+def test_a_dictionary_loses_the_entries_that_are_scored():
+    corpus = load(train={"pairs": GERMAN}, dictionary={"pairs": GERMAN})
+    assert corpus.test and corpus.dictionary == corpus.train
+
+
 def test_a_dictionary_stays_out_of_every_split():
     words = [(f"word{n}", f"Wort{n}") for n in range(500)]
     corpus = load(train={"pairs": GERMAN}, dictionary={"pairs": words + words[:5]})
@@ -72,18 +79,15 @@ def test_a_part_that_lacks_its_language_is_pointed_out(tmp_path, recwarn):
         load(train=[{"pairs": GERMAN}, part])
 
 
-def test_a_part_whose_letters_are_of_another_language_is_pointed_out(public_data, recwarn):
-    def part(name, source, target):
-        return {
-            "source": str(public_data(name) / source),
-            "target": str(public_data(name) / target),
-        }
-
-    first = part("multi30k", "val.en.gz", "val.de.gz")
-    load(train=[first, {"pairs": GERMAN}])
-    assert not recwarn
-    with pytest.warns(Seq2RnnWarning, match="the targets of .* do not look like the de of"):
-        load(train=[first, part("multi30k", "val.en.gz", "val.fr.gz")])
+@pytest.mark.skipif(os.name == "nt", reason="needs /dev/fd")
+def test_a_part_that_is_a_pipe_is_read_whole():
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "w", encoding="utf-8") as pipe:
+        pipe.writelines(f"{source}\t{target}\n" for source, target in GERMAN)
+    first = [(f"This is line {n}.", f"Das ist Zeile {n}.") for n in range(300)]
+    corpus = load(train=[{"pairs": first}, f"/dev/fd/{reading}"])
+    os.close(reading)
+    assert everything(corpus) == sorted(first + GERMAN)
 
 
 @pytest.mark.parametrize(("first", "second"), [("tw", "fat"), ("fa", "prs"), ("es", "es-MX")])

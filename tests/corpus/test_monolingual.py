@@ -52,3 +52,10 @@ def test_paragraphs_are_split_and_held_out_sentences_are_left_out(load, tmp_path
 def test_the_wrong_text_is_refused(load, monolingual, message):
     with pytest.raises(UserError, match=message):
         load(**monolingual)
+
+
+def test_chinese_on_another_subject_is_accepted(load, public_data):
+    news = str(public_data("wmt22") / "generaltest2022.en-zh.ref.A.zh")
+    data = {"train": "tatoeba:cmn-eng", "monolingual": {"target": news}}
+    config = DataConfig(source_language="en", target_language="zh", **data)
+    assert len(load_directions(config, Translation.corpus_kind).monolingual) > 2000

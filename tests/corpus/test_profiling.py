@@ -62,3 +62,7 @@ def test_a_word_is_known_in_the_form_that_it_has_inside_sentences():
 )
 def test_the_first_capital_is_kept_if_the_corpus_keeps_it(target, kept):
     assert keeps_capital([Pair("Yes.", target), Pair("yes", "ja")]) == kept
+
+
+def test_a_few_latin_names_do_not_give_a_script_capitals():
+    assert not keeps_capital([Pair("Yes.", "はい。")] * 5 + [Pair("Tom came.", "Tomが来た。")])

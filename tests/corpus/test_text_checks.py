@@ -98,3 +98,15 @@ def test_sound_corpora_get_no_warning(public_data, name, source, target, splits)
     parts = {key: f"{name}:{x}" for key, x in zip(("train", "dev", "test"), splits, strict=False)}
     data = DataConfig(source_language=source, target_language=target, **parts)
     assert check_corpus(load_directions(data, KIND)) == []
+
+
+@pytest.mark.parametrize(("language", "is_named"), [("de", False), ("fr", True)])
+def test_a_part_whose_letters_are_of_another_language_is_named(public_data, language, is_named):
+    folder = public_data("multi30k")
+    parts = [
+        {"source": str(folder / f"{split}.en.gz"), "target": str(folder / f"{split}.{own}.gz")}
+        for split, own in (("val", "de"), ("test_2016_flickr", language))
+    ]
+    data = DataConfig(source_language="en", target_language="de", train=parts)
+    found = check_corpus(load_directions(data, KIND))
+    assert any("give that part its `target_language`" in text for text in found) == is_named

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from seq2rnn import UserError
+from seq2rnn import Seq2RnnWarning, UserError
+from seq2rnn.export.modules import TranslationModule
 from seq2rnn.text.cleaning import clean
 
 AWKWARD = ["", " \t\u3000", "The dog \n sleeps.", "cafe\u0301", "a\x00\u2028b▁"]
@@ -46,6 +47,13 @@ def test_exporting_leaves_the_programs_logging_alone(translator, tmp_path, monke
     monkeypatch.setattr(logging.root, "handlers", [])
     translator.export(tmp_path, ids=True)
     assert logging.root.handlers == []
+
+
+def test_an_export_says_that_it_lacks_the_models_consensus(translator):
+    metadata = translator.spec.metadata.model_copy(update={"consensus": 8})
+    with pytest.warns(Seq2RnnWarning, match="only beam search"):
+        module = TranslationModule(translator.spec._replace(metadata=metadata), translator.model)
+    assert module.search.consensus == 0
 
 
 def test_an_interrupted_export_leaves_nothing(translator, tmp_path, monkeypatch):

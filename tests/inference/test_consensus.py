@@ -10,9 +10,8 @@ from seq2rnn.inference.consensus import by_consensus
 ODD = ["The tall house eats green women.", "Sleeps a small the dog dog.", "Why does a cat buy?"]
 
 
-def test_the_candidate_with_the_best_mean_chrf_wins(translator):
-    tokenizer = translator.spec.tokenizers.target
-    texts = ["Der Hund.", "Die Katze schläft.", "Die Katze läuft.", "Eine Katze schläft hier."]
+def rank(tokenizer, texts, n_best=1):
+    """The first text is the beam's, and the others are the samples."""
     best, *samples = (Hypothesis(tokenizer.encode(text), -1) for text in texts)
 
     class Backend:
@@ -22,9 +21,22 @@ def test_the_candidate_with_the_best_mean_chrf_wins(translator):
         def sample(self, sources, keys, options):
             return samples
 
-    [[found]] = by_consensus(Backend(), tokenizer, [[5]], SearchOptions(consensus=3))
+    options = SearchOptions(consensus=len(samples), n_best=n_best)
+    [found] = by_consensus(Backend(), tokenizer, [[5]], options)
+    return [tokenizer.decode(x.ids) for x in found]
+
+
+def test_the_candidate_with_the_best_mean_chrf_wins(translator):
+    texts = ["Der Hund.", "Die Katze schläft.", "Die Katze läuft.", "Eine Katze schläft hier."]
+    [found] = rank(translator.spec.tokenizers.target, texts)
     totals = [sum(sacrebleu.sentence_chrf(x, [y]).score for y in texts) for x in texts]
-    assert tokenizer.decode(found.ids) == texts[np.argmax(totals)] != texts[0]
+    assert found == texts[np.argmax(totals)] != texts[0]
+
+
+def test_a_repeated_sample_wins_but_is_listed_once(translator):
+    texts = ["Die Katze schläft.", "Die Katze läuft.", *["Der Hund."] * 3]
+    best, *others = rank(translator.spec.tokenizers.target, texts, n_best=3)
+    assert (best, set(others)) == ("Der Hund.", set(texts[:2]))
 
 
 def test_it_follows_from_the_seed_and_the_sentence_on_either_engine(translator, toy_run):
