@@ -10,4 +10,5 @@ data:
   monolingual: {source: "chren:chr"}
   both_directions: true
 training:
-  max_steps: 10000
+  max_steps: 16000
+  max_minutes: 82  # A slow machine stops here, and has its scores within 90 minutes.
