@@ -86,7 +86,8 @@ def test_a_finished_run_keeps_its_window_and_has_nothing_to_complain_of(run, pri
     config = {"task": "language_model", "output": run, "data": {"train": run.parent / "text.txt"}}
     settings = ["tokenizer.type=char", "training.batch_tokens=200"]
     seq2rnn.fit(config, settings)
-    assert printed.readouterr().err.endswith("raise `training.max_steps`.\n")
+    *_, finished, score = printed.readouterr().err.splitlines()
+    assert finished.endswith("raise `training.max_steps`.") and score.startswith("Test: Loss")
 
 
 def test_two_windows_have_the_loss_of_both_at_once(trainer):
