@@ -2,7 +2,7 @@
 
 import gc
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from seq2rnn.api.assessing import assess
 from seq2rnn.api.calibrating import calibrate
@@ -24,7 +24,7 @@ from seq2rnn.text.segment import Pair
 
 
 def conclude(run: Run, corpus: Corpus, search: SearchConfig, hardware: Hardware) -> None:
-    """A translation model with no test split is scored on dev. No split is scored twice."""
+    """It may be called again after an interruption. No split is scored twice."""
     from seq2rnn.api.graphs import store_graphs
     from seq2rnn.report.page import write_report
 
@@ -38,23 +38,29 @@ def conclude(run: Run, corpus: Corpus, search: SearchConfig, hardware: Hardware)
         metadata = calibrate(predictor, corpus, search, run.dev_sample_size())
         write_metadata(run.model, metadata)
         predictor = Translator(predictor.spec._replace(metadata=metadata), predictor.backend)
-    for direction, splits in run.splits(corpus.by_direction).items():
-        own = corpus.by_direction[direction]
-        name = "dev" if corpus.kind.parallel and not own.test else "test"
-        pairs, stored = getattr(own, name), getattr(splits, name)
-        if pairs and not stored.scores.exists():
-            log.info(f"Scoring the {name} split{f', {direction}' * bool(corpus.others)}.")
-            directed = predictor.direction(*direction) if corpus.others else predictor
-            _score(directed, run, own, pairs, stored)
+    for own, name, stored in _unscored(run, corpus):
+        log.info(f"Scoring the {name} split{f', {own.direction}' * bool(corpus.others)}.")
+        directed = predictor.direction(*own.direction) if corpus.others else predictor
+        _score(directed, run, own, own.splits[name], stored)
     write_report(run, predictor)
     run.unfinished.unlink(missing_ok=True)
 
 
 def is_concluded(run: Run, corpus: Corpus) -> bool:
-    splits = run.splits(corpus.by_direction)
-    tests = (splits[direction].test for direction, own in corpus.by_direction.items() if own.test)
-    files = [run.report, *(test.scores for test in tests)]
-    return all(path.exists() for path in files) and not run.unfinished.exists()
+    return run.report.exists() and not run.unfinished.exists() and not any(_unscored(run, corpus))
+
+
+def _unscored(run: Run, corpus: Corpus) -> Iterator[tuple[Corpus, str, StoredSplit]]:
+    """Each direction that lacks its scores, and the split to score.
+
+    That is the test split. A translation model that has none is scored on dev.
+    """
+    for direction, splits in run.splits(corpus.by_direction).items():
+        own = corpus.by_direction[direction]
+        name = "dev" if corpus.kind.parallel and not own.test else "test"
+        stored = getattr(splits, name)
+        if own.splits[name] and not stored.scores.exists():
+            yield own, name, stored
 
 
 def log_assessment(scores: Scores) -> None:
@@ -74,7 +80,7 @@ def stored_scores(run: Run) -> Iterator[tuple[str, StoredSplit, Scores]]:
 
 
 def _score(
-    predictor: Predictor, run: Run, corpus: Corpus, pairs: list[Pair], stored: StoredSplit
+    predictor: Predictor, run: Run, corpus: Corpus, pairs: Sequence[Pair], stored: StoredSplit
 ) -> None:
     outputs, scores = predictor.evaluate_split(pairs)
     if isinstance(scores, Evaluation):

@@ -184,7 +184,14 @@ def test_a_finished_run_takes_up_a_new_search_even_if_that_is_interrupted(
 
 def test_without_a_test_split_dev_gets_the_verdict(tiny_config, monkeypatch):
     monkeypatch.setattr("seq2rnn.api.graphs.store_graphs", lambda *_: None)
+    overrides = [f"data.dev={tiny_config.with_name('pairs.tsv')}"]
     with pytest.warns(seq2rnn.Seq2RnnWarning, match="does not beat the nearest"):
-        run = seq2rnn.fit(tiny_config, [f"data.dev={tiny_config.with_name('pairs.tsv')}"])
+        run = seq2rnn.fit(tiny_config, overrides)
     report = (run / "report.html").read_text("utf-8")
     assert "<strong>Dev:</strong> BLEU" in report and "Verdict:" in report
+
+    scores = (run / "dev/scores.json").read_bytes()
+    (run / "dev/scores.json").unlink()
+    with pytest.warns(seq2rnn.Seq2RnnWarning):
+        seq2rnn.fit(tiny_config, overrides)
+    assert (run / "dev/scores.json").read_bytes() == scores
