@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
@@ -33,6 +33,18 @@ _DAMAGES = (
 Sides = list[list[str]]
 
 
+class _Reference(NamedTuple):
+    """The split or file that the others are compared with."""
+
+    name: str
+    targets: list[str]
+    models: list[LetterModel]
+
+    @classmethod
+    def of(cls, name: str, sides: Sides) -> "_Reference":
+        return cls(name, sides[1], list(map(LetterModel, sides)))
+
+
 def check_text(corpus: Corpus) -> Iterator[str]:
     samples = {
         name: _sides(pairs)
@@ -50,14 +62,15 @@ def check_text(corpus: Corpus) -> Iterator[str]:
     yield from _wrong_language(train, corpus.direction)
     if len(corpus.dictionary) < MIN_PAIRS_TO_COMPARE:
         samples.pop("dictionary", None)
-    yield from _unlike("train", train, samples)
+    if samples:
+        yield from _unlike(_Reference.of("train", train), samples)
     files = {
         x: _sides(own) for x, own in corpus.samples.items() if len(own) >= MIN_PAIRS_TO_COMPARE
     }
-    if files:
+    if len(files) > 1:
         largest = max(files, key=lambda name: len(files[name][0]))
-        usual = files.pop(largest)
-        found = chain(_unlike(largest, usual, files), _other_languages(largest, usual, files))
+        usual = _Reference.of(largest, files.pop(largest))
+        found = chain(_unlike(usual, files), _other_languages(usual, files))
         yield from islice(found, MAX_FILE_WARNINGS)
 
 
@@ -65,27 +78,27 @@ def _sides(pairs: Sequence[Pair]) -> Sides:
     return [list(filter(None, side)) for side in zip(*spread(pairs, SAMPLE_PAIRS), strict=True)]
 
 
-def _unlike(usual_name: str, usual: Sides, others: dict[str, Sides]) -> Iterator[str]:
+def _unlike(usual: _Reference, others: dict[str, Sides]) -> Iterator[str]:
     """A dictionary is often in lower case, and has no punctuation to tokenize."""
-    models = list(map(LetterModel, usual)) if others else []
     for name, sides in others.items():
-        if _is_reversed(sides, models):
+        if _is_reversed(sides, usual.models):
             yield (
-                f"The sides of {name} look like the reverse of {usual_name}'s: its sources have "
+                f"The sides of {name} look like the reverse of {usual.name}'s: its sources have "
                 f"{excerpt(sides[0][0])}. Swap its files or its `columns`."
             )
         elif len(sides[1]) >= MIN_PAIRS_FOR_HABITS and name != "dictionary":
-            yield from _habits((f"{name} targets", f"{usual_name} targets"), [sides[1], usual[1]])
+            yield from _habits(
+                (f"{name} targets", f"{usual.name} targets"), [sides[1], usual.targets]
+            )
 
 
-def _other_languages(usual_name: str, usual: Sides, others: dict[str, Sides]) -> Iterator[str]:
+def _other_languages(usual: _Reference, others: dict[str, Sides]) -> Iterator[str]:
     others = {x: sides for x, sides in others.items() if len(sides[0]) >= MIN_PAIRS_FOR_LANGUAGES}
-    models = list(map(LetterModel, usual)) if others else []
     for name, sides in others.items():
-        for side, model, lines in zip(Pair._fields, models, sides, strict=True):
-            if not (model.accepts(lines) or _is_reversed(sides, models)):
+        for side, model, lines in zip(Pair._fields, usual.models, sides, strict=True):
+            if not (model.accepts(lines) or _is_reversed(sides, usual.models)):
                 yield (
-                    f"The {side}s of {name} do not look like those of {usual_name}. If they are "
+                    f"The {side}s of {name} do not look like those of {usual.name}. If they are "
                     f"in another language, give that part its `{side}_language`."
                 )
 

@@ -9,7 +9,7 @@ from seq2rnn.text.scripts import WORD
 SMOOTHING = 5
 """How many bytes' worth of weight a shorter context has beside a longer one."""
 MAX_EXCESS = 1.0
-"""In the named corpora another subject adds at most 0.84 nats, and another language from 1.2."""
+"""In the named corpora another subject adds at most 0.8 nats, and another language from 1.7."""
 MAX_CHARACTERS = 200
 """Of each line."""
 
