@@ -9,6 +9,7 @@ from seq2rnn.text.segment import GAP, Edit, Mark, Segment
 
 _BEFORE_A_START = regex.compile(r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
 _ENDING = regex.compile(r"(?<=\w['’]|\x01)\w\w?\b")  # As in MAN'S and 3RD.
+_OPENING_MARKS = '¿¡"“”„«»( \xa0\u202f'
 _MIN_SHOUTED_LETTERS = 3
 """A shorter word in capitals is more likely an abbreviation, such as US or IT."""
 _MIN_WORDS_OF_A_SENTENCE = 4
@@ -63,9 +64,11 @@ def capitalise_start(output: Segment, source: str) -> Segment:
 
     A model of few pairs knows many words only as they are written inside a sentence.
     """
-    if not source[0].isupper() or capitalised(output.text) == output.text:
+    text = output.text.lstrip(_OPENING_MARKS)
+    if not source.lstrip(_OPENING_MARKS)[:1].isupper() or capitalised(text) == text:
         return output
-    return output._replace(capitals=(Mark(0, 1), *output.capitals))
+    start = len(output.text) - len(text)
+    return output._replace(capitals=(Mark(start, start + 1), *output.capitals))
 
 
 def restore(output: Segment, language: str) -> Segment:

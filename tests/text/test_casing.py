@@ -39,6 +39,10 @@ def test_capitals_follow_the_languages_rules(stand_in, tokenizer, language, writ
         ("{name} sees a field.", "sieht \x01 es.", {}, "sieht {name} es."),
         ("I see {name}.", "\x01 sehe ich.", {}, "{name} sehe ich."),
         ("red ball", "roter Ball", {}, "roter Ball"),
+        ("The red ball?", "¿es roja?", {}, "¿Es roja?"),
+        ("(The red ball.)", "der rote Ball.", {}, "Der rote Ball."),
+        ('"The red ball."', "„der rote Ball.“", {}, "„Der rote Ball.“"),
+        ("(red ball)", "(roter Ball)", {}, "(roter Ball)"),
         ("The red ball.", "ọnọdụ a.", {"keeps_capital": False}, "ọnọdụ a."),
     ],
 )
