@@ -6,5 +6,8 @@ data:
   train: mafand:train
   dev: mafand:dev
   test: mafand:test
+model:  # A budget this long would get a width of 256, which takes half as long again.
+  embedding_size: 192
+  hidden_size: 192
 training:
-  max_steps: 6000
+  max_steps: 12000
