@@ -9,13 +9,14 @@ from seq2rnn.text.segment import GAP, Edit, Mark, Segment
 
 _BEFORE_A_START = regex.compile(r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
 _ENDING = regex.compile(r"(?<=\w['’]|\x01)\w\w?\b")  # As in MAN'S and 3RD.
-_OPENING_MARKS = '¿¡"“”„«»( \xa0\u202f'
+_QUOTES = '"“”„‘‚«»‹›('
+"""Marks that may enclose a sentence. An apostrophe is not one, as it starts Afrikaans's 'n."""
+_OPENS_WITH_CAPITAL = regex.compile(rf"(?:<[^<>]+>|(?P<quote>['{_QUOTES}])|[\W_])*+\p{{Lu}}")
 _MIN_SHOUTED_LETTERS = 3
 """A shorter word in capitals is more likely an abbreviation, such as US or IT."""
 _MIN_WORDS_OF_A_SENTENCE = 4
-_BEFORE_CAPITALS = {
-    "tr": str.maketrans("i", "İ"),
-    "az": str.maketrans("i", "İ"),
+_DOTTED_I = dict.fromkeys(("tr", "az"), str.maketrans("i", "İ"))
+_BEFORE_CAPITALS = _DOTTED_I | {
     "el": str.maketrans("άέήίόύώΐΰΆΈΉΊΌΎΏ", "αεηιουωϊϋΑΕΗΙΟΥΩ"),
 }
 """In capitals, Turkish keeps the dot of its i, and Greek drops its accents."""
@@ -51,24 +52,25 @@ def truecase(segment: Segment, lexicon: Lexicon) -> Segment:
     return segment._replace(capitals=tuple(_merged(shouted, text))).edited(edits)
 
 
-def capitalise_term(output: Segment, source: str) -> Segment:
+def capitalise_term(output: Segment, source: str, language: str) -> Segment:
     """A glossary's term that opens the translation gets a capital, if the source opens with one."""
-    if output.text[:1] != GAP or output.spans[0].kind != "term" or not source[0].isupper():
+    start = _place_of_capital(output.text, source)
+    if start is None or not output.text.startswith(GAP, start) or output.spans[0].kind != "term":
         return output
     term, *others = output.spans
-    return output._replace(spans=(term._replace(text=capitalised(term.text)), *others))
+    term = term._replace(text=_initial(term.text, language) + term.text[1:])
+    return output._replace(spans=(term, *others))
 
 
-def capitalise_start(output: Segment, source: str) -> Segment:
-    """Marks the first letter for `restore`, if the source opens with a capital.
+def capitalise_start(output: Segment, source: str, language: str) -> Segment:
+    """The translation's first word gets a capital, if the source opens with one.
 
     A model of few pairs knows many words only as they are written inside a sentence.
     """
-    text = output.text.lstrip(_OPENING_MARKS)
-    if not source.lstrip(_OPENING_MARKS)[:1].isupper() or capitalised(text) == text:
+    start = _place_of_capital(output.text, source)
+    if start is None or not output.text[start : start + 1].islower():
         return output
-    start = len(output.text) - len(text)
-    return output._replace(capitals=(Mark(start, start + 1), *output.capitals))
+    return output.edited([Edit(start, start + 1, _initial(output.text[start:], language))])
 
 
 def restore(output: Segment, language: str) -> Segment:
@@ -79,6 +81,25 @@ def restore(output: Segment, language: str) -> Segment:
     offsets = sorted({n for mark in output.capitals for n in range(mark.start, mark.end)})
     letters = ((n, output.text[n]) for n in offsets if output.text[n].isalpha())
     return output.edited([Edit(n, n + 1, x.translate(special).upper()) for n, x in letters])
+
+
+def _place_of_capital(translation: str, source: str) -> int | None:
+    """Where the translation's first word starts, if the source's has a capital.
+
+    A quotation mark is passed over only if the source opens with one too. Otherwise it encloses
+    a command or a value, whose case must stay.
+    """
+    if not (opening := _OPENS_WITH_CAPITAL.match(source)):
+        return None
+    marks = "¿¡ \xa0\u202f" + (_QUOTES if opening["quote"] else "")
+    return len(translation) - len(translation.lstrip(marks))
+
+
+def _initial(text: str, language: str) -> str:
+    """The text's first letter, as the start of a sentence has it. Greek keeps its accent there."""
+    if capitalised(text) == text:
+        return text[:1]
+    return text[0].translate(_DOTTED_I.get(base_language(language), {})).title()
 
 
 def _true_form(

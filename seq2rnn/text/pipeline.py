@@ -93,7 +93,8 @@ class Pipeline:
             ids = self.tokenizers.source.encode(spans.with_slots(segment))
             return segment._replace(ids=ids, warnings=warnings)
         # No word is left for the model, so the sentence stays as it is, but for its terms.
-        same = casing.capitalise_term(spans.protect(Segment(sentence), matches), sentence)
+        same = spans.protect(Segment(sentence), matches)
+        same = casing.capitalise_term(same, sentence, self.profile.target_language)
         return Segment(spans.restore(same).text, sentence, warnings=warnings)
 
     def decode(
@@ -110,10 +111,11 @@ class Pipeline:
         output = checks.check_length(trim_spaces(output), source, self.profile.length_ratio)
         if not output.text:  # Text never gives a blank.
             return output._replace(text=source.original)
-        output = casing.capitalise_term(output, source.original)
+        language = self.profile.target_language
+        output = casing.capitalise_term(output, source.original, language)
         if self.profile.keeps_capital:
-            output = casing.capitalise_start(output, source.original)
-        output = casing.restore(output, self.profile.target_language)
+            output = casing.capitalise_start(output, source.original, language)
+        output = casing.restore(output, language)
         output = mnemonics.restore(output, source)
         output = markup.restore(spans.restore(output))
         composed = normalise(output.text)

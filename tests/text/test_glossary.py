@@ -71,6 +71,22 @@ def test_a_term_alone_gets_the_sources_capital(says, options):
 
 
 @pytest.mark.parametrize(
+    ("line", "term", "language", "wanted"),
+    [
+        ('"Page"', "pagina", "it", '"Pagina"'),
+        ("The page?", "página", "es", "¿Página?"),
+        ("Page", "içerik", "tr", "İçerik"),
+        ("Page", "გვერდი", "ka", "გვერდი"),
+    ],
+)
+def test_a_term_gets_its_languages_capital_after_an_opening_mark_too(
+    stand_in, tokenizer, line, term, language, wanted
+):
+    translator = stand_in(lambda ids: tokenizer.encode("¿\x01?"), target_language=language)
+    assert translator.translate([line], glossary={"page": term}) == [wanted]
+
+
+@pytest.mark.parametrize(
     ("text", "term", "count"),
     [
         ("افتح والملف", "ملف", 1),
