@@ -4,7 +4,7 @@ import regex
 
 from seq2rnn.text.languages import base_language
 from seq2rnn.text.lexicon import Lexicon
-from seq2rnn.text.scripts import WORD, capitalised
+from seq2rnn.text.scripts import WORD
 from seq2rnn.text.segment import GAP, Edit, Mark, Segment
 
 _BEFORE_A_START = regex.compile(r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
@@ -54,11 +54,11 @@ def truecase(segment: Segment, lexicon: Lexicon) -> Segment:
 
 def capitalise_term(output: Segment, source: str, language: str) -> Segment:
     """A glossary's term that opens the translation gets a capital, if the source opens with one."""
-    start = _place_of_capital(output.text, source)
+    start = place_of_capital(output.text, source)
     if start is None or not output.text.startswith(GAP, start) or output.spans[0].kind != "term":
         return output
     term, *others = output.spans
-    term = term._replace(text=_initial(term.text, language) + term.text[1:])
+    term = term._replace(text=capitalised(term.text, language))
     return output._replace(spans=(term, *others))
 
 
@@ -67,7 +67,7 @@ def capitalise_start(output: Segment, source: str, language: str) -> Segment:
 
     A model of few pairs knows many words only as they are written inside a sentence.
     """
-    start = _place_of_capital(output.text, source)
+    start = place_of_capital(output.text, source)
     if start is None or not output.text[start : start + 1].islower():
         return output
     return output.edited([Edit(start, start + 1, _initial(output.text[start:], language))])
@@ -83,7 +83,7 @@ def restore(output: Segment, language: str) -> Segment:
     return output.edited([Edit(n, n + 1, x.translate(special).upper()) for n, x in letters])
 
 
-def _place_of_capital(translation: str, source: str) -> int | None:
+def place_of_capital(translation: str, source: str) -> int | None:
     """Where the translation's first word starts, if the source's has a capital.
 
     A quotation mark is passed over only if the source opens with one too. Otherwise it encloses
@@ -95,9 +95,16 @@ def _place_of_capital(translation: str, source: str) -> int | None:
     return len(translation) - len(translation.lstrip(marks))
 
 
+def capitalised(text: str, language: str) -> str:
+    return _initial(text, language) + text[1:]
+
+
 def _initial(text: str, language: str) -> str:
-    """The text's first letter, as the start of a sentence has it. Greek keeps its accent there."""
-    if capitalised(text) == text:
+    """The text's first letter, as the start of a sentence has it. Greek keeps its accent there.
+
+    A word with a capital further on, such as iPhone, stays as it is.
+    """
+    if not text.partition(" ")[0].islower():
         return text[:1]
     return text[0].translate(_DOTTED_I.get(base_language(language), {})).title()
 

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from seq2rnn.text import mnemonics
+from seq2rnn.text.casing import capitalised, place_of_capital
 from seq2rnn.text.cleaning import clean, normalise
 from seq2rnn.text.folding import plain_typography, remove_invisible
-from seq2rnn.text.scripts import UNSPACED, capitalised, caseless
+from seq2rnn.text.scripts import UNSPACED, caseless
 from seq2rnn.text.segment import Edit, Mark, Pair, Segment, Span
 from seq2rnn.text.spans import Match
 
@@ -77,12 +78,12 @@ def mark_terms(segment: Segment, matches: Iterable[Match]) -> Segment:
     return segment._replace(terms=tuple(Mark(a, b, span.text) for a, b, span in matches))
 
 
-def substitute_terms(output: Segment, source: Segment) -> Segment:
+def substitute_terms(output: Segment, source: str, language: str) -> Segment:
     """Puts each term in place of the words that the model translated it with."""
     edits = []
     for start, end, term, *_ in output.terms:
-        has_capital = start == 0 and source.original[0].isupper()
-        edits.append(Edit(start, end, capitalised(term) if has_capital else term))
+        has_capital = start == place_of_capital(output.text, source)
+        edits.append(Edit(start, end, capitalised(term, language) if has_capital else term))
     return output.edited(edits)
 
 

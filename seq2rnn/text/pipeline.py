@@ -101,17 +101,17 @@ class Pipeline:
         self, source: Segment, ids: Sequence[int], attention: np.ndarray | None = None
     ) -> Segment:
         """Takes the model's ids for a source back through the stages' inverses."""
-        text = self.tokenizers.target.decode(ids)
+        text, language = self.tokenizers.target.decode(ids), self.profile.target_language
         output = Segment(text, ids=ids, warnings=source.warnings)
         output = alignment.place_marks(output, source, attention, self.tokenizers)
-        output = checks.cut_loops(clean_output(glossary.substitute_terms(output, source)), source)
+        output = glossary.substitute_terms(output, source.original, language)
+        output = checks.cut_loops(clean_output(output), source)
         output = spans.from_slots(output, source)
         if self.profile.literals:
             output = spans.separate(spans.remove_invented(output, source), source)
         output = checks.check_length(trim_spaces(output), source, self.profile.length_ratio)
         if not output.text:  # Text never gives a blank.
             return output._replace(text=source.original)
-        language = self.profile.target_language
         output = casing.capitalise_term(output, source.original, language)
         if self.profile.keeps_capital:
             output = casing.capitalise_start(output, source.original, language)

@@ -41,8 +41,3 @@ def has_letters(text: str) -> bool:
 def caseless(word: str) -> str:
     """Equal for words that differ only in case, in Turkish too."""
     return word.casefold().replace("ı", "i").replace("i\u0307", "i")
-
-
-def capitalised(text: str) -> str:
-    """With a capital at the start, unless the first word has one further on, as iPhone has."""
-    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text

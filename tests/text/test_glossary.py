@@ -1,8 +1,8 @@
 import pytest
 
-from seq2rnn.text.glossary import Glossary, count_term
+from seq2rnn.text.glossary import Glossary, count_term, substitute_terms
 from seq2rnn.text.resources import Resources
-from seq2rnn.text.segment import Pair
+from seq2rnn.text.segment import Mark, Pair, Segment
 from seq2rnn.text.spans import Match, Span
 
 TERMS = {
@@ -84,6 +84,24 @@ def test_a_term_gets_its_languages_capital_after_an_opening_mark_too(
 ):
     translator = stand_in(lambda ids: tokenizer.encode("¿\x01?"), target_language=language)
     assert translator.translate([line], glossary={"page": term}) == [wanted]
+
+
+@pytest.mark.parametrize(
+    ("line", "output", "term", "language", "wanted"),
+    [
+        ("Dog sees a field.", "dog sees a field.", "içerik", "tr", "İçerik sees a field."),
+        ("Dog sees a field.", "dog sees a field.", "ძაღლი", "ka", "ძაღლი sees a field."),
+        ("Dog sees a field?", "¿dog sees a field?", "perro", "es", "¿Perro sees a field?"),
+        ("Dog sees a field.", "dog sees a field.", "iPhone", "de", "iPhone sees a field."),
+        ("dog sees a field", "dog sees a field", "perro", "es", "perro sees a field"),
+    ],
+)
+def test_a_term_in_place_of_the_first_word_gets_its_languages_capital(
+    line, output, term, language, wanted
+):
+    start = output.index("dog")
+    translation = Segment(output, terms=(Mark(start, start + len("dog"), term),))
+    assert substitute_terms(translation, line, language).text == wanted
 
 
 @pytest.mark.parametrize(
