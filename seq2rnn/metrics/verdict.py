@@ -74,7 +74,7 @@ def _remedy(training: Training) -> str:
         )
     if training.pairs < FEW_PAIRS:
         return (
-            f"{training.pairs:,} pairs are few. Add more, or a `data.dictionary`, "
-            "`data.monolingual` text or the pairs of a related language."
+            f"{training.pairs:,} pairs are few. Add more pairs, even of a related language, or "
+            "more words in `data.dictionary` or text in `data.monolingual`."
         )
     return "Look for wrong pairs with `seq2rnn audit`, then train for longer."
