@@ -47,7 +47,7 @@ def read_resources(
                 f"The glossary's term {excerpt(too_long.source)} is over the limit of "
                 f"{MAX_TERM_CHARACTERS} characters. Give whole sentences as a memory instead."
             )
-        glossary = Glossary(terms)
+        glossary = Glossary(terms, profile.target_language)
     if not isinstance(memory, Memory | None):
         memory = Memory(_read(memory, "memory", profile, encoding))
     return Resources(glossary, memory, patterns)

@@ -1,17 +1,24 @@
 """Truecasing: each word gets the case that the model knows it in, and capitals come back later."""
 
+from collections.abc import Sequence
+
 import regex
 
 from seq2rnn.text.languages import base_language
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import WORD
 from seq2rnn.text.segment import GAP, Edit, Mark, Segment
+from seq2rnn.text.spans import Match
 
 _BEFORE_A_START = regex.compile(r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
 _ENDING = regex.compile(r"(?<=\w['’]|\x01)\w\w?\b")  # As in MAN'S and 3RD.
 _QUOTES = '"“”„‘‚«»‹›('
 """Marks that may enclose a sentence. An apostrophe is not one, as it starts Afrikaans's 'n."""
-_OPENS_WITH_CAPITAL = regex.compile(rf"(?:<[^<>]+>|(?P<quote>['{_QUOTES}])|[\W_])*+\p{{Lu}}")
+_OPENS_WITH_CAPITAL = regex.compile(
+    rf"(?:<[^<>]+>|(?P<quote>['{_QUOTES}])|[^\w{{%$@/]|_)*+\p{{Lu}}"
+)
+"""The capital of a placeholder or a path, as in {Name} or $HOME, does not count."""
+_APOSTROPHE_OR_SPACE = regex.compile(r"['’\s]")
 _MIN_SHOUTED_LETTERS = 3
 """A shorter word in capitals is more likely an abbreviation, such as US or IT."""
 _MIN_WORDS_OF_A_SENTENCE = 4
@@ -62,6 +69,17 @@ def capitalise_term(output: Segment, source: str, language: str) -> Segment:
     return output._replace(spans=(term, *others))
 
 
+def capitalise_first_term(matches: Sequence[Match], source: str, language: str) -> list[Match]:
+    """Like `capitalise_term`, for a sentence that has no word for the model and keeps its order."""
+    opening = _OPENS_WITH_CAPITAL.match(source)
+    return [
+        Match(start, end, span._replace(text=capitalised(span.text, language)))
+        if opening and span.kind == "term" and start < opening.end() <= end
+        else Match(start, end, span)
+        for start, end, span in matches
+    ]
+
+
 def capitalise_start(output: Segment, source: str, language: str) -> Segment:
     """The translation's first word gets a capital, if the source opens with one.
 
@@ -77,34 +95,40 @@ def restore(output: Segment, language: str) -> Segment:
     """Writes the ranges in capitals that `alignment` has matched to the source's."""
     if not output.capitals:
         return output
-    special = _BEFORE_CAPITALS.get(base_language(language), {})
     offsets = sorted({n for mark in output.capitals for n in range(mark.start, mark.end)})
     letters = ((n, output.text[n]) for n in offsets if output.text[n].isalpha())
-    return output.edited([Edit(n, n + 1, x.translate(special).upper()) for n, x in letters])
+    return output.edited([Edit(n, n + 1, in_capitals(x, language)) for n, x in letters])
 
 
 def place_of_capital(translation: str, source: str) -> int | None:
     """Where the translation's first word starts, if the source's has a capital.
 
-    A quotation mark is passed over only if the source opens with one too. Otherwise it encloses
-    a command or a value, whose case must stay.
+    A quotation mark is passed over only if the source's only quotation opens it too. Otherwise it
+    may enclose a command or a value, whose case must stay.
     """
     if not (opening := _OPENS_WITH_CAPITAL.match(source)):
         return None
-    marks = "¿¡ \xa0\u202f" + (_QUOTES if opening["quote"] else "")
+    is_quoted = opening["quote"] and sum(map(source[opening.end() :].count, _QUOTES)) <= 1
+    marks = "¿¡ \xa0\u202f" + (_QUOTES if is_quoted else "")
     return len(translation) - len(translation.lstrip(marks))
 
 
 def capitalised(text: str, language: str) -> str:
-    return _initial(text, language) + text[1:]
+    """The sign of an access key, as in &Open, stays before the capital."""
+    start = int(text.startswith(("&", "_")))
+    return text[:start] + _initial(text[start:], language) + text[start + 1 :]
+
+
+def in_capitals(text: str, language: str) -> str:
+    return text.translate(_BEFORE_CAPITALS.get(base_language(language), {})).upper()
 
 
 def _initial(text: str, language: str) -> str:
     """The text's first letter, as the start of a sentence has it. Greek keeps its accent there.
 
-    A word with a capital further on, such as iPhone, stays as it is.
+    A word with a capital further on, such as iPhone, stays as it is, but l'URL gets its capital.
     """
-    if not text.partition(" ")[0].islower():
+    if not _APOSTROPHE_OR_SPACE.split(text, maxsplit=1)[0].islower():
         return text[:1]
     return text[0].translate(_DOTTED_I.get(base_language(language), {})).title()
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from seq2rnn.text import mnemonics
-from seq2rnn.text.casing import capitalised, place_of_capital
+from seq2rnn.text.casing import capitalised, in_capitals, place_of_capital
 from seq2rnn.text.cleaning import clean, normalise
 from seq2rnn.text.folding import plain_typography, remove_invisible
 from seq2rnn.text.scripts import UNSPACED, caseless
@@ -28,7 +28,8 @@ _KOREAN_PARTICLE = regex.compile(r"(?<=\p{Hangul})(?:에서|으로|에게|[은�
 class Glossary:
     """A term matches whole words, in any case. Of several translations, the first counts."""
 
-    def __init__(self, entries: Iterable[Pair]) -> None:
+    def __init__(self, entries: Iterable[Pair], target_language: str = "") -> None:
+        self._language = target_language
         self._trie: dict = {}
         for source, target in entries:
             node = self._trie
@@ -64,7 +65,7 @@ class Glossary:
                 end = word_start + len(word)
                 if (entry := node.get(None)) and not _NEGATION.match(text, end):
                     shouted = text[start:end].isupper() and not entry.source.isupper()
-                    term = entry.target.upper() if shouted else entry.target
+                    term = in_capitals(entry.target, self._language) if shouted else entry.target
                     yield Match(start, end, Span(term, "term"))
 
     def _start_of_term(self, token: regex.Match[str]) -> int:

@@ -93,8 +93,8 @@ class Pipeline:
             ids = self.tokenizers.source.encode(spans.with_slots(segment))
             return segment._replace(ids=ids, warnings=warnings)
         # No word is left for the model, so the sentence stays as it is, but for its terms.
+        matches = casing.capitalise_first_term(matches, sentence, self.profile.target_language)
         same = spans.protect(Segment(sentence), matches)
-        same = casing.capitalise_term(same, sentence, self.profile.target_language)
         return Segment(spans.restore(same).text, sentence, warnings=warnings)
 
     def decode(

@@ -77,6 +77,14 @@ def test_a_term_alone_gets_the_sources_capital(says, options):
         ("The page?", "página", "es", "¿Página?"),
         ("Page", "içerik", "tr", "İçerik"),
         ("Page", "გვერდი", "ka", "გვერდი"),
+        ("PAGE", "içerik", "tr", "İÇERİK"),
+        ("PAGE", "σελίδα", "el", "ΣΕΛΙΔΑ"),
+        ("&Page", "pagina", "it", "&Pagina"),
+        ("_Page", "pagina", "it", "_Pagina"),
+        ("<b>Page</b>", "pagina", "it", "<b>Pagina</b>"),
+        ("**Page**", "pagina", "it", "**Pagina**"),
+        ("<b>page</b>", "pagina", "it", "<b>pagina</b>"),
+        ("%B page", "pagina", "it", "%B pagina"),
     ],
 )
 def test_a_term_gets_its_languages_capital_after_an_opening_mark_too(
