@@ -45,13 +45,14 @@ def _run_checks(corpus: Corpus) -> list[str]:
 
 def _many_dropped(corpus: Corpus) -> str | None:
     read = sum(part.pairs for part in corpus.part_counts if part.split == "train")
-    share = corpus.drops.counts.total() / read
+    # A repeat loses nothing, since its first copy stays.
+    share = (corpus.drops.counts.total() - corpus.drops.counts[Reason.REPEAT]) / read
     if share <= MAX_DROPPED_SHARE:
         return None
     noun = corpus.kind.examples
     too_long = corpus.drops.counts[Reason.TOO_LONG] / read > MAX_DROPPED_SHARE
     advice = "Raise `data.max_characters`" if too_long else "Check that the right text was read"
-    return f"{share:.0%} of the training {noun} were dropped. {advice}."
+    return f"{share:.0%} of the training {noun} were dropped, not counting repeats. {advice}."
 
 
 def _suspicious_labels(corpus: Corpus, split_labels: Callable[[str], list[str]]) -> Iterator[str]:

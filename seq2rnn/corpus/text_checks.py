@@ -1,5 +1,6 @@
 """Looks at a sample of each split for text in the wrong language, or in a machine's form."""
 
+import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -10,8 +11,8 @@ from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text import conventions
-from seq2rnn.text.identification import LetterModel
-from seq2rnn.text.languages import base_language
+from seq2rnn.text.identification import LetterModel, split_by_direction
+from seq2rnn.text.languages import base_language, names_language
 from seq2rnn.text.segment import Pair
 
 SAMPLE_PAIRS = 2000
@@ -22,6 +23,8 @@ MIN_PAIRS_FOR_LANGUAGES = 200
 """With fewer in a file, its letters say too little about its languages."""
 MAX_FILE_WARNINGS = 3
 LINES_TO_IDENTIFY = 200
+MIN_BYTES_TO_IDENTIFY = 20
+MIN_REVERSED_PAIRS, MIN_REVERSED_SHARE = 5, 0.02
 CLEAR_GAP = 0.2
 """In nats for each byte."""
 
@@ -46,11 +49,12 @@ class _Reference(NamedTuple):
 
 
 def check_text(corpus: Corpus) -> Iterator[str]:
-    samples = {
-        name: _sides(pairs)
+    given = {
+        name: pairs
         for name, pairs in {**corpus.splits, "dictionary": corpus.dictionary}.items()
         if pairs and name not in corpus.carved
     }
+    samples = {name: _sides(pairs) for name, pairs in given.items()}
     for name, sides in samples.items():
         for side, lines in zip(corpus.kind.sides, sides, strict=False):
             yield from _damage(f"{name} {side}s", lines)
@@ -72,6 +76,11 @@ def check_text(corpus: Corpus) -> Iterator[str]:
         usual = _Reference.of(largest, files.pop(largest))
         found = chain(_unlike(usual, files), _other_languages(usual, files))
         yield from islice(found, MAX_FILE_WARNINGS)
+        if any(_is_reversed(sides, usual.models) for sides in files.values()):
+            del given["train"]  # The warning that names the file says more.
+    if not names_language(*corpus.direction):
+        for name, pairs in given.items():
+            yield from _mixed_directions(name, pairs)
 
 
 def _sides(pairs: Sequence[Pair]) -> Sides:
@@ -128,6 +137,29 @@ def _is_reversed(sides: Sides, models: list[LetterModel]) -> bool:
     return all(sides) and swapped + 2 * CLEAR_GAP < as_given
 
 
+def _mixed_directions(name: str, pairs: Sequence[Pair]) -> Iterator[str]:
+    """The sample is random, since evenly spaced rows of a dialogue may all be one speaker's."""
+    rows = random.Random(0).sample(range(len(pairs)), min(len(pairs), SAMPLE_PAIRS))
+    sample = [pair for pair in (pairs[row] for row in sorted(rows)) if all(map(_is_long, pair))]
+    if len(sample) < MIN_PAIRS_TO_COMPARE:
+        return
+    usual, others = split_by_direction(sample)
+    if len(others) < max(MIN_REVERSED_PAIRS, MIN_REVERSED_SHARE * len(sample)):
+        return
+    if _is_reversed(_sides(others), list(map(LetterModel, _sides(usual)))):
+        yield (
+            f"The {name} pairs seem to mix both directions: about "
+            f"{len(others) / (len(usual) + len(others)):.0%} of them are the reverse of the rest. "
+            f"One source is {excerpt(usual[0].source)}, and another is "
+            f"{excerpt(others[0].source)}. Give each language one column or file, or add the "
+            "columns `source_language` and `target_language` to say what each row holds."
+        )
+
+
+def _is_long(line: str) -> bool:
+    return len(line.encode()) >= MIN_BYTES_TO_IDENTIFY
+
+
 def _wrong_language(sides: Sides, languages: Sequence[str]) -> Iterator[str]:
     """It judges only a side whose stated language the identifier knows, and hardly ever finds."""
     try:
@@ -136,7 +168,7 @@ def _wrong_language(sides: Sides, languages: Sequence[str]) -> Iterator[str]:
         return
     known = {base_language(label) for label in identifier.nb_classes}
     for side, lines, language in zip(Pair._fields, sides, languages, strict=True):
-        long = [line[:300] for line in lines if len(line.encode()) >= 20]
+        long = [line[:300] for line in lines if _is_long(line)]
         long = long[:: len(long) // LINES_TO_IDENTIFY + 1]
         if base_language(language) not in known or len(long) < MIN_PAIRS_FOR_HABITS:
             continue

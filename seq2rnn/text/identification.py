@@ -1,10 +1,15 @@
-"""Tells whether a text is in the language of some sample, by which letters follow one another."""
+"""Tells languages apart by which letters follow one another. It knows none of them beforehand."""
 
 import math
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
+
+import numpy as np
 
 from seq2rnn.text.scripts import WORD
+from seq2rnn.text.segment import Pair
 
 SMOOTHING = 5
 """How many bytes' worth of weight a shorter context has beside a longer one."""
@@ -12,6 +17,9 @@ MAX_EXCESS = 1.0
 """In the named corpora another subject adds at most 0.8 nats, and another language from 1.7."""
 MAX_CHARACTERS = 200
 """Of each line."""
+BUCKETS = 2048
+"""How many groups the n-grams of a text are hashed into."""
+POWER_ITERATIONS = 20
 
 
 class LetterModel:
@@ -42,6 +50,32 @@ class LetterModel:
     def _probability(self, gram: bytes) -> float:
         shorter = self._probability(gram[1:]) if len(gram) > 1 else 1e-3
         return (self.counts[gram] + SMOOTHING * shorter) / (self.contexts[gram[:-1]] + SMOOTHING)
+
+
+def split_by_direction(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
+    """The pairs that clearly have their languages in the usual order, and those that reverse it.
+
+    A source's n-grams minus its target's are a vector from one language to the other. These vectors
+    lie along one axis, their first singular vector, and that of a reversed pair points backwards.
+    """
+    differences = np.array([_ngrams(source) - _ngrams(target) for source, target in pairs])
+    axis = np.random.default_rng(0).standard_normal(BUCKETS, np.float32)
+    for _ in range(POWER_ITERATIONS):
+        axis = differences.T @ (differences @ axis)
+        axis /= np.linalg.norm(axis) or 1
+    positions = differences @ axis
+    margin = np.median(np.abs(positions)) / 2
+    forwards = list(compress(pairs, positions > margin))
+    backwards = list(compress(pairs, positions < -margin))
+    return (forwards, backwards) if len(forwards) >= len(backwards) else (backwards, forwards)
+
+
+def _ngrams(text: str) -> np.ndarray:
+    """A unit vector that marks the runs of one to three bytes in the text."""
+    grams = (trigram[start:] for trigram in _trigrams([text]) for start in range(3))
+    vector = np.zeros(BUCKETS, np.float32)
+    vector[[zlib.crc32(gram) % BUCKETS for gram in grams]] = 1
+    return vector / np.linalg.norm(vector)
 
 
 def _trigrams(texts: Sequence[str]) -> Iterator[bytes]:

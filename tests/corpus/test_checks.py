@@ -18,9 +18,9 @@ def pairs(sources=SOURCES, targets=TARGETS):
     return list(map(Pair, sources, targets))
 
 
-def check(train, dev=(), dropped=0):
+def check(train, dev=(), dropped=0, reason=Reason.BLANK):
     drops = Drops()
-    drops.counts[Reason.BLANK] = dropped
+    drops.counts[reason] = dropped
     part = PartCount("train", "pairs.tsv", 1, len(train) + dropped)
     return check_corpus(
         Corpus(
@@ -43,6 +43,10 @@ def test_a_sound_corpus_raises_none():
 def test_dropping_much_is_pointed_out():
     [warning] = check(pairs(), dropped=1000)
     assert warning.startswith("50% of the training pairs were dropped")
+
+
+def test_repeats_are_no_loss():
+    assert not check(pairs(), dropped=1000, reason=Reason.REPEAT)
 
 
 def test_one_file_given_twice_is_pointed_out():

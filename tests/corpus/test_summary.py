@@ -27,6 +27,11 @@ def corpus(tmp_path, monkeypatch):
     return load(train={"path": "train.tsv", "weight": 2}, dev="dev.tsv")
 
 
+def test_the_full_form_ends_with_the_warnings():
+    pairs = {"pairs": [("Yes.", "Ja."), ("No.", "")]}
+    assert "\n\nWarning: 50%" in full_summary(load(train=pairs, dev=pairs))
+
+
 def test_the_short_form(corpus):
     assert short_summary(corpus).splitlines() == [
         "Read 11 pairs from train.tsv and dropped 2 (too long: 1, exact repeat: 1).",
@@ -45,7 +50,6 @@ def test_the_short_form(corpus):
         "dev 1 of 2 (50.0%)",
         "pair 5 source: Sentence 4. target: Satz 4.",
         "pair 9 source: Sentence 8.",
-        "Warning: 18%",
     ],
 )
 def test_the_full_form(corpus, fact):

@@ -1,3 +1,5 @@
+import codecs
+
 import pytest
 
 from seq2rnn.config.schema import DataConfig
@@ -62,6 +64,31 @@ def test_one_spoiled_file_of_a_folder_is_named(tmp_path, spoil, message):
     data = DataConfig(source_language="en", target_language="de", train=str(tmp_path))
     [found] = check_corpus(load_directions(data, KIND))
     assert message in found
+
+
+def mixed(pairs, every):
+    return [pair if number % every else pair[::-1] for number, pair in enumerate(pairs)]
+
+
+@pytest.mark.parametrize(("every", "share"), [(2, "50%"), (10, "10%")])
+def test_mixed_directions_are_noticed_in_languages_that_nobody_knows(every, share):
+    train = [tuple(codecs.encode(text, "rot13") for text in pair) for pair in TRAIN]
+
+    def found(pairs):
+        splits = {"train": {"pairs": pairs}, "dev": {"pairs": train[:6]}}
+        data = DataConfig(source_language="qaa", target_language="qab", **splits)
+        return check_corpus(load_directions(data, KIND))
+
+    assert found(train) == []
+    [warning] = found(mixed(train, every))
+    assert f"train pairs seem to mix both directions: about {share}" in warning
+    assert "`source_language` and `target_language`" in warning
+
+
+def test_mixed_directions_are_noticed_in_dev_and_when_the_sample_skips_rows(monkeypatch):
+    monkeypatch.setattr("seq2rnn.corpus.text_checks.SAMPLE_PAIRS", len(TRAIN) // 2)
+    found = " ".join(warnings(mixed(TRAIN, 2), mixed(PAIRS[250:], 2)))
+    assert "train pairs seem to mix" in found and "dev pairs seem to mix" in found
 
 
 def test_a_reversed_dictionary_is_noticed():
