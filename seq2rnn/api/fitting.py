@@ -115,7 +115,7 @@ def _train(
     """Returns False if the run was already finished."""
     storable, sections = naming_copies(config, run.data), None
     if last := run.last_checkpoint():
-        spec = plan_resumed_run(storable, corpus, last.spec)
+        spec = plan_resumed_run(storable, corpus, last)
         # A finished run with a lost model or a new search goes to the trainer, but takes no step.
         is_same = run.best_rank() and config.search == last.spec.config.search
         if is_finished(last, spec.config.training) and is_same:

@@ -17,9 +17,9 @@ from seq2rnn.tasks.registry import TASKS
 from seq2rnn.training.progress import Progress
 
 
-def plan_resumed_run(config: Config, corpus: Corpus, stored: RunSpec) -> RunSpec:
+def plan_resumed_run(config: Config, corpus: Corpus, last: Checkpoint) -> RunSpec:
     """Keeps the values that were chosen at the first start, and refuses a changed run."""
-    old = stored.config
+    stored, old = last.spec, last.spec.config
     config = recipe.fill(config, "tokenizer", vocab_size=old.tokenizer.vocab_size)
     config = recipe.fill(config, "model", **dict(old.model))
     names = {"init_from", "optimizer", "replicas", *TASKS[config.task].training_defaults}
@@ -30,8 +30,12 @@ def plan_resumed_run(config: Config, corpus: Corpus, stored: RunSpec) -> RunSpec
     if not config.training.budget:
         config = recipe.fill(config, "training", **old.training.budget)
     digests = data_digests(corpus) | tokenizer_digests(config.tokenizer)
-    if digests != stored.digests and _is_read_differently(stored, corpus):
-        log.warn("The run goes on with other pairs: this version reads its files more exactly.")
+    if digests != stored.digests and is_read_differently(last, corpus):
+        log.warn(
+            "The run goes on with other pairs: this version reads its files more exactly. It may "
+            "have learned some of what is now in dev or test. For a better model and scores that "
+            "you can trust, give another `output`."
+        )
         stored = stored._replace(digests=stored.digests | data_digests(corpus))
     if changes := list(_changes(config, digests, stored)):
         raise UserError(
@@ -47,9 +51,15 @@ def plan_resumed_run(config: Config, corpus: Corpus, stored: RunSpec) -> RunSpec
     return stored._replace(config=ResolvedConfig.of(config))
 
 
-def _is_read_differently(stored: RunSpec, corpus: Corpus) -> bool:
-    """Format 1 misread parts of these formats, so a change in their pairs proves nothing."""
-    if stored.model.metadata.source_text or not corpus.kind.parallel:
+def is_read_differently(last: Checkpoint, corpus: Corpus) -> bool:
+    """Whether the run's release misread such files, so that a change in their pairs proves nothing.
+
+    Up to format 2, language columns were ignored. Format 1 also misread parts of some formats.
+    """
+    parts = (part for directed in corpus.as_read for part in directed.part_counts)
+    if last.format_version <= 2 and any(part.has_language_columns for part in parts):
+        return True
+    if last.spec.model.metadata.source_text or not corpus.kind.parallel:
         return False
     revised = re.compile(r"\.(po|tmx|xml|xls[xm]|(nd)?jsonl?|zip)\b", re.IGNORECASE)
     has_format = any(revised.search(part.location) for part in corpus.part_counts)

@@ -9,6 +9,7 @@ from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.named import read_named
 from seq2rnn.errors import UserError
 from seq2rnn.formats.folders import read_files
+from seq2rnn.formats.language_columns import OrientedPair
 from seq2rnn.io.locations import is_corpus_name
 from seq2rnn.messages import progress
 from seq2rnn.text.cleaning import clean, clean_running_text
@@ -26,6 +27,7 @@ class PartCount(NamedTuple):
     location: str
     weight: float
     pairs: int
+    has_language_columns: bool = False
 
 
 def direction_of(part: Part, data: DataConfig) -> Direction:
@@ -60,17 +62,18 @@ class Reader:
     def read(self, split: str) -> Iterator[tuple[Pair, float]]:
         """Every pair of a split, with its text cleaned and its part's weight."""
         for part in getattr(self.data, split) or ():
-            before = self.pairs
+            before, is_oriented = self.pairs, False
             location = part.location
             for raw in self._counted(self._open(part), part):
                 pair = Pair(self.clean(raw.source), self.clean(raw.target))
+                is_oriented |= isinstance(raw, OrientedPair)
                 if split == "train":
                     self._sample(getattr(raw, "file", None) or location, pair)
                 yield pair, part.weight
             if self.pairs == before:
                 raise UserError(f"`data.{split}`: there are no {self.noun} in {part.location}.")
             self.part_counts.append(
-                PartCount(split, part.location, part.weight, self.pairs - before)
+                PartCount(split, part.location, part.weight, self.pairs - before, is_oriented)
             )
 
     def held_out(self) -> tuple[dict[str, list[Pair]], list[str]]:

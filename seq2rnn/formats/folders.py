@@ -91,8 +91,9 @@ def _read_each(
             # A file of other languages shows that only at its end, after pairs that lack a side.
             is_keyed = own.path and _suffix(own.path) in ENDINGS
             for number, pair in dropwhile(lambda x: is_keyed and not all(x[1]), pairs):  # noqa: B023
-                line = pair.line if isinstance(pair, NumberedPair) else number
-                yield NumberedPair.at(line, *pair, file=own.location)
+                placed = pair if isinstance(pair, NumberedPair) else NumberedPair.at(number, *pair)
+                placed.file = own.location
+                yield placed
         except OtherLanguagesError:
             skipped += 1
     if skipped:

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from seq2rnn.errors import UserError
+from seq2rnn.formats.language_columns import Columns, labelled_columns, unlabelled_columns
 from seq2rnn.formats.sides import SERIAL_LABELS, Matches, OtherLanguagesError, Sides
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import excerpt, listing
@@ -35,6 +37,12 @@ class Layout(NamedTuple):
     header: Row | None
     source: int
     target: int
+    languages: tuple[int, ...] = ()
+    """The columns that give the languages of those two, if the table has any."""
+
+    @classmethod
+    def with_languages(cls, header: Row | None, columns: Columns) -> "Layout":
+        return cls(header, columns.source, columns.target, columns[2:])
 
 
 def find_layout(name: str, rows: list[Row], sides: Sides, header_is_usual: bool) -> Layout:
@@ -42,6 +50,8 @@ def find_layout(name: str, rows: list[Row], sides: Sides, header_is_usual: bool)
 
     Without one, the user must give the columns, or they must be clear from the rows.
     """
+    if not sides.header and (columns := unlabelled_columns([row.cells for row in rows], sides)):
+        return Layout.with_languages(None, columns)
     if layout := named_layout(name, rows, sides):
         return layout
     first, *below = _wide_rows(name, rows, sides)
@@ -72,7 +82,9 @@ def named_layout(name: str, rows: list[Row], sides: Sides) -> Layout | None:
         return None
     numbered = sides.columns and all(isinstance(column, int) for column in sides.columns)
     naming = replace(sides, columns=None) if numbered else sides
-    for row in rows[: MAX_ROWS_ABOVE + 1]:
+    for place, row in enumerate(rows[: MAX_ROWS_ABOVE + 1]):
+        if columns := labelled_columns(row.cells, partial(_cells, rows[place + 1 :]), sides):
+            return Layout.with_languages(row, columns)
         labels = _labels(row, rows)
         if all(naming.match(labels)):
             unnamed = max(len(other.cells) for other in rows) - len(labels)
@@ -81,6 +93,10 @@ def named_layout(name: str, rows: list[Row], sides: Sides) -> Layout | None:
                     return Layout(row, source, target)
             raise sides.ambiguity_error(name, "Its headers are", row.cells)
     return None
+
+
+def _cells(rows: list[Row], index: int) -> list[str]:
+    return [row.cell(index) for row in rows]
 
 
 def _labels(row: Row, rows: list[Row]) -> list[str]:

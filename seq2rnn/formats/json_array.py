@@ -7,7 +7,7 @@ from typing import Any
 
 from seq2rnn.errors import UserError
 from seq2rnn.formats.jsonl import flatten
-from seq2rnn.formats.keyed import keyed_pairs
+from seq2rnn.formats.keyed import object_pairs
 from seq2rnn.formats.sides import Sides
 from seq2rnn.io.decoding import decode
 from seq2rnn.io.files import File
@@ -24,7 +24,7 @@ _HALF_A_PAIR = re.compile(r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
     items = enumerate(_items(file, encoding), 1)
     records = ((number, _record(f"{file.name}, item {number}", x)) for number, x in items)
-    return keyed_pairs(file.name, records, sides, "item")
+    return object_pairs(file.name, records, sides, "item")
 
 
 def _items(file: File, encoding: str | None) -> Iterator[Any]:

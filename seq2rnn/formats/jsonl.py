@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from seq2rnn.errors import UserError
-from seq2rnn.formats.keyed import Record, keyed_pairs
+from seq2rnn.formats.keyed import Record, object_pairs
 from seq2rnn.formats.sides import Sides
 from seq2rnn.io.files import File
 from seq2rnn.io.lines import lines_of
@@ -16,7 +16,7 @@ _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
 
 
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
-    return keyed_pairs(file.name, _records(file, encoding), sides)
+    return object_pairs(file.name, _records(file, encoding), sides)
 
 
 def _records(file: File, encoding: str | None) -> Iterator[Record]:

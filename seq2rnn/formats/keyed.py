@@ -5,14 +5,15 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from seq2rnn.errors import UserError
-from seq2rnn.formats.sides import OtherLanguagesError, Sides, is_exact
+from seq2rnn.formats.language_columns import labelled_columns, oriented
+from seq2rnn.formats.sides import OtherLanguagesError, Sides, is_exact, warn_of_mixed_scripts
+from seq2rnn.formats.table import SAMPLE_ROWS
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import MAX_ITEMS, excerpt, listing
-from seq2rnn.text.languages import usual_script
 from seq2rnn.text.segment import NumberedPair, Pair
 
 Record = tuple[int, dict[str, object]]
@@ -24,6 +25,23 @@ class _Found(NamedTuple):
     texts: list[str]
     labels: list[str]
     """A side that the record lacks has the empty string, here and in `texts`."""
+
+
+def object_pairs(
+    name: str, records: Iterator[Record], sides: Sides, unit: str = "line"
+) -> Iterator[Pair]:
+    """As `keyed_pairs`, but the records may give their languages as values, as JSON objects can."""
+    sample = list(islice(records, SAMPLE_ROWS))
+    records = chain(sample, records)
+    labels = list(dict.fromkeys(label for _, record in sample for label in record))
+    columns = labelled_columns(labels, lambda n: (x.get(labels[n]) for _, x in sample), sides)
+    if not columns:
+        return keyed_pairs(name, records, sides, unit)
+    rows = (
+        (line, [_text(f"{name}, {unit} {line}", record, labels[index]) for index in columns])
+        for line, record in records
+    )
+    return oriented(name, rows, sides)
 
 
 def keyed_pairs(
@@ -107,16 +125,12 @@ def _ignored(name: str, counts: Counter[str], language: str) -> set[str]:
             f"{name} has {language}, so {number:,} texts in {listing(sorted(others))} are left out."
         )
         return others
-    if len({usual_script(label.rpartition(".")[2]) for label in others} - {None}) > 1:
-        log.warn(
-            f"{name}: {listing(sorted(others))} are all read as {language}, though their scripts "
-            "differ. Give one of them as the language."
-        )
+    warn_of_mixed_scripts(name, others, language)
     return set()
 
 
 def _text(where: str, record: dict[str, object], label: str) -> str:
-    value = record[label]
+    value = record.get(label)
     if not isinstance(value, str | None):
         raise UserError(
             f"{where}: {label!r} holds {excerpt(str(value))}, which is not text. "

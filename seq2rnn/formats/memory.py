@@ -3,11 +3,21 @@
 from collections.abc import Iterator
 
 from seq2rnn.config.tables import MemoryTable
+from seq2rnn.formats.language_columns import labelled_columns, oriented, unlabelled_columns
 from seq2rnn.formats.sides import Sides
+from seq2rnn.formats.table import SAMPLE_ROWS
 from seq2rnn.text.segment import Pair
 
 
 def read(table: MemoryTable, sides: Sides) -> Iterator[Pair]:
+    sample = table.rows[:SAMPLE_ROWS]
+    if table.header:
+        columns = labelled_columns(table.header, lambda n: (row[n] for row in sample), sides)
+    else:
+        columns = unlabelled_columns(sample, sides)
+    if columns:
+        cells = ([row[index] for index in columns] for row in table.rows)
+        return oriented("The pairs in memory", enumerate(cells, 1), sides)
     source, target = _columns(table, sides) if table.rows else (0, 1)
     return (Pair(row[source], row[target]) for row in table.rows)
 

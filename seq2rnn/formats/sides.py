@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import excerpt, listing
-from seq2rnn.text.languages import names_language, scripts_differ
+from seq2rnn.text.languages import names_language, scripts_differ, usual_script
 
 MAX_LABEL_CHARACTERS = 60
 # These are the codes of Indonesian and Norwegian, but more often they label row numbers.
@@ -76,8 +76,11 @@ class Sides:
         """Whether this is one of the two languages, or is made of words that headers use."""
         words = _words(label)
         is_generic = bool(words) and words <= _FILLERS.union(*self._roles, {"id", "index"})
-        is_language = any(_refers_to(label, language) for language in self.languages or ())
-        return is_language or (is_generic and not self.is_resource)
+        return self.is_language_label(label) or (is_generic and not self.is_resource)
+
+    def is_language_label(self, label: str) -> bool:
+        """Whether it names one of the two languages."""
+        return any(_refers_to(label, language) for language in self.languages or ())
 
     def check_scripts(self, name: str, sources: Iterable[str], targets: Iterable[str]) -> None:
         """Warns of labels that stand for the two languages, but name other scripts."""
@@ -108,6 +111,15 @@ class Sides:
 def is_exact(label: str, language: str) -> bool:
     """Whether the label, or the last key of its path, is this very tag."""
     return _normalise(label.rpartition(".")[2]) == _normalise(language)
+
+
+def warn_of_mixed_scripts(name: str, labels: set[str], language: str) -> None:
+    """The labels are those that are read as this one language."""
+    if len({usual_script(label.rpartition(".")[2]) for label in labels} - {None}) > 1:
+        log.warn(
+            f"{name}: {listing(sorted(labels))} are all read as {language}, though their scripts "
+            "differ. Give one of them as the language."
+        )
 
 
 def _by_column(labels: Sequence[str], column: int | str) -> list[int]:

@@ -8,6 +8,7 @@ from itertools import chain, islice, pairwise
 
 from seq2rnn.errors import UserError
 from seq2rnn.formats.header import Layout, Row, find_layout, named_layout
+from seq2rnn.formats.language_columns import oriented
 from seq2rnn.formats.sides import Sides
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import listing
@@ -40,12 +41,21 @@ class Table:
         layout = find_layout(
             self.name, self.sample, sides, header_is_usual=self.separator not in _PLAIN
         )
-        header, source, target = layout
+        columns = layout.source, layout.target, *layout.languages
+        rows = ((x.number, list(map(x.cell, columns))) for x in self._body(layout, sides))
+        if layout.languages:
+            yield from oriented(self.name, rows, sides)
+        else:
+            yield from (NumberedPair.at(line, *texts) for line, texts in rows)
+
+    def _body(self, layout: Layout, sides: Sides) -> Iterator[Row]:
+        """The rows that hold pairs."""
+        header, source, target, _ = layout
         labels = Pair(header.cell(source), header.cell(target)) if header else Pair("", "")
         sides.check_scripts(self.name, [labels.source], [labels.target])
         width, is_warned = self._width(layout), False
         for row in chain(self.sample, self.rows):
-            pair = NumberedPair.at(row.number, row.cell(source), row.cell(target))
+            pair = Pair(row.cell(source), row.cell(target))
             if header and self._is_heading(row.number, pair, header.number, labels):
                 continue
             if self.separator and "".join(row.cells[width:]).strip():
@@ -54,7 +64,7 @@ class Table:
                 if not is_warned:
                     log.warn(f"{self.name}, line {row.number}: a cell beyond the table is ignored.")
                     is_warned = True
-            yield pair
+            yield row
 
     def _is_heading(self, number: int, pair: Pair, header_number: int, labels: Pair) -> bool:
         """Whether the row is the header, is above it, or repeats it where files were joined."""

@@ -11,7 +11,7 @@ from typing import Any
 from seq2rnn.errors import UserError
 from seq2rnn.formats.entities import refuse_entities
 from seq2rnn.formats.header import Row
-from seq2rnn.formats.sides import Sides
+from seq2rnn.formats.sides import OtherLanguagesError, Sides
 from seq2rnn.formats.table import Table
 from seq2rnn.io.archives import check_members
 from seq2rnn.io.compression import CHUNK_BYTES
@@ -48,8 +48,16 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
         )
     if skipped := [title for title in filled if title not in chosen]:
         log.warn(f"{file.name}: skipped {listing(skipped)}, where no header names both sides.")
+    errors = {}
     for title in chosen:
-        yield from tables[title].pairs(sides)
+        try:
+            yield from tables[title].pairs(sides)
+        except OtherLanguagesError as error:
+            errors[title] = error
+    if errors and len(errors) == len(chosen):
+        raise errors[chosen[0]]
+    if errors:
+        log.warn(f"{file.name}: skipped {listing(errors)}, whose rows are in other languages.")
 
 
 def _content(file: File) -> bytes:

@@ -9,7 +9,7 @@ import numpy as np
 from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
-from seq2rnn.storage.arrays import Arrays, DamagedError, read_arrays, write_arrays
+from seq2rnn.storage.arrays import FORMAT_VERSION, Arrays, DamagedError, read_arrays, write_arrays
 from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
@@ -30,6 +30,8 @@ class Checkpoint(NamedTuple):
     progress: dict[str, Any]
     arrays: Arrays
     """The weights and the optimizer's state."""
+    format_version: int = FORMAT_VERSION
+    """That of the file that it was read from."""
 
 
 def write_checkpoint(folder: Path, step: int, checkpoint: Checkpoint) -> None:
@@ -61,7 +63,7 @@ def read_checkpoint(folder: Path) -> Checkpoint | None:
         tokenizers = Tokenizers(*(Tokenizer(arrays.pop(name).tobytes()) for name in _TOKENIZERS))
         model = ModelSpec(ModelMetadata.model_validate(header["settings"]), tokenizers)
         spec = RunSpec(ResolvedConfig.model_validate(header["config"]), header["digests"], model)
-        return Checkpoint(spec, header["progress"], arrays)
+        return Checkpoint(spec, header["progress"], arrays, header["format_version"])
     if paths:
         raise UserError(
             f"Every checkpoint in {folder} is damaged, so the run cannot go on. "

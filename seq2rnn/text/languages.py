@@ -71,6 +71,11 @@ def is_language_code(ending: str) -> bool:
     return ending.casefold() not in _ORDINARY_ENDINGS and _base_code(ending) is not None
 
 
+def is_language(label: str) -> bool:
+    """Whether it is the code or the name of any language in the registry."""
+    return _base_code(base_language(label)) is not None
+
+
 def is_major_language(label: str) -> bool:
     """Whether it names a language with a two-letter code. Most short words name some other."""
     return len(_base_code(base_language(label)) or "") == 2
@@ -100,6 +105,13 @@ def usual_script(tag: str) -> str | None:
 def scripts_differ(first: str, second: str) -> bool:
     """`zh-TW` and `zh-CN` differ, but a bare `zh` may be either."""
     return len({usual_script(x) for x in (first, second) if re.search("[-_@]", x)} - {None}) > 1
+
+
+def regions_differ(first: str, second: str) -> bool:
+    """`pt-BR` and `pt-PT` differ, but a bare `pt` may be either."""
+    import langcodes
+
+    return len({langcodes.get(x).territory for x in (first, second) if _base_code(x)} - {None}) > 1
 
 
 def _base_code(tag: str) -> str | None:

@@ -24,11 +24,11 @@ from seq2rnn.training.progress import Progress
 def plan(tiny_config):
     """Gives the spec of a new run, or of one that goes on from the spec `stored`."""
 
-    def make(*overrides, stored=None):
+    def make(*overrides, stored=None, **checkpoint):
         config = read_config(tiny_config, overrides)
         corpus = load_corpus(config.data, TASKS[config.task].corpus_kind)
         if stored:
-            return plan_resumed_run(config, corpus, stored)
+            return plan_resumed_run(config, corpus, Checkpoint(stored, {}, {}, **checkpoint))
         return plan_new_run(config, corpus, Hardware("cpu", 1))[0]
 
     return make
@@ -118,4 +118,18 @@ def test_a_run_of_format_1_goes_on_if_its_file_is_now_read_better(plan, tmp_path
         metadata=stored.model.metadata.model_copy(update={"source_text": None})
     )
     assert plan(f"data.train={path}", stored=stored._replace(model=old)).digests != stored.digests
+    assert "goes on with other pairs" in printed.readouterr().err
+
+
+def test_a_run_of_format_2_goes_on_if_its_language_columns_were_ignored(plan, tmp_path, printed):
+    rows = [f"en,de,Cat {n},Katze {n}\nde,en,Hund {n},Dog {n}\n" for n in range(20)]
+    (path := tmp_path / "chat.csv").write_text("".join(["x,y,source,target\n", *rows]))
+    stored = plan(f"data.train={path}")
+    path.write_text("".join(["x,y,source,target\n", *rows[1:]]))
+    with pytest.raises(UserError, match="has changed"):
+        plan(f"data.train={path}", stored=stored, format_version=2)
+    path.write_text("".join(["from,to,source,target\n", *rows]))
+    with pytest.raises(UserError, match="has changed"):
+        plan(f"data.train={path}", stored=stored, format_version=3)
+    assert plan(f"data.train={path}", stored=stored, format_version=2).digests != stored.digests
     assert "goes on with other pairs" in printed.readouterr().err

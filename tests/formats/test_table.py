@@ -73,7 +73,7 @@ def test_a_short_first_pair_is_no_header(read, first):
     assert read("a.txt", "\t".join(first) + "\n" + rows("{en}\t{de}"), ("en", "hi"))[0] == first
 
 
-@pytest.mark.parametrize("lead", ["{n}\tnews", "eng\tdeu"])
+@pytest.mark.parametrize("lead", ["{n}\tnews", "eng\tnews"])
 def test_words_or_codes_before_the_text_are_a_doubt(read, lead):
     content = rows(lead + "\t{en}\t{de}")
     with pytest.raises(UserError, match="`columns"):
