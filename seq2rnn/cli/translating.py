@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from seq2rnn.inference.translator import Translator
 
 MAX_MAPS = 200
+LONGEST_MATRIX = 300
+"""In pieces. One matrix for a longer paragraph would be nearly all zeros, and very large."""
 
 
 def translate(
@@ -161,15 +163,24 @@ def _check_page(page: Path, model: Path, job: LineJob) -> None:
 
 def _record(source: str, results: list["Translation"]) -> dict[str, Any]:
     def describe(result: "Translation") -> dict[str, Any]:
-        weights = result.attention
         return {
             "translation": result.text,
             "score": result.score,
             "confidence": round(result.confidence, 3),
             "warnings": result.warnings,
             "pieces": result.pieces,
-            "attention": None if weights is None else weights.astype(float).round(4).tolist(),
+            **_attention_keys(result),
         }
 
     record = {"source": source, **describe(results[0]), "source_pieces": results[0].source_pieces}
     return {**record, "n_best": list(map(describe, results))} if len(results) > 1 else record
+
+
+def _attention_keys(result: "Translation") -> dict[str, Any]:
+    def rounded(weights: Any) -> list[list[float]] | None:
+        return None if weights is None else weights.astype(float).round(4).tolist()
+
+    sentences = result.sentence_attention
+    if len(sentences) > 1 and len(result.source_pieces) > LONGEST_MATRIX:
+        return {"attention": None, "sentence_attention": list(map(rounded, sentences))}
+    return {"attention": rounded(result.attention)}

@@ -8,6 +8,7 @@ from seq2rnn.corpus.pair_file import spread
 from seq2rnn.text import markup, spans
 from seq2rnn.text.casing import starts_sentence
 from seq2rnn.text.folding import plain_typography, remove_invisible
+from seq2rnn.text.known_words import KnownWords
 from seq2rnn.text.lexicon import Lexicon, guess_names
 from seq2rnn.text.patterns import KINDS, SIGN, Kind, bare_pattern
 from seq2rnn.text.profile import NameLimits, SourceText
@@ -61,7 +62,7 @@ def describe_sources(
     words, unknown_share = _count_words(pairs)
     characters = Counter("".join(source for source, _ in pairs).replace(GAP, ""))
     described = SourceText(
-        words=words[:MAX_WORDS],
+        words=KnownWords.of(words[:MAX_WORDS]),
         characters="".join(sorted(x for x, n in characters.items() if n >= MIN_CHARACTER_COUNT)),
         scripts=scripts_in(source for source, _ in pairs),
         unknown_share=round(unknown_share, 3),
@@ -76,14 +77,13 @@ def describe_sources(
 def add_words(described: SourceText, dictionary: Sequence[Pair]) -> SourceText:
     """A dictionary's words are known, however rare they are."""
     words = (word for pair in dictionary for word in WORD.findall(plain_typography(pair.source)))
-    known = list(dict.fromkeys([*described.words, *words]))[:MAX_WORDS]
-    return described.model_copy(update={"words": known})
+    return described.model_copy(update={"words": described.words.merged(KnownWords.of(words))})
 
 
 def merge_sources(new: SourceText, old: SourceText) -> SourceText:
     """A fine-tuned model knows what its parent knew too."""
     merged = {
-        "words": list(dict.fromkeys(new.words + old.words))[:MAX_WORDS],
+        "words": new.words.merged(old.words),
         "characters": "".join(sorted({*new.characters, *old.characters})),
         "scripts": list(dict.fromkeys(new.scripts + old.scripts)),
     }

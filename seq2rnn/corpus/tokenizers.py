@@ -37,10 +37,13 @@ def build_tokenizers(
             "Raise it, or leave it unset to have it chosen."
         )
     verbatim = kind.running_text
+
+    def learn(texts: Sequence[str]) -> Tokenizer:
+        model = vocabulary.learn_model(texts, config.type, size, verbatim)
+        return Tokenizer(vocabulary.without_rare_pieces(model, pairs))
+
     tokenizers = [
-        _load(path, texts, verbatim)
-        if path
-        else Tokenizer(vocabulary.learn_model(texts, config.type, size, verbatim))
+        _load(path, texts, verbatim) if path else learn(texts)
         for texts, path in _plans(config, pairs, kind)
     ]
     return Tokenizers(source=tokenizers[0], target=tokenizers[-1])

@@ -17,7 +17,7 @@ from seq2rnn.search.sampling import Sampler
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.cleaning import BROKEN
 from seq2rnn.text.folding import Folder
-from seq2rnn.text.lexicon import lexicon_of
+from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.patterns import span_pattern
 
 Outputs = dict[str, tf.Tensor]
@@ -86,7 +86,8 @@ class TranslationModule(ExportModule):
             )
         self.graph = SearchGraph(spec, model)
         self.pattern = span_pattern(self.metadata.literals)
-        self.folding = Folder(lexicon_of(*spec)).table
+        assert self.metadata.source_text
+        self.folding = Folder(Lexicon(self.metadata.source_text, self.tokenizers.source)).table
 
     def variables(self) -> list[tf.Variable]:
         return [*super().variables(), *tf.nest.flatten(self.graph.tables)]

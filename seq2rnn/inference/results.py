@@ -20,10 +20,7 @@ from seq2rnn.text.sentences import join_sentences
 DOUBTFUL = 0.4
 """A translation with less confidence than this seldom says what its source says."""
 LONGEST_ALIGNMENT = 4000
-"""In pieces, on either side. A longer paragraph gets no attention matrix.
-
-The matrices of an n-best list may together be as large as one of this size.
-"""
+"""In pieces, on either side. A longer paragraph has attention only sentence by sentence."""
 
 
 class Translation(NamedTuple):
@@ -33,8 +30,8 @@ class Translation(NamedTuple):
     pieces: list[str]
     """The text's pieces, and the end of sentence."""
     source_pieces: list[str]
-    attention: np.ndarray | None
-    """[pieces, source pieces], if it was asked for and the model has attention."""
+    sentence_attention: list[np.ndarray]
+    """For each sentence [pieces, source pieces], if it was asked for and the model has it."""
     warnings: list[str]
     """Short fixed words, such as `loop`, for what should be checked."""
     spans: list[str]
@@ -43,6 +40,19 @@ class Translation(NamedTuple):
     """What the glossary asked for."""
     confidence: float
     """From 0 to 1: the chrF, as a fraction, that such translations reach on the dev set."""
+
+    @property
+    def attention(self) -> np.ndarray | None:
+        """One matrix for the whole text, with the sentences' matrices along its diagonal."""
+        shape = len(self.pieces), len(self.source_pieces)
+        if not self.sentence_attention or max(shape) > LONGEST_ALIGNMENT:
+            return None
+        whole = np.zeros(shape, np.float32)
+        row = column = 0
+        for block in self.sentence_attention:
+            whole[row : row + block.shape[0], column : column + block.shape[1]] = block
+            row, column = row + block.shape[0], column + block.shape[1]
+        return whole
 
     @property
     def is_doubtful(self) -> bool:
@@ -75,13 +85,12 @@ def join(
     log_probability = sum(part.score * len(part.pieces) ** length_penalty for part in parts)
     sizes = [len(part.text) + 1 for part in parts]
     confidence = np.average([x.confidence for x in parts], weights=sizes) if parts else 1
-    blocks = [part.attention for part in parts if part.attention is not None]
     return Translation(
         text=icu.restore(list(texts.values())) if len(texts) > 1 else texts[0],
         score=log_probability / max(len(pieces), 1) ** length_penalty,
         pieces=pieces,
         source_pieces=[piece for part in parts for piece in part.source_pieces],
-        attention=_block_diagonal(blocks, options.n_best) if blocks else None,
+        sentence_attention=[block for part in parts for block in part.sentence_attention],
         warnings=list(dict.fromkeys(word for part in parts for word in part.warnings)),
         spans=[span for part in parts for span in part.spans if icu.STAND_IN not in span],
         terms=[term for part in parts for term in part.terms],
@@ -110,15 +119,3 @@ def evaluate_results(
         spans.update(total=len(result.spans), survived=kept)
         terms.update(total=len(result.terms), survived=used)
     return replace(scores, spans=dict(spans), terms=dict(terms))
-
-
-def _block_diagonal(blocks: Sequence[np.ndarray], n_best: int) -> np.ndarray | None:
-    shape = np.sum([block.shape for block in blocks], 0)
-    if n_best * max(shape) ** 2 > LONGEST_ALIGNMENT**2:
-        return None
-    whole = np.zeros(shape, np.float32)
-    row = column = 0
-    for block in blocks:
-        whole[row : row + block.shape[0], column : column + block.shape[1]] = block
-        row, column = row + block.shape[0], column + block.shape[1]
-    return whole

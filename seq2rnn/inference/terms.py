@@ -22,7 +22,8 @@ def decode_with_terms(
 ) -> list[list[Candidate]]:
     """Like `Decoding.run`. Where several results or samples are wanted, every term is a span."""
     pipeline, originals = decoding.pipeline, [sentence.original for sentence in sentences]
-    terms = [resources.find_terms(text, pipeline.patterns.find(text)) for text in originals]
+    is_word = pipeline.lexicon.knows_form
+    terms = [resources.find_terms(x, pipeline.patterns.find(x), is_word) for x in originals]
     if decoding.options.sample or decoding.options.n_best > 1:
         sentences = [
             pipeline.encode(sentence.original, resources, own) if own else sentence

@@ -199,7 +199,7 @@ class Translator(Predictor[TranslationBackend]):
             score=candidate.score,
             pieces=writer.pieces([*output.ids, writer.end_id], spans) if source.ids else [],
             source_pieces=reader.pieces([*source.ids, reader.end_id], spans) if source.ids else [],
-            attention=candidate.attention,
+            sentence_attention=[] if candidate.attention is None else [candidate.attention],
             warnings=[*output.warnings, *["term_missing"] * lacks_a_term],
             spans=copied,
             terms=list(candidate.terms),

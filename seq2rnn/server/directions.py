@@ -35,7 +35,7 @@ class ServedDirection:
     @cached_property
     def letters(self) -> LetterModel:
         """How the source language spells its commonest words."""
-        return LetterModel(self.translator.pipeline.lexicon.describe().words[:_WORDS_FOR_LETTERS])
+        return LetterModel(self.translator.pipeline.lexicon.common_words()[:_WORDS_FOR_LETTERS])
 
     def search(self, texts: Sequence[str], **options: Any) -> list[list[Translation]]:
         given = self.options.model_dump(exclude_unset=True) | self.resources._asdict() | options

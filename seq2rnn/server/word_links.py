@@ -31,7 +31,7 @@ def link_words(sentence: str, translation: Translation) -> LinkedWords:
     source, target = _WORD.split(sentence), _WORD.split(translation.text)
     linked = LinkedWords(source=source, target=target, links=[])
     is_too_long = max(len(sentence), len(translation.text)) > LONGEST_TO_LINK
-    if translation.attention is None or is_too_long or not (source[1:] and target[1:]):
+    if is_too_long or translation.attention is None or not (source[1:] and target[1:]):
         return linked
     rows, columns = (
         _pieces_of_words(target, translation.pieces),

@@ -10,11 +10,10 @@ import numpy as np
 from seq2rnn.errors import UserError
 from seq2rnn.io.atomic import replacing
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 """Covers model folders and checkpoints: their files, headers and the names of their weights.
 
-Version 2 added `source_text` to a model's metadata, and allows a cell that is not built in, and
-weights in 8 bits.
+`migrations.py` says what each version changed.
 """
 
 Arrays = dict[str, np.ndarray]

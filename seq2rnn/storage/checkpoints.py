@@ -10,6 +10,7 @@ from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
 from seq2rnn.storage.arrays import FORMAT_VERSION, Arrays, DamagedError, read_arrays, write_arrays
+from seq2rnn.storage.migrations import migrate_metadata
 from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
@@ -61,7 +62,8 @@ def read_checkpoint(folder: Path) -> Checkpoint | None:
         for damaged in paths[:place]:  # Left in place, it would count as one of the two to keep.
             damaged.replace(damaged.with_suffix(".damaged"))
         tokenizers = Tokenizers(*(Tokenizer(arrays.pop(name).tobytes()) for name in _TOKENIZERS))
-        model = ModelSpec(ModelMetadata.model_validate(header["settings"]), tokenizers)
+        metadata = migrate_metadata(header["settings"], header["format_version"], tokenizers)
+        model = ModelSpec(ModelMetadata.model_validate(metadata), tokenizers)
         spec = RunSpec(ResolvedConfig.model_validate(header["config"]), header["digests"], model)
         return Checkpoint(spec, header["progress"], arrays, header["format_version"])
     if paths:

@@ -22,6 +22,7 @@ from seq2rnn.storage.arrays import (
     read_arrays,
     write_arrays,
 )
+from seq2rnn.storage.migrations import migrate_metadata
 from seq2rnn.storage.quantisation import dequantise
 from seq2rnn.text.languages import base_language, find_language
 from seq2rnn.text.profile import TextProfile
@@ -141,10 +142,19 @@ def read_weights(folder: Path) -> Arrays:
 
 
 def read_spec(folder: Path) -> ModelSpec:
-    metadata = read_metadata(folder)
+    path = _present(folder / METADATA)
     tokenizers = Tokenizers(*(_read_tokenizer(_present(folder / name)) for name in TOKENIZERS))
+    try:
+        values = json.loads(path.read_bytes())
+        check_version(path, values)
+        values = migrate_metadata(values, values["format_version"], tokenizers)
+        metadata = ModelMetadata.model_validate(values)
+    except UserError:
+        raise
+    except (KeyError, TypeError, ValueError) as error:
+        raise DamagedError(path, "it does not hold a model's settings") from error
     if not set(metadata.shortlist) <= set(range(tokenizers.target.size)):
-        raise DamagedError(folder / METADATA, "its shortlist does not fit the tokenizer")
+        raise DamagedError(path, "its shortlist does not fit the tokenizer")
     return ModelSpec(metadata, tokenizers)
 
 
@@ -155,15 +165,7 @@ def _present(path: Path) -> Path:
 
 
 def read_metadata(folder: Path) -> ModelMetadata:
-    path = _present(folder / METADATA)
-    try:
-        values = json.loads(path.read_bytes())
-        check_version(path, values)
-        return ModelMetadata.model_validate(values)
-    except UserError:
-        raise
-    except ValueError as error:
-        raise DamagedError(path, "it does not hold a model's settings") from error
+    return read_spec(folder).metadata
 
 
 def _read_tokenizer(path: Path) -> Tokenizer:

@@ -21,7 +21,6 @@ from seq2rnn.corpus.synthetic_pairs import count_synthetic_pairs, make_synthetic
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
 from seq2rnn.text.languages import names_language
-from seq2rnn.text.lexicon import lexicon_of
 from seq2rnn.text.pairs import encode_pair, prepare_pair
 from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.profile import TextProfile
@@ -63,7 +62,9 @@ def _profile(
     described = add_words(profile.source_text, corpus.dictionary)
     if parent:
         same = (x for x in parent.profiles.values() if names_language(x.source_language, source))
-        described = merge_sources(described, lexicon_of(next(same, parent), tokenizers).describe())
+        inherited = next(same, parent).source_text
+        assert inherited
+        described = merge_sources(described, inherited)
     return profile.model_copy(
         update={"source_language": source, "target_language": target, "source_text": described}
     )

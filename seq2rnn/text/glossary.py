@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 import regex
 
@@ -14,6 +15,8 @@ from seq2rnn.text.scripts import UNSPACED, caseless
 from seq2rnn.text.segment import Edit, Mark, Pair, Segment, Span
 from seq2rnn.text.spans import Match
 
+IsWord = Callable[[str], bool]
+
 # Arabic and Hebrew write "and", "the" and some prepositions with the word after them.
 _PROCLITICS = "(?:[وف]?(?:[بك]?ال|لل|[بكل])|[وف]|[והבכלמש]{1,3})"
 _PREFIX = regex.compile(_PROCLITICS)
@@ -22,11 +25,16 @@ _INSIDE_WORD = regex.compile(rf"(?<=[^\W_{UNSPACED}])(?<!\b{_PROCLITICS})[^\W{UN
 _NEGATION = regex.compile(r"(?i)(?<=n)['’]t\b")  # "can" is no word of "can't".
 _LONG_ENDING = regex.compile(rf"(?:[^\W\d_{UNSPACED}\p{{M}}]\p{{M}}*+){{4}}")
 _SHORT_TERM = 3
+_ABBREVIATION = regex.compile(r"\p{Lu}{2,5}s?")
+"""As in US, WHO and PINs. A longer word in capitals is seldom an ordinary word as well."""
 _KOREAN_PARTICLE = regex.compile(r"(?<=\p{Hangul})(?:에서|으로|에게|[은는이가을를의에로와과도만])$")
 
 
 class Glossary:
-    """A term matches whole words, in any case. Of several translations, the first counts."""
+    """A term matches whole words, in any case, but an abbreviation only in its capitals.
+
+    An entry in the text's exact case comes before the others, and of equals the first counts.
+    """
 
     def __init__(self, entries: Iterable[Pair], target_language: str = "") -> None:
         self._language = target_language
@@ -35,24 +43,29 @@ class Glossary:
             node = self._trie
             for token in _TOKEN.findall(remove_invisible(clean(source))):
                 node = node.setdefault(_normalised(token), {})
-            node.setdefault(None, Pair(clean(source), clean(target)))
+            node.setdefault(None, []).append(Pair(clean(source), clean(target)))
 
-    def find(self, text: str) -> Iterator[Match]:
+    def find(self, text: str, is_word: IsWord) -> Iterator[Match]:
         """Every occurrence, overlapping ones too. A span's text is the term's translation.
 
         If a term holds a menu's access key, its translation gets the key.
+
+        Args:
+            is_word: whether the language has a word. In a text that is all in capitals, this
+                tells "CONTACT US" from "SAVE PDF".
         """
         if not (key := mnemonics.find(text)):
-            yield from self._find(text)
+            yield from self._find(text, is_word)
             return
         source, sign = mnemonics.set_aside(Segment(text)), key.start()
-        for start, end, term in self._find(source.text):
+        for start, end, term in self._find(source.text, is_word):
             if start <= sign < end:
                 term = term._replace(text=mnemonics.restore(Segment(term.text), source).text)
             yield Match(start + (start > sign), end + (end > sign), term)
 
-    def _find(self, text: str) -> Iterator[Match]:
+    def _find(self, text: str, is_word: IsWord) -> Iterator[Match]:
         tokens = list(_TOKEN.finditer(text))
+        is_shouted = text.isupper() and " " in text
         for first in range(len(tokens)):
             node, start = self._trie, self._start_of_term(tokens[first])
             for token in map(tokens.__getitem__, range(first, len(tokens))):
@@ -63,7 +76,12 @@ class Glossary:
                 if not (node := node.get(_normalised(word), {})):
                     break
                 end = word_start + len(word)
-                if (entry := node.get(None)) and not _NEGATION.match(text, end):
+                if None not in node or _NEGATION.match(text, end):
+                    continue
+                written = text[start:end]
+                if is_shouted and _ABBREVIATION.fullmatch(written) and is_word(written.lower()):
+                    written = written.lower()
+                if entry := _choose_entry(node[None], written):
                     shouted = text[start:end].isupper() and not entry.source.isupper()
                     term = in_capitals(entry.target, self._language) if shouted else entry.target
                     yield Match(start, end, Span(term, "term"))
@@ -73,6 +91,13 @@ class Glossary:
         word = token[0]
         lengths = (n for n in range(min(len(word), 5)) if not n or _PREFIX.fullmatch(word[:n]))
         return token.start() + next((n for n in lengths if _normalised(word[n:]) in self._trie), 0)
+
+
+def _choose_entry(entries: list[Pair], written: str) -> Pair | None:
+    """Chooses among entries whose sources differ from the text only in case."""
+    exact = (entry for entry in entries if _plain(entry.source) == _plain(written))
+    others = (entry for entry in entries if not _ABBREVIATION.fullmatch(entry.source))
+    return next(chain(exact, others), None)
 
 
 def mark_terms(segment: Segment, matches: Iterable[Match]) -> Segment:
@@ -109,4 +134,8 @@ def count_term(term: str, text: str) -> int:
 
 
 def _normalised(text: str) -> str:
-    return caseless(normalise(plain_typography(text), "NFKC"))
+    return caseless(_plain(text))
+
+
+def _plain(text: str) -> str:
+    return normalise(plain_typography(text), "NFKC")

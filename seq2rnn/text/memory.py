@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 
+import regex
+
 from seq2rnn.text import spans
 from seq2rnn.text.cleaning import clean, clean_line
 from seq2rnn.text.folding import plain_typography, remove_invisible
@@ -12,6 +14,8 @@ from seq2rnn.text.segment import Pair, Segment, Span
 
 _FINDER = spans.PatternFinder(KINDS)
 _MAX_CANDIDATES = 20
+_NUMBER = regex.compile(r"(?<!%)\p{N}++|(?<=%)\d++(?!\$)")
+"""The position in a placeholder such as %2$s is no number."""
 _PERCENTAGE = re.compile(r"[\d.,]+(?=\s?%$)")
 _HAS_TEXT = re.compile(r", ?(?:plural|select|choice)|\b(?:alt|title)=")
 _KIND = re.compile(r"<[^\s>]*|, ?(?:plural|select|choice)")
@@ -29,7 +33,9 @@ class Memory:
         for source, target in list(self._exact.items()):
             self._exact.setdefault(plain_typography(source), target)
         for (source, target), _ in counts.most_common():
-            if (template := _template(source)).spans:
+            # A number that only the target has may be converted from another, as kg is from lb.
+            has_other_numbers = set(_NUMBER.findall(target)) - set(_NUMBER.findall(source))
+            if (template := _template(source)).spans and not has_other_numbers:
                 self._templates[template.text].append((template, target))
 
     def look_up(self, text: str) -> str | None:

@@ -23,7 +23,7 @@ from seq2rnn.text import (
 )
 from seq2rnn.text.cleaning import clean, clean_line, clean_output, normalise, trim_spaces
 from seq2rnn.text.folding import Folder, decode_entities, remove_invisible
-from seq2rnn.text.lexicon import lexicon_of
+from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.resources import NO_RESOURCES, Resources
 from seq2rnn.text.scripts import has_letters
@@ -45,8 +45,9 @@ class Paragraph(NamedTuple):
 
 class Pipeline:
     def __init__(self, profile: TextProfile, tokenizers: Tokenizers) -> None:
+        assert profile.source_text
         self.profile, self.tokenizers = profile, tokenizers
-        self.lexicon = lexicon_of(profile, tokenizers)
+        self.lexicon = Lexicon(profile.source_text, tokenizers.source)
         self.patterns = spans.PatternFinder(profile.literals)
         self.folder, self.unknown = Folder(self.lexicon), UnknownWords(self.lexicon)
 

@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from seq2rnn.text.known_words import KnownWords
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.patterns import Kind
 
@@ -22,8 +23,8 @@ NO_NAMES = NameLimits(inside=0, at_start=0)
 class SourceText(BaseModel, frozen=True):
     """What the training sources hold."""
 
-    words: list[str]
-    """The known words as they are written inside a sentence, the commonest first."""
+    words: KnownWords
+    """With the cases that they have inside a sentence."""
     characters: str
     scripts: list[str]
     unknown_share: float
@@ -59,7 +60,7 @@ class TextProfile(BaseModel, frozen=True):
     labels: list[str] = []
     """What a classifier or a tagger chooses from."""
     source_text: SourceText | None = None
-    """A model of format 1 lacks this, and `Lexicon` estimates it from the tokenizer."""
+    """Only a translation model has this."""
     keeps_capital: bool = False
     """Whether nearly every training target starts with a capital if its source does."""
     length_penalty: float = 1

@@ -7,7 +7,7 @@ import regex
 
 from seq2rnn.errors import UserError
 from seq2rnn.messages.quoting import excerpt
-from seq2rnn.text.glossary import Glossary
+from seq2rnn.text.glossary import Glossary, IsWord
 from seq2rnn.text.memory import Memory
 from seq2rnn.text.segment import Span
 from seq2rnn.text.spans import Match, select, widen
@@ -26,9 +26,9 @@ class Resources(NamedTuple):
         """The approved translation, if there is one."""
         return self.memory.look_up(text) if self.memory else None
 
-    def find_terms(self, text: str, found: list[Match]) -> list[Match]:
+    def find_terms(self, text: str, found: list[Match], is_word: IsWord) -> list[Match]:
         """The glossary's terms, except those inside longer terms or inside the spans `found`."""
-        terms = self.glossary.find(text) if self.glossary else ()
+        terms = self.glossary.find(text, is_word) if self.glossary else ()
         kept = widen(self._find_kept(text), found, text)
         links = (Match(x.start(), x.end(), Span(x[0])) for x in _LINK_ADDRESS.finditer(text))
         return [x for x in select(kept, links, [*terms, *found]) if x.span.kind == "term"]

@@ -19,7 +19,10 @@ _INSIDE_SPAN = "\u034f"  # It combines with the letter before it, so no cut come
 _MAY_END = regex.compile(r"[\p{Sentence_Terminal};…][^\w\p{Sentence_Terminal};…]*+\w")
 _MAY_END_IN_ASCII = re.compile(r"[.!?;][^\w.!?;]*+\w")
 # The library never cuts between quotes or brackets, but the model would drop sentences there too.
-_TRANSPARENT = regex.compile(rf"""{EMOJI}|["*_\p{{Pi}}\p{{Pf}}\p{{Ps}}\p{{Pe}}]|\B'|'\B""")
+# It also panics on a space of several bytes after an initial, so it is given only plain ones.
+_TRANSPARENT = regex.compile(
+    rf"""{EMOJI}|[^\S\x00-\x7f]|["*_\p{{Pi}}\p{{Pf}}\p{{Ps}}\p{{Pe}}]|\B'|'\B"""
+)
 # What still belongs to a sentence after its last mark. In German, “ and « close a quotation.
 _CLOSERS = regex.compile(
     rf"""(?:["'*_\p{{Pf}}\p{{Pe}}]|[“«](?!\w)|\s*+</[^<>]*+>|{FOOTNOTE}|\s*+(?:{EMOJI})|\s»(?!\S))*+"""

@@ -34,12 +34,7 @@ class UnknownWords:
         """Neighbours, such as a first name and a surname, make one span."""
         text = segment.text
         words = capitalised_words(text)
-        ranges = [
-            word.span()
-            for word, at_start in words
-            if self.lexicon.is_name(word[0], at_start)
-            and (word.start() or self.lexicon.may_start_with_a_name(text))
-        ]
+        ranges = [word.span() for word, starts in words if self.lexicon.is_name(word[0], starts)]
         for match in self._candidates.finditer(text):
             if self._copies(match[0]):
                 ranges.append((match.start(), next(_MARKS.finditer(text, match.end())).end()))

@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 from sentencepiece import SentencePieceTrainer
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 from seq2rnn.text.segment import Pair
 
 MAX_SAMPLE_CHARACTERS = 20_000_000
 FIXED_PIECES = 2 + 256  # <unk>, </s> and the bytes
+MIN_EXAMPLES_WITH_PIECE = 3
 _LONGEST_TEXT = 10_000  # The longest side that a config allows. Running text is cut to it.
 _SPACING = ("add_dummy_prefix", "remove_extra_whitespaces")
 
@@ -50,6 +52,36 @@ def learn_model(texts: Sequence[str], algorithm: str, max_size: int, verbatim: b
         minloglevel=2,
     )
     return model.getvalue()
+
+
+def without_rare_pieces(model: bytes, pairs: Sequence[Pair]) -> bytes:
+    """Removes the pieces that hardly any examples have, except single characters.
+
+    A small corpus leaves room for such pieces. They could spell out a name or a password from one
+    sentence to anybody who gets the model, and they are too rare to be learned.
+    """
+    proto = ModelProto.FromString(model)
+    examples = set(_trainable_chunks([f" {source} {target}" for source, target in pairs]))
+    text = "\0".join(examples).replace(" ", "▁") + "\0"
+    kept = [
+        entry
+        for entry in proto.pieces
+        if entry.type != entry.NORMAL or len(entry.piece) == 1 or _is_common(entry.piece, text)
+    ]
+    proto.ClearField("pieces")
+    proto.pieces.extend(kept)
+    return proto.SerializeToString()
+
+
+def _is_common(piece: str, examples: str) -> bool:
+    """Each of the examples ends with a null character."""
+    position = 0
+    for _ in range(MIN_EXAMPLES_WITH_PIECE):
+        position = examples.find(piece, position)
+        if position < 0:
+            return False
+        position = examples.index("\0", position)
+    return True
 
 
 def sample(pairs: Sequence[Pair], characters: int) -> Sequence[Pair]:

@@ -66,3 +66,12 @@ def test_the_first_capital_is_kept_if_the_corpus_keeps_it(target, kept):
 
 def test_a_few_latin_names_do_not_give_a_script_capitals():
     assert not keeps_capital([Pair("Yes.", "はい。")] * 5 + [Pair("Tom came.", "Tomが来た。")])
+
+
+@pytest.mark.parametrize(
+    ("shouted", "form"),
+    [("STRASSE", "Straße"), ("IPHONE", "iPhone"), ("IRMAK", "ırmak"), ("İLK", "ilk"), ("IT", "it")],
+)
+def test_capitals_lead_back_to_the_spelling_in_the_corpus(shouted, form):
+    known = lexicon([Pair("An it Straße iPhone ırmak ilk.", "x")] * 3)
+    assert known.usual_form(shouted) == form

@@ -26,7 +26,9 @@ PROFILE = TextProfile(source_language="en", target_language="de", literals=["num
 )
 def test_a_glossary_is_any_file_with_two_columns(tmp_path, name, content):
     (tmp_path / name).write_bytes(content.encode())
-    found = read_resources(PROFILE, tmp_path / name).find_terms("en English page draft site", [])
+    found = read_resources(PROFILE, tmp_path / name).find_terms(
+        "en English page draft site", [], bool
+    )
     assert [match.span.text for match in found] == ["Seite", "Entwurf"]
 
 

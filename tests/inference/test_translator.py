@@ -81,11 +81,13 @@ def test_a_huge_paragraph_is_translated_without_its_alignment(translator, toy_te
     assert result.attention is None
 
 
-def test_the_limit_on_alignments_is_for_all_of_a_lines_results(translator, toy_test):
-    line = " ".join(toy_test[0][:160])
-    [one], ten = (translator.search([line], attention=True, n_best=n, beam=n)[0] for n in (1, 10))
-    assert one.attention is not None
-    assert [result.attention for result in ten] == [None] * 10
+def test_the_json_of_a_long_line_grows_with_its_length(command, toy_run, toy_test, tmp_path):
+    for count in (40, 160):
+        (tmp_path / f"{count}.txt").write_text(" ".join(toy_test[0][:count]), encoding="utf-8")
+    short, long = (command("translate", toy_run, f"{n}.txt", "--json") for n in (40, 160))
+    assert len(long) < 5 * len(short)
+    record = json.loads(long)
+    assert sum(map(len, record["sentence_attention"])) == len(record["pieces"])
 
 
 @pytest.mark.parametrize("literal", ["4,711.5", "https://example.org/a?b=1", "a.b@example.org"])

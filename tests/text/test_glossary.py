@@ -28,11 +28,30 @@ GLOSSARY = Resources(Glossary(map(Pair, TERMS, TERMS.values())))
     ],
 )
 def test_terms_match_whole_words_in_any_case_and_the_longest_first(text, found):
-    assert {text[a:b]: span.text for a, b, span in GLOSSARY.find_terms(text, [])} == found
+    assert {text[a:b]: span.text for a, b, span in GLOSSARY.find_terms(text, [], bool)} == found
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("An apple from Apple.", ["Apfel", "Apple"]),
+        ("Come with us to the US.", ["USA"]),
+        ("Us and them, pins and PINs", ["PINs"]),
+        ("CONTACT US", []),
+        ("SAVE PDF", ["PDF-Datei"]),
+        ("US", ["USA"]),
+        ("An invoice", ["RECHNUNG"]),
+    ],
+)
+def test_the_exact_case_wins_and_an_abbreviation_is_no_common_word(text, terms):
+    entries = {"US": "USA", "Apple": "Apple", "apple": "Apfel", "PDF": "PDF-Datei"}
+    entries |= {"PINs": "PINs", "INVOICE": "RECHNUNG"}
+    found = Glossary(map(Pair, entries, entries.values())).find(text, {"us", "save"}.__contains__)
+    assert [match.span.text for match in found] == terms
 
 
 def test_a_term_inside_a_placeholder_is_no_term():
-    assert GLOSSARY.find_terms("{page}", [Match(0, 6, Span("{page}"))]) == []
+    assert GLOSSARY.find_terms("{page}", [Match(0, 6, Span("{page}"))], bool) == []
 
 
 def test_a_term_may_have_an_ending_but_not_a_beginning():
@@ -42,7 +61,7 @@ def test_a_term_may_have_an_ending_but_not_a_beginning():
 
 
 def test_a_negation_is_another_word():
-    found = Glossary([Pair("can", "Dose")]).find("I can’t find the can's lid.")
+    found = Glossary([Pair("can", "Dose")]).find("I can’t find the can's lid.", bool)
     assert [match.start for match in found] == [17]
 
 
@@ -122,6 +141,6 @@ def test_a_term_in_place_of_the_first_word_gets_its_languages_capital(
     ],
 )
 def test_a_word_with_a_proclitic_or_emphasis_has_the_term(text, term, count):
-    found = Glossary([Pair(term, "x")]).find(text)
+    found = Glossary([Pair(term, "x")]).find(text, bool)
     assert [text[start:end] for start, end, _ in found] == [term] * count
     assert count_term(term, text) == count

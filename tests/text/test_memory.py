@@ -14,6 +14,7 @@ MEMORY = [
     ('It\'s 1 "dog"', "1 Hund"),
     ("A ﬁne dog’s ball", "Ein Ball"),
     ('See <a href="a">it</a>', 'Sieh <a href="a">es</a>'),
+    ("I like 2 lb.", "Ich mag 2 Pfund (0,9 kg)."),
 ]
 
 
@@ -30,6 +31,8 @@ MEMORY = [
         ("  Save ", "  Speichern "),
         ("• The dog sleeps. I see.", "• Der Hund ruht. The model."),
         ("I see 6 dogs.", "The model 6."),
+        MEMORY[-1],
+        ("I like 20 lb.", "The model 20."),
         ("save", "The model."),
         ("The page 1 of 9.", "The model 1 9."),
         ("Delete %d of %s files?", "The model Delete %d %s."),

@@ -11,7 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
+from seq2rnn.storage.migrations import migrate_metadata
 from seq2rnn.text.patterns import SLOTS
+from seq2rnn.text.tokenizer import Tokenizers
 
 PLAIN = "The dog sees the red ball."
 WORDS = ["the", "dog", "sees", "a", "red", "ball", "field", "likes", "two", "cats,"]
@@ -67,9 +69,24 @@ def lines(draw):
         "<b>The dog sees the red ball.",
     ],
 )
-@pytest.mark.parametrize("changes", [{}, {"source_text": None}], ids=["recorded", "estimated"])
-def test_a_change_that_means_nothing_does_not_reach_the_model(seen, line, changes):
-    assert seen(line, changes) == PLAIN
+@pytest.mark.parametrize("is_estimated", [False, True], ids=["recorded", "estimated"])
+def test_a_change_that_means_nothing_does_not_reach_the_model(seen, format_1, line, is_estimated):
+    assert seen(line, format_1 if is_estimated else {}) == PLAIN
+
+
+@pytest.fixture(scope="module")
+def format_1(tokenizer):
+    """What a model of the first format knows of its sources."""
+    stored = {"source_language": "en", "shortlist": range(tokenizer.size)}
+    return migrate_metadata(stored, 1, Tokenizers(tokenizer, tokenizer))
+
+
+@pytest.mark.parametrize(
+    ("line", "read"),
+    [("Now the dog sees.", "Now the dog sees."), ("The dog sees Zorblat.", "The dog sees #.")],
+)
+def test_with_no_record_of_its_words_a_model_gets_the_first_word(seen, format_1, line, read):
+    assert seen(line, format_1) == read
 
 
 @pytest.mark.parametrize(
@@ -199,15 +216,3 @@ def test_a_pattern_to_keep_does_not_cut_another_span(seen, span):
 
 def test_a_term_with_a_capital_further_on_gets_none_at_the_start(says):
     assert says("\x01 sees.", "Dog sees.", glossary={"dog": "iDog"}, n_best=2).text == "iDog sees."
-
-
-@pytest.mark.parametrize(
-    ("line", "read"),
-    [
-        ("Zorblat sees the ball.", "# sees the ball."),
-        ("Zorblat the page", "Zorblat the page"),
-        ("Zorblat, the dog sees.", "Zorblat, the dog sees."),
-    ],
-)
-def test_with_no_list_of_words_only_a_sentence_starts_with_a_name(seen, line, read):
-    assert seen(line, {"source_text": None}) == read

@@ -119,3 +119,9 @@ def test_the_work_grows_about_in_step_with_the_text(unit):
 )
 def test_parts_are_joined_as_their_script_wants(parts, joined):
     assert join_sentences(parts) == joined
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u2003", "\u202f", "\u3000"])
+def test_an_initial_before_a_wide_space_and_a_full_stop_loses_nothing(space):
+    text = f"Plan A{space}. Then go."
+    assert " ".join(split(text, "en")) == text

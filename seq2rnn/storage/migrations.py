@@ -1,0 +1,61 @@
+"""Brings what an earlier format stored up to date, so that all other code knows one format.
+
+Format 2 added the sources' words and characters to a translation model's metadata. It also allows
+further directions, a cell that is not built in, and weights in 8 bits, which need no migration.
+Format 3 keeps the sources' words only as hashes.
+"""
+
+from typing import Any
+
+from seq2rnn.text.known_words import KnownWords
+from seq2rnn.text.lexicon import guess_names
+from seq2rnn.text.profile import NameLimits, SourceText
+from seq2rnn.text.scripts import scripts_in
+from seq2rnn.text.tokenizer import Tokenizers
+
+Values = dict[str, Any]
+
+_LETTERS_PER_PIECE_OF_A_WORD = 3
+
+
+def migrate_metadata(values: Values, version: int, tokenizers: Tokenizers) -> Values:
+    if version >= 3 or values.get("task", "translate") != "translate":
+        return values
+    if not values.get(
+        "source_text"
+    ):  # A run of format 1 that was resumed in format 2 lacks it too.
+        return values | {"source_text": _estimate_sources(values, tokenizers)}
+    return _hash_words(values) | {"others": list(map(_hash_words, values.get("others", [])))}
+
+
+def _hash_words(profile: Values) -> Values:
+    sources = profile["source_text"]
+    return profile | {"source_text": sources | {"words": KnownWords.of(sources["words"])}}
+
+
+def _estimate_sources(values: Values, tokenizers: Tokenizers) -> SourceText:
+    """All that format 1 says about its sources is in the tokenizer, whose pieces show few words.
+
+    So no share of unknown words is suspicious, and a sentence's first word is never taken for a
+    name: "Now" may be cut into pieces just as "John" is.
+    """
+    pieces, written = tokenizers.source.text_pieces, set(values["shortlist"])
+    # In a joint vocabulary, only the pieces that no target holds surely come from the sources.
+    from_sources = [piece for id_, piece in pieces.items() if id_ not in written]
+    if not tokenizers.joint or len(from_sources) < len(pieces) / 10:
+        from_sources = list(pieces.values())
+    words = [piece[1:] for piece in from_sources if piece[0] == "▁" and piece[1:].isalpha()]
+    # A piece with a capital may be there only because the word often starts a sentence.
+    in_lower_case = set(filter(str.islower, words))
+    words = [word for word in words if word.islower() or word.lower() not in in_lower_case]
+    scripts = scripts_in(from_sources)
+    target_scripts = scripts_in(tokenizers.target.text_pieces.get(id_, "") for id_ in written)
+    names = guess_names(values["source_language"], scripts, target_scripts)
+    return SourceText(
+        words=KnownWords.of(words),
+        characters="".join(sorted(piece for piece in pieces.values() if len(piece) == 1)),
+        scripts=scripts,
+        unknown_share=1,
+        starts_with_capital=True,
+        names=NameLimits(inside=min(names.inside, _LETTERS_PER_PIECE_OF_A_WORD), at_start=0),
+    )
