@@ -25,6 +25,7 @@ from seq2rnn.cli import (
 )
 from seq2rnn.errors import UserError
 from seq2rnn.hardware import signals
+from seq2rnn.hardware.libraries import explaining_broken_imports
 from seq2rnn.messages import log
 
 app = typer.Typer(
@@ -88,7 +89,8 @@ def run(arguments: list[str]) -> int:
     """Runs one command line, and returns its exit status. A closed output pipe is no error."""
     try:
         try:
-            app(arguments, prog_name="seq2rnn")
+            with explaining_broken_imports():
+                app(arguments, prog_name="seq2rnn")
         finally:
             sys.stdout.flush()
     except SystemExit as exit_:

@@ -29,5 +29,5 @@ def _library_being_imported(error: Exception) -> str | None:
     modules = [x.f_globals.get("__name__", "") for x in frames if x.f_code.co_name == "<module>"]
     if isinstance(error, ImportError) and error.name:
         modules.append(error.name)
-    packages = (module.partition(".")[0] for module in modules)
+    packages = (module.partition(".")[0] for module in reversed(modules))
     return next((package for package in packages if package != "seq2rnn"), None)

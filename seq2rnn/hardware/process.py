@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from seq2rnn.errors import UserError
+from seq2rnn.hardware.libraries import explaining_broken_imports
 
 CGROUPS = Path("/sys/fs/cgroup")
 MAX_THREADS = 256
@@ -71,7 +72,7 @@ def require_tensorflow(purpose: str) -> None:
 def import_tensorflow() -> None:
     """Imports TensorFlow and looks for devices, without the messages that both would print."""
     require_tensorflow("This")
-    with quietly():
+    with explaining_broken_imports(), quietly():
         import keras
         import tensorflow as tf
 

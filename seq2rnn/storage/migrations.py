@@ -21,9 +21,8 @@ _LETTERS_PER_PIECE_OF_A_WORD = 3
 def migrate_metadata(values: Values, version: int, tokenizers: Tokenizers) -> Values:
     if version >= 3 or values.get("task", "translate") != "translate":
         return values
-    if not values.get(
-        "source_text"
-    ):  # A run of format 1 that was resumed in format 2 lacks it too.
+    # A run of format 1 that was resumed in format 2 lacks this too.
+    if not values.get("source_text"):
         return values | {"source_text": _estimate_sources(values, tokenizers)}
     return _hash_words(values) | {"others": list(map(_hash_words, values.get("others", [])))}
 
