@@ -59,7 +59,7 @@ def is_read_differently(last: Checkpoint, corpus: Corpus) -> bool:
     parts = (part for directed in corpus.as_read for part in directed.part_counts)
     if last.format_version <= 2 and any(part.has_language_columns for part in parts):
         return True
-    if last.spec.model.metadata.source_text or not corpus.kind.parallel:
+    if last.format_version > 1 or not corpus.kind.parallel:
         return False
     revised = re.compile(r"\.(po|tmx|xml|xls[xm]|(nd)?jsonl?|zip)\b", re.IGNORECASE)
     has_format = any(revised.search(part.location) for part in corpus.part_counts)

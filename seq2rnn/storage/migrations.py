@@ -1,7 +1,9 @@
 """Brings what an earlier format stored up to date, so that all other code knows one format.
 
 Format 2 added the sources' words and characters to a translation model's metadata. It also allows
-further directions, a cell that is not built in, and weights in 8 bits, which need no migration.
+what needs no migration: further directions, values tuned on dev, a cell that is not built in,
+`graphs.npz`, weights in 8 bits, and back-translated pairs in checkpoints.
+
 Format 3 keeps the sources' words only as hashes.
 """
 

@@ -114,10 +114,7 @@ def test_a_run_of_format_1_goes_on_if_its_file_is_now_read_better(plan, tmp_path
     path.write_text(entries + 'msgid "Dog"\nmsgstr "Hund"\n')
     with pytest.raises(UserError, match="has changed"):
         plan(f"data.train={path}", stored=stored)
-    old = stored.model._replace(
-        metadata=stored.model.metadata.model_copy(update={"source_text": None})
-    )
-    assert plan(f"data.train={path}", stored=stored._replace(model=old)).digests != stored.digests
+    assert plan(f"data.train={path}", stored=stored, format_version=1).digests != stored.digests
     assert "goes on with other pairs" in printed.readouterr().err
 
 
