@@ -9,7 +9,7 @@ from seq2rnn.backends.onnx.network import Member
 from seq2rnn.backends.onnx.translation import OnnxTranslation
 from seq2rnn.errors import UserError
 from seq2rnn.export.model_card import CardScores, model_card
-from seq2rnn.export.onnx_folder import check_replaceable, write_onnx_folder
+from seq2rnn.export.onnx_folder import check_onnx_folder, write_onnx_folder
 from seq2rnn.hardware.threads import ThreadPool, thread_count
 from seq2rnn.inference.translator import Translator
 from seq2rnn.storage.model_folder import ModelSpec, read_metadata
@@ -34,12 +34,13 @@ def export_translator(
             raise UserError("Only an export for ONNX Runtime can be in int8. Add `--onnx`.")
         TASKS["translate"].export(spec, model, folder, ids=ids, **options)
         return
-    for name in [*["ids"] * ids, *options]:
+    if ids or options:
+        name = "ids" if ids else next(iter(options))
         raise UserError(f"`{name}` is for a SavedModel. With `onnx`, leave it out.")
     if len(sources) > 1:
         raise UserError("Export an ensemble's models one by one, and translate with `--with`.")
     folder, run = Path(folder).expanduser(), run_of(sources[0])
-    check_replaceable(folder)
+    check_onnx_folder(folder)
     member = convert_model(spec, model)
     card = model_card(spec, model.count_params(), int8, run, _scores(run, member, int8))
     write_onnx_folder(folder, member, int8, card)

@@ -12,6 +12,7 @@ from seq2rnn.backends.onnx.translation import OnnxTranslation
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.process import require_tensorflow
 from seq2rnn.hardware.threads import ThreadPool, thread_count
+from seq2rnn.inference.predictor import Predictor
 from seq2rnn.inference.translator import Translator
 from seq2rnn.storage.arrays import Arrays
 from seq2rnn.storage.graphs import read_graphs
@@ -47,7 +48,7 @@ def load(
     engine = _narrow_engine(engine, int8, device, spec)
     on_tensorflow = cache(partial(_load_on_tensorflow, spec, stored, Hardware(device, threads)))
     if spec.metadata.task != "translate":
-        return on_tensorflow()
+        return _loaded_from(folders, on_tensorflow())
 
     def make_model() -> Any:
         return on_tensorflow().backend.model
@@ -64,7 +65,13 @@ def load(
             require_tensorflow(f"{model} has no usable ONNX graphs, so it")
         if backend is None and engine == "onnx":
             backend = OnnxTranslation(_convert(stored, make_model()), int8, pool, make_model)
-    return Translator(spec, backend or on_tensorflow().backend, partial(_export, folders))
+    translator = Translator(spec, backend or on_tensorflow().backend, partial(_export, folders))
+    return _loaded_from(folders, translator)
+
+
+def _loaded_from(folders: list[Path], predictor: Predictor) -> Predictor:
+    predictor.folders = [folder.resolve() for folder in folders]
+    return predictor
 
 
 def _narrow_engine(engine: str, int8: bool, device: str | None, spec: ModelSpec) -> str:

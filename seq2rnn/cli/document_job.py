@@ -4,12 +4,14 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from seq2rnn.cli.destinations import is_stream, open_output, plan_outputs
-from seq2rnn.documents.registry import TEXT, Format, check_ending, find_format
+from seq2rnn.cli.destinations import Plan, open_output
+from seq2rnn.documents.choosing import check_destination_ending, choose_format
+from seq2rnn.documents.registry import TEXT, Format
+from seq2rnn.documents.updating import read_for, record_as_draft
 from seq2rnn.errors import UserError
-from seq2rnn.io.files import STANDARD_INPUT
+from seq2rnn.io.files import File
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import excerpt
 
@@ -20,46 +22,48 @@ if TYPE_CHECKING:
 MAX_EXAMPLES = 3
 
 
-class DocumentJob:
-    """Documents and their destinations, checked before any model is loaded.
+class _Document(NamedTuple):
+    file: File
+    format: Format
+    destination: Path | None
 
-    Without `--format`, a file is a document only if its translation gets a file of its own. So
-    whatever reads lines from standard output gets lines, whatever the input is called.
+
+class DocumentJob:
+    """Sorts the inputs into documents and lines of text.
 
     Args:
         line_option: an option that was given, and that only lines of text can have.
     """
 
     def __init__(
-        self,
-        files: list[str] | None,
-        output: Path | None,
-        folder: Path | None,
-        encoding: str | None,
-        format_name: str | None,
-        line_option: str | None,
+        self, plan: Plan, encoding: str | None, format_name: str | None, line_option: str | None
     ) -> None:
         self.encoding = encoding
-        self.documents: list[tuple[str, Format, Path | None]] = []
-        self.others: list[str] = []
-        """The inputs that are lines of text."""
-        for destination, inputs in plan_outputs(files or [STANDARD_INPUT], output, folder).items():
-            formats = {x: own for x in inputs if (own := find_format(x, format_name)) != TEXT}
-            source, format_ = next(iter(formats.items()), ("", TEXT))
-            advice = _advice(format_, destination, inputs, line_option, bool(format_name))
-            if formats and not advice:
-                if destination:
-                    check_ending(destination, format_, source)
-                self.documents.append((source, format_, destination))
+        self.documents: list[_Document] = []
+        self.others: dict[Path | None, list[File]] = {}
+        """The inputs that are lines of text, by their destinations."""
+        # --json describes lines, and its output is neither the input's format nor named for it.
+        describes_lines = line_option == "--json" and format_name is None
+        is_alone = sum(map(len, plan.values())) == 1
+        for destination, locations in plan.items():
+            named_for_input = destination if line_option != "--json" else None
+            chosen = [
+                choose_format(location, format_name, named_for_input, may_wait=is_alone)
+                for location in locations
+            ]
+            files = [file for file, _ in chosen]
+            file, format_ = next((x for x in chosen if x[1] != TEXT), chosen[0])
+            if format_ == TEXT or describes_lines:
+                self.others[destination] = files
                 continue
-            if formats and format_name:
-                raise UserError(f"To translate a document in the format {format_.name}, {advice}.")
-            if formats:
-                log.warn(
-                    f"{source} is read as lines of text. To translate it as a document, {advice}. "
-                    "--format text reads lines without this warning."
+            if advice := _advice(format_, destination, files, line_option):
+                raise UserError(
+                    f"To translate {file.name} as a document in the format {format_.name}, "
+                    f"{advice}. To translate each line as it stands, give --format text."
                 )
-            self.others += inputs
+            if destination:
+                check_destination_ending(destination, format_, file)
+            self.documents.append(_Document(file, format_, destination))
 
     def run(
         self,
@@ -71,31 +75,28 @@ class DocumentJob:
         from seq2rnn.inference.files import direction_for, translate_document
 
         for source, format_, destination in self.documents:
-            document = format_.read(source, self.encoding)
-            own = direction_for(translator, document, source, *languages)
+            document = read_for(destination, source, format_, self.encoding)
+            directed = direction_for(translator, document, *languages)
             with open_output(destination) as file:
-                data, lines = translate_document(own, document, **settings(*own.directions))
+                options = settings(*directed.directions)
+                data, lines = translate_document(directed, document, **options)
                 file.buffer.write(data)
                 file.flush()
+            if format_.is_catalogue and not document.holds_work:
+                record_as_draft(destination)
             log.info(f"{destination or 'Standard output'}: {_closing_count(lines)}")
 
 
 def _advice(
-    format_: Format,
-    destination: Path | None,
-    inputs: Sequence[str],
-    line_option: str | None,
-    is_named: bool,
+    format_: Format, destination: Path | None, files: Sequence[File], line_option: str | None
 ) -> str | None:
     """What has to change before these inputs can be translated as a document, if anything."""
     if line_option:
         return f"leave out {line_option}"
-    if len(inputs) > 1:
+    if len(files) > 1:
         return "give one file, or use --output-dir"
-    if format_.name == "docx" and destination is None and (sys.stdout.isatty() or not is_named):
+    if format_.name == "docx" and destination is None and sys.stdout.isatty():
         return "name the file to write with -o"
-    if not is_named and (destination is None or is_stream(destination)):
-        return f"name the file to write with -o, or give --format {format_.name}"
     return None
 
 

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from seq2rnn.cli import options
 from seq2rnn.config.options import SEARCH
+from seq2rnn.io.outputs import check_output_folder
 from seq2rnn.messages import log
 
 
@@ -42,6 +43,7 @@ def export(
         source, target = metadata.choose(source_language, target_language).direction
         if metadata.others:
             given |= {"source_language": source, "target_language": target}
+    check_output_folder(folder.expanduser(), options.inputs_of(model, others, cells))
     predictor = options.Runtime(device, None, verbose, cells).load(model, others)
     predictor.export(folder, ids=ids, onnx=onnx, int8=int8, **given)
     log.info(f"Wrote {'a model for ONNX Runtime' if onnx else 'a SavedModel'} to {folder}.")

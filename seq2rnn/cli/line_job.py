@@ -7,8 +7,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from seq2rnn.cli.destinations import is_stream, open_output, plan_outputs
-from seq2rnn.io.files import STANDARD_INPUT
+from seq2rnn.cli.destinations import open_output
+from seq2rnn.documents.updating import check_holds_no_work, is_catalogue, record_as_draft
+from seq2rnn.io.files import STANDARD_INPUT_NAME, File
 from seq2rnn.io.lines import read_bursts
 from seq2rnn.messages import progress
 
@@ -17,23 +18,18 @@ Answer = Callable[[Iterable[list[str]]], Iterator[list[str]]]
 
 
 class LineJob:
-    """Inputs and their destinations, checked before any model is loaded."""
+    """Inputs and their destinations, checked before any line is answered."""
 
-    def __init__(
-        self,
-        files: list[str] | None,
-        output: Path | None,
-        folder: Path | None,
-        encoding: str | None,
-    ) -> None:
-        self.inputs, self.encoding = files or [STANDARD_INPUT], encoding
-        self.plan = plan_outputs(self.inputs, output, folder)
-        self.totals = [self._count_lines(inputs) for inputs in self.plan.values()]
+    def __init__(self, plan: dict[Path | None, list[File]], encoding: str | None) -> None:
+        self.plan, self.encoding = plan, encoding
+        self.totals = [self._count_lines(files) for files in plan.values()]
+        for destination in filter(None, plan):
+            check_holds_no_work(destination)
 
     def run(self, title: str, answer: Answer) -> None:
         for (destination, inputs), total in zip(self.plan.items(), self.totals, strict=True):
             bursts: Iterable[list[str]] = self._read(inputs)
-            typed = STANDARD_INPUT in inputs and sys.stdin.isatty()
+            typed = any(x.name == STANDARD_INPUT_NAME for x in inputs) and sys.stdin.isatty()
             on_screen = destination is None and sys.stdout.isatty()
             if not (typed or on_screen):  # A bar would get in the way of either.
                 bursts = progress.count_lines(title, bursts, total)
@@ -41,13 +37,15 @@ class LineJob:
                 for lines in answer(bursts):
                     file.write("".join(f"{line}\n" for line in lines))
                     file.flush()
+            if destination and is_catalogue(destination):
+                record_as_draft(destination)
 
-    def _read(self, inputs: Sequence[str]) -> Iterator[list[str]]:
-        return chain.from_iterable(read_bursts(location, self.encoding) for location in inputs)
+    def _read(self, files: Sequence[File]) -> Iterator[list[str]]:
+        return chain.from_iterable(read_bursts(file, self.encoding) for file in files)
 
-    def _count_lines(self, inputs: Sequence[str]) -> int | None:
+    def _count_lines(self, inputs: Sequence[File]) -> int | None:
         """Reads the inputs through, so that a fault in one shows at once. A pipe has no count."""
-        files = [name for name in inputs if name != STANDARD_INPUT and not is_stream(Path(name))]
+        files = [file for file in inputs if not file.is_stream]
         total = sum(map(len, self._read(files)))
         return total if len(files) == len(inputs) else None
 

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from seq2rnn.config.options import SearchOptions
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.process import MAX_THREADS, import_tensorflow, tune_process
+from seq2rnn.io.outputs import Inputs
 
 if TYPE_CHECKING:
     from seq2rnn.storage.model_folder import ModelMetadata
@@ -98,6 +99,15 @@ def metadata_of(model: Path) -> "ModelMetadata":
     from seq2rnn.storage.model_folder import find_model, read_metadata
 
     return read_metadata(find_model(model))
+
+
+def inputs_of(model: Path, others: list[Path] | None, cells: list[Path] | None) -> Inputs:
+    """The files that running these models reads."""
+    from seq2rnn.storage.model_files import model_inputs
+    from seq2rnn.storage.model_folder import find_model
+
+    folders = map(find_model, [model, *(others or [])])
+    return {**model_inputs(folders), "a file of cells": cells or []}
 
 
 def task_of(model: Path) -> "Task":

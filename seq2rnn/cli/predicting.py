@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from seq2rnn.cli import options
+from seq2rnn.cli.destinations import plan_outputs
 from seq2rnn.cli.line_job import LineJob, json_line
+from seq2rnn.io.files import STANDARD_INPUT, find_files, only_file
+from seq2rnn.io.outputs import check_output
 
 if TYPE_CHECKING:
     import numpy as np
@@ -23,8 +26,14 @@ def predict(
     cells: options.Cells = None,
 ) -> None:
     """Classify or tag files or standard input, a line out for each line in."""
-    job = LineJob(files, output, output_dir, encoding)
+    locations = files or [STANDARD_INPUT]
+    plan = plan_outputs(locations, output, output_dir)
     options.require_command(model, "predict")
+    inputs = {"an input": locations, **options.inputs_of(model, None, cells)}
+    for destination in plan:
+        check_output(destination, inputs)
+    found = {path: [only_file(find_files(x)) for x in names] for path, names in plan.items()}
+    job = LineJob(found, encoding)
     labeller = options.Runtime(device, threads, verbose, cells).load(model)
 
     def describe(line: str, spans: "np.ndarray") -> str:

@@ -7,6 +7,7 @@ from typer import Argument
 
 from seq2rnn.cli import options
 from seq2rnn.errors import UserError
+from seq2rnn.io.outputs import check_output
 from seq2rnn.messages import log
 
 
@@ -19,6 +20,7 @@ def report(
 ) -> None:
     """Write a run's report.html again. It works while the run goes on, too."""
     from seq2rnn.report.page import write_report
+    from seq2rnn.storage.model_files import run_files
     from seq2rnn.storage.run_folder import Run
 
     folder = folder.expanduser()
@@ -29,6 +31,7 @@ def report(
         raise UserError(
             f"{folder} is not a run that has begun to train. Give the `output` of a `fit`."
         )
+    check_output(run.report, {"a part of the run": run_files(run), "a file of cells": cells or []})
     trained = run.model.is_dir()
     write_report(
         run, options.Runtime(device, threads, verbose, cells).load(run.model) if trained else None

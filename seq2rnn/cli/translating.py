@@ -9,13 +9,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from seq2rnn.cli import options
-from seq2rnn.cli.destinations import check_destination, open_output
+from seq2rnn.cli.destinations import Plan, open_output, plan_outputs
 from seq2rnn.cli.document_job import DocumentJob
 from seq2rnn.cli.line_job import LineJob, json_line
 from seq2rnn.cli.tally import WarningTally
 from seq2rnn.config.options import SEARCH
 from seq2rnn.documents.registry import NAMED
+from seq2rnn.documents.updating import check_destination
 from seq2rnn.errors import UserError
+from seq2rnn.io.files import STANDARD_INPUT
+from seq2rnn.io.locations import is_stream
+from seq2rnn.io.outputs import Inputs, check_output
 from seq2rnn.messages import log
 
 if TYPE_CHECKING:
@@ -37,7 +41,7 @@ def translate(
         Option(
             "--format",
             metavar="NAME",
-            help=f"{', '.join(NAMED)}. With -o or --output-dir, by default the FILE's ending.",
+            help=f"{', '.join(NAMED)}. By default the FILE's ending.",
         ),
     ] = None,
     attention: Annotated[
@@ -83,24 +87,42 @@ def translate(
     )
     for_lines = {"--json": as_json, "--n-best": n_best > 1, "--attention": attention}
     line_option = next(filter(for_lines.get, for_lines), None)
-    documents = DocumentJob(files, output, output_dir, encoding, format_name, line_option)
-    lines = LineJob(documents.others, output, output_dir, encoding) if documents.others else None
+    locations = files or [STANDARD_INPUT]
+    plan = plan_outputs(locations, output, output_dir)
     options.require_command(model, "translate")
-    if attention and lines:
-        _check_page(attention, model, lines)
+    inputs = {
+        "an input": locations,
+        "the glossary": [glossary],
+        "the memory": [memory],
+        **options.inputs_of(model, others, cells),
+    }
+    for destination, sources in plan.items():
+        # With an option for lines, no catalogue is filled in place.
+        check_destination(destination, sources, "text" if line_option else format_name, inputs)
+    if attention:
+        _check_page(attention, model, plan, inputs)
     metadata, languages = options.metadata_of(model), (source_language, target_language)
 
     @cache
     def settings(direction: tuple[str, str]) -> dict[str, Any]:
-        own = metadata.choose(*direction)
-        return dict(own.search_options(**search)) | options.resources_for(
-            own, glossary, memory, keep
+        chosen = metadata.choose(*direction)
+        return dict(chosen.search_options(**search)) | options.resources_for(
+            chosen, glossary, memory, keep
         )
 
-    # A document may name its own direction. If none has to, mistakes show before the model loads.
-    if lines or not metadata.others:
+    @cache
+    def jobs() -> tuple[DocumentJob, LineJob | None]:
+        documents = DocumentJob(plan, encoding, format_name, line_option)
+        return documents, LineJob(documents.others, encoding) if documents.others else None
+
+    # Mistakes show before the model loads. But a pipe tells what it holds only with its first
+    # bytes, and a document may name its own direction.
+    is_piped = any(x == STANDARD_INPUT or is_stream(Path(x)) for x in locations)
+    has_lines = not is_piped and jobs()[1] is not None
+    if has_lines or not metadata.others or all(languages):
         settings(metadata.choose(*languages).direction)
     translator = options.Runtime(device, threads, verbose, cells, engine, int8).load(model, others)
+    documents, lines = jobs()
     documents.run(translator, languages, settings)
     if lines:
         direction = metadata.choose(*languages).direction
@@ -151,14 +173,14 @@ def _in_parts(lines: list[str], n_best: int) -> Iterator[list[str]]:
     return (lines[start : start + size] for start in range(0, len(lines), size))
 
 
-def _check_page(page: Path, model: Path, job: LineJob) -> None:
+def _check_page(page: Path, model: Path, plan: Plan, inputs: Inputs) -> None:
     if options.metadata_of(model).model.attention == "none":
         raise UserError(f"{model} has `attention: none`, so --attention has nothing to draw.")
     if page.suffix.lower() not in (".html", ".htm"):  # Most likely, it was meant as an input.
         raise UserError(f"--attention names the page to write, but {page} does not end in .html.")
-    if any(page.resolve() == output.resolve() for output in job.plan if output):
+    if any(page.resolve() == output.resolve() for output in plan if output):
         raise UserError(f"{page} would hold both the translation and its maps. Give two names.")
-    check_destination(page, job.inputs)
+    check_output(page, inputs)
 
 
 def _record(source: str, results: list["Translation"]) -> dict[str, Any]:

@@ -14,27 +14,19 @@ from typing import NamedTuple
 from seq2rnn.documents.units import (
     Code,
     Content,
-    Document,
     Kind,
-    Languages,
     Part,
     Piece,
     Unit,
     declaration,
-    declare,
-    render,
     spell,
-    units_in,
 )
-from seq2rnn.io.source import Source, Text, check_tags
 from seq2rnn.text.languages import names_language
 from seq2rnn.text.scripts import has_letters
 
-MAX_TAGS = 400_000
 TEMPLATE = r"\{\{(?:[^{}]|\{[^{}]*+\})*+\}\}|\{%[^{}]*%\}|\{#[^{}]*#\}"
 """The variables, blocks and comments of template languages."""
 
-_DECLARATION = r"""(?i)<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*+=\s*+["']?([\w.-]+)"""
 _TOKEN = re.compile(
     rf"""<(?P<end>/?)(?P<name>[A-Za-z][^\s/>]*+)
         (?: <\?[^<>]*+> | [^>=] | =\s*+(?:"[^"]*+"?|'[^']*+'?)? )*+ (?:>|\Z)
@@ -43,16 +35,16 @@ _TOKEN = re.compile(
     | {TEMPLATE.replace("#", "[#]")}""",
     re.VERBOSE | re.DOTALL,
 )
-_ATTRIBUTE = re.compile(r"""([^\s/>=]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]*+))?""")
+ATTRIBUTE = re.compile(r"""([^\s/>=]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]*+))?""")
 _LINE_END = re.compile(r"((?<![ \t])[ \t]*+[\r\n][ \t\r\n]*+)")
-_NOT_PLAIN = re.compile(r"\{[{%#]|<[?%]")
+NOT_PLAIN = re.compile(r"\{[{%#]|<[?%]")
 
 
 def _names(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_INLINE = _names(
+INLINE = _names(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i img input ins kbd mark math "
     "nobr picture q rp rt ruby s samp small source span strike strong sub sup svg time tt u var wbr"
 )
@@ -80,23 +72,22 @@ _DESCRIPTIONS = _names(
 )
 
 
-def read(source: Source) -> Document:
-    file, flow = Text(source, _DECLARATION), Flow()
-    check_tags(source.name, [file], MAX_TAGS)
-    flow.feed(file.text)
-    units = list(units_in(flow.parts))
-
-    def write(languages: Languages) -> bytes:
-        declare(flow.declarations, languages.target, units)
-        return file.encode(render(flow.parts))
-
-    return Document(units, write, [Languages(flow.language)])
-
-
 def read_fragment(text: str) -> list[Part]:
     flow = Flow()
     flow.feed(text)
     return flow.parts
+
+
+def tokens(text: str) -> Iterator[re.Match[str]]:
+    """The tags, comments and templates' syntax. A script and its like hold none."""
+    position = 0
+    while token := _TOKEN.search(text, position):
+        yield token
+        position, name = token.end(), (token["name"] or "").lower()
+        if name in _RAW_TEXT and not (token["end"] or token[0].endswith("/>")):
+            end = re.compile(rf"</{name}[\s/>]|\Z", re.IGNORECASE).search(text, position)
+            assert end
+            position = end.start()
 
 
 def escape(text: str) -> str:
@@ -129,15 +120,10 @@ class Flow:
     def feed(self, text: str, raw: str | None = None) -> None:
         """Reads HTML. `raw` is what the file has there, if that differs in some characters."""
         raw, position = raw or text, 0
-        while token := _TOKEN.search(text, position):
+        for token in tokens(text):
             self._text(text[position : token.start()], raw[position : token.start()])
             self.markup(token[0], raw[token.start() : token.end()])
             position = token.end()
-            if (name := self.elements[-1].name) in _RAW_TEXT:
-                end = re.compile(rf"</{name}[\s/>]|\Z", re.IGNORECASE).search(text, position)
-                assert end
-                self.add(Code("break", [raw[position : end.start()]]))
-                position = end.start()
         self._text(text[position:], raw[position:])
         self.flush()
 
@@ -174,6 +160,9 @@ class Flow:
             self._open[self.elements.pop().name] -= 1
 
     def _text(self, text: str, raw: str) -> None:
+        if self.elements[-1].name in _RAW_TEXT:
+            self.add(Code("break", [raw]))
+            return
         position = 0
         for number, part in enumerate(_LINE_END.split(text)):
             own = raw[position : (position := position + len(part))]
@@ -183,7 +172,7 @@ class Flow:
     def _start(self, name: str, text: str, raw: str) -> None:
         while name in _ENDED_BY.get(self.elements[-1].name, ()):
             self.close(len(self.elements) - 1)
-        found = list(_ATTRIBUTE.finditer(text, len(name) + 1))
+        found = list(ATTRIBUTE.finditer(text, len(name) + 1))
         values = {x[1].lower(): (x[2] or "").strip("\"'") for x in reversed(found)}
         parent, element = self.elements[-1], self._element(name, values)
         parts = list(self._tag(raw, found, _text_attributes(name, values), element))
@@ -218,7 +207,7 @@ class Flow:
 
     def _is_inline(self, name: str) -> bool:
         """Custom elements are inline, and so is all inside a formula or a drawing."""
-        return name in _INLINE or "-" in name or bool(self._open["svg"] or self._open["math"])
+        return name in INLINE or "-" in name or bool(self._open["svg"] or self._open["math"])
 
     def _element(self, name: str, values: dict[str, str]) -> _Element:
         language = values.get("lang") or values.get("xml:lang", "")
@@ -243,7 +232,7 @@ class Flow:
             quote = attribute[2][0] if attribute[2][0] in "\"'" else ""
             start, end = start + len(quote), end - len(quote)
             value = attribute.string[start:end]
-            if name in texts and not _NOT_PLAIN.search(value):
+            if name in texts and not NOT_PLAIN.search(value):
                 unit = Unit([unescape(value)], [raw[start:end]], partial(_attribute, quote))
             elif name in ("lang", "xml:lang") and self.language and value:
                 self.declarations.append(unit := declaration(raw[start:end]))

@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
 
@@ -27,6 +28,11 @@ _QUOTING_APOSTROPHE = re.compile(r"'(?=[{}#])")
 def read(source: Source) -> Document:
     file = Text(source)
     _check(file)
+    return read_text(file, [range(len(file.text))])
+
+
+def read_text(file: Text, wanted: list[range]) -> Document:
+    """Only the strings that start in one of the `wanted` ranges, which are in order, are units."""
     parts: list[Part] = []
     locales, language, position = [], "", 0
     for token, note in _values(file):
@@ -34,7 +40,7 @@ def read(source: Source) -> Document:
         if note == "@@locale":
             start, end, language = start + 1, end - 1, text
             locales.append(unit := declaration(file.text[start:end]))
-        elif not note and has_letters(text):
+        elif not note and has_letters(text) and _is_in(start, wanted):
             unit = message_unit(text, token[0], partial(_quote, text), placeholders)
         else:
             continue
@@ -48,6 +54,11 @@ def read(source: Source) -> Document:
         return file.encode(render(parts))
 
     return Document(units, write, [Languages(language)])
+
+
+def _is_in(offset: int, ranges: list[range]) -> bool:
+    after = bisect_right(ranges, offset, key=lambda x: x.start)
+    return after > 0 and offset in ranges[after - 1]
 
 
 def _check(file: Text) -> None:

@@ -50,7 +50,8 @@ def read(source: Source) -> Document:
     declared = Languages(
         header_field(fields, "X-Source-Language"), header_field(fields, "Language")
     )
-    return Document([unit for _, units in empty for unit in units], write, [declared])
+    holds_work = any(any(entry.translations) for entry in found if entry is not header)
+    return Document([unit for _, units in empty for unit in units], write, [declared], holds_work)
 
 
 def _is_untranslated(entry: Entry) -> bool:
@@ -85,6 +86,10 @@ def _fill(
         texts = {f"msgstr[{n}]": render([units[n != singular]]) for n in range(forms.number)}
     statements = (statement(keyword, text, line_end, wrap) for keyword, text in texts.items())
     yield Edit(entry.msgstr_start, entry.end, line_end.join(statements))
+    yield from mark_fuzzy(entry, line_end)
+
+
+def mark_fuzzy(entry: Entry, line_end: str) -> Iterator[Edit]:
     if not entry.flags:
         yield Edit(entry.start, entry.start, f"#, fuzzy{line_end}")
     elif "fuzzy" not in entry.all_flags:

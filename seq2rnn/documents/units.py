@@ -65,6 +65,10 @@ class Document(NamedTuple):
     """Gives the file with its units' translations, and with these languages declared."""
     declared: Sequence[Languages] = ()
     """What the file says that it is to be translated from and into."""
+    holds_work: bool = False
+    """Whether it has translations already, which stay."""
+    name: str = ""
+    """What messages call the file."""
 
 
 def render(parts: Iterable[Part]) -> str:

@@ -71,7 +71,15 @@ def read(source: Source) -> Document:
         return file.encode(edited(file.text, edits))
 
     declared = [Languages(*(x.attributes.get(y, "") for y in version.languages)) for x in scopes]
-    return Document([job.unit for own in jobs.values() for job in own], write, declared)
+    units = [job.unit for found in jobs.values() for job in found]
+    return Document(units, write, declared, has_translation(root))
+
+
+def has_translation(element: Element) -> bool:
+    """Whether a segment in this element has a target that stays."""
+    if source := element.find("seg-source") or element.find("source"):
+        return not _is_untranslated(element, source)
+    return any(map(has_translation, element.elements(*_STRUCTURE)))
 
 
 def _jobs(

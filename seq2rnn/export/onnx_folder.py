@@ -1,5 +1,6 @@
 """Writes a model folder to hand on, with its graphs also as files that any ONNX Runtime opens."""
 
+import zlib
 from pathlib import Path
 
 import onnx
@@ -7,28 +8,32 @@ from onnx import helper
 
 from seq2rnn.backends.onnx.network import Member
 from seq2rnn.errors import UserError
+from seq2rnn.export.replacing import check_replaceable
 from seq2rnn.io.atomic import replacing
-from seq2rnn.storage.arrays import Arrays
-from seq2rnn.storage.graphs import GRAPHS, write_graphs
-from seq2rnn.storage.model_folder import METADATA, TOKENIZERS, WEIGHTS, write_model
+from seq2rnn.storage.arrays import Arrays, read_arrays
+from seq2rnn.storage.graphs import write_graphs
+from seq2rnn.storage.model_files import CARD, ENCODE, MODEL_FILES, STEP
+from seq2rnn.storage.model_folder import WEIGHTS, write_model
 from seq2rnn.storage.quantisation import SCALE, quantise
 
-CARD, ENCODE, STEP = "README.md", "encode.onnx", "step.onnx"
 
-
-def check_replaceable(folder: Path) -> None:
-    """Only an empty folder, or one that holds an export of ours and nothing else, is replaced."""
-    ours = {CARD, ENCODE, STEP, GRAPHS, METADATA, WEIGHTS, *TOKENIZERS}
-    names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-    if folder.is_file() or (names and names != ours):
-        raise UserError(f"{folder} exists and is not just an earlier export. Give a new folder.")
+def check_onnx_folder(folder: Path) -> None:
+    """Refuses a folder whose replacement would lose someone's files, or their words in the card."""
+    check_replaceable(folder, ENCODE, MODEL_FILES)
+    if (folder / CARD).is_file() and (folder / WEIGHTS).is_file():
+        checksum = zlib.crc32((folder / CARD).read_bytes())
+        if read_arrays(folder / WEIGHTS)[0].get("card", checksum) != checksum:
+            raise UserError(
+                f"{folder / CARD} has been edited, and a new export would replace it. Give a new "
+                "folder."
+            )
 
 
 def write_onnx_folder(folder: Path, member: Member, int8: bool, card: str) -> None:
     spec, weights, graphs = member
     stored, graphs = (quantise(weights), graphs.in_int8()) if int8 else (weights, graphs)
     with replacing(folder) as draft:
-        write_model(draft, spec, stored, {})
+        write_model(draft, spec, stored, {"card": zlib.crc32(card.encode())})
         write_graphs(draft, graphs, spec, weights)
         content = (draft / WEIGHTS).read_bytes()
         for name, graph in ((ENCODE, graphs.encode), (STEP, graphs.step)):

@@ -11,17 +11,29 @@ import tensorflow as tf
 
 from seq2rnn.errors import UserError
 from seq2rnn.export.modules import ExportModule
+from seq2rnn.export.replacing import check_replaceable
 from seq2rnn.hardware.process import quietly
 from seq2rnn.io.atomic import replacing, write_text
 from seq2rnn.messages import log
 from seq2rnn.storage.model_folder import TOKENIZERS, as_json, write_tokenizers
 
 MARK = Path("assets.extra/seq2rnn.json")
+_FILES = (
+    "saved_model.pb",
+    "fingerprint.pb",
+    "variables",
+    "variables/variables.index",
+    "variables/variables.data-?????-of-?????",
+    "assets",
+    MARK.parent.name,
+    MARK.as_posix(),
+    *TOKENIZERS,
+)
 
 
 def write_saved_model(module: ExportModule, folder: str | Path, *, ids: bool) -> None:
     folder = Path(folder).expanduser()
-    _check_replaceable(folder)
+    check_replaceable(folder, MARK, _FILES)
     _check_path(str(folder.resolve()))
     root = tf.Module()
     root.weights = module.variables()  # Serving restores only what the saved object leads to.
@@ -80,18 +92,3 @@ def _check_path(path: str) -> None:
         raise UserError(f"TensorFlow cannot write to {path!a}. Give a path of ASCII characters.")
     if re.search(r"[*?[]", path):
         log.warn(f"TensorFlow takes {path} for a pattern. Move the export elsewhere to load it.")
-
-
-def _check_replaceable(folder: Path) -> None:
-    """Only an empty folder, or one that holds an export of ours and nothing else, is replaced."""
-    ours = {
-        "saved_model.pb",
-        "fingerprint.pb",
-        "variables",
-        "assets",
-        MARK.parent.name,
-        *TOKENIZERS,
-    }
-    names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-    if folder.is_file() or (names and not ((folder / MARK).is_file() and names <= ours)):
-        raise UserError(f"{folder} exists and is not just an earlier export. Give a new folder.")

@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import regex
 
+from seq2rnn.documents.choosing import check_destination_ending, choose_format
 from seq2rnn.documents.inline import without_codes
 from seq2rnn.documents.languages import language_tag, narrow
-from seq2rnn.documents.registry import check_ending, find_format
 from seq2rnn.documents.translating import Line, translate_units
 from seq2rnn.documents.units import Document, Languages, Unit, render, units_in
+from seq2rnn.documents.updating import check_destination, read_for, record_as_draft
 from seq2rnn.errors import UserError
 from seq2rnn.inference.predictor import as_strings
 from seq2rnn.inference.resources import read_resources
 from seq2rnn.io.atomic import replacing
 from seq2rnn.messages import progress
+from seq2rnn.storage.model_files import model_inputs
 from seq2rnn.text.languages import find_language
 
 if TYPE_CHECKING:
@@ -50,17 +52,32 @@ def translate_file(
     """Writes the translation whole or not at all.
 
     Args:
-        format: by default that of the source's ending, or else `text`.
+        format: by default the one that the source's ending or its start shows, or else `text`.
         options: those of `Translator.search`.
     """
-    format_, destination = find_format(source, format), Path(destination)
+    destination = Path(destination)
     if destination.exists() and not destination.is_file():
         raise UserError(f"The output {destination} is a folder or a device. Give a file.")
-    if destination.exists() and Path(source).exists() and destination.samefile(source):
-        raise UserError(f"The output {destination} is also the input. Give another name.")
-    check_ending(destination, format_, source)
-    document = format_.read(source, encoding)
-    translator = direction_for(translator, document, str(source), source_language, target_language)
+    inputs = {
+        "an input": [str(source)],
+        "the glossary": [options.get("glossary")],
+        "the memory": [options.get("memory")],
+        **model_inputs(translator.folders),
+    }
+    check_destination(destination, [str(source)], format, inputs)
+    file, format_ = choose_format(source, format, destination)
+    check_destination_ending(destination, format_, file)
+    document = read_for(destination, file, format_, encoding)
+    translator = direction_for(translator, document, source_language, target_language)
+    summary = write_translation(translator, document, destination, **options)
+    if format_.is_catalogue and not document.holds_work:
+        record_as_draft(destination)
+    return summary
+
+
+def write_translation(
+    translator: "Translator", document: Document, destination: Path, **options: Any
+) -> Summary:
     with replacing(destination) as draft:
         draft.touch()  # A folder that cannot be written to shows before the work is done.
         data, lines = translate_document(translator, document, **options)
@@ -87,7 +104,7 @@ def translate_document(
 
 
 def direction_for(
-    translator: "Translator", document: Document, name: str, source: str | None, target: str | None
+    translator: "Translator", document: Document, source: str | None, target: str | None
 ) -> "Translator":
     """The one direction that fits both the user's languages and the document's own."""
     directions = translator.directions
@@ -95,7 +112,7 @@ def direction_for(
         if language is not None:
             label = find_language(str(language), [x[side] for x in directions])
             directions = [x for x in directions if x[side] == label]
-    if directions and len(fitting := narrow(directions, document.declared, name)) == 1:
+    if directions and len(fitting := narrow(directions, document.declared, document.name)) == 1:
         return translator.direction(*fitting[0])
     return translator.direction(source, target)  # This explains what there is to choose from.
 

@@ -6,7 +6,9 @@ from typing import Any, Generic, TypeVar
 
 from seq2rnn.backends.base import Backend
 from seq2rnn.errors import UserError
+from seq2rnn.io.outputs import check_output_folder
 from seq2rnn.metrics.stored import Scores
+from seq2rnn.storage.model_files import model_inputs
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.segment import Pair
 
@@ -24,6 +26,8 @@ class Predictor(Generic[B]):
         self, spec: ModelSpec, backend: B, exporter: Callable[..., None] | None = None
     ) -> None:
         self.spec, self.backend, self._exporter = spec, backend, exporter
+        self.folders: Sequence[Path] = ()
+        """The model folders that it was loaded from, which nothing that it writes may replace."""
 
     @property
     def model(self) -> Any:
@@ -38,6 +42,7 @@ class Predictor(Generic[B]):
         With `onnx=True`, a translator writes a folder for ONNX Runtime instead.
         """
         assert self._exporter, "only a predictor that `load` made can be exported"
+        check_output_folder(Path(folder).expanduser(), model_inputs(self.folders))
         self._exporter(self.spec, self.backend.model, folder, ids=ids, **options)
 
     def evaluate_split(self, pairs: Sequence[Pair]) -> tuple[list[str], Scores]:

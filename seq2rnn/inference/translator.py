@@ -53,7 +53,10 @@ class Translator(Predictor[TranslationBackend]):
         specs = (
             self.spec._replace(metadata=self.spec.metadata.choose(*x)) for x in self.directions
         )
-        return {x.metadata.direction: Translator(x, self.backend, self._exporter) for x in specs}
+        found = {x.metadata.direction: Translator(x, self.backend, self._exporter) for x in specs}
+        for translator in found.values():
+            translator.folders = self.folders
+        return found
 
     @cached_property
     def _directed_backend(self) -> TranslationBackend:

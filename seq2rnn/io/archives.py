@@ -21,16 +21,18 @@ NOT_CORPUS = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_DOCUMENT_MEMBERS = frozenset(["[Content_Types].xml", "mimetype"])
+"""Microsoft Office's files have the first, and OpenDocument's and EPUB's the second."""
 
 
 def is_archive(path: Path) -> bool:
-    """Whether this is a zip of files. A workbook is a zip too, but counts as one file."""
+    """Whether this is a zip of files. A workbook or an e-book is a zip too, but is one file."""
     if not path.is_file():  # Bytes that are read from a pipe cannot be read again.
         return False
     with path.open("rb") as stream:
         is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
         stream.seek(0)
-    return is_zip and "[Content_Types].xml" not in _members(path)
+    return is_zip and _DOCUMENT_MEMBERS.isdisjoint(_members(path))
 
 
 def find_members(name: str, path: Path, wanted: str | None) -> list[str]:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from seq2rnn.errors import UserError
+from seq2rnn.io.containers import container_kind
 from seq2rnn.io.files import File
 from seq2rnn.messages import log
 
@@ -43,6 +44,11 @@ def decode(file: File, encoding: str | None, declaration: bytes | None = None) -
         if not (more := next(chunks, b"")):  # A pipe may deliver a mark in pieces.
             break
         head += more
+    if kind := container_kind(file.suffix, head):
+        raise UserError(
+            f"{file.name} is in the format {kind}, which cannot be read as text. If it is an "
+            "archive, unpack it. Otherwise save it as plain text, or export XLIFF."
+        )
     mark = next(filter(head.startswith, _BYTE_ORDER_MARKS), b"")
     encoding = _BYTE_ORDER_MARKS.get(mark) or encoding or _declared(head, declaration) or "utf-8"
     return _decode(file.name, chain([head.removeprefix(mark)], chunks), encoding)

@@ -12,6 +12,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import cast
 
@@ -19,7 +20,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.io import archives
 from seq2rnn.io.compression import CHUNK_BYTES, read_chunks
 from seq2rnn.io.downloads import fetch, forget
-from seq2rnn.io.locations import is_url
+from seq2rnn.io.locations import is_stream, is_url
 from seq2rnn.messages.quoting import listing
 
 # The standard library's decompressors raise these on bad bytes, or an OSError with no `errno`.
@@ -39,6 +40,8 @@ class File:
 
     name: str
     open: Callable[[], AbstractContextManager[io.BufferedReader]]
+    is_stream: bool = False
+    """Whether it can be read only once."""
 
     @property
     def suffix(self) -> str:
@@ -51,8 +54,26 @@ class File:
         with _explaining_errors(self.name), self.open() as stream:
             yield from read_chunks(self.name, stream)
 
+    def peek(self) -> tuple[bytes, "File"]:
+        """The first chunk, and a file that still starts with it, even if this one is a pipe."""
+        chunks = self.chunks()
+        head = next(chunks, b"")
+        if not self.is_stream:
+            return head, self
+        return head, _BegunStream(self.name, self.open, True, chain([head], chunks))
+
+
+@dataclass(frozen=True)
+class _BegunStream(File):
+    rest: Iterable[bytes] = ()
+
+    def chunks(self) -> Iterator[bytes]:
+        return iter(self.rest)
+
 
 STANDARD_INPUT = "-"
+STANDARD_INPUT_NAME = "standard input"
+PACKINGS = (".gz", ".bz2", ".xz", ".zip")
 
 _recorded: ContextVar[dict[str, str]] = ContextVar("recorded")
 
@@ -80,7 +101,7 @@ def find_files(location: str | Path) -> list[File]:
     """The file at a location or, if that is a zip, each member that could hold the text."""
     if location == STANDARD_INPUT:
         stream = cast(io.BufferedReader, sys.stdin.buffer)
-        return [File("standard input", lambda: nullcontext(stream))]
+        return [File(STANDARD_INPUT_NAME, lambda: nullcontext(stream), is_stream=True)]
     with _explaining_errors(str(location)):
         name, wanted = split_member(str(location))
         path = fetch(name) if is_url(name) else Path(name)
@@ -90,7 +111,7 @@ def find_files(location: str | Path) -> list[File]:
         if (recorded := _recorded.get(None)) is not None:
             recorded |= digest_files([path])
         if wanted is None and not archives.is_archive(path):
-            return [File(name, lambda: io.BufferedReader(io.FileIO(path), CHUNK_BYTES))]
+            return [File(name, partial(_open, path), is_stream(path))]
         members = {
             f"{name}/{member}": member for member in archives.find_members(name, path, wanted)
         }
@@ -98,6 +119,10 @@ def find_files(location: str | Path) -> list[File]:
         File(full_name, partial(archives.open_member, full_name, path, member))
         for full_name, member in members.items()
     ]
+
+
+def _open(path: Path) -> io.BufferedReader:
+    return io.BufferedReader(io.FileIO(path), CHUNK_BYTES)
 
 
 def only_file(files: list[File]) -> File:

@@ -17,12 +17,11 @@ T = TypeVar("T")
 
 def read_lines(location: str | Path, encoding: str | None = None) -> Iterator[str]:
     """Streams the lines as they are written, without their line ends."""
-    return chain.from_iterable(read_bursts(location, encoding))
+    yield from lines_of(only_file(find_files(location)), encoding)
 
 
-def read_bursts(location: str | Path, encoding: str | None = None) -> Iterator[list[str]]:
-    """Streams the lines in bursts: lists of those that have arrived. `-` is standard input."""
-    file = only_file(find_files(location))
+def read_bursts(file: File, encoding: str | None = None) -> Iterator[list[str]]:
+    """Streams the lines in bursts: lists of those that have arrived."""
     for lines in _split(file.name, decode(file, encoding)):
         yield from in_bursts(lines)
 

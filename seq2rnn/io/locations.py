@@ -19,6 +19,12 @@ def is_corpus_name(location: str) -> bool:
     return bool(_CORPUS_NAME.fullmatch(location))
 
 
+def is_stream(path: Path) -> bool:
+    """A pipe or a device can be read only once, and is written to but never replaced."""
+    inherited = re.match(r"/dev/(fd/|std)|/proc/self/fd/", path.as_posix()) is not None
+    return inherited or path.is_fifo() or path.is_char_device() or path.is_socket()
+
+
 # These use os.path because pathlib would follow links, which can change a file's suffix, and
 # would raise on an unknown `~name` or a name that is too long.
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,10 @@ def test_translate_gives_json_and_n_best_lists(command, model):
         ("in.en -o in.en", "also an input"),
         ("in.en -o link.en", "also an input"),
         ("in.en --output-dir .", "also an input"),
+        ("in.en -o ref.de --glossary ref.de", "also the glossary"),
+        ("ref.de -o link.en --memory in.en", "also the memory"),
+        ("in.en -o ref.de --cells ref.de", "also a file of cells"),
+        ("in.en -o latin.en", "write-protected"),
         ("in.en in.en --output-dir out", "Two inputs"),
         ("in.en -o .", "is a folder"),
         ("in.en absent.en -o out.de", "absent.en"),
@@ -80,9 +85,37 @@ def test_translate_gives_json_and_n_best_lists(command, model):
 def test_translate_refuses_and_leaves_files_as_they_were(command, model, arguments, message):
     Path("link.en").symlink_to("in.en")
     Path("latin.en").write_bytes(b"caf\xe9\n")
+    Path("latin.en").chmod(0o444)
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert message in command("translate", model, *arguments.split(), fails=True)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "translate run in.en -o run/model/weights.npz",
+        "translate run/model in.en -o run/config.yaml",
+        "translate run in.en -o run/test/reference.txt",
+        "translate run in.en --output-dir run/checkpoints",
+        "translate run in.en --attention run/report.html",
+        "translate run in.en -o hard-link",
+        "translate run in.en --with copy -o copy/model.json",
+        "export run run --onnx",
+        "export run run/model/new",
+        "export run .",
+        "export copy copy --onnx --int8",
+        "report run",
+    ],
+)
+def test_no_output_replaces_a_file_of_the_model(command, model, monkeypatch, arguments):
+    shutil.copytree(model, "run")
+    shutil.copytree(model / "model", "copy")
+    Path("hard-link").hardlink_to("run/model/model.json")
+    Path("run/report.html").unlink(missing_ok=True)
+    Path("run/report.html").symlink_to("metrics.jsonl")
+    monkeypatch.setattr(options.Runtime, "load", None)
+    assert " a part of the " in command(*arguments.split(), fails=True)
 
 
 def test_translate_and_evaluate_take_a_glossary_a_memory_and_patterns(command, model):

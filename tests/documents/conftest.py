@@ -67,6 +67,11 @@ class Backend:
         return [0.0] * len(targets)
 
 
+@pytest.fixture(autouse=True)
+def _empty_cache(cache):
+    """No test knows the drafts that another has written."""
+
+
 @pytest.fixture(scope="session")
 def model():
     """Makes a translator, by default into Spanish. With `str`, its backend returns its input."""

@@ -1,8 +1,13 @@
 """`seq2rnn translate` on documents, with the stand-in in place of a stored model."""
 
+import gzip
+import io
 import json
+import os
 from pathlib import Path
 
+import docx
+import polib
 import pytest
 
 from seq2rnn import cli
@@ -20,6 +25,7 @@ def command(model, monkeypatch, tmp_path, capsys):
         translator = translator or model()
         monkeypatch.setattr("seq2rnn.cli.options.metadata_of", lambda _: translator.spec.metadata)
         monkeypatch.setattr("seq2rnn.cli.options.Runtime.load", lambda *_: translator)
+        monkeypatch.setattr("seq2rnn.cli.options.inputs_of", lambda *_: {})
         return cli.run(["translate", "model", *arguments.split()]), *capsys.readouterr()
 
     return run
@@ -39,21 +45,97 @@ def test_each_file_for_a_folder_has_its_own_format(command):
     assert results == {"a.json": DOCUMENT, "a.en": LINES, "a.md": "`A dog` anda"}
 
 
-def test_standard_output_gets_lines_unless_a_format_is_named(command):
-    status, output, messages = command("a.json")
-    assert (status, output) == (0, LINES)
-    assert "a.json is read as lines of text" in messages
-    assert "--format json" in messages
-    assert command("a.json --format json")[:2] == (0, DOCUMENT)
+@pytest.fixture
+def pipe(monkeypatch):
+    """Puts bytes into a pipe, which becomes standard input."""
+    reading, writing = os.pipe()
+
+    def fill(content):
+        with open(writing, "wb") as file:  # noqa: PTH123
+            file.write(content.encode() if isinstance(content, str) else content)
+
+    with open(reading) as file:  # noqa: PTH123
+        monkeypatch.setattr("sys.stdin", file)
+        yield fill
+
+
+def test_standard_output_gets_a_document_unless_lines_are_asked_for(command):
+    assert command("a.json")[:2] == (0, DOCUMENT)
     assert command("a.json --format text") == (0, LINES, "")
 
 
-def test_what_only_lines_can_have_still_gives_lines(command):
-    assert "leave out --json" in command("a.json --json -o b.json")[2]
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", JSON),
+        ("a.json", '[{"the dog": "A cat"}]'.encode("utf-16")),
+        ("a.json.gz", gzip.compress(JSON.encode())),
+        ("a.po", '# The dog\n#, c-format\nmsgid "A cat"\nmsgstr ""\n'),
+        ("a.xlf", '<?xml version="1.0"?>\n<xliff version="2.0"><file><unit id="a"><segment>'
+         "<source>A cat</source></segment></unit></file></xliff>"),
+        ("a.html", "<!DOCTYPE html>\n<script>\nthe dog\n</script>A cat"),
+        ("a.srt", "1\r\n00:00:01,000 --> 00:00:02,000\r\nA cat\r\n"),
+        ("a.vtt", "WEBVTT\n\nNOTE the dog\n\n00:01.000 --> 00:02.000\nA cat\n"),
+    ],
+    ids=range(8),
+)  # fmt: skip
+def test_a_document_from_a_pipe_gives_what_its_file_gives(command, pipe, name, content):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    pipe(content)
+    _, expected, _ = command(name)
+    assert "Un gato" in expected and "perro" not in expected
+    assert command("")[:2] == (0, expected)
+
+
+def test_a_word_document_goes_from_a_pipe_to_a_pipe(command, pipe):
+    document, data = docx.Document(), io.BytesIO()
+    document.add_paragraph("A cat")
+    document.save(data)
+    pipe(data.getvalue())
+    with Path("out").open("wb") as file:
+        assert command(f"-o /dev/fd/{file.fileno()}")[0] == 0
+    assert docx.Document("out").paragraphs[0].text == "Un gato"
+
+
+def test_a_pipe_has_the_format_of_its_output(command, pipe):
+    pipe("```\nthe dog\n```\nA cat\n")
+    assert command("-o b.md")[0] == 0
+    assert Path("b.md").read_text() == "```\nthe dog\n```\nUn gato\n"
+
+
+@pytest.mark.parametrize("start", ["{name}", "[1]", "1\n", "#", "<b>1</b>", '["1" 2]'])
+def test_plain_text_from_a_pipe_stays_lines(command, pipe, start):
+    pipe(f"{start} A cat")
+    assert command("") == (0, f"{start} Un gato\n", "")
+
+
+def test_json_describes_the_lines_of_any_input_again_and_again(command, pipe):
+    pipe("A cat\n")
+    assert command("--json -o b.json")[0] == 0
+    assert json.loads(Path("b.json").read_text())["translation"] == "Un gato"
+    assert command("a.json --json -o b.json")[0] == 0
     records = map(json.loads, Path("b.json").read_text().splitlines())
     assert [record["translation"] for record in records] == LINES.splitlines()
-    assert "--output-dir" in command("a.json a.json -o b.json")[2]
-    assert Path("b.json").read_text() == LINES * 2
+
+
+def test_catalogues_are_filled_in_place_and_in_a_folder(command):
+    approved = 'msgid "A dog"\nmsgstr "Un can"\n'
+    Path("out").mkdir()
+    Path("out/a.po").write_text(approved)
+    Path("a.po").write_text('msgid "A dog"\nmsgstr ""\n\nmsgid "A cat"\nmsgstr ""\n')
+    assert command("a.po --output-dir out")[0] == command("a.po -o a.po")[0] == 0
+    for name, dog in (("out/a.po", "Un can"), ("a.po", "Un perro")):
+        assert [entry.msgstr for entry in polib.pofile(name)] == [dog, "Un gato"]
+
+
+@pytest.mark.parametrize(
+    "arguments", ["a.txt", "a.json", "a.json --json", "b.po --format text", "b.po --json"]
+)
+def test_another_kind_of_output_never_replaces_a_catalogue(command, arguments):
+    Path("a.txt").write_text("A cat")
+    Path("b.po").write_text(approved := 'msgid "A dog"\nmsgstr "Un can"\n')
+    assert command(f"{arguments} -o b.po")[0] == 2
+    assert Path("b.po").read_text() == approved
 
 
 def test_the_closing_count_shows_what_to_check(command, model):
@@ -75,9 +157,11 @@ def test_each_document_goes_in_its_own_direction(command, two_directions):
     ("arguments", "message"),
     [
         ("a.json --format po -o b.po", "a.json, line 1: '{' is not gettext PO"),
-        ("a.json --format json --n-best 2 -o b.json", "leave out --n-best"),
-        ("a.json a.json --format json -o b.json", "give one file, or use --output-dir"),
+        ("a.json --n-best 2 -o b.json", "leave out --n-best"),
+        ("a.json a.json -o b.json", "give one file, or use --output-dir"),
         ("a.json -o b.srt", "Give a name that ends in .json"),
+        ("a.json -o b.pdf", "Give a name that ends in .json"),
+        ("a.json --attention b.html", "leave out --attention"),
         ("a.json -o a.json", "also an input"),
         ("b.json -o c.json", "b.json does not exist"),
     ],

@@ -62,6 +62,51 @@ def test_a_page_declares_its_new_language_and_encoding(translated):
     assert result == page.format("es", "UTF-8", "Un perro")
 
 
+META = '<meta charset="UTF-8"/>'
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("<html><head><title>{}</title>", f"<html><head>{META}<title>niño</title>"),
+        ("<!doctype html><p>{}", f"<!doctype html>{META}<p>niño"),
+        ("<!-- <meta charset=koi8-r> --><body>{}é",
+         f"<!-- <meta charset=koi8-r> -->{META}<body>niñoé"),
+        ("<?xml version='1.0' encoding='latin-1'?><html><meta charset='latin-1'/>{}",
+         "<?xml version='1.0' encoding='UTF-8'?><html><meta charset='UTF-8'/>niño"),
+        ("<meta http-equiv=Content-Type content='text/html; charset=ascii'>{}",
+         "<meta http-equiv=Content-Type content='text/html; charset=UTF-8'>niño"),
+        ("<p title={0}>{0}<pre>é</pre><script>é</script>",
+         '<p title="ni&#241;o">ni&#241;o<pre>&#233;</pre><script>é</script>'),
+        ("{{% block a %}}{}", "{% block a %}niño"),
+    ],
+)  # fmt: skip
+def test_a_browser_is_told_how_to_read_the_letters(translated, source, expected):
+    memory = {"child": "niño", "childé": "niñoé"}
+    assert translated("a.html", source.format("child"), memory=memory) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "expected"),
+    [
+        ("ar", "<html><body dir=ltr>", '<html dir="rtl"><body dir="rtl">'),
+        ("he", "<html dir='auto'>", "<html dir='auto'>"),
+        ("fa", "<!doctype html>", '<!doctype html><html dir="rtl">'),
+        ("ur", "<ul><li>1</ul><p>", '<ul dir="rtl"><li>1</ul><p dir="rtl">'),
+        ("es", '<html dir="RTL" id=a><body dir=rtl><p dir=rtl>', "<html id=a><body><p dir=rtl>"),
+        ("az-Latn", "<div dir=rtl>", "<div>"),
+    ],
+)
+def test_the_direction_is_that_of_the_target(translated, model, language, source, expected):
+    result = translated("a.html", f"{source}dog", model(target_language=language))
+    assert result == f"{expected}perro"
+
+
+def test_text_outside_blocks_gets_a_block_for_its_direction(translated, model):
+    result = translated("a.html", "A <b>dog</b>\n", model(target_language="ar"))
+    assert result == '<div dir="rtl">Un <b>perro</b></div>\n'
+
+
 def test_a_page_in_another_language_is_refused(translate):
     with pytest.raises(UserError, match="from 'fr', but the model translates en to es"):
         translate("a.html", "<html lang=fr>Le chien")

@@ -68,7 +68,7 @@ def test_a_compressed_document_is_read(model, tmp_path):
     [
         (b"[", "old.json", {}, "not JSON"),
         (b'["\xe9"]', "old.json", {}, "--encoding"),
-        (b'["a"]', "a.json", {}, "also the input"),
+        (b'["a"]', "a.json", {}, "also an input"),
         (b'["a"]', ".", {}, "is a folder"),
         (b'["a"]', "b.po", {}, "another format's ending"),
         (b'["a"]', "b.json", {"format": "pdf"}, "Unknown format 'pdf'. Choose one of text, po"),
@@ -82,7 +82,7 @@ def test_a_compressed_document_is_read(model, tmp_path):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_mistake_leaves_no_file(model, tmp_path, content, destination, options, message):
-    files = {"a.json": content, "old.json": b"old"}
+    files = {"a.json": content, "old.json": b""}
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     with pytest.raises(UserError, match=message):

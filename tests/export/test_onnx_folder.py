@@ -60,6 +60,19 @@ def test_only_an_earlier_export_is_replaced(exported, toy_run, translator, tmp_p
         assert "exported without its run" in (tmp_path / "copy/README.md").read_text()
 
 
+def test_an_export_replaces_neither_its_source_nor_an_edited_card(exported, translator, tmp_path):
+    copy = shutil.copytree(exported[0], tmp_path / "copy")
+    loaded = seq2rnn.load(copy)
+    with pytest.raises(UserError, match="a part of the model"):
+        loaded.export(copy, onnx=True, int8=True)
+    with pytest.raises(UserError, match="a part of the model"):
+        loaded.translate_file(copy / "README.md", copy / "model.json", "text")
+    with (copy / "README.md").open("a") as card:
+        card.write("Licence: CC BY 4.0\n")
+    with pytest.raises(UserError, match="has been edited"):
+        translator.export(copy, onnx=True)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -76,11 +76,13 @@ def test_a_folder_with_other_files_is_not_replaced(translator, tmp_path, names):
     assert sorted(path.name for path in tmp_path.iterdir()) == names
 
 
-def test_a_file_that_was_put_into_an_earlier_export_is_not_lost(translator, tmp_path):
+@pytest.mark.parametrize("name", ["notes.txt", "assets.extra/warmup", "variables/old.index"])
+def test_a_file_that_was_put_into_an_earlier_export_is_not_lost(translator, tmp_path, name):
+    (tmp_path / "variables").mkdir()
     (tmp_path / "assets.extra").mkdir()
     (tmp_path / "assets.extra/seq2rnn.json").touch()
-    (tmp_path / "notes.txt").touch()
-    with pytest.raises(UserError, match="not just an earlier export"):
+    (tmp_path / name).touch()
+    with pytest.raises(UserError, match=f"would delete '{name}'"):
         translator.export(tmp_path)
 
 

@@ -82,7 +82,7 @@ def test_other_archives_must_be_unpacked(tmp_path):
         list(read_lines(path))
     with tarfile.open(tmp_path / "corpus.tgz", "w:gz") as archive:
         archive.add(path)
-    with pytest.raises(UserError, match="If it is an archive or a document, unpack it"):
+    with pytest.raises(UserError, match=r"format TAR.* unpack it"):
         list(read_lines(tmp_path / "corpus.tgz"))
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from seq2rnn.errors import UserError
 from seq2rnn.io.compression import CHUNK_BYTES
-from seq2rnn.io.files import File
+from seq2rnn.io.files import File, find_files
 from seq2rnn.io.lines import (
     MAX_BURST_LINES,
     MAX_LINE_BYTES,
@@ -163,14 +163,18 @@ def test_an_endless_line_is_refused():
 
 def test_a_file_comes_in_big_bursts(tmp_path):
     (tmp_path / "many").write_text("line\n" * (MAX_BURST_LINES + 7))
-    assert [len(burst) for burst in read_bursts(tmp_path / "many")] == [MAX_BURST_LINES, 7]
+    bursts = read_bursts(*find_files(tmp_path / "many"))
+    assert [len(burst) for burst in bursts] == [
+        MAX_BURST_LINES,
+        7,
+    ]
 
 
 def test_standard_input_gives_each_line_as_it_comes(monkeypatch):
     reading, writing = os.pipe()
     with os.fdopen(reading) as stdin:
         monkeypatch.setattr(sys, "stdin", stdin)
-        bursts = read_bursts("-")
+        bursts = read_bursts(*find_files("-"))
         for typed, expected in [(b"a\n", ["a"]), (b"\nb\r\nc", ["", "b"]), (b"d\n", ["cd"])]:
             os.write(writing, typed)
             assert next(bursts) == expected
