@@ -10,9 +10,11 @@ from urllib.parse import quote
 from fastapi import Request
 from starlette.concurrency import run_in_threadpool
 
+from seq2rnn.documents.choosing import check_ending, choose_format
 from seq2rnn.documents.registry import FORMATS
+from seq2rnn.documents.updating import read_for
 from seq2rnn.errors import UserError
-from seq2rnn.inference.files import Summary, translate_file
+from seq2rnn.inference.files import Summary, direction_for, write_translation
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.server.fields import FileFields
 from seq2rnn.server.guard import too_large
@@ -39,6 +41,7 @@ async def translate_upload(request: Request) -> TranslatedFile:
         given = PureWindowsPath(fields.file.filename or "")  # This knows both kinds of slash.
         name = PureWindowsPath(_NOT_IN_A_NAME.sub("_", given.name))
         if (ending := name.suffix.lower()) not in ENDINGS:
+            check_ending(excerpt(name.name), ending, has_lines=False)
             raise UserError(
                 f"{excerpt(name.name)} is of a kind that this server cannot translate. It takes "
                 f"{', '.join(ENDINGS)}."
@@ -54,7 +57,10 @@ async def translate_upload(request: Request) -> TranslatedFile:
             def work() -> Summary:
                 with source.open("wb") as copy:
                     shutil.copyfileobj(fields.file.file, copy)
-                return translate_file(translator, source, result, **direction.resources._asdict())
+                document = read_for(None, *choose_format(source, None, None), encoding=None)
+                directed = direction_for(translator, document, None, None)
+                options = direction.resources._asdict()
+                return write_translation(directed, document, result, **options)
 
             try:
                 summary = await run_in_threadpool(work)

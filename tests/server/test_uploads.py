@@ -44,7 +44,9 @@ def test_a_page_is_saved_and_never_shown_whatever_its_name(site):
 @pytest.mark.parametrize(
     ("name", "content", "fields", "message"),
     [
-        ("scan.pdf", "%PDF", {}, "'scan.pdf' is of a kind"),
+        ("scan.pdf", "%PDF", {}, "'scan.pdf' is in the format PDF"),
+        ("scan.txt", "%PDF-1.7", {}, "scan.txt is in the format PDF"),
+        ("notes.abc", DOG, {}, "'notes.abc' is of a kind"),
         ("letter.docx", "not a zip", {}, "letter.docx"),
         ("notes.txt", b"K\xf6ter", {}, "notes.txt"),
         ("notes.txt", "a" * 100_001, {}, "limit"),
@@ -52,7 +54,7 @@ def test_a_page_is_saved_and_never_shown_whatever_its_name(site):
         ("notes.txt", DOG, {"source": "auto", "target": "fr"}, "does not translate"),
         (None, DOG, {}, "`file` is not valid"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_file_gets_a_clear_error_and_leaves_nothing(site, name, content, fields, message):
     before = set(site.service.folder.iterdir())
