@@ -90,7 +90,7 @@ def translate(
     locations = files or [STANDARD_INPUT]
     plan = plan_outputs(locations, output, output_dir)
     options.require_command(model, "translate")
-    inputs = {
+    inputs: Inputs = {
         "an input": locations,
         "the glossary": [glossary],
         "the memory": [memory],

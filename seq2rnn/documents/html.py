@@ -37,7 +37,7 @@ _TOKEN = re.compile(
 )
 ATTRIBUTE = re.compile(r"""([^\s/>=]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]*+))?""")
 _LINE_END = re.compile(r"((?<![ \t])[ \t]*+[\r\n][ \t\r\n]*+)")
-NOT_PLAIN = re.compile(r"\{[{%#]|<[?%]")
+_NOT_PLAIN = re.compile(r"\{[{%#]|<[?%]")
 
 
 def _names(names: str) -> frozenset[str]:
@@ -232,7 +232,7 @@ class Flow:
             quote = attribute[2][0] if attribute[2][0] in "\"'" else ""
             start, end = start + len(quote), end - len(quote)
             value = attribute.string[start:end]
-            if name in texts and not NOT_PLAIN.search(value):
+            if name in texts and not _NOT_PLAIN.search(value):
                 unit = Unit([unescape(value)], [raw[start:end]], partial(_attribute, quote))
             elif name in ("lang", "xml:lang") and self.language and value:
                 self.declarations.append(unit := declaration(raw[start:end]))

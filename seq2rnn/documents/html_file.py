@@ -1,15 +1,11 @@
-"""An HTML file, which tells a browser its encoding and the direction of its text.
-
-A page declares both. A fragment has no head for a declaration, so its letters outside ASCII are
-written as character references, which mean the same in whatever page it becomes a part of.
-"""
+"""An HTML file, which has to tell a browser its encoding and the direction of its text."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from seq2rnn.documents import xml
-from seq2rnn.documents.html import ATTRIBUTE, INLINE, NOT_PLAIN, Flow, tokens
+from seq2rnn.documents.html import ATTRIBUTE, INLINE, Flow, tokens
 from seq2rnn.documents.units import Document, Edit, Languages, declare, edited, render, units_in
 from seq2rnn.io.source import Source, Text, check_tags
 from seq2rnn.text.languages import usual_script
@@ -24,7 +20,7 @@ _DECLARATION = (
     r"""|\s*+<\?xml\s[^<>]*?encoding\s*+=\s*+["']?)([\w.-]+)"""
 )
 """As in a browser, a `meta` outside comments wins over XML's declaration."""
-_SERVER_TEMPLATE = ("{%", "<?php", "<?=", "<%")
+_TEMPLATE_CODE = ("{%", "<?", "<%")
 _RIGHT_TO_LEFT = ("Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa")
 _UNSEEN = ("link", "meta", "script", "style")
 
@@ -49,10 +45,9 @@ class _Outline:
         self.text = text
         self.tags: list[_Tag] = []
         self.outermost: list[_Tag] = []
-        self.texts: list[range] = []
-        """Where a browser reads character references, apart from attributes."""
         self.doctype_end: int | None = None
-        self.has_loose_text = self.is_template = False
+        self.has_loose_text = False
+        self.is_template = text.startswith("---")  # This begins front matter.
         flow, position = Flow(), 0
         for token in tokens(text):
             self._add_text(position, token.start(), flow)
@@ -70,15 +65,13 @@ class _Outline:
         return self.doctype_end is not None or bool(self.first("html", "head", "body"))
 
     def _add_text(self, start: int, end: int, flow: Flow) -> None:
-        if flow.elements[-1].name not in ("script", "style", "xmp"):
-            self.texts.append(range(start, end))
         if len(flow.elements) == 1 and has_letters(self.text[start:end]):
             self.has_loose_text = True
 
     def _add_markup(self, token: re.Match[str], flow: Flow) -> None:
         if token[0].lower().startswith("<!doctype"):
             self.doctype_end = token.end()
-        elif token[0].startswith(_SERVER_TEMPLATE):
+        elif token[0].startswith(_TEMPLATE_CODE):
             self.is_template = True
         elif token["name"] and not token["end"]:
             found = list(ATTRIBUTE.finditer(self.text, token.end("name"), token.end()))
@@ -102,7 +95,7 @@ def read(source: Source) -> Document:
             outline = _Outline(text)
             is_right_to_left = usual_script(languages.target) in _RIGHT_TO_LEFT
             direction = _right_to_left(outline) if is_right_to_left else _left_to_right(outline)
-            text = edited(text, sorted([*direction, *_encoding(outline)], key=lambda x: x.end))
+            text = edited(text, [*direction, *_encoding(outline)])
         return file.encode(text)
 
     return Document(units, write, [Languages(flow.language)])
@@ -119,22 +112,12 @@ def _encoding(outline: _Outline) -> Iterator[Edit]:
             declares = True
             if declared[1] and declared[1].lower() != "utf-8":
                 yield Edit(*declared.span(1), "UTF-8")
-    if declares or text.isascii():
+    # A server puts a template into a page, and the template's own start may have to come first.
+    if declares or text.isascii() or (outline.is_template and not outline.is_page):
         return
-    if outline.is_page:
-        parent, body = outline.first("head", "html"), outline.first("body")
-        place = parent.end if parent else outline.doctype_end or (body.start if body else 0)
-        yield Edit(place, place, '<meta charset="UTF-8"/>')
-    elif not outline.is_template:  # A server puts a template into a page, and declares for both.
-        yield from _character_references(outline)
-
-
-def _character_references(outline: _Outline) -> Iterator[Edit]:
-    attributes = (x for tag in outline.tags for x in tag.attributes.values())
-    values = [range(*x.span(2)) for x in attributes if x[2] and not NOT_PLAIN.search(x[2])]
-    for place in outline.texts + values:
-        if not (text := outline.text[place.start : place.stop]).isascii():
-            yield Edit(place.start, place.stop, text.encode("ascii", "xmlcharrefreplace").decode())
+    parent, body = outline.first("head", "html"), outline.first("body")
+    place = parent.end if parent else outline.doctype_end or (body.start if body else 0)
+    yield Edit(place, place, '<meta charset="UTF-8"/>')
 
 
 def _roots(outline: _Outline) -> list[_Tag]:

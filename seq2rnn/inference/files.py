@@ -16,6 +16,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.inference.predictor import as_strings
 from seq2rnn.inference.resources import read_resources
 from seq2rnn.io.atomic import replacing
+from seq2rnn.io.outputs import Inputs
 from seq2rnn.messages import progress
 from seq2rnn.storage.model_files import model_inputs
 from seq2rnn.text.languages import find_language
@@ -58,7 +59,7 @@ def translate_file(
     destination = Path(destination)
     if destination.exists() and not destination.is_file():
         raise UserError(f"The output {destination} is a folder or a device. Give a file.")
-    inputs = {
+    inputs: Inputs = {
         "an input": [str(source)],
         "the glossary": [options.get("glossary")],
         "the memory": [options.get("memory")],

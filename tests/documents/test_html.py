@@ -76,8 +76,7 @@ META = '<meta charset="UTF-8"/>'
          "<?xml version='1.0' encoding='UTF-8'?><html><meta charset='UTF-8'/>niño"),
         ("<meta http-equiv=Content-Type content='text/html; charset=ascii'>{}",
          "<meta http-equiv=Content-Type content='text/html; charset=UTF-8'>niño"),
-        ("<p title={0}>{0}<pre>é</pre><script>é</script>",
-         '<p title="ni&#241;o">ni&#241;o<pre>&#233;</pre><script>é</script>'),
+        ("<p>{}", f"{META}<p>niño"),
         ("{{% block a %}}{}", "{% block a %}niño"),
     ],
 )  # fmt: skip

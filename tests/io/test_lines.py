@@ -145,7 +145,7 @@ def test_an_unknown_encoding_is_named(read, encoding):
 
 @pytest.mark.parametrize("encoding", [None, "latin-1"])
 def test_an_image_is_not_text_in_any_encoding(read, encoding):
-    with pytest.raises(UserError, match=r"text\.txt.*: this is not (utf-8|latin-1) text"):
+    with pytest.raises(UserError, match=r"text\.txt is in the format PNG"):
         read(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", encoding)
 
 
