@@ -1,12 +1,12 @@
-"""The first release's public behaviour, which every later release must keep.
+"""The public behaviour of each release, which every later release must keep.
 
-Commit 7d7b40b made all that is in `release-1/`, from text that was generated from patterns. The
-folder holds a finished run of each task, a second translation model for ensembles, a `.keras` file,
-and in `results.json` what these tests got from that commit. None of it is ever regenerated. If a
-test here fails, a user's program would break too, so fix the package and leave the results alone.
+A folder such as `release-1/` holds what a release stored, and in `results.json` what the tests got
+from that release. None of it is ever regenerated. Each release has a folder of tests, whose fixture
+`release` names those files. If a test here fails, a user's program would break too, so fix the
+package and leave the results alone.
 
-These tests use only `seq2rnn.fit`, `load`, `UserError`, `layers` and `cli.run`. They do not depend
-on standard error, on the wording of messages or on the value of `format_version`.
+These tests use only the documented interface, and `cli.run` to run a command in this process. They
+do not depend on the wording of messages or on the value of `format_version`.
 """
 
 import io
@@ -14,14 +14,12 @@ import json
 import math
 import re
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from seq2rnn.cli import run
 
-RELEASE = Path(__file__).with_name("release-1")
 RELATIVE_TOLERANCE = 1e-4
 ABSOLUTE_TOLERANCE = 1e-5
 """Two floats are equal if they are within either tolerance. CPUs round float32 differently."""
@@ -75,27 +73,27 @@ def assert_kept():
     return compare
 
 
-@pytest.fixture(scope="session")
-def assert_as_released(assert_kept):
+@pytest.fixture(scope="module")
+def assert_as_released(release, assert_kept):
     """Compares a value with the one that `results.json` holds under a name."""
-    results = json.loads((RELEASE / "results.json").read_text(encoding="utf-8"))
+    results = json.loads((release / "results.json").read_text(encoding="utf-8"))
     return lambda name, found, **options: assert_kept(results[name], found, name, **options)
 
 
 @pytest.fixture(scope="module")
-def shared_copy(tmp_path_factory):
+def shared_copy(release, tmp_path_factory):
     """A copy of the release's folder, for models that a module's tests open once and only read."""
-    return shutil.copytree(RELEASE, tmp_path_factory.mktemp("shared") / "release")
+    return shutil.copytree(release, tmp_path_factory.mktemp("shared") / "release")
 
 
 @pytest.fixture
-def own_copy(tmp_path, monkeypatch):
+def fresh_copy(release, tmp_path, monkeypatch):
     """Makes a fresh copy of the release's folder the working directory."""
-    monkeypatch.chdir(shutil.copytree(RELEASE, tmp_path / "release"))
+    monkeypatch.chdir(shutil.copytree(release, tmp_path / "release"))
 
 
 @pytest.fixture
-def command(own_copy, capsys, monkeypatch):
+def command(fresh_copy, capsys, monkeypatch):
     """Runs a command in this process, checks its exit status and returns its standard output.
 
     The first argument is split at spaces, and any others are passed as they are.
@@ -111,3 +109,39 @@ def command(own_copy, capsys, monkeypatch):
         return output
 
     return call
+
+
+@pytest.fixture
+def without_xla(monkeypatch):
+    """Compiling the optimizer takes longer than all the steps that these tests train for."""
+    import tensorflow as tf
+
+    function = tf.function
+
+    def uncompiled(*arguments, **options):
+        return function(*arguments, **options | {"jit_compile": False})
+
+    monkeypatch.setattr(tf, "function", uncompiled)
+
+
+@pytest.fixture
+def assert_resumed(release, assert_kept):
+    """Checks that a stored run went on from its step, kept its log, and finished at another."""
+
+    def records(run):
+        lines = (run / "metrics.jsonl").read_text(encoding="utf-8").splitlines()
+        return [json.loads(line) for line in lines]
+
+    def check(run, last_step):
+        stored, found = records(release / run.name), records(run)
+        assert_kept(stored, found[: len(stored)], "metrics.jsonl")
+        assert all(stored[-1]["step"] < x["step"] <= last_step for x in found[len(stored) :])
+        assert found[-1]["step"] == last_step
+        assert found[-1]["target_tokens"] > stored[-1]["target_tokens"]
+        with np.load(max(run.glob("checkpoints/*.npz"))) as checkpoint:
+            assert checkpoint["optimizer/count"] == last_step
+        assert (run / "report.html").is_file()
+        assert any((run / "tensorboard").iterdir())
+        assert not (run / "unfinished").exists()
+
+    return check

@@ -89,7 +89,7 @@ OTHER_VALUES = [
 
 
 @pytest.fixture
-def every_key(own_copy):
+def every_key(fresh_copy):
     long_pair = "The horse writes to post@example.org today.", "Das Pferd schreibt heute zurück."
     Path("every.yaml").write_text(json.dumps(EVERY_KEY))
     Path("table.csv").write_bytes(b"german,english\nDer Hund singt.,The dog sings.\n")

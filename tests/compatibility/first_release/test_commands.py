@@ -45,7 +45,7 @@ def figures(text):
 
 
 @pytest.fixture
-def latin_1_files(own_copy):
+def latin_1_files(fresh_copy):
     for name, text in FILES.items():
         write(name, text, "latin-1")
 

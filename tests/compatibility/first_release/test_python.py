@@ -189,7 +189,7 @@ def test_evaluate_text(language_model, assert_as_released, text):
 
 
 @pytest.mark.parametrize("name", MISTAKES)
-def test_a_mistake_raises_a_user_error(translator, own_copy, name):
+def test_a_mistake_raises_a_user_error(translator, fresh_copy, name):
     with pytest.raises(seq2rnn.UserError) as caught:
         MISTAKES[name](translator)
     assert isinstance(caught.value, ValueError)

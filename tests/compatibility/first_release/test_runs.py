@@ -7,7 +7,6 @@ import json
 import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
 from ruamel.yaml import YAML
 
@@ -66,24 +65,16 @@ def fit_by_dict(command, task, overrides):
         ("language_model", fit_by_dict),
     ],
 )
-def test_a_checkpoint_resumes(command, assert_kept, task, fit):
+def test_a_checkpoint_resumes(command, without_xla, assert_kept, assert_resumed, task, fit):
     run, steps = Path(task), STEPS[task] + 2
-    released, log = contents(run), read(run / "metrics.jsonl").splitlines()
+    released = contents(run)
     for folder in ("model", "dev", "test"):
         shutil.rmtree(run / folder)
 
     fit(command, task, [f"training.max_steps={steps}", "training.learning_rate=1e-6"])
 
     assert_kept(released, contents(run), task, tolerance=RESUMED_TOLERANCE)
-    with np.load(max(run.glob("checkpoints/*.npz"))) as checkpoint:
-        assert checkpoint["optimizer/count"] == steps
-    records = [json.loads(line) for line in read(run / "metrics.jsonl").splitlines()]
-    assert_kept(list(map(json.loads, log)), records[: len(log)], "metrics.jsonl")
-    assert {record["step"] for record in records[len(log) :]} <= {steps - 1, steps}
-    assert records[-1]["step"] == steps
-    assert records[-1]["target_tokens"] > json.loads(log[-1])["target_tokens"]
-    assert (run / "report.html").is_file()
-    assert any((run / "tensorboard").iterdir())
+    assert_resumed(run, steps)
 
 
 @pytest.mark.parametrize("task", STEPS)
