@@ -1,19 +1,20 @@
 """The routes of LibreTranslate's API."""
 
-import asyncio
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse, JSONResponse
-from starlette.concurrency import run_in_threadpool
 
+from seq2rnn import __version__
 from seq2rnn.inference.files import translate_html
 from seq2rnn.server.detection import detect
 from seq2rnn.server.fields import TextFields, TranslateFields
 from seq2rnn.server.queued import QueuedTranslator
-from seq2rnn.server.service import service_of
+from seq2rnn.server.service import service_of, while_client_waits
 from seq2rnn.server.texts import Translated, translate_texts
+from seq2rnn.server.threads import on_thread
 from seq2rnn.server.uploads import ENDINGS, translate_upload
 
 WEBLATE_PROBE = ("en", "de", ["test"])
@@ -24,15 +25,19 @@ router = APIRouter()
 
 @router.post("/translate")
 async def translate(request: Request) -> JSONResponse:
-    service, columns = service_of(request), dict[str, Sequence[Any]]()
-    async with service.admit(request, TranslateFields) as fields:
-        if fields.source == "auto":
-            sources = service.directions.sources_for(fields.target)
-            found = await asyncio.to_thread(lambda: [detect(x, sources)[0] for x in fields.texts])
-            columns["detectedLanguage"] = found
-            results = await _translate_each(request, fields, [x["language"] for x in found])
-        else:
-            results = await _translate(request, fields, fields.source, fields.texts)
+    async with service_of(request).admit(request, TranslateFields) as fields:
+        return await while_client_waits(request, _answer(request, fields))
+
+
+async def _answer(request: Request, fields: TranslateFields) -> JSONResponse:
+    columns: dict[str, Sequence[Any]] = {}
+    if fields.source == "auto":
+        sources = service_of(request).directions.sources_for(fields.target)
+        found = await on_thread(lambda: [detect(x, sources)[0] for x in fields.texts])
+        columns["detectedLanguage"] = found
+        results = await _translate_each(request, fields, [x["language"] for x in found])
+    else:
+        results = await _translate(request, fields, fields.source, fields.texts)
     columns["translatedText"] = [result.text for result in results]
     if fields.alternatives:
         columns["alternatives"] = [result.alternatives for result in results]
@@ -46,7 +51,7 @@ async def _translate_each(
     """Each text has a source language of its own."""
     results = {}
     for source in set(sources):
-        texts = [text for text, own in zip(fields.texts, sources, strict=True) if own == source]
+        texts = [text for text, x in zip(fields.texts, sources, strict=True) if x == source]
         results[source] = iter(await _translate(request, fields, source, texts))
     return [next(results[source]) for source in sources]
 
@@ -62,9 +67,8 @@ async def _translate(
         raise directions.lacks(source, target)
     if fields.format == "html":
         translator = QueuedTranslator(request, direction)
-        pages = await run_in_threadpool(
-            translate_html, translator, texts, **direction.resources._asdict()
-        )
+        work = partial(translate_html, translator, texts, **direction.resources._asdict())
+        pages = await on_thread(work, service.document_threads)
         return list(map(Translated, pages))
     return await translate_texts(service.batcher, direction, texts, fields.alternatives)
 
@@ -74,7 +78,7 @@ async def detect_language(request: Request) -> JSONResponse:
     service = service_of(request)
     async with service.admit(request, TextFields) as fields:
         text = " ".join(fields.texts)
-        return JSONResponse(await asyncio.to_thread(detect, text, service.directions.all))
+        return JSONResponse(await on_thread(lambda: detect(text, service.directions.all)))
 
 
 @router.post("/translate_file")
@@ -87,6 +91,7 @@ async def translate_file(request: Request) -> JSONResponse:
 async def download_file(request: Request, token: str) -> FileResponse:
     """A browser must save the file. If it showed one, its scripts would run as the page's own."""
     download = service_of(request).downloads.find(token)
+    download.is_fetched |= request.method == "GET"
     headers = {
         "Cache-Control": "no-store",
         "Content-Security-Policy": "sandbox",
@@ -118,12 +123,21 @@ async def settings(request: Request) -> JSONResponse:
     return JSONResponse(
         {
             "charLimit": service.limits.characters,
+            "apiKeys": service.api_key is not None,
             "keyRequired": service.api_key is not None,
             "filesTranslation": True,
             "supportedFilesFormat": ENDINGS,
             "language": {"source": first.source._asdict(), "target": first.target._asdict()},
         }
     )
+
+
+@router.get("/spec")
+async def spec() -> JSONResponse:
+    """Dialect accepts a server only if this names the API that it speaks."""
+    description = "seq2rnn answers this API. Its manual describes the routes."
+    info = {"title": "LibreTranslate", "description": description, "version": __version__}
+    return JSONResponse({"swagger": "2.0", "info": info, "paths": {}})
 
 
 @router.api_route("/health", methods=["GET", "HEAD"])

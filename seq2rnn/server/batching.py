@@ -13,6 +13,7 @@ from typing import Any
 
 from seq2rnn.inference.results import Translation
 from seq2rnn.server.directions import ServedDirection
+from seq2rnn.server.threads import on_thread
 
 BATCH_CHARACTERS = 2000
 """A batch is closed at this size. It bounds how long a new request waits for its turn."""
@@ -101,18 +102,21 @@ class Batcher:
         first = next(iter(batch))
         places = [(job, number) for job, numbers in batch.items() for number in numbers]
         texts = [job.texts[number] for job, number in places]
+
+        def search() -> list[tuple[tuple[_Job, int], list[Translation]]]:
+            return list(zip(places, first.direction.search(texts, **first.options), strict=True))
+
         try:
-            found = await asyncio.wrap_future(
-                self._pool.submit(first.direction.search, texts, **first.options)
-            )
+            found = await on_thread(search, self._pool)
         except Exception as error:
             if len(batch) > 1:  # Only the job that is at fault may fail, or see the message.
                 for job, numbers in batch.items():
-                    await self._run({job: numbers})
+                    if not job.answer.done():
+                        await self._run({job: numbers})
             elif not first.answer.done():
                 first.answer.set_exception(error)
             return
-        for (job, number), results in zip(places, found, strict=True):
+        for (job, number), results in found:
             job.results[number] = results
             if len(job.results) == len(job.texts) and not job.answer.done():
                 job.answer.set_result([job.results[n] for n in range(len(job.texts))])

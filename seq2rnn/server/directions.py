@@ -10,7 +10,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.inference.results import Translation
 from seq2rnn.inference.translator import Translator
 from seq2rnn.messages.quoting import excerpt
-from seq2rnn.server.languages import Language, name_languages, plain_code
+from seq2rnn.server.languages import Language, name_languages, respell, written_language
 from seq2rnn.text.identification import LetterModel
 from seq2rnn.text.languages import find_language
 from seq2rnn.text.resources import Resources
@@ -50,6 +50,7 @@ class Directions:
         named = name_languages(
             label for x, _ in offers for label in (x.source_language, x.target_language)
         )
+        self._codes = {label.casefold(): language.code for label, language in named.items()}
         self.languages = {language.code: language for language in named.values()}
         self.all: list[ServedDirection] = []
         for translator, resources in offers:
@@ -63,8 +64,10 @@ class Directions:
 
     def code(self, label: str) -> str | None:
         """The server's code for a language that a client gives by any code or name."""
-        same_script = [x for x in self.languages if plain_code(x) == plain_code(label)]
-        return find_language(label, same_script)
+        label = respell(label)
+        exact = (x for x in self.languages if x.casefold() == label.casefold().replace("_", "-"))
+        alike = [x for x in self.languages if written_language(x) == written_language(label)]
+        return next(exact, None) or self._codes.get(label.casefold()) or find_language(label, alike)
 
     def get(self, source: str, target: str) -> ServedDirection | None:
         codes = self.code(source), self.code(target)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import parse_qsl
 
 from fastapi import Request
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 from starlette.datastructures import UploadFile
 
 from seq2rnn.errors import UserError
@@ -18,7 +18,9 @@ _OTHER_FIELDS = 20
 """How many fields a form may have beside its texts."""
 
 Code = Annotated[
-    str, Field(min_length=1, max_length=LONGEST_LABEL, description="a language's code")
+    str,
+    Field(min_length=1, max_length=LONGEST_LABEL, description="a language's code"),
+    AfterValidator(lambda code: "auto" if code.lower() == "auto" else code),
 ]
 
 
@@ -57,7 +59,8 @@ async def read_fields(request: Request, limits: Limits) -> dict[str, Any]:
             max_files=1, max_fields=limits.texts + _OTHER_FIELDS, max_part_size=limits.fields_bytes
         )
         return fields | _gather(form.multi_items())
-    if len(body := await request.body()) > limits.fields_bytes:
+    body = b"".join([chunk async for chunk in request.stream()])  # `body()` would keep a copy.
+    if len(body) > limits.fields_bytes:
         raise UserError("A file must be sent in a multipart form.")
     # curl calls every body a form, and some clients give no type.
     if body.strip() and ("json" in kind or body.lstrip().startswith(b"{")):

@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+import re
 import traceback
 from collections.abc import Collection
 from urllib.parse import urlsplit
@@ -15,6 +16,9 @@ from seq2rnn.errors import UserError
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.server.limits import MEGABYTE, Limits, Refusal
+from seq2rnn.server.threads import ThreadError
+
+STOPPED = "The server was stopped."
 
 
 class Guard:
@@ -31,20 +35,23 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
+        # Many clients add "/translate" to an address that ends with a slash.
+        scope["path"] = re.sub("//+", "/", scope["path"])
         try:
             self._check_host(headers.get("host", "localhost"))
             await self.app(scope, self._limited(receive, scope["path"], headers), send)
         except ClientDisconnect:
             pass
-        except asyncio.CancelledError:  # Only a second Ctrl-C cancels a request.
-            await error_response(500, "The server was stopped.")(scope, receive, send)
+        except asyncio.CancelledError:  # Only a second signal cancels a request.
+            await error_response(500, STOPPED)(scope, receive, send)
         except UserError as error:
             status = error.status if isinstance(error, Refusal) else 400
             await error_response(status, str(error))(scope, receive, send)
-        except Exception as error:
+        except BaseException as error:  # A panic in a Rust library is no `Exception`.
+            cause = error.cause if isinstance(error, ThreadError) else error
             # The error's message is left out, since it may quote a user's text.
-            frames = "".join(traceback.format_tb(error.__traceback__))
-            log.LOGGER.error(f"Error: a request failed with {type(error).__name__}.\n{frames}")
+            frames = "".join(traceback.format_tb(cause.__traceback__))
+            log.LOGGER.error(f"Error: a request failed with {type(cause).__name__}.\n{frames}")
             failure = error_response(500, "The server failed on this request. Its log says where.")
             await failure(scope, receive, send)
 
@@ -60,7 +67,7 @@ class Guard:
     def _limited(self, receive: Receive, path: str, headers: Headers) -> Receive:
         """Refuses a body by its stated length, or else as soon as too much of it has come."""
         most, what = self.limits.fields_bytes, "request"
-        allowed, received, is_complete = most, 0, False
+        allowed, received = most, 0
         if path.endswith("/translate_file"):
             most, what = self.limits.file_bytes, "file"
             allowed += most
@@ -70,14 +77,9 @@ class Guard:
                 raise too_large(what, most)
 
         async def limited() -> Message:
-            nonlocal received, is_complete
-            try:
-                async with asyncio.timeout(None if is_complete else self.limits.silent_seconds):
-                    message = await receive()
-            except TimeoutError:
-                raise UserError("The rest of the request never came. Send it again.") from None
+            nonlocal received
+            message = await receive()
             received += len(message.get("body", b""))
-            is_complete = not message.get("more_body")
             check(received)
             return message
 

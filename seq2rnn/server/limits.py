@@ -21,8 +21,12 @@ class Limits(NamedTuple):
     """How many requests for text may wait or run at once."""
     documents: int = 4
     """How many files may be translated at once."""
+    unfinished_bytes: int = 100 * MEGABYTE
+    """In all the requests that are still being sent, and the answers that are still being read."""
     silent_seconds: float = 30
-    """How long a client may pause while it sends a request's body."""
+    """How long a client may pause while it sends a request or reads an answer."""
+    grace_seconds: float = 5
+    """How long a server that is stopping waits for a client to send, to read or to fetch a file."""
     download_seconds: float = 30 * 60
     download_bytes: int = 500 * MEGABYTE
     """Of all the translated files that are kept. Beyond this, the oldest expire early."""

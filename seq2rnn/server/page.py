@@ -1,6 +1,5 @@
 """The page at `/`, its files, and the routes under `/page` that only it may rely on."""
 
-import asyncio
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
@@ -13,8 +12,10 @@ from starlette.exceptions import HTTPException
 
 from seq2rnn.inference.results import Translation
 from seq2rnn.server.fields import TranslateFields
-from seq2rnn.server.parts import cut, parts_of
-from seq2rnn.server.service import service_of
+from seq2rnn.server.parts import cut_for_page, originals
+from seq2rnn.server.service import Service, service_of, while_client_waits
+from seq2rnn.server.texts import search_in_parts
+from seq2rnn.server.threads import on_thread
 from seq2rnn.server.uploads import translate_upload
 from seq2rnn.server.word_links import link_words
 from seq2rnn.text.pipeline import Paragraph
@@ -59,11 +60,16 @@ async def translate(request: Request) -> JSONResponse:
     """For each text, its sentences with their words, their doubts and the layout before them."""
     service = service_of(request)
     async with service.admit(request, TranslateFields) as fields:
-        direction = service.directions.find(fields.source, fields.target)
-        lines = await asyncio.to_thread(lambda: [cut(direction, x, 0) for x in fields.texts])
-        found = await service.batcher.search(direction, parts_of(lines), attention=True)
-        bests = (best for (best,) in found)
-        return JSONResponse(await asyncio.to_thread(lambda: [_describe(x, bests) for x in lines]))
+        return JSONResponse(await while_client_waits(request, _translate(service, fields)))
+
+
+async def _translate(service: Service, fields: TranslateFields) -> list[list[dict[str, Any]]]:
+    direction = service.directions.find(fields.source, fields.target)
+    lines = await on_thread(lambda: [cut_for_page(direction, text) for text in fields.texts])
+    sentences = [sentence for line in lines for sentence in originals(line)]
+    found = await search_in_parts(service.batcher, direction, sentences, attention=True)
+    bests = (best for (best,) in found)
+    return await on_thread(lambda: [_describe(line, bests) for line in lines])
 
 
 def _describe(line: list[Paragraph], translations: Iterator[Translation]) -> list[dict[str, Any]]:

@@ -1,40 +1,97 @@
-"""Cuts a text into lines or sentences that can be translated one by one."""
+"""Cuts a text into parts that can be translated one by one, and joins their translations."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from seq2rnn.config.options import SearchOptions
+from seq2rnn.inference.results import Translation, join
 from seq2rnn.server.directions import ServedDirection
-from seq2rnn.text import icu
+from seq2rnn.text import icu, layout
 from seq2rnn.text.pipeline import Paragraph
 from seq2rnn.text.resources import Resources
 from seq2rnn.text.segment import Segment
 
-_LINE_BREAKS = re.compile("([\n\r\x85\u2028\u2029]+)")
+_LINE_BREAKS = re.compile("[\n\r\x85\u2028\u2029]+")
 
 
-def cut(direction: ServedDirection, text: str, longest: int) -> list[Paragraph]:
-    """Each line is one part. In a line of over `longest` characters, each sentence is."""
-    pieces = _LINE_BREAKS.split(text)
-    if (pieces[1:] or len(text) > longest) and _must_stay_whole(direction, text):
-        return [Paragraph("", [Segment(text, text)])]
+class Cut(NamedTuple):
+    paragraphs: list[Paragraph]
+    parts: list["Cut | str"]
+    """For each of the paragraphs' sentences, its text or how that is cut further."""
+
+
+def cut(direction: ServedDirection, text: str, longest: int) -> Cut | str:
+    """Each line is a part. In a line of over `longest` characters, each sentence is."""
+    has_lines = _LINE_BREAKS.search(text)
+    if (not has_lines and len(text) <= longest) or direction.resources.look_up(text):
+        return text
+    if not has_lines:
+        paragraphs = _sentences(direction, text)
+        return Cut(paragraphs, [*originals(paragraphs)])
+    if len(paragraphs := _lines_around_messages(text)) == 1:
+        paragraphs = _lines_inside_messages(direction, text)
+    return Cut(paragraphs, [cut(direction, line, longest) for line in originals(paragraphs)])
+
+
+def parts_of(texts: Iterable[Cut | str]) -> Iterator[str]:
+    """What is to be translated of the texts that `cut` gave."""
+    for text in texts:
+        yield from parts_of(text.parts) if isinstance(text, Cut) else [text]
+
+
+def assemble(text: Cut | str, found: Iterator[Translation], options: SearchOptions) -> Translation:
+    """The text's translation. Those of its parts are the next ones in `found`."""
+    if isinstance(text, str):
+        return next(found)
+    return join(text.paragraphs, iter([assemble(x, found, options) for x in text.parts]), options)
+
+
+def cut_for_page(direction: ServedDirection, text: str) -> list[Paragraph]:
+    """The sentences that a user can correct. A line with an ICU message counts as one."""
     paragraphs = []
-    for breaks, line in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-        if not line.strip():
-            paragraphs.append(Paragraph(breaks + line, []))
-        elif len(line) <= longest or _must_stay_whole(direction, line):
-            paragraphs.append(Paragraph(breaks, [Segment(line, line)]))
+    for line in _lines_around_messages(text):
+        whole = "".join(originals([line]))
+        if not whole or direction.resources.look_up(whole) or any(icu.find_syntax(whole)):
+            paragraphs.append(line)
         else:
-            paragraphs += [Paragraph(breaks, []), *_sentences(direction, line)]
+            paragraphs += [Paragraph(line.layout, []), *_sentences(direction, whole)]
     return paragraphs
 
 
-def parts_of(texts: Iterable[list[Paragraph]]) -> list[str]:
-    """What is to be translated of the texts that `cut` gave."""
-    return [x.original for text in texts for paragraph in text for x in paragraph.sentences]
+def originals(paragraphs: Iterable[Paragraph]) -> list[str]:
+    return [sentence.original for paragraph in paragraphs for sentence in paragraph.sentences]
 
 
-def _must_stay_whole(direction: ServedDirection, text: str) -> bool:
-    return bool(direction.resources.look_up(text)) or any(icu.find_syntax(text))
+def _lines_around_messages(text: str) -> list[Paragraph]:
+    """A line goes on for as long as an ICU message in it does."""
+    return _lines(text, icu.mask_messages(text))
+
+
+def _lines_inside_messages(direction: ServedDirection, text: str) -> list[Paragraph]:
+    """Sets the messages aside as the pipeline does, which would turn line breaks into spaces."""
+    parts = [text]
+    if direction.translator.pipeline.profile.literals:
+        parts = icu.set_aside(text, layout.mask_markup(text))
+    paragraphs = []
+    for number, part in enumerate(parts):
+        for before, block in layout.split(part):
+            lines = [Paragraph(before, []), *_lines(block, block)]
+            paragraphs += [line._replace(part=number) for line in lines]
+    return paragraphs
+
+
+def _lines(text: str, masked: str) -> list[Paragraph]:
+    """Cuts the text where `masked` has line breaks. A blank line is only layout."""
+    paragraphs, before, position = [], "", 0
+    breaks = [match.span() for match in _LINE_BREAKS.finditer(masked)]
+    for start, end in [*breaks, (len(text), len(text))]:
+        if (line := text[position:start]).strip():
+            paragraphs.append(Paragraph(before, [Segment(line, line)]))
+        else:
+            paragraphs.append(Paragraph(before + line, []))
+        before, position = text[start:end], end
+    return paragraphs
 
 
 def _sentences(direction: ServedDirection, line: str) -> list[Paragraph]:

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from fastapi import Request
-from starlette.requests import ClientDisconnect
 
 from seq2rnn.inference.translator import Translator
 from seq2rnn.server.batching import Results
 from seq2rnn.server.directions import ServedDirection
-from seq2rnn.server.service import service_of
+from seq2rnn.server.service import service_of, while_client_waits
 from seq2rnn.server.texts import search_in_parts
 
 
@@ -28,12 +27,5 @@ class QueuedTranslator(Translator):
 
     async def _queue(self, texts: list[str]) -> Results:
         batcher = service_of(self._request).batcher
-        search = asyncio.create_task(search_in_parts(batcher, self._served, texts))
-        # The body has been read, so the only message that can still come is that the client left.
-        departure = asyncio.ensure_future(self._request.receive())
-        done, pending = await asyncio.wait([search, departure], return_when="FIRST_COMPLETED")
-        for task in pending:
-            task.cancel()
-        if search not in done:
-            raise ClientDisconnect
-        return search.result()
+        search = search_in_parts(batcher, self._served, texts)
+        return await while_client_waits(self._request, search)

@@ -1,12 +1,16 @@
 """Opens the port, and answers on it until a signal comes."""
 
+import asyncio
 import errno
 import logging
 import socket
 import sys
 import tempfile
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
+from types import FrameType
+from typing import Any
 
 import uvicorn
 from fastapi import FastAPI
@@ -15,13 +19,15 @@ from seq2rnn.errors import UserError
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.server.app import make_app
+from seq2rnn.server.connections import Connection, make_room
 from seq2rnn.server.directions import Directions
-from seq2rnn.server.guard import is_loopback
+from seq2rnn.server.guard import STOPPED, is_loopback
 from seq2rnn.server.limits import Limits
 from seq2rnn.server.service import Service
 
 SWITCH_SECONDS = 0.0002
 """A search needs the interpreter back after each step, and by default may wait 5 ms for it."""
+CHECK_SECONDS = 0.1
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -58,30 +64,76 @@ def serve(
         )
     for direction in directions.all:  # The first search builds what later ones use.
         direction.search(["A test."], attention=True)
-    with tempfile.TemporaryDirectory(prefix="seq2rnn-") as folder:
-        service = Service(directions, Path(folder), Limits(), api_key, threads)
-        server = make_server(make_app(service, hosts if is_loopback(host) else None))
-        log.info(f"Serving {directions} at {_address(host, port)}. Ctrl-C stops it.")
-        log.LOGGER.setLevel(logging.ERROR)  # Progress and warnings would tell of users' files.
-        sys.setswitchinterval(SWITCH_SECONDS)
-        server.run([listener])
+    service = Service(directions, Path(tempfile.gettempdir()), Limits(), api_key, threads)
+    server = make_server(make_app(service, hosts if is_loopback(host) else None))
+    log.info(f"Serving {directions} at {_address(host, port)}. Ctrl-C stops it.")
+    log.LOGGER.setLevel(logging.ERROR)  # Progress and warnings would tell of users' files.
+    sys.setswitchinterval(SWITCH_SECONDS)
+    server.run([listener])
+
+
+class Server(uvicorn.Server):
+    """Watches its connections, and lets no client decide when it exits."""
+
+    def __init__(self, config: uvicorn.Config, service: Service) -> None:
+        super().__init__(config)
+        self._service, self._is_closed = service, False
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        watcher = asyncio.create_task(self._watch())
+        try:
+            await super().serve(sockets)
+        finally:
+            watcher.cancel()
+            self._service.downloads.clear()
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """A second signal of either kind does not wait. Uvicorn has that only for Ctrl-C."""
+        self.force_exit = self.should_exit
+        super().handle_exit(sig, frame)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """The port stays open until the running files are finished, and can have been fetched."""
+        service = self._service
+        service.is_stopping = True
+        while service.documents.used or service.downloads.expects_a_client():
+            if self.force_exit:
+                break
+            await asyncio.sleep(CHECK_SECONDS)
+        self._is_closed = True
+        await super().shutdown(sockets)
+
+    async def _watch(self) -> None:
+        connections: set[Any] = self.server_state.connections
+        while True:
+            await asyncio.sleep(CHECK_SECONDS)
+            for connection in list(connections):
+                if self._is_closed:  # Uvicorn misses one that was just being accepted.
+                    connection.shutdown()
+                if self.force_exit:
+                    connection.drop(500, STOPPED)
+                else:
+                    connection.check()
+            make_room(connections, self._service.limits)
 
 
 def make_server(app: FastAPI) -> uvicorn.Server:
     """It keeps no log of requests, since a query string may hold a text or the key."""
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # It quotes damaged forms.
-    return uvicorn.Server(
-        uvicorn.Config(
-            app,
-            ws="none",
-            lifespan="off",
-            log_config=None,
-            log_level="error",
-            access_log=False,
-            server_header=False,
-            h11_max_incomplete_event_size=app.state.service.limits.fields_bytes,
-        )
+    service: Service = app.state.service
+    protocol: Any = partial(Connection, service.limits)
+    config = uvicorn.Config(
+        app,
+        http=protocol,
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        log_level="error",
+        access_log=False,
+        server_header=False,
+        h11_max_incomplete_event_size=service.limits.fields_bytes,
     )
+    return Server(config, service)
 
 
 def _address(host: str, port: int) -> str:

@@ -1,11 +1,15 @@
 """What all the routes share: the models, the queue, the limits and the key."""
 
+import asyncio
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Any, TypeVar
 
 from fastapi import Request
+from starlette.requests import ClientDisconnect
 
 from seq2rnn.server.batching import Batcher
 from seq2rnn.server.directions import Directions
@@ -13,9 +17,11 @@ from seq2rnn.server.downloads import Downloads
 from seq2rnn.server.fields import F, FileFields, check_fields, read_fields
 from seq2rnn.server.limits import Capacity, Limits, Refusal
 
+T = TypeVar("T")
+
 
 class Service:
-    """`folder` is for the files that users send and get. Its owner removes it."""
+    """`folder` is where temporary folders are made, for the files that users send and get."""
 
     def __init__(
         self,
@@ -30,27 +36,50 @@ class Service:
         self.batcher, self.downloads = Batcher(threads), Downloads(folder, limits)
         self.requests = Capacity(limits.requests, "requests")
         self.documents = Capacity(limits.documents, "documents")
+        # A document's thread mostly waits for its batches, so it must not keep another's waiting.
+        self.document_threads = ThreadPoolExecutor(limits.requests + limits.documents)
+        self.is_stopping = False
 
     @asynccontextmanager
     async def admit(self, request: Request, model: type[F]) -> AsyncIterator[F]:
         """Yields the checked fields, and holds the request's place in the queue meanwhile."""
         try:
-            fields = await read_fields(request, self.limits)
-            self._check_key(fields.get("api_key"))
+            fields = await self._read(request, model)
             with (self.documents if model is FileFields else self.requests).taken():
-                yield check_fields(fields, model, self.limits)
+                yield fields
         finally:
             await request.close()
 
+    async def _read(self, request: Request, model: type[F]) -> F:
+        fields = await read_fields(request, self.limits)
+        self._check_key(fields.get("api_key"))
+        return check_fields(fields, model, self.limits)
+
     def _check_key(self, given: object) -> None:
+        """Dialect knows these two errors by their exact words."""
         if self.api_key is None:
             return
         if not given or not isinstance(given, str):
-            raise Refusal(403, "This server needs a key. Give it in the field `api_key`.")
+            raise Refusal(403, "Please contact the server operator to obtain an API key")
         keys = (key.encode(errors="surrogatepass") for key in (given, self.api_key))
         if not secrets.compare_digest(*keys):
-            raise Refusal(403, "The key in `api_key` is not this server's.")
+            raise Refusal(403, "Invalid API key")
 
 
 def service_of(request: Request) -> Service:
     return request.app.state.service
+
+
+async def while_client_waits(request: Request, work: Coroutine[Any, Any, T]) -> T:
+    """Does the work, but cancels it if the client leaves. The body must have been read."""
+    task = asyncio.create_task(work)
+    # The only message that can still come is that the client has left.
+    departure = asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([task, departure], return_when="FIRST_COMPLETED")
+        if not task.done():
+            raise ClientDisconnect
+        return task.result()
+    finally:
+        task.cancel()
+        departure.cancel()

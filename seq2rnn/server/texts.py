@@ -1,14 +1,12 @@
 """Translates texts of any length through the batcher, and keeps their lines."""
 
-import asyncio
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from seq2rnn.inference.results import join
 from seq2rnn.server.batching import BATCH_CHARACTERS, Batcher, Results
 from seq2rnn.server.directions import ServedDirection
-from seq2rnn.server.parts import cut, parts_of
-from seq2rnn.text.pipeline import Paragraph
+from seq2rnn.server.parts import Cut, assemble, cut, parts_of
+from seq2rnn.server.threads import on_thread
 
 
 class Translated(NamedTuple):
@@ -29,16 +27,24 @@ async def translate_texts(
 
 
 async def search_in_parts(
-    batcher: Batcher, direction: ServedDirection, texts: Sequence[str], n_best: int = 1
+    batcher: Batcher,
+    direction: ServedDirection,
+    texts: Sequence[str],
+    n_best: int = 1,
+    **options: Any,
 ) -> Results:
     """A long text is spread over many batches, so that other requests need not wait for it."""
 
-    def cut_all() -> list[list[Paragraph]]:
+    def cut_all() -> list[Cut | str]:
         return [cut(direction, text, longest=BATCH_CHARACTERS // n_best) for text in texts]
 
     is_long = sum(map(len, texts)) * n_best > BATCH_CHARACTERS
-    cut_texts = await asyncio.to_thread(cut_all) if is_long else cut_all()
-    found = await batcher.search(direction, parts_of(cut_texts), n_best=n_best)
-    ranks = [iter([results[rank] for results in found]) for rank in range(n_best)]
-    options = direction.options.model_copy(update={"n_best": n_best})
-    return [[join(text, rank, options) for rank in ranks] for text in cut_texts]
+    cut_texts = await on_thread(cut_all) if is_long else cut_all()
+    found = await batcher.search(direction, list(parts_of(cut_texts)), n_best=n_best, **options)
+
+    def assemble_all() -> Results:
+        ranks = [iter([results[rank] for results in found]) for rank in range(n_best)]
+        search = direction.options.model_copy(update={"n_best": n_best})
+        return [[assemble(text, rank, search) for rank in ranks] for text in cut_texts]
+
+    return await on_thread(assemble_all) if is_long else assemble_all()

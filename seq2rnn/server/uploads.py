@@ -2,13 +2,11 @@
 
 import re
 import shutil
-import tempfile
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 from urllib.parse import quote
 
 from fastapi import Request
-from starlette.concurrency import run_in_threadpool
 
 from seq2rnn.documents.choosing import check_ending, choose_format
 from seq2rnn.documents.registry import FORMATS
@@ -18,8 +16,10 @@ from seq2rnn.inference.files import Summary, direction_for, write_translation
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.server.fields import FileFields
 from seq2rnn.server.guard import too_large
+from seq2rnn.server.limits import Refusal
 from seq2rnn.server.queued import QueuedTranslator
 from seq2rnn.server.service import service_of
+from seq2rnn.server.threads import on_thread
 
 ENDINGS = sorted(FORMATS)
 _LONGEST_STEM = 100
@@ -37,7 +37,10 @@ class TranslatedFile(NamedTuple):
 
 async def translate_upload(request: Request) -> TranslatedFile:
     service = service_of(request)
+    service.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # It may have been deleted.
     async with service.admit(request, FileFields) as fields:
+        if service.is_stopping:  # The port might close before the translation is fetched.
+            raise Refusal(503, "The server is stopping. Send the file again later.")
         given = PureWindowsPath(fields.file.filename or "")  # This knows both kinds of slash.
         name = PureWindowsPath(_NOT_IN_A_NAME.sub("_", given.name))
         if (ending := name.suffix.lower()) not in ENDINGS:
@@ -50,7 +53,7 @@ async def translate_upload(request: Request) -> TranslatedFile:
             raise too_large("file", service.limits.file_bytes)
         direction = service.directions.find(fields.source, fields.target)
         translator, stem = QueuedTranslator(request, direction), name.stem[:_LONGEST_STEM]
-        with tempfile.TemporaryDirectory(dir=service.folder) as folder:
+        with service.downloads.new_folder() as folder:
             # The user's name for the file stays out of paths, and so out of the log.
             source, result = (Path(folder, x + ending) for x in ("document", "translation"))
 
@@ -63,9 +66,12 @@ async def translate_upload(request: Request) -> TranslatedFile:
                 return write_translation(directed, document, result, **options)
 
             try:
-                summary = await run_in_threadpool(work)
+                summary = await on_thread(work, service.document_threads)
             except UserError as error:
+                if isinstance(error.__cause__, OSError):
+                    raise Refusal(500, "The server could not store the file. Try again.") from None
                 raise UserError(str(error).replace(str(source), stem + ending)) from None
+            source.unlink()
             saved_as = f"{stem}.{direction.target.code}{'.po' if ending == '.pot' else ending}"
             token = service.downloads.add(result, saved_as)
     return TranslatedFile(saved_as, f"download_file/{token}/{quote(saved_as, safe='')}", summary)

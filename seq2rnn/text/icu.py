@@ -43,6 +43,25 @@ def find_syntax(line: str) -> Iterator[Syntax]:
             yield Syntax(*end.span(), "next" if end["next"] else "end")
 
 
+def mask_messages(text: str) -> str:
+    """Writes an `x` for each character of a message. One that is never closed stays as it is."""
+    starts: list[int] = []
+    messages: list[tuple[int, int]] = []
+    for start, end, kind in find_syntax(text):
+        if kind == "start":
+            starts.append(start)
+        elif kind == "end":
+            opening = starts.pop()
+            while messages and messages[-1][0] > opening:  # Those are inside this one.
+                messages.pop()
+            messages.append((opening, end))
+    parts, position = [], 0
+    for start, end in messages:
+        parts += [text[position:start], "x" * (end - start)]
+        position = end
+    return "".join(parts) + text[position:]
+
+
 def set_aside(line: str, masked: str) -> list[str]:
     """Each message, the innermost first, and then the line. Placeholders stand for what is inside.
 

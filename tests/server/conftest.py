@@ -43,7 +43,7 @@ class WordByWord:
     """A backend that is unsure of `maybe`. It notes its batches, and waits while it is held."""
 
     def __init__(self, tokenizer, source, target):
-        self.tokenizer, self.batches = tokenizer, []
+        self.tokenizer, self.batches, self.failure = tokenizer, [], RuntimeError
         self.words = dict(zip(WORDS[source].split(), WORDS[target].split(), strict=True))
         self.free, self.busy = threading.Event(), threading.Event()
         self.free.set()
@@ -57,7 +57,7 @@ class WordByWord:
 
     def hypothesis(self, text, filler):
         if "boom" in text:
-            raise RuntimeError(text)
+            raise self.failure(text)
         words = re.sub(r"\w+", lambda x: self.word(x[0]), text)
         ids = self.tokenizer.encode(re.sub(r"(\.?)$", rf"{filler}\1", words, count=1))
         return Hypothesis(ids, -9.0 if "maybe" in text else -0.01)
@@ -155,6 +155,7 @@ def make_site(word_model, tmp_path_factory):
     def make(*models, key=None, hosts=(), memory=None, threads=1, **limits):
         directions = Directions(make_offers(models or [word_model()], memory=memory))
         folder = tmp_path_factory.mktemp("served")
+        limits.setdefault("grace_seconds", 0.1)
         site = Site(Service(directions, folder, Limits(**limits), key, threads), hosts)
         site.start()
         made.append(site)

@@ -34,11 +34,18 @@ def test_lines_and_their_layout_are_kept(site):
     assert answer["translatedText"] == text.format(HUND, VOGEL, HUND)
 
 
-def test_a_plural_over_several_lines_stays_whole(site):
-    answer = site.translate("{n, plural,\n one {the dog}\n other {the cat}\n}").json()
-    assert " ".join(answer["translatedText"].split()) == (
-        "{n, plural, one {der köter} other {der kater} }"
-    )
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "@\n@\r\n{n, plural, one {# @} other {# @}}\n\n@",
+        "@\n@ {n, plural,\n  one {@}\n  other {# @\n@}\n} @\n@",
+        "{g, select,\n a {{n, plural,\n one {@}\n other {@}}}\n other {@}}\n{m, plural, other {@}}",
+        "@\n{n, plural, one {@\n@",
+    ],
+)
+def test_lines_stay_lines_around_and_inside_a_plural(site, layout):
+    answer = site.translate(layout.replace("@", "the dog")).json()
+    assert answer["translatedText"].lower() == layout.replace("@", "der köter")
 
 
 def test_the_memory_is_asked_before_a_text_is_cut(own_site):
@@ -97,6 +104,7 @@ def test_the_server_describes_itself(site):
     assert {".txt", ".po", ".docx"} <= set(settings.pop("supportedFilesFormat"))
     assert settings == {
         "charLimit": 100_000,
+        "apiKeys": False,
         "keyRequired": False,
         "filesTranslation": True,
         "language": {"source": english, "target": german},

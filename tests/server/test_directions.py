@@ -13,6 +13,12 @@ from seq2rnn.server.offers import make_offers
         ("German", "de", "German"),
         ("pt_BR", "pt", "Portuguese (Brazil)"),
         ("zh-TW", "zh-Hant", "Chinese (Taiwan)"),
+        ("zh_CN", "zh-Hans", "Chinese (China)"),
+        ("zh", "zh", "Chinese"),
+        ("eng_Latn", "en", "English"),
+        ("nob", "nb", "Norwegian Bokmål"),
+        ("no", "no", "Norwegian"),
+        ("sr@latin", "sr-Latn", "Serbian (Latin)"),
         ("hch", "hch", "Huichol"),
         ("Our dialect", "our dialect", "Our dialect"),
     ],
@@ -28,6 +34,25 @@ def test_regions_tell_models_apart_and_scripts_are_never_mixed_up(word_model):
     assert directions.find("en-US", "pt_pt").translator is models[1]
     assert directions.find("eng", "zh_Hans").translator is models[2]
     assert directions.get("en", "zh_Hant") is None
+
+
+@pytest.mark.parametrize(
+    ("label", "asked", "refused"),
+    [
+        ("pt_BR", ["pb", "PB", "pt", "Portuguese"], ["zt"]),
+        ("zh_TW", ["zt", "ZH-hant", "zh_Hant_HK"], ["zh", "zh-Hans"]),
+        ("zh_CN", ["zh", "zh-Hans", "Chinese"], ["zt", "zh-TW"]),
+        ("nb_NO", ["nb", "no"], ["nn"]),
+        ("tl", ["tl", "fil"], []),
+        ("kmr", ["kmr", "ku"], ["ckb"]),
+        ("sr@latin", ["sr-Latn", "sr_RS@latin", "sr@latin"], ["sr", "sr-Cyrl"]),
+    ],
+)
+def test_a_request_may_give_any_code_of_the_language_and_its_script(
+    word_model, label, asked, refused
+):
+    directions = Directions(make_offers([word_model(target_language=label)]))
+    assert [x for x in asked + refused if directions.get("en", x)] == asked
 
 
 def test_two_models_for_one_direction_are_refused(word_model):

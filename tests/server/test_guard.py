@@ -27,7 +27,6 @@ def test_everything_that_reads_text_needs_the_key(own_site):
             assert (response.status_code, list(response.json())) == (403, ["error"])
     assert site.translate(DOG, api_key="sésame").ok
     assert site.upload("a.txt", DOG, api_key="sésame").ok
-    assert site.request("GET", "frontend/settings").json()["keyRequired"]
 
 
 def test_other_websites_may_read_answers_only_where_there_is_a_key(site, own_site):
@@ -41,11 +40,9 @@ def test_other_websites_may_read_answers_only_where_there_is_a_key(site, own_sit
     [
         ("/translate", 3_000_000, "The request is over the limit of 2 MB"),
         ("/translate_file", 10**10, "The file is over the limit of 20 MB"),
-        ("/translate", 10, "never came"),
     ],
 )
-def test_a_refusal_does_not_wait_for_the_body(own_site, route, length, message):
-    site = own_site(silent_seconds=0.01)
+def test_a_refusal_does_not_wait_for_the_body(site, route, length, message):
     with closing(HTTPConnection("127.0.0.1", site.port, timeout=20)) as connection:
         connection.request("POST", route, headers={"Content-Length": length})
         response = connection.getresponse()

@@ -1,3 +1,4 @@
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
@@ -70,6 +71,38 @@ def test_files_expire(own_site, until):
     response = site.upload("notes.txt", DOG)
     until(lambda: not any(site.service.folder.iterdir()))
     assert download(response).status_code == 404
+
+
+def test_deleting_the_temporary_folder_loses_only_what_was_in_it(own_site):
+    site = own_site()
+    before = site.upload("notes.txt", DOG)
+    shutil.rmtree(site.service.folder)
+    assert download(before).status_code == 404
+    assert download(site.upload("notes.txt", DOG)).content.decode() == HUND
+
+    site.backend.free.clear()
+    site.backend.busy.clear()
+    with ThreadPoolExecutor() as callers:
+        running = callers.submit(site.upload, "notes.txt", DOG)
+        assert site.backend.busy.wait(20)
+        shutil.rmtree(site.service.folder)
+        site.backend.free.set()
+    assert running.result().json() == {"error": "The server could not store the file. Try again."}
+
+
+def test_a_file_that_is_finished_while_the_server_stops_can_be_fetched(own_site, until):
+    site = own_site(grace_seconds=60)
+    site.backend.free.clear()
+    with ThreadPoolExecutor() as callers:
+        running = callers.submit(site.upload, "notes.txt", DOG)
+        assert site.backend.busy.wait(20)
+        site.server.should_exit = True
+        until(lambda: site.service.is_stopping)
+        assert site.upload("late.txt", DOG).status_code == 503
+        site.backend.free.set()
+    assert download(running.result()).content.decode() == HUND
+    until(lambda: not site.thread.is_alive())
+    assert not any(site.service.folder.iterdir())
 
 
 def test_sizes_are_limited_and_the_oldest_file_makes_room(own_site):
