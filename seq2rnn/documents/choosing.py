@@ -14,11 +14,15 @@ from seq2rnn.text.languages import is_language_code
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _XML_PROLOGUE = r"(?:<\?xml[^>]*+>|<!--(?s:.*?)-->|\s)*+"
+_HTML_BLOCKS = "article|aside|body|div|footer|form|head|header|main|nav|ol|p|section|table|ul"
+_ALONE = r"[^<>]*+>[ \t\r]*\n"
+"""The rest of a start tag that has its line to itself."""
+_XML = rf"<\?xml|<[A-Za-z]{_ALONE}\s*<"
 _BEGINNINGS = {
     "json": rf"[{{\[]\s*\n|(?:\[\s*)?\{{\s*{_STRING}\s*:|\[\s*{_STRING}\s*[,\]]",
     "po": rf"(?:#.*\s*)*+(?:msgctxt|msgid) +{_STRING}",
     "xliff": rf"{_XML_PROLOGUE}(?:<!DOCTYPE[^>]*+>\s*)?<(?:\w+:)?xliff\s",
-    "html": rf"{_XML_PROLOGUE}(?i:<!doctype html|<html[\s>])",
+    "html": rf"{_XML_PROLOGUE}(?i:<!doctype html|<html[\s>]|<(?:{_HTML_BLOCKS})\b{_ALONE})",
     "srt": r"\d+\s*\n\d+:\d\d:\d\d[,.]\d+ *-->",
     "vtt": r"WEBVTT\s",
 }
@@ -61,7 +65,7 @@ def choose_format(
             check_ending(str(destination), promised := destination.suffix.lower())
             if promised in FORMATS:
                 return file, FORMATS[promised]
-    if start.startswith("<?xml"):
+    if re.match(_XML, start):
         raise unread_error(file.name, "XML", sorted(FORMATS), has_lines=True)
     return file, TEXT
 

@@ -15,7 +15,7 @@ _INHERITED = {"translate": ("yes", "no"), "xml:space": ("default", "preserve")}
 def update(old: Source, source: Source) -> Document:
     file = Text(old, xml.DECLARATION)
     old_root, new_root = xml.parse(file), xml.parse(Text(source, xml.DECLARATION))
-    if (old_root.namespace, old_root.prefix) != (new_root.namespace, new_root.prefix):
+    if _kind(old_root) != _kind(new_root):
         raise _conflict(old, f"it is another kind of XLIFF than {source.name}")
     old_files, new_files = list(old_root.elements("file")), list(new_root.elements("file"))
     by_name = {_name(x): x for x in old_files}
@@ -58,6 +58,10 @@ def _units(parent: Element, inherited: dict[str, str]) -> Iterator[tuple[Element
             yield from _units(child, inherited | stated)
         else:
             yield child, inherited | stated
+
+
+def _kind(root: Element) -> tuple[str, str, str]:
+    return root.namespace, root.prefix, root.attributes.get("version", "")[:1]
 
 
 def _name(element: Element) -> str:

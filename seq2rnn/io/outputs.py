@@ -15,7 +15,7 @@ from seq2rnn.io.locations import absolute, is_stream
 Inputs = Mapping[str, Iterable[object]]
 """All that a command reads, by what a message calls it, such as "the glossary".
 
-A folder stands for all that is in it. What is not a location, such as None, is passed over.
+A `Path` of a folder stands for all that is in it. What is no location, such as None, is ignored.
 """
 
 _ANY_WRITER = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
@@ -37,7 +37,7 @@ def check_output_folder(folder: Path, inputs: Inputs) -> None:
     """Checks a folder that is to be replaced with all that it holds."""
     for role, place in _places(inputs):
         if isinstance(place, Path) and (_lies_in(folder, place) or _lies_in(place, folder)):
-            raise UserError(f"The output {folder} is or holds {role}. Give a new folder.")
+            raise UserError(f"The output {folder} would change {role}. Give a new folder.")
     _check_writable(folder)
     for path in folder.glob("*"):
         _check_writable(path)
@@ -58,6 +58,8 @@ def _check_apart(
 def _places(inputs: Inputs) -> Iterator[tuple[str, Path | TextIO]]:
     for role, locations in inputs.items():
         for location in locations:
+            if isinstance(location, str) and os.path.isdir(location):  # noqa: PTH112
+                continue  # The user gave a folder for a file, which its reader will explain.
             if isinstance(location, str | os.PathLike):
                 yield role, _place(location)
 

@@ -39,9 +39,10 @@ def test_keys_and_syntax_are_translated_only_when_lines_are_asked_for(translated
     assert translated(f"a.{ending}", "A dog", format="text") == "Un perro"
 
 
-def test_xml_is_known_under_the_ending_of_a_language(translated):
+@pytest.mark.parametrize("text", ['<?xml version="1.0"?><TS/>', "<TS>\n  <context/>\n</TS>"])
+def test_xml_is_known_under_the_ending_of_a_language(translated, text):
     with pytest.raises(UserError, match="format XML"):
-        translated("a.ts", '<?xml version="1.0"?>\n<TS/>')
+        translated("a.ts", text)
 
 
 @pytest.mark.parametrize("name", ["a", "a.en", "a.src", "a.pl", "a.cs", "a.hbs", "a.s", "a.doc"])

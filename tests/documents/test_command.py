@@ -74,10 +74,11 @@ def test_standard_output_gets_a_document_unless_lines_are_asked_for(command):
         ("a.xlf", '<?xml version="1.0"?>\n<xliff version="2.0"><file><unit id="a"><segment>'
          "<source>A cat</source></segment></unit></file></xliff>"),
         ("a.html", "<!DOCTYPE html>\n<script>\nthe dog\n</script>A cat"),
+        ("a.html", "<div>\n<pre>\nthe dog\n</pre>A cat</div>"),
         ("a.srt", "1\r\n00:00:01,000 --> 00:00:02,000\r\nA cat\r\n"),
         ("a.vtt", "WEBVTT\n\nNOTE the dog\n\n00:01.000 --> 00:02.000\nA cat\n"),
     ],
-    ids=range(8),
+    ids=range(9),
 )  # fmt: skip
 def test_a_document_from_a_pipe_gives_what_its_file_gives(command, pipe, name, content):
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
