@@ -83,7 +83,8 @@ def named_layout(name: str, rows: list[Row], sides: Sides) -> Layout | None:
     numbered = sides.columns and all(isinstance(column, int) for column in sides.columns)
     naming = replace(sides, columns=None) if numbered else sides
     for place, row in enumerate(rows[: MAX_ROWS_ABOVE + 1]):
-        if columns := labelled_columns(row.cells, partial(_cells, rows[place + 1 :]), sides):
+        cells_of = partial(_cells, rows[place + 1 :])
+        if columns := labelled_columns(name, row.cells, cells_of, sides):
             return Layout.with_languages(row, columns)
         labels = _labels(row, rows)
         if all(naming.match(labels)):

@@ -34,7 +34,7 @@ def object_pairs(
     sample = list(islice(records, SAMPLE_ROWS))
     records = chain(sample, records)
     labels = list(dict.fromkeys(label for _, record in sample for label in record))
-    columns = labelled_columns(labels, lambda n: (x.get(labels[n]) for _, x in sample), sides)
+    columns = labelled_columns(name, labels, lambda n: (x.get(labels[n]) for _, x in sample), sides)
     if not columns:
         return keyed_pairs(name, records, sides, unit)
     rows = (

@@ -21,7 +21,6 @@ from seq2rnn.messages import log
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.languages import (
     Direction,
-    is_language,
     is_major_language,
     names_language,
     regions_differ,
@@ -37,7 +36,7 @@ _SIDE_WORDS = (
      "destination", "dest", "dst", "2", "b"),
 )  # fmt: skip
 """The surest come first. A plain `language` or `text` is the source's."""
-_LANGUAGE_WORDS = re.compile(r"(language|lang|lng|locale)(code|id|iso|name|tag)?|code|iso")
+_LANGUAGE_WORDS = re.compile(r"(language|lang|lng|locale)(code|id|iso|name|tag)?|iso")
 _TEXT_WORDS = re.compile(r"text|txt|sentence|sent|segment|phrase|string|content|term|word")
 
 
@@ -55,13 +54,13 @@ class OrientedPair(NumberedPair):
 
 
 def labelled_columns(
-    labels: Sequence[str], cells_of: Callable[[int], Iterable[object]], sides: Sides
+    name: str, labels: Sequence[str], cells_of: Callable[[int], Iterable[object]], sides: Sides
 ) -> Columns | None:
     """The four columns, if two of the labels stand above the languages of two texts.
 
     Args:
-        cells_of: gives the first cells of a column. They are needed because `from` or even
-            `Source language` may just as well stand above text.
+        cells_of: gives the first cells of a column. They are needed because `from` or `source`
+            may just as well stand above text.
     """
     candidates = [_language_candidates(labels, side) for side in (0, 1)]
     if not (sides.languages and all(candidates)):
@@ -78,6 +77,10 @@ def labelled_columns(
         case [source], [target] if len({source, target, *languages}) == 4:
             texts = labels[source], labels[target]
         case _:
+            # With `Source language` above the sentences themselves, there are no other texts.
+            are_codes = (_holds_languages("", cells_of(n), sides.languages) for n in languages)
+            if len(labels) > 2 and _says_language(labels[languages[1]]) and all(are_codes):
+                raise sides.ambiguity_error(name, "Its columns are", labels)
             return None
     # A column named `German` is in German, whichever language its row was first written in.
     if any(map(sides.is_language_label, texts)):
@@ -141,7 +144,7 @@ def oriented(name: str, rows: Iterable[tuple[int, Sequence[str]]], sides: Sides)
 
     if left_out and not kept:
         raise OtherLanguagesError(
-            f"{name} has no row in {wanted.source} and {wanted.target}. Its language columns say "
+            f"{name}: no row is in {wanted.source} and {wanted.target}. The language columns say "
             f"{_describe(left_out)}. Ask for two of those languages, or correct the columns."
         )
     total = kept.total() + left_out.total()
@@ -187,14 +190,15 @@ def _language_candidates(labels: Sequence[str], side: int) -> list[int]:
 
 
 def _holds_languages(label: str, cells: Iterable[object], wanted: tuple[str, str]) -> bool:
-    """Most short words are some language's code, so a rare one counts only under a clear label."""
-    filled = [cell for cell in cells if isinstance(cell, str) and cell.strip()]
-    is_clear = _says_language(label)
-    count = sum(_is_familiar(cell, wanted) or (is_clear and is_language(cell)) for cell in filled)
-    return count > len(filled) / 2
+    """Under `source_language` any name will do, but under `from` only a familiar one."""
+    filled = [str(cell) for cell in cells if cell and str(cell).strip()]
+    if _says_language(label):
+        return not any(map(str.isdigit, filled))
+    return sum(_is_familiar(cell, wanted) for cell in filled) > len(filled) / 2
 
 
 def _is_familiar(cell: str, wanted: tuple[str, str]) -> bool:
+    """Whether it names a wanted or a major language. Most short words are some rare one's code."""
     if len(cell) > MAX_LABEL_CHARACTERS:
         return False
     return is_major_language(cell) or any(names_language(cell, language) for language in wanted)

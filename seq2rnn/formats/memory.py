@@ -8,16 +8,18 @@ from seq2rnn.formats.sides import Sides
 from seq2rnn.formats.table import SAMPLE_ROWS
 from seq2rnn.text.segment import Pair
 
+_NAME = "The pairs in memory"
+
 
 def read(table: MemoryTable, sides: Sides) -> Iterator[Pair]:
     sample = table.rows[:SAMPLE_ROWS]
     if table.header:
-        columns = labelled_columns(table.header, lambda n: (row[n] for row in sample), sides)
+        columns = labelled_columns(_NAME, table.header, lambda n: (row[n] for row in sample), sides)
     else:
         columns = unlabelled_columns(sample, sides)
     if columns:
         cells = ([row[index] for index in columns] for row in table.rows)
-        return oriented("The pairs in memory", enumerate(cells, 1), sides)
+        return oriented(_NAME, enumerate(cells, 1), sides)
     source, target = _columns(table, sides) if table.rows else (0, 1)
     return (Pair(row[source], row[target]) for row in table.rows)
 
@@ -29,4 +31,4 @@ def _columns(table: MemoryTable, sides: Sides) -> tuple[int, int]:
     match sides.match(table.header or numbers):
         case [source], [target] if source != target:
             return source, target
-    raise sides.ambiguity_error("The pairs in memory", "Their columns are", table.header or numbers)
+    raise sides.ambiguity_error(_NAME, "Their columns are", table.header or numbers)

@@ -51,7 +51,7 @@ def _pairs(name: str, table: Any, sides: Sides) -> Iterator[Pair]:
         for row in _rows(name, table, columns):
             yield [_text(name, labels[index], row.get(labels[index])) for index in columns]
 
-    if columns := labelled_columns(flat, first_cells, sides):
+    if columns := labelled_columns(name, flat, first_cells, sides):
         return oriented(name, enumerate(cells(columns), 1), sides)
     matches = sides.match(flat)
     if [len(found) for found in matches] != [1, 1]:

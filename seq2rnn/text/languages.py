@@ -71,11 +71,6 @@ def is_language_code(ending: str) -> bool:
     return ending.casefold() not in _ORDINARY_ENDINGS and _base_code(ending) is not None
 
 
-def is_language(label: str) -> bool:
-    """Whether it is the code or the name of any language in the registry."""
-    return _base_code(base_language(label)) is not None
-
-
 def is_major_language(label: str) -> bool:
     """Whether it names a language with a two-letter code. Most short words name some other."""
     return len(_base_code(base_language(label)) or "") == 2

@@ -68,7 +68,7 @@ def test_rows_are_turned_round_or_left_out_in_every_format(read, printed, ending
     assert "1 of 4 rows are in other languages, and are left out: 'en' with 'fr' (1)" in messages
     assert read(name, content, ("de", "en"), columns=columns) == SWAPPED
     assert read(name, content, ("fr", "en"), columns=columns) == [("Un instant.", "One moment.")]
-    with pytest.raises(UserError, match=r"no row in en and es.*'de' with 'en' \(3\)"):
+    with pytest.raises(UserError, match=r"no row is in en and es.*'de' with 'en' \(3\)"):
         read(name, content, ("en", "es"), columns=columns)
 
 
@@ -148,6 +148,15 @@ def test_columns_that_do_not_give_the_languages_of_the_texts_turn_nothing(
 ):
     content = table(header.split(","), *([*lead, *pair] for pair in PAIRS))
     assert read("a.csv", content, columns=columns) == PAIRS
+
+
+def test_languages_are_never_read_as_the_texts(read):
+    with pytest.raises(UserError, match=r"'question', 'answer'.*`columns"):
+        read("a.csv", table([*HEADER[:2], "question", "answer"], *ROWS))
+    content = table(HEADER, *(["Hill speech", "en", *pair] for pair in SWAPPED))
+    with pytest.raises(UserError, match="say 'Hill speech' with 'en'"):
+        read("a.csv", content, ("en", "qaa"))
+    assert read("a.csv", content, ("en", "hill speech")) == PAIRS
 
 
 def test_a_sheet_or_a_file_of_other_languages_is_skipped(read, tmp_path, printed):
