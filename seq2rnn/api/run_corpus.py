@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from seq2rnn.api.digests import data_digests
+from seq2rnn.api.resumed_run import is_read_differently
 from seq2rnn.config.loading import load_config
 from seq2rnn.config.schema import DataConfig
 from seq2rnn.corpus.directions import load_directions
@@ -35,6 +36,11 @@ def read_run_corpus(run: Run) -> tuple[DataConfig, Corpus]:
     now, before = data_digests(corpus), last.spec.digests
     for key in sorted(now.keys() | before.keys()):
         if key.startswith("data.train") and now.get(key) != before.get(key):
+            if is_read_differently(last, corpus):
+                raise UserError(
+                    f"{run.folder} was trained on other pairs: this version reads its files more "
+                    "exactly. Train a new run with another `output`."
+                )
             raise UserError(
                 f"The content of `{key}` has changed since {run.folder} was trained. Undo "
                 "that, or train a new run with another `output`."
