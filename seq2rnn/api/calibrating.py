@@ -13,7 +13,7 @@ from seq2rnn.inference import confidence
 from seq2rnn.inference.decoding import Candidate
 from seq2rnn.inference.translator import Translator
 from seq2rnn.messages import log
-from seq2rnn.metrics.bleu import Scorer
+from seq2rnn.metrics.bleu import MAIN_METRICS, Comparison, Scorer, is_significant
 from seq2rnn.storage.model_folder import ModelMetadata
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair, Segment
@@ -23,8 +23,6 @@ LONGER = (1.5, 2.5)
 """The length penalties to try if the translations are too short."""
 MIN_LENGTH = 0.98
 """As a share of the references' length."""
-MIN_GAIN = 0.2
-"""In the sum of BLEU and chrF."""
 
 
 def calibrate(
@@ -50,17 +48,18 @@ def _choose(
         options = SearchOptions.checked(length_penalty=length_penalty, consensus=consensus)
         return [best for (best,) in translator.decoding(options).run(sentences, ())]
 
-    def score(candidates: list[Candidate]) -> float:
-        return sum(scorer.quick_scores([x.output.text for x in candidates], [references]).values())
-
     chosen = 1 if penalty is None else penalty
     found = search(chosen, config.consensus)
     is_short = sum(len(x.output.text) for x in found) < MIN_LENGTH * sum(map(len, references))
     if penalty is None and is_short and len(found) >= MIN_PAIRS_TO_CHOOSE and not config.consensus:
+        default, best_gain = [x.output.text for x in found], 0.0
         for longer in LONGER:
-            if score(other := search(longer)) > score(found) + MIN_GAIN:
-                chosen, found = longer, other
-        log.info(f"On dev, the best length penalty from {direction} is {chosen:g}.")
+            other = search(longer)
+            comparison = scorer.compare(default, [x.output.text for x in other], [references])
+            if (gain := significant_gain(comparison, tries=len(LONGER))) > best_gain:
+                chosen, found, best_gain = longer, other, gain
+        if best_gain:
+            log.info(f"From {direction}, a length penalty of {chosen:g} is clearly better on dev.")
     metric, features = CHRF(), [confidence.describe(candidate, chosen) for candidate in found]
     qualities = [
         metric.sentence_score(candidate.output.text, [reference]).score / 100
@@ -68,6 +67,16 @@ def _choose(
     ]
     regression = confidence.fit_regression(features, qualities) if found else None
     return {"length_penalty": chosen, "consensus": config.consensus, "confidence": regression}
+
+
+def significant_gain(comparison: Comparison, tries: int) -> float:
+    """The sum of the gains in BLEU and chrF, or 0 unless each of them is significant.
+
+    chrF alone is not enough, because it favours longer translations even when they are no better.
+    """
+    gains = [getattr(comparison.other, x) - getattr(comparison.baseline, x) for x in MAIN_METRICS]
+    p_value = max(comparison.p_values[name] for name in MAIN_METRICS)
+    return sum(gains) if min(gains) > 0 and is_significant(p_value, tries) else 0.0
 
 
 def _single_sentences(

@@ -18,6 +18,7 @@ SIGNIFICANCE_LEVEL = 0.05
 
 Lines = Sequence[str]
 
+MAIN_METRICS = ("bleu", "chrf")
 BASELINES = {"copy": "copying the source", "nearest": "the nearest training sentence's translation"}
 
 _TITLES = {"bleu": "BLEU", "chrf": "chrF", "chrf_plus_plus": "chrF++", "ter": "TER"}
@@ -28,6 +29,16 @@ _TOKENIZERS = {
     "ja": "ja-mecab",
     "ko": "ko-mecab",
 }
+
+
+@dataclass(frozen=True)
+class ParentScores:
+    """What the model that was fine-tuned scores on the same sentences."""
+
+    bleu: float
+    chrf: float
+    p_values: dict[str, float]
+    """For each metric, how often chance alone would set the two models this far apart."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +65,7 @@ class Evaluation:
     verdict: str | None = None
     warnings: Sequence[str] = ()
     """Why the scores cannot be taken at face value."""
+    parent: ParentScores | None = None
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -80,12 +92,18 @@ class Evaluation:
 
     @property
     def assessment(self) -> list[str]:
-        """The baselines and the verdict, as lines of text."""
-        baselines = [
+        """The baselines, the parent's scores and the verdict, as lines of text."""
+        lines = [
             f"Baseline, {BASELINES[name]}: BLEU {scores['bleu']:.2f}, chrF {scores['chrf']:.2f}"
             for name, scores in (self.baselines or {}).items()
         ]
-        return [*baselines, *filter(None, [self.verdict])]
+        if parent := self.parent:
+            lines.append(
+                f"Parent, before fine-tuning: BLEU {parent.bleu:.2f}, chrF {parent.chrf:.2f}"
+            )
+        if self.verdict:
+            lines.append(self.verdict)
+        return lines
 
 
 @dataclass(frozen=True)
@@ -106,12 +124,17 @@ class Comparison:
     def _describe(self, metric: str) -> str:
         difference = getattr(self.other, metric) - getattr(self.baseline, metric)
         p_value = self.p_values[metric]
-        verdict = "significant" if p_value < SIGNIFICANCE_LEVEL else "not significant"
+        verdict = "significant" if is_significant(p_value) else "not significant"
         return (
             f"{_TITLES[metric]} {difference:+.2f}, {verdict} (p = {p_value:.3f})\n"
             f"  first   {self.baseline.describe(metric)}\n"
             f"  second  {self.other.describe(metric)}"
         )
+
+
+def is_significant(p_value: float, tries: int = 1) -> bool:
+    """Each try is another chance for luck, so the tries share the level (Bonferroni)."""
+    return p_value < SIGNIFICANCE_LEVEL / tries
 
 
 def _footer(evaluation: Evaluation) -> str:
@@ -160,7 +183,7 @@ class Scorer:
     def quick_scores(self, hypotheses: Lines, references: Sequence[Lines]) -> dict[str, float]:
         """BLEU and chrF, with no intervals."""
         prepared = self._prepare(hypotheses, references)
-        return {x: self._metrics[x].corpus_score(*prepared).score for x in ("bleu", "chrf")}
+        return {x: self._metrics[x].corpus_score(*prepared).score for x in MAIN_METRICS}
 
     def evaluate(self, hypotheses: Lines, references: Sequence[Lines]) -> Evaluation:
         return self._summarise(self._measure(hypotheses, references), len(hypotheses))

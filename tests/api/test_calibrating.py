@@ -1,10 +1,11 @@
 import pytest
 
-from seq2rnn.api.calibrating import calibrate
+from seq2rnn.api.calibrating import calibrate, significant_gain
 from seq2rnn.api.run_corpus import read_run_corpus
 from seq2rnn.backends.base import Hypothesis
 from seq2rnn.config.schema import SearchConfig
 from seq2rnn.inference.translator import Translator
+from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.storage.run_folder import Run
 
 
@@ -41,3 +42,15 @@ def test_a_small_sample_of_dev_chooses_no_length_penalty(calibrated):
 
 def test_a_length_penalty_in_the_config_is_kept(calibrated):
     assert calibrated(length_penalty=0.7).spec.metadata.length_penalty == 0.7
+
+
+@pytest.mark.parametrize(
+    ("mended", "spoiled", "tries", "is_kept"),
+    [(30, 0, 2, True), (30, 24, 2, False), (0, 30, 2, False), (30, 0, 100, False)],
+)
+def test_a_gain_counts_only_if_it_is_unlikely_to_be_luck(mended, spoiled, tries, is_kept):
+    right, cut = "The black dog runs across the wide field .", "The black dog runs"
+    default = [cut] * 50 + [right] * 50
+    other = [right] * mended + default[mended : 100 - spoiled] + [cut] * spoiled
+    comparison = Scorer("en").compare(default, other, [[right] * 100])
+    assert (significant_gain(comparison, tries) > 0) == is_kept
