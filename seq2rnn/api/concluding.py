@@ -3,8 +3,12 @@
 import gc
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
-from seq2rnn.api.assessing import assess
+from seq2rnn.api.ancestry import record_trained_text
+from seq2rnn.api.assessing import assess, beside_parent, parent_direction, score_parent
 from seq2rnn.api.calibrating import calibrate
 from seq2rnn.api.hardware import Hardware
 from seq2rnn.api.loading import load
@@ -17,7 +21,8 @@ from seq2rnn.io.atomic import write_lines, write_text
 from seq2rnn.messages import log
 from seq2rnn.metrics.bleu import Evaluation, Scorer
 from seq2rnn.metrics.stored import Scores, read_scores
-from seq2rnn.storage.model_folder import read_metadata, write_metadata
+from seq2rnn.storage.graphs import read_graphs
+from seq2rnn.storage.model_folder import read_metadata, read_model, write_metadata
 from seq2rnn.storage.run_folder import Run, StoredSplit
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.text.segment import Pair
@@ -25,25 +30,35 @@ from seq2rnn.text.segment import Pair
 
 def conclude(run: Run, corpus: Corpus, search: SearchConfig, hardware: Hardware) -> None:
     """It may be called again after an interruption. No split is scored twice."""
-    from seq2rnn.api.graphs import store_graphs
     from seq2rnn.report.page import write_report
 
     gc.collect()  # The trainer's graphs refer to one another.
     release_memory()
-    predictor = load(
-        run.model, device=hardware.device_name, threads=hardware.threads, engine="tensorflow"
-    )
+    record_trained_text(run, corpus)
+    predictor = _load(run.model, hardware)
     if isinstance(predictor, Translator):
-        store_graphs(run.model, predictor.spec, predictor.backend.model)
         metadata = calibrate(predictor, corpus, search, run.dev_sample_size())
         write_metadata(run.model, metadata)
         predictor = Translator(predictor.spec._replace(metadata=metadata), predictor.backend)
+    parent = _load(run.parent_model, hardware) if run.has_parent else None
     for own, name, stored in _unscored(run, corpus):
         log.info(f"Scoring the {name} split{f', {own.direction}' * bool(corpus.others)}.")
         directed = predictor.direction(*own.direction) if corpus.others else predictor
-        _score(directed, run, own, own.splits[name], stored)
+        _score(directed, parent, run, own, own.splits[name], stored)
     write_report(run, predictor)
     run.unfinished.unlink(missing_ok=True)
+
+
+def _load(folder: Path, hardware: Hardware) -> Any:
+    """Also gives a translator its graphs, so that it can later be used without TensorFlow."""
+    from seq2rnn.api.graphs import store_graphs
+
+    predictor = load(
+        folder, device=hardware.device_name, threads=hardware.threads, engine="tensorflow"
+    )
+    if isinstance(predictor, Translator) and not read_graphs(folder, *read_model(folder)):
+        store_graphs(folder, predictor.spec, predictor.backend.model)
+    return predictor
 
 
 def is_concluded(run: Run, corpus: Corpus) -> bool:
@@ -64,11 +79,10 @@ def _unscored(run: Run, corpus: Corpus) -> Iterator[tuple[Corpus, str, StoredSpl
 
 
 def log_assessment(scores: Scores) -> None:
-    if isinstance(scores, Evaluation):
-        for line in scores.assessment:
-            log.info(line)
-        for warning in scores.warnings:
-            log.warn(warning)
+    for line in scores.assessment:
+        log.info(line)
+    for warning in scores.warnings:
+        log.warn(warning)
 
 
 def stored_scores(run: Run) -> Iterator[tuple[str, StoredSplit, Scores]]:
@@ -80,12 +94,23 @@ def stored_scores(run: Run) -> Iterator[tuple[str, StoredSplit, Scores]]:
 
 
 def _score(
-    predictor: Predictor, run: Run, corpus: Corpus, pairs: Sequence[Pair], stored: StoredSplit
+    predictor: Predictor,
+    parent: Any,
+    run: Run,
+    corpus: Corpus,
+    pairs: Sequence[Pair],
+    stored: StoredSplit,
 ) -> None:
     outputs, scores = predictor.evaluate_split(pairs)
     if isinstance(scores, Evaluation):
         sources, references = zip(*pairs, strict=True)
-        scores = assess(scores, Scorer(corpus.direction.target), sources, [references], run, corpus)
+        scorer = Scorer(corpus.direction.target)
+        if parent:
+            before = parent_direction(parent, corpus.direction).translate(sources)
+            scores = replace(scores, parent=score_parent(scorer, before, outputs, [references]))
+        scores = assess(scores, scorer, sources, [references], run, corpus)
+    elif parent:
+        scores = beside_parent(scores, parent.evaluate_split(pairs)[1], run)
     stored.write(pairs)
     if outputs:
         write_lines(stored.folder / TASKS[corpus.kind.task].output_file, outputs)

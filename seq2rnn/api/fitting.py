@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from seq2rnn.api import training
+from seq2rnn.api.ancestry import explain_splits, start_ancestry, text_to_avoid
 from seq2rnn.api.concluding import conclude, is_concluded, log_assessment, stored_scores
 from seq2rnn.api.configuration import read_config, unused_settings
 from seq2rnn.api.data_copies import naming_copies, write_copies
@@ -22,6 +23,7 @@ from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.hardware.process import require_tensorflow
 from seq2rnn.messages import log
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.storage.trained_text import NO_TEXT, TrainedText
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.training.objective import Callback
 
@@ -68,15 +70,16 @@ def complete_run(
     hardware = Hardware(device, threads, Cluster.from_environment())
     if hardware.cluster.size > 1 and "," in (device or ""):
         raise UserError(f"A worker can use one device, not {device}. Start a worker for each.")
-    corpus, run = _read_corpus(checked), Run(str(checked.output))
+    avoided = text_to_avoid(checked) if hardware.cluster.chief else NO_TEXT
+    corpus, run = _read_corpus(checked, avoided), Run(str(checked.output))
     hardware.cluster.join()
     if not hardware.cluster.chief:
-        if trainer := training.start_as_follower(corpus, hardware):
+        if trainer := training.start_as_follower(checked.data, corpus, hardware):
             trainer.train(callbacks)
         log.info("The run has ended. Its folder is on the chief's machine.")
         return run
     with run.locked():
-        trained = _train(run, checked, corpus, hardware, started, callbacks)
+        trained = _train(run, checked, corpus, avoided, hardware, started, callbacks)
         if trained or not is_concluded(run, corpus):
             conclude(run, corpus, checked.search, hardware)
     return run
@@ -92,13 +95,15 @@ def _checked_callbacks(callbacks: Iterable[Callback]) -> list[Callback]:
     return listed
 
 
-def _read_corpus(config: Config) -> Corpus:
+def _read_corpus(config: Config, avoided: TrainedText) -> Corpus:
     task = TASKS[config.task]
     task.check_environment(config)
     for name in unused_settings(config):
         log.warn(f"`{name}` has no effect on a {task.model_name}.")
-    corpus = load_directions(config.data, task.corpus_kind)
+    corpus = load_directions(config.data, task.corpus_kind, avoided.keys)
     log.info(short_summary(corpus))
+    for sentence in explain_splits(corpus, avoided):
+        log.info(sentence)
     for warning in check_corpus(corpus):
         log.warn(warning)
     return corpus
@@ -108,6 +113,7 @@ def _train(
     run: Run,
     config: Config,
     corpus: Corpus,
+    avoided: TrainedText,
     hardware: Hardware,
     started: float,
     callbacks: list[Callback],
@@ -125,6 +131,8 @@ def _train(
     else:
         spec, sections = plan_new_run(storable, corpus, hardware)
     trainer = training.make_trainer(run, spec, last, corpus, hardware, started, sections)
+    if not last:
+        start_ancestry(run, config.training.init_from, avoided)
     training.start_as_chief(trainer, run, last, corpus)
     write_copies(config, run.data, corpus.kind)
     trainer.train(callbacks)

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from seq2rnn.api.digests import data_digests
 from seq2rnn.api.resumed_run import is_read_differently
 from seq2rnn.config.loading import load_config
@@ -12,6 +14,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.storage.checkpoints import read_checkpoint
 from seq2rnn.storage.model_folder import find_model
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.storage.trained_text import NO_TEXT, read_trained_text
 from seq2rnn.tasks.translation import Translation
 
 
@@ -20,6 +23,11 @@ def run_of(model: str | Path) -> Run | None:
     folder = find_model(model).resolve()
     run = Run(folder.parent)
     return run if run.model == folder and run.config.is_file() else None
+
+
+def parent_keys(run: Run) -> np.ndarray:
+    """The keys of the texts that were kept out of the run's dev and test splits."""
+    return (read_trained_text(run.parent_text) or NO_TEXT).keys
 
 
 def read_run_corpus(run: Run) -> tuple[DataConfig, Corpus]:
@@ -32,7 +40,7 @@ def read_run_corpus(run: Run) -> tuple[DataConfig, Corpus]:
     data = load_config(run.config).data
     unread = {"dictionary": None, "monolingual": None}
     data = data.model_copy(update=unread | {"both_directions": data.has_both_directions})
-    corpus = load_directions(data, Translation.corpus_kind)
+    corpus = load_directions(data, Translation.corpus_kind, parent_keys(run))
     now, before = data_digests(corpus), last.spec.digests
     for key in sorted(now.keys() | before.keys()):
         if key.startswith("data.train") and now.get(key) != before.get(key):

@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING
 
 from seq2rnn.api.digests import data_digests
 from seq2rnn.api.hardware import Hardware
+from seq2rnn.api.run_corpus import parent_keys
 from seq2rnn.config import recipe
 from seq2rnn.config.loading import dump_config
+from seq2rnn.config.schema import DataConfig
+from seq2rnn.corpus.directions import load_directions
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.sections import Sections
 from seq2rnn.errors import UserError
@@ -27,6 +30,9 @@ from seq2rnn.training.progress import Progress
 if TYPE_CHECKING:
     from seq2rnn.hardware.device import Device
     from seq2rnn.training.loop import Trainer
+
+_PARENT_KEYS = "parent/keys"
+"""The chief sends these with the first state, so that every worker makes the same splits."""
 
 
 def make_trainer(
@@ -107,7 +113,9 @@ def start_as_chief(trainer: "Trainer", run: Run, last: Checkpoint | None, corpus
     if trainer.schedule.spent >= 1 and not last:
         log.warn("Starting up took all of `training.max_minutes`. Raise it to train at all.")
     if trainer.cluster.size > 1:
-        trainer.cluster.broadcast(lambda: pack(trainer.checkpoint))
+        start = trainer.checkpoint
+        start.arrays[_PARENT_KEYS] = parent_keys(run)
+        trainer.cluster.broadcast(lambda: pack(start))
 
 
 def dismiss_workers(cluster: Cluster) -> None:
@@ -115,12 +123,14 @@ def dismiss_workers(cluster: Cluster) -> None:
     cluster.broadcast(bytes)
 
 
-def start_as_follower(corpus: Corpus, hardware: Hardware) -> "Trainer | None":
+def start_as_follower(data: DataConfig, corpus: Corpus, hardware: Hardware) -> "Trainer | None":
     """Everything except the text comes from the chief, so the workers need no shared folder."""
     with signals.unhandled():  # The chief may have a large corpus to prepare first.
         start = unpack(hardware.cluster.broadcast(bytes))
     if start is None:
         return None
+    if (seen_keys := start.arrays.pop(_PARENT_KEYS)).size:
+        corpus = load_directions(data, corpus.kind, seen_keys)
     for key, digest in data_digests(corpus).items():
         if corpus.kind.task != start.spec.config.task or digest != start.spec.digests.get(key):
             raise UserError(

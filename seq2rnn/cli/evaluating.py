@@ -115,7 +115,7 @@ def evaluate(
         )
         for own, (sources, *references) in texts
     ]
-    evaluations = trials.run_all(prepared, model, runtime.load(model, others))
+    evaluations = trials.run_all(prepared, model, runtime.load(model, others), runtime.load)
     trials.show(evaluations, bool(metadata.others), as_json)
 
 

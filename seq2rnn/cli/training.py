@@ -49,6 +49,7 @@ def data(
     cells: options.Cells = None,
 ) -> None:
     """Show what is read from the data, what is kept and what is dropped."""
+    from seq2rnn.api.ancestry import explain_splits, text_to_avoid
     from seq2rnn.api.configuration import read_config
     from seq2rnn.corpus.directions import load_directions
     from seq2rnn.corpus.summary import full_summary
@@ -58,12 +59,13 @@ def data(
     require_tensorflow("Checking a corpus")
     options.import_cells(cells)
     checked = read_config(config, overrides or ())
-    corpus = load_directions(checked.data, TASKS[checked.task].corpus_kind)
+    avoided = text_to_avoid(checked)
+    corpus = load_directions(checked.data, TASKS[checked.task].corpus_kind, avoided.keys)
     if dump:
         for pair in corpus.splits[dump]:
             print("\t".join(pair[: len(corpus.kind.sides)]))
     else:
-        print(full_summary(corpus))
+        print(full_summary(corpus), *explain_splits(corpus, avoided), sep="\n\n")
 
 
 def fit(

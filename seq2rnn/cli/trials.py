@@ -1,14 +1,16 @@
 """The work of `evaluate` on a translation model, for one direction or for each."""
 
 import json
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from seq2rnn.api.assessing import assess
+from seq2rnn.api.assessing import assess, parent_direction, score_parent
 from seq2rnn.api.run_corpus import read_run_corpus, run_of
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.errors import UserError
-from seq2rnn.inference.results import evaluate_results
+from seq2rnn.inference.results import Translation, evaluate_results
 from seq2rnn.inference.translator import Translator
 from seq2rnn.io.lines import in_bursts
 from seq2rnn.messages import log, progress
@@ -50,19 +52,30 @@ def test_splits(
 
 
 def run_all(
-    trials: list[Trial], model: Path, translator: Translator
+    trials: list[Trial], model: Path, translator: Translator, load: Callable[[Path], Translator]
 ) -> dict[Direction, Evaluation]:
+    """`load` opens the parent of a fine-tuned model."""
     run, evaluations = run_of(model), {}
     corpora = _corpora(run) if run else {}
+    parent = load(run.parent_model) if run and run.has_parent else None
     for direction, sources, references, scorer, options in trials:
-        own = translator.direction(*direction)
-        chunks = progress.count_lines("Translating", in_bursts(sources), len(sources))
-        results = [best for chunk in chunks for (best,) in own.search(chunk, **options)]
+        results = _translate(translator.direction(*direction), sources, options)
         scores = evaluate_results(scorer, results, references)
+        if parent:
+            before = _translate(parent_direction(parent, direction), sources, options)
+            texts = [x.text for x in before], [x.text for x in results]
+            scores = replace(scores, parent=score_parent(scorer, *texts, references))
         evaluations[direction] = assess(
             scores, scorer, sources, references, run, corpora.get(direction)
         )
     return evaluations
+
+
+def _translate(
+    translator: Translator, sources: list[str], options: dict[str, Any]
+) -> list[Translation]:
+    chunks = progress.count_lines("Translating", in_bursts(sources), len(sources))
+    return [best for chunk in chunks for (best,) in translator.search(chunk, **options)]
 
 
 def show(evaluations: dict[Direction, Evaluation], several: bool, as_json: bool) -> None:

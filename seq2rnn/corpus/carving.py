@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from array import array
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from seq2rnn.text.segment import Pair
 
 MAX_PAIRS = 1000
 MAX_SHARE = 0.05
+NO_KEYS = np.empty(0, np.uint64)
 
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 _SUCH_ASCII_BYTES = bytes(code for code in range(128) if not chr(code).isalnum())
@@ -28,11 +30,34 @@ def text_key(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(letters, digest_size=8).digest())
 
 
-def carve(pairs: Iterable[Pair], held_out: Sequence[str]) -> dict[str, np.ndarray]:
+def example_keys(pair: Pair, parallel: bool) -> list[int]:
+    """The keys of the texts that a model learns from an example. Labels and blanks have none."""
+    return [text_key(text) for text in (pair if parallel else pair[:1]) if text.strip()]
+
+
+def find_seen(pairs: Iterable[Pair], seen_keys: np.ndarray, parallel: bool) -> np.ndarray:
+    """A mask of the examples that have a text, on either side, whose key is among those given."""
+    keys, rows, count = array("Q"), array("q"), 0
+    for pair in pairs:
+        for key in example_keys(pair, parallel):
+            keys.append(key)
+            rows.append(count)
+        count += 1
+    seen = np.zeros(count, bool)
+    seen[np.asarray(rows)[np.isin(keys, seen_keys)]] = True
+    return seen
+
+
+def carve(
+    pairs: Iterable[Pair], held_out: Sequence[str], seen: np.ndarray | None = None
+) -> dict[str, np.ndarray]:
     """For each named split, a mask of the pairs that go to it. No source is in two splits.
 
     Sources are taken in the order of their hashes. So the result depends neither on the seed nor on
     the order of the file, and adding a few lines changes it very little.
+
+    Args:
+        seen: a mask of the pairs that a parent model was trained on. Their sources stay in train.
     """
     keys = np.fromiter(map(source_key, pairs), np.uint64)
     sources, sizes = np.unique(keys, return_counts=True)
@@ -42,6 +67,18 @@ def carve(pairs: Iterable[Pair], held_out: Sequence[str]) -> dict[str, np.ndarra
             f"{' and '.join(held_out)} pairs aside. Add pairs, or give `data.dev`."
         )
     quota = min(MAX_PAIRS, int(MAX_SHARE * len(keys)))
+    if seen is not None:
+        usual = np.cumsum(sizes) <= quota * len(held_out)
+        sizes[np.isin(sources, keys[seen])] = 0
+        if np.count_nonzero(sizes) < len(held_out):
+            raise UserError(
+                "The model of `training.init_from` was trained on all of `data.train`, or nearly "
+                "all, so nothing can be set aside to judge the new model by. Add new text, or give "
+                "new text as `data.dev`."
+            )
+        # The new text gives up only its usual share, so that most of it is trained on. What the
+        # parent held out has the first hashes, and so is held out again.
+        quota = min(quota, max(int(MAX_SHARE * sizes.sum()), sizes[usual].sum() // len(held_out)))
     return {name: np.isin(keys, sources[_take(sizes, quota)]) for name in held_out}
 
 

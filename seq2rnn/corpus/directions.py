@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from seq2rnn.config.schema import DataConfig, Part
 from seq2rnn.corpus.cache import Cache
-from seq2rnn.corpus.carving import text_key
+from seq2rnn.corpus.carving import NO_KEYS, text_key
 from seq2rnn.corpus.held_out import without_references
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus, load_corpus
@@ -24,12 +26,12 @@ from seq2rnn.text.segment import Pair
 MAX_DICTIONARY_ENTRIES = 1_000_000
 
 
-def load_directions(data: DataConfig, kind: CorpusKind) -> Corpus:
+def load_directions(data: DataConfig, kind: CorpusKind, seen_keys: np.ndarray = NO_KEYS) -> Corpus:
     """The corpus of the config's own two languages, with those of the rest as its `others`."""
     check_part_languages(data, kind)
     if not kind.parallel:
-        return load_corpus(data, kind)
-    read = [_load_with_dictionary(own, kind) for own in split_by_languages(data)]
+        return load_corpus(data, kind, seen_keys)
+    read = [_load_with_dictionary(own, kind, seen_keys) for own in split_by_languages(data)]
     corpora = [
         without_references(own, [x for x in read if x is not own], data.has_both_directions)
         for own in read
@@ -81,8 +83,8 @@ def _languages(direction: Direction) -> dict[str, Any]:
     return {"source_language": direction.source, "target_language": direction.target}
 
 
-def _load_with_dictionary(data: DataConfig, kind: CorpusKind) -> Corpus:
-    corpus, reader = load_corpus(data, kind), Reader(data, kind)
+def _load_with_dictionary(data: DataConfig, kind: CorpusKind, seen_keys: np.ndarray) -> Corpus:
+    corpus, reader = load_corpus(data, kind, seen_keys), Reader(data, kind)
     entries: dict[Pair, None] = {}
     for pair, weight in reader.read("dictionary"):
         if weight != 1:

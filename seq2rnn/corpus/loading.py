@@ -1,5 +1,6 @@
 """From the `data` section of a config to clean train, dev and test pairs."""
 
+import hashlib
 import os
 import shutil
 import uuid
@@ -13,7 +14,7 @@ from pydantic import BaseModel
 
 from seq2rnn.config.schema import DataConfig, Part
 from seq2rnn.corpus.cache import DAMAGE_ERRORS, Cache, add_entry, find_entry, fingerprint, verified
-from seq2rnn.corpus.carving import carve, source_key
+from seq2rnn.corpus.carving import NO_KEYS, carve, find_seen, source_key
 from seq2rnn.corpus.filtering import Drops, filter_pairs
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.named import DATA_VARIABLE
@@ -119,15 +120,19 @@ class _Record(BaseModel):
     samples: dict[str, list[Pair]]
 
 
-def load_corpus(data: DataConfig, kind: CorpusKind) -> Corpus:
-    """The splits of one direction. A part in the reverse direction has its sides swapped."""
+def load_corpus(data: DataConfig, kind: CorpusKind, seen_keys: np.ndarray = NO_KEYS) -> Corpus:
+    """The splits of one direction. A part in the reverse direction has its sides swapped.
+
+    Args:
+        seen_keys: those of the texts that a parent model was trained on. Dev and test get none.
+    """
     direction = Direction(data.source_language, data.target_language)
-    return replace(_load(data, kind), direction=direction)
+    return replace(_load(data, kind, seen_keys), direction=direction)
 
 
-def _load(data: DataConfig, kind: CorpusKind) -> Corpus:
+def _load(data: DataConfig, kind: CorpusKind, seen_keys: np.ndarray) -> Corpus:
     """Reads every split as a stream, unless the cache already holds the result for these files."""
-    key = _cache_key(data, kind)
+    key = _cache_key(data, kind), hashlib.sha256(seen_keys.tobytes()).hexdigest()
     if folder := find_entry(key):
         try:
             return _open(verified(folder), kind)
@@ -135,7 +140,7 @@ def _load(data: DataConfig, kind: CorpusKind) -> Corpus:
             shutil.rmtree(folder, ignore_errors=True)
     reader = Reader(data, kind)
     with recording_files() as sources:
-        train, weights, record = _prepare(reader)
+        train, weights, record = _prepare(reader, seen_keys)
     if reader.pairs < LARGE_PAIRS and reader.characters < LARGE_CHARACTERS:
         pairs = list(train)
         return Corpus(pairs, weights=np.resize(weights, len(pairs)), kind=kind, **dict(record))
@@ -168,8 +173,8 @@ def _open(folder: Path, kind: CorpusKind) -> Corpus:
     return Corpus(train, weights=weights, kind=kind, cache=Cache(folder), **dict(record))
 
 
-def _prepare(reader: Reader) -> tuple[Iterable[Pair], np.ndarray, _Record]:
-    """Filters and carves. Only training pairs are ever dropped, and never from running text."""
+def _prepare(reader: Reader, seen_keys: np.ndarray) -> tuple[Iterable[Pair], np.ndarray, _Record]:
+    """Filters and carves. Only training pairs are filtered, and never those of running text."""
     if reader.kind.running_text:
         lines = PairFile.spool(pair for pair, _ in reader.read("train"))
         reader.check("train", lines)
@@ -186,19 +191,35 @@ def _prepare(reader: Reader) -> tuple[Iterable[Pair], np.ndarray, _Record]:
                 f"dropped ({drops}). Check the languages, the columns and `data.max_characters`."
             )
         (held_out, carved), rows, splits = reader.held_out(), np.flatnonzero(kept), {}
+        seen = None
+        if carved and seen_keys.size:
+            seen = find_seen(compress(pairs, kept), seen_keys, reader.kind.parallel)
         candidates = progress.count_items("Carving", compress(pairs, kept), len(rows))
-        for name, chosen in carve(candidates, carved).items() if carved else ():
+        for name, chosen in carve(candidates, carved, seen).items() if carved else ():
             splits[name] = [pairs[row] for row in rows[chosen].tolist()]
             kept[rows[chosen]] = False
         train, weights = compress(pairs, kept), weights[kept]
+    held_out |= splits
     record = _Record(
-        **held_out | splits,
+        dev=_unseen("dev", held_out["dev"], seen_keys, reader.kind),
+        test=_unseen("test", held_out["test"], seen_keys, reader.kind),
         part_counts=reader.part_counts,
         drops=drops,
         carved=carved,
         samples=reader.samples,
     )
     return train, weights, record
+
+
+def _unseen(split: str, pairs: list[Pair], seen_keys: np.ndarray, kind: CorpusKind) -> list[Pair]:
+    seen = find_seen(pairs, seen_keys, kind.parallel)
+    unseen = list(compress(pairs, ~seen))
+    if seen.any() and not any(all(pair[: len(kind.sides)]) for pair in unseen):
+        raise UserError(
+            f"The model of `training.init_from` was trained on all {kind.examples} of the {split} "
+            f"split, so they cannot judge the new model. Give new text as `data.{split}`."
+        )
+    return unseen
 
 
 def load_split(part: Part, kind: CorpusKind) -> list[Pair]:

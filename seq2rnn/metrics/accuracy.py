@@ -17,6 +17,9 @@ class Accuracy:
     """How many labels were scored: one for each text, or one for each word."""
     classes: dict[str, dict[str, float]]
     """For each class its `precision`, `recall` and `f1`, and its `count` in the references."""
+    parent: "Accuracy | None" = None
+    """What the model that was fine-tuned scores on the same text."""
+    warnings: Sequence[str] = ()
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -24,6 +27,10 @@ class Accuracy:
     @property
     def headline(self) -> str:
         return f"Accuracy {self.accuracy:.2f}% on {self.labels:,} labels"
+
+    @property
+    def assessment(self) -> list[str]:
+        return [f"Parent, before fine-tuning: {self.parent.headline}"] if self.parent else []
 
     def __str__(self) -> str:
         row = "{precision:9.2f} {recall:7.2f} {f1:7.2f} {count:8,}  {name}"

@@ -1,6 +1,7 @@
 """How well a language model predicts a text."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -16,6 +17,9 @@ class Likelihood:
     """Unlike the loss and the perplexity, it can be compared between tokenizers."""
     tokens: int
     characters: int
+    parent: "Likelihood | None" = None
+    """What the model that was fine-tuned scores on the same text."""
+    warnings: Sequence[str] = ()
 
     @classmethod
     def of(cls, nats: float, tokens: int, characters: int) -> Self:
@@ -31,6 +35,10 @@ class Likelihood:
             f"Loss {self.loss:.4f} nats a token, perplexity {self.perplexity:.2f}, "
             f"{self.bits_per_character:.3f} bits a character, on {self.tokens:,} tokens"
         )
+
+    @property
+    def assessment(self) -> list[str]:
+        return [f"Parent, before fine-tuning: {self.parent.headline}"] if self.parent else []
 
     def __str__(self) -> str:
         return self.headline

@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seq2rnn.metrics.bleu import BASELINES, Evaluation
+from seq2rnn.metrics.bleu import BASELINES, MAIN_METRICS, Evaluation, is_significant
 
 MAX_OVERLAP = 0.05
 MIN_SENTENCES = 100
 FEW_EPOCHS = 6
 FEW_PAIRS = 30_000
+UNKNOWN_ANCESTRY = (
+    "It is not known what the parent model or one of its ancestors was trained on, and dev and "
+    "test may hold that text."
+)
 # Either score is enough, because BLEU is low for long words, and chrF for dense scripts.
 _LEVELS = (
     (35, 60, "Most translations should be good drafts, and still need checking."),
@@ -40,19 +44,41 @@ def find_warnings(scores: Evaluation) -> Iterator[str]:
         )
 
 
-def give_verdict(scores: Evaluation, training: Training | None) -> str:
+def give_verdict(scores: Evaluation, training: Training | None, doubt: str | None = None) -> str:
+    """`doubt` is a sentence that says why the text that was scored may not be new to the model."""
+    shortfall = _short_of_parent(scores)
+    if doubt:
+        return " ".join(filter(None, ["No verdict.", doubt, shortfall]))
     level = next(text for bleu, chrf, text in _LEVELS if scores.bleu >= bleu or scores.chrf >= chrf)
     unbeaten = _unbeaten(scores)
     if "copy" in unbeaten:
         level = "The model is of no use for such text: it is no better than not translating."
     elif unbeaten:
         level = "The model is no better than looking sentences up in the corpus."
-    sentences = [f"Verdict: {level}"]
+    sentences = ["Verdict:"]
+    if shortfall:
+        sentences.append(shortfall)
+    if unbeaten or not shortfall:
+        sentences.append(level)
     if scores.sentences < MIN_SENTENCES:
         sentences.append(f"With under {MIN_SENTENCES} sentences to judge by, this is only a guess.")
-    if training and (unbeaten or level != _LEVELS[0][2]):
+    if training and not shortfall and (unbeaten or level != _LEVELS[0][2]):
         sentences.append(_remedy(training))
     return " ".join(sentences)
+
+
+def _short_of_parent(scores: Evaluation) -> str | None:
+    """A model beats its parent if one score is significantly higher, and neither is lower."""
+    parent = scores.parent
+    if not parent:
+        return None
+    gains = {name: getattr(scores, name) - getattr(parent, name) for name in MAIN_METRICS}
+    if any(is_significant(parent.p_values[name], tries=len(gains)) for name in gains):
+        if min(gains.values()) >= 0:
+            return None
+        if max(gains.values()) <= 0:
+            return "On this text the model is worse than its parent."
+    return "On this text the model is not significantly better than its parent."
 
 
 def _unbeaten(scores: Evaluation) -> dict[str, dict[str, float]]:

@@ -71,6 +71,18 @@ class Run:
         """An empty file that is there from the start of training until the report is written."""
         self.dev, self.test = StoredSplit(self.folder / "dev"), StoredSplit(self.folder / "test")
         self.test_scores = self.test.scores
+        self.trained_text = self.folder / "trained-text.npz"
+        self.parent_model = self.checkpoints / "parent-model"
+        self.parent_text = self.checkpoints / "parent-text.npz"
+
+    @property
+    def has_started(self) -> bool:
+        return any(self.checkpoints.glob("step-*.npz"))
+
+    @property
+    def has_parent(self) -> bool:
+        """Whether it holds a copy of a model that it was fine-tuned from."""
+        return self.parent_text.exists()
 
     def splits(self, directions: Iterable[Direction]) -> dict[Direction, Splits]:
         """Takes all of the model's directions. Those after the first have folders of their own."""

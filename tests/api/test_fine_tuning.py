@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 import seq2rnn
 from seq2rnn import UserError
 from seq2rnn.storage.model_folder import read_model
+from seq2rnn.storage.run_folder import Run
 
 
 @pytest.fixture
@@ -43,3 +45,27 @@ def test_a_run_starts_from_anothers_model_and_then_needs_it_no_more(tuning, toy_
 def test_a_start_that_cannot_work_is_refused(tuning, override, message):
     with pytest.raises(UserError, match=message):
         seq2rnn.fit(tuning, [override])
+
+
+def test_a_model_that_has_got_worse_is_shown_beside_its_parent(
+    toy_run, tiny_config, translator, toy_test, tmp_path, printed, command, monkeypatch
+):
+    monkeypatch.setattr("seq2rnn.report.findings.findings", lambda *_: {})  # They are slow.
+    sources, references = (side[:30] for side in toy_test)
+    data = json.loads(tiny_config.read_text())["data"]
+    config = {
+        "output": tmp_path / "tuned",
+        "data": data | {"test": list(zip(sources, references, strict=True))},
+        "training": {"init_from": toy_run, "max_steps": 10, "learning_rate": 0.1},
+    }
+    run = Run(seq2rnn.fit(config, ["training.optimizer=adam"]))
+    scores = json.loads(run.test_scores.read_text())
+    before = translator.evaluate(*zip(*run.test.read(), strict=True)).bleu
+    assert scores["bleu"] < scores["parent"]["bleu"] == before
+    for shown in (
+        printed.readouterr().err,
+        run.report.read_text(),
+        command("evaluate", run.folder),
+    ):
+        assert f"Parent, before fine-tuning: BLEU {before:.2f}" in shown
+        assert "worse than its parent" in shown

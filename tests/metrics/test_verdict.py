@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
-from seq2rnn.metrics.bleu import Evaluation
+from seq2rnn.metrics.bleu import Evaluation, ParentScores
 from seq2rnn.metrics.verdict import Training, find_warnings, give_verdict
 
 WEAK, STRONG = {"bleu": 1, "chrf": 10}, {"bleu": 30, "chrf": 55}
@@ -42,3 +44,20 @@ def test_the_verdict_follows_the_scores_and_the_baselines(evaluation, verdict, w
 )
 def test_the_remedy_follows_how_the_model_was_trained(training, remedy):
     assert remedy in give_verdict(scores(8, 25), training)
+
+
+@pytest.mark.parametrize(
+    ("bleu", "chrf", "p_value", "verdict"),
+    [
+        (35, 58, 0.001, "good drafts"),
+        (39, 61, 0.04, "not significantly better than its parent"),
+        (41, 63, 0.2, "not significantly better than its parent"),
+        (43, 58, 0.001, "not significantly better than its parent"),
+        (43, 65, 0.001, "worse than its parent"),
+    ],
+)
+def test_only_a_model_that_beats_its_parent_is_praised(bleu, chrf, p_value, verdict):
+    parent = ParentScores(bleu, chrf, {"bleu": p_value, "chrf": p_value})
+    given = give_verdict(replace(scores(40, 62), parent=parent), None)
+    assert verdict in given
+    assert ("good drafts" in given) != ("parent" in given)
