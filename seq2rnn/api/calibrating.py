@@ -13,7 +13,7 @@ from seq2rnn.inference import confidence
 from seq2rnn.inference.decoding import Candidate
 from seq2rnn.inference.translator import Translator
 from seq2rnn.messages import log
-from seq2rnn.metrics.bleu import MAIN_METRICS, Comparison, Scorer, is_significant
+from seq2rnn.metrics.bleu import MAIN_METRICS, Comparison, Scorer, is_clear_gain
 from seq2rnn.storage.model_folder import ModelMetadata
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair, Segment
@@ -70,13 +70,10 @@ def _choose(
 
 
 def significant_gain(comparison: Comparison, tries: int) -> float:
-    """The sum of the gains in BLEU and chrF, or 0 unless each of them is significant.
-
-    chrF alone is not enough, because it favours longer translations even when they are no better.
-    """
-    gains = [getattr(comparison.other, x) - getattr(comparison.baseline, x) for x in MAIN_METRICS]
-    p_value = max(comparison.p_values[name] for name in MAIN_METRICS)
-    return sum(gains) if min(gains) > 0 and is_significant(p_value, tries) else 0.0
+    """The sum of the gains in BLEU and chrF, or 0 if it may be luck."""
+    default, other = comparison.baseline, comparison.other
+    gains = {name: getattr(other, name) - getattr(default, name) for name in MAIN_METRICS}
+    return sum(gains.values()) if is_clear_gain(gains, comparison.p_values, tries) else 0.0
 
 
 def _single_sentences(

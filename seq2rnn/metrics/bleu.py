@@ -137,6 +137,14 @@ def is_significant(p_value: float, tries: int = 1) -> bool:
     return p_value < SIGNIFICANCE_LEVEL / tries
 
 
+def is_clear_gain(gains: dict[str, float], p_values: dict[str, float], tries: int = 1) -> bool:
+    """Whether BLEU and chrF are both significantly higher.
+
+    One is not enough: chrF favours longer translations, and BLEU swings on a small test set.
+    """
+    return all(gains[name] > 0 and is_significant(p_values[name], tries) for name in MAIN_METRICS)
+
+
 def _footer(evaluation: Evaluation) -> str:
     return f"Sentences: {evaluation.sentences:,}. BLEU signature: {evaluation.signature}"
 

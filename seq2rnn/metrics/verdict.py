@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seq2rnn.metrics.bleu import BASELINES, MAIN_METRICS, Evaluation, is_significant
+from seq2rnn.metrics.bleu import BASELINES, MAIN_METRICS, Evaluation, is_clear_gain, is_significant
 
 MAX_OVERLAP = 0.05
 MIN_SENTENCES = 100
@@ -68,16 +68,16 @@ def give_verdict(scores: Evaluation, training: Training | None, doubt: str | Non
 
 
 def _short_of_parent(scores: Evaluation) -> str | None:
-    """A model beats its parent if one score is significantly higher, and neither is lower."""
+    """What to say of a fine-tuned model, unless it clearly beats its parent."""
     parent = scores.parent
     if not parent:
         return None
     gains = {name: getattr(scores, name) - getattr(parent, name) for name in MAIN_METRICS}
-    if any(is_significant(parent.p_values[name], tries=len(gains)) for name in gains):
-        if min(gains.values()) >= 0:
-            return None
-        if max(gains.values()) <= 0:
-            return "On this text the model is worse than its parent."
+    if is_clear_gain(gains, parent.p_values):
+        return None
+    differs = any(is_significant(parent.p_values[name], tries=len(gains)) for name in gains)
+    if differs and max(gains.values()) <= 0:
+        return "On this text the model is worse than its parent."
     return "On this text the model is not significantly better than its parent."
 
 

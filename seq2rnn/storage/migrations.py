@@ -4,7 +4,8 @@ Format 2 added the sources' words and characters to a translation model's metada
 what needs no migration: further directions, values tuned on dev, a cell that is not built in,
 `graphs.npz`, weights in 8 bits, and back-translated pairs in checkpoints.
 
-Format 3 keeps the sources' words only as hashes.
+Format 3 keeps the sources' words only as hashes. Its runs also record their training text,
+and keep a copy of their parent.
 """
 
 from typing import Any

@@ -47,17 +47,17 @@ def test_the_remedy_follows_how_the_model_was_trained(training, remedy):
 
 
 @pytest.mark.parametrize(
-    ("bleu", "chrf", "p_value", "verdict"),
+    ("bleu", "chrf", "p_value", "chrf_p_value", "verdict"),
     [
-        (35, 58, 0.001, "good drafts"),
-        (39, 61, 0.04, "not significantly better than its parent"),
-        (41, 63, 0.2, "not significantly better than its parent"),
-        (43, 58, 0.001, "not significantly better than its parent"),
-        (43, 65, 0.001, "worse than its parent"),
+        (35, 58, 0.04, 0.04, "good drafts"),
+        (35, 58, 0.001, 0.06, "not significantly better than its parent"),
+        (41, 63, 0.2, 0.2, "not significantly better than its parent"),
+        (43, 58, 0.001, 0.001, "not significantly better than its parent"),
+        (43, 65, 0.001, 0.2, "worse than its parent"),
     ],
 )
-def test_only_a_model_that_beats_its_parent_is_praised(bleu, chrf, p_value, verdict):
-    parent = ParentScores(bleu, chrf, {"bleu": p_value, "chrf": p_value})
+def test_only_a_model_that_beats_its_parent_is_praised(bleu, chrf, p_value, chrf_p_value, verdict):
+    parent = ParentScores(bleu, chrf, {"bleu": p_value, "chrf": chrf_p_value})
     given = give_verdict(replace(scores(40, 62), parent=parent), None)
     assert verdict in given
     assert ("good drafts" in given) != ("parent" in given)
