@@ -1,4 +1,4 @@
-import functools
+import gc
 import json
 import os
 import random
@@ -6,10 +6,12 @@ import shutil
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 import seq2rnn
@@ -33,11 +35,57 @@ settings.register_profile("quick", derandomize=True, max_examples=100, deadline=
 settings.load_profile("quick")
 
 
+def pytest_collection_finish():
+    """The libraries' objects live to the end, and searching them for garbage takes long."""
+    gc.freeze()
+    gc.set_threshold(200_000)
+
+
+@contextmanager
+def shortcuts(*, converts=False, compiles=False):
+    """Converting and compiling each take longer than all the steps of a tiny `fit`."""
+    import tensorflow as tf
+
+    options = tf.config.optimizer.get_experimental_options()
+    tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": not compiles})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("seq2rnn.training.update.HAS_XLA", compiles and sys.platform == "linux")
+        store = store_graphs if converts else lambda *_: None
+        patch.setattr("seq2rnn.api.graphs.store_graphs", store)
+        yield
+    tf.config.optimizer.set_experimental_options(options)
+
+
 @pytest.fixture(autouse=True)
-def no_conversion(request, monkeypatch):
-    """Converting takes longer than a tiny `fit`, so a test's own runs get no graphs by default."""
-    if not request.node.get_closest_marker("converts"):
-        monkeypatch.setattr("seq2rnn.api.graphs.store_graphs", lambda *_: None)
+def shortcuts_unless_marked(request):
+    marks = {mark.name for mark in request.node.iter_markers()}
+    with shortcuts(converts="converts" in marks, compiles="compiles" in marks):
+        yield
+
+
+@pytest.fixture
+def only_training(monkeypatch):
+    """Makes `fit` leave out the test scores and the report, which take as long as a short run."""
+    monkeypatch.setattr("seq2rnn.api.fitting.conclude", lambda *_: None)
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory):
+    """Gives the folder that `make` has filled, in whichever of the workers asked for it first."""
+    root = tmp_path_factory.getbasetemp()
+    root = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root
+
+    def find(name, make, **options):
+        folder, done = root / name, root / f"{name}.done"
+        with FileLock(root / f"{name}.lock"):
+            if not done.exists():
+                folder.mkdir(exist_ok=True)
+                with shortcuts(**options):
+                    make(folder)
+                done.touch()
+        return folder
+
+    return find
 
 
 @pytest.fixture(scope="session")
@@ -69,12 +117,13 @@ def program():
 
 
 @pytest.fixture(scope="session")
-def toy_run(tmp_path_factory):
+def toy_run(made_once):
     """A finished run on the generated corpus, good enough to translate it. Never change it."""
-    output = tmp_path_factory.mktemp("toy") / "run"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("seq2rnn.api.graphs.store_graphs", store_graphs)
-        return seq2rnn.fit(ROOT / "configs/quickstart.yaml", [f"output={output}", *TOY_BUDGET])
+
+    def fit(folder):
+        seq2rnn.fit(ROOT / "configs/quickstart.yaml", [f"output={folder / 'run'}", *TOY_BUDGET])
+
+    return made_once("toy", fit, converts=True, compiles=True) / "run"
 
 
 @pytest.fixture(scope="session")
@@ -92,7 +141,7 @@ def toy_test(toy_run):
 
 
 @pytest.fixture(scope="session")
-def task_run(tmp_path_factory):
+def task_run(made_once):
     """A finished run of one of the other tasks, on generated text. Never change it.
 
     The classifier finds the one colour among animals, the tagger gives each word the kind of the
@@ -109,9 +158,8 @@ def task_run(tmp_path_factory):
         lines["tag"] += [*map("\t".join, zip(words, tags, strict=True)), ""]
         lines["language_model"].append("  {0} and\t{0}".format(chance.choice(animals[:3])))
 
-    @functools.cache
-    def fit(task):
-        folder = tmp_path_factory.mktemp(task)
+    def fit(folder):
+        task = folder.name
         text = folder / ("text.csv" if task == "classify" else "text.txt")
         text.write_text("\n".join(lines[task]), encoding="utf-8")
         config = {
@@ -122,9 +170,9 @@ def task_run(tmp_path_factory):
             "training": {"max_steps": 150, "batch_tokens": 200, "learning_rate": 0.02},
         }
         settings = ["tokenizer.type=char", "model.cell=lstm", "training.bptt_window=20"]
-        return seq2rnn.fit(config, settings if task == "language_model" else [])
+        seq2rnn.fit(config, settings if task == "language_model" else [])
 
-    return fit
+    return lambda task: made_once(task, fit) / "run"
 
 
 @pytest.fixture

@@ -16,6 +16,8 @@ from seq2rnn.training.gradients import Gradients
 from seq2rnn.training.objective import Objective
 from seq2rnn.training.optimizer import Soap, basis_update_due, optimizer_for
 
+HAS_XLA = sys.platform == "linux"
+"""Elsewhere it may be missing: Apple's GPU plug-in does not have it."""
 MAX_WEIGHT_GROUPS = 4
 """Each group of weights needs a compiled graph, and reads all of the gradient to find its norm."""
 
@@ -49,9 +51,8 @@ class Updater:
             }
         self.gradients = Gradients(objective, self.trainable, training, seed, device, cluster)
         # A step's shapes are fixed, so XLA compiles it once, into a few passes over each weight.
-        # Outside Linux, XLA may be missing: Apple's GPU plug-in does not have it. XLA also cannot
-        # write to several devices.
-        xla = sys.platform == "linux" and not device.strategy
+        # But XLA cannot write to several devices.
+        xla = HAS_XLA and not device.strategy
         self._group_steps = [
             tf.function(partial(self._step, group), jit_compile=xla, autograph=False)
             for group in _weight_groups(self.sizes, min(device.threads, MAX_WEIGHT_GROUPS))

@@ -50,6 +50,7 @@ def assert_same_state(run, other):
         np.testing.assert_allclose(ours.arrays[name], value, atol=2e-5, err_msg=name)
 
 
+@pytest.mark.slow
 def test_two_devices_take_the_steps_of_the_joined_batch(alone, spawn, tiny_config, tmp_path):
     process = spawn("fit", tiny_config, *STEADY, *NO_DROPOUT, "--device", "cpu:0,cpu:1")
     joined = alone(*STEADY, *NO_DROPOUT, "training.replicas=1")
@@ -63,6 +64,8 @@ def test_two_devices_take_the_steps_of_the_joined_batch(alone, spawn, tiny_confi
     assert first["clipped"] == 1
 
 
+@pytest.mark.slow
+@pytest.mark.compiles
 def test_a_killed_worker_stops_the_other_and_both_resume_exactly(alone, workers, tmp_path):
     """On a language model, whose workers each carry states that the chief must store."""
     settings = [*STEADY, "task=language_model", "training.bptt_window=9", "training.max_steps=40"]
@@ -86,6 +89,7 @@ def test_a_killed_worker_stops_the_other_and_both_resume_exactly(alone, workers,
     assert not (tmp_path / "unused").exists()
 
 
+@pytest.mark.slow
 def test_workers_agree_on_when_the_time_is_up(workers):
     processes = workers("training={max_minutes: 0.4, validate_every: 50}", "data.dev=toy:dev")
     logs = [process.communicate(timeout=200)[1] for process in processes]

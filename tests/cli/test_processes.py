@@ -68,6 +68,7 @@ def test_an_interrupted_translation_leaves_no_file(spawn, toy_run, tmp_path):
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_signals_save_a_second_fit_is_refused_and_a_full_disk_costs_nothing(spawn, plain_config):
     run = Run(plain_config.parent / "run")
     fit = ["fit", plain_config, "training.max_steps=1000000", "training.validate_every=20"]
@@ -107,6 +108,7 @@ def test_signals_save_a_second_fit_is_refused_and_a_full_disk_costs_nothing(spaw
     assert run.last_checkpoint().progress["step"] == step
 
 
+@pytest.mark.slow
 def test_sigkill_loses_nothing(plain_config):
     command = [sys.executable, ROOT / "tools/kill_test.py", "--kills=2", f"--config={plain_config}"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)

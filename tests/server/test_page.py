@@ -12,6 +12,7 @@ from seq2rnn.formats.parts import read_pairs
 DOG, HUND = "The dog sees the cat.", "Der köter sieht der kater."
 HOSTILE = """=1+1 <img src=x onerror="document.title='taken'"> &amp; ]]> 🦭"""
 
+pytestmark = pytest.mark.slow
 expect.set_options(timeout=10_000)
 
 
