@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from sentencepiece import SentencePieceTrainer
-from sentencepiece.sentencepiece_model_pb2 import ModelProto
+from sentencepiece import SentencePieceTrainer, sentencepiece_model_pb2
 
 from seq2rnn.text.segment import Pair
 
@@ -60,7 +59,7 @@ def without_rare_pieces(model: bytes, pairs: Sequence[Pair]) -> bytes:
     A small corpus leaves room for such pieces. They could spell out a name or a password from one
     sentence to anybody who gets the model, and they are too rare to be learned.
     """
-    proto = ModelProto.FromString(model)
+    proto = sentencepiece_model_pb2.ModelProto.FromString(model)  # type: ignore[attr-defined]
     examples = set(_trainable_chunks([f" {source} {target}" for source, target in pairs]))
     text = "\0".join(examples).replace(" ", "▁") + "\0"
     kept = [
