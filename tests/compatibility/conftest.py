@@ -112,19 +112,6 @@ def command(fresh_copy, capsys, monkeypatch):
 
 
 @pytest.fixture
-def without_xla(monkeypatch):
-    """Compiling the optimizer takes longer than all the steps that these tests train for."""
-    import tensorflow as tf
-
-    function = tf.function
-
-    def uncompiled(*arguments, **options):
-        return function(*arguments, **options | {"jit_compile": False})
-
-    monkeypatch.setattr(tf, "function", uncompiled)
-
-
-@pytest.fixture
 def assert_resumed(release, assert_kept):
     """Checks that a stored run went on from its step, kept its log, and finished at another."""
 

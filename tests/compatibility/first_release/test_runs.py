@@ -65,7 +65,7 @@ def fit_by_dict(command, task, overrides):
         ("language_model", fit_by_dict),
     ],
 )
-def test_a_checkpoint_resumes(command, without_xla, assert_kept, assert_resumed, task, fit):
+def test_a_checkpoint_resumes(command, assert_kept, assert_resumed, task, fit):
     run, steps = Path(task), STEPS[task] + 2
     released = contents(run)
     for folder in ("model", "dev", "test"):

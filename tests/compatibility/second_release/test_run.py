@@ -81,9 +81,7 @@ def test_audit(command):
 
 
 @pytest.mark.converts
-def test_the_run_resumes_and_finishes(
-    command, without_xla, caplog, assert_as_released, assert_resumed
-):
+def test_the_run_resumes_and_finishes(command, caplog, assert_as_released, assert_resumed):
     """Training is costly, so this one run also tries pairs in memory, callbacks and `search`."""
     config = YAML(typ="safe").load(read("run.yaml"))
     words = pd.DataFrame(pairs_of("text/words.tsv"), columns=["a", "b"])
