@@ -17,11 +17,11 @@ from hypothesis import settings
 import seq2rnn
 from seq2rnn import cli
 from seq2rnn.api.configuration import read_config
-from seq2rnn.api.graphs import store_graphs
-from seq2rnn.api.hardware import Hardware
 from seq2rnn.api.training import make_trainer
 from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.corpus.loading import load_corpus
+from seq2rnn.decoding.engines.onnx.graphs import store_graphs
+from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.process import tune_process
 from seq2rnn.messages import log
 from seq2rnn.storage.run_folder import Run
@@ -51,7 +51,7 @@ def shortcuts(*, converts=False, compiles=False):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("seq2rnn.training.update.HAS_XLA", compiles and sys.platform == "linux")
         store = store_graphs if converts else lambda *_: None
-        patch.setattr("seq2rnn.api.graphs.store_graphs", store)
+        patch.setattr("seq2rnn.decoding.engines.onnx.graphs.store_graphs", store)
         yield
     tf.config.optimizer.set_experimental_options(options)
 

@@ -10,10 +10,10 @@ from typing import Any
 from seq2rnn.api.ancestry import record_trained_text
 from seq2rnn.api.assessing import assess, beside_parent, parent_direction, score_parent
 from seq2rnn.api.calibrating import calibrate
-from seq2rnn.api.hardware import Hardware
 from seq2rnn.api.loading import load
 from seq2rnn.config.schema import SearchConfig
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.process import release_memory
 from seq2rnn.inference.predictor import Predictor
 from seq2rnn.inference.translator import Translator

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from seq2rnn.api.graphs import convert_model
 from seq2rnn.api.run_corpus import run_of
-from seq2rnn.backends.onnx.network import Member
-from seq2rnn.backends.onnx.translation import OnnxTranslation
+from seq2rnn.decoding.engines.onnx.engine import OnnxEngine
+from seq2rnn.decoding.engines.onnx.graphs import convert_model
+from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.errors import UserError
 from seq2rnn.export.model_card import CardScores, model_card
 from seq2rnn.export.onnx_folder import check_onnx_folder, write_onnx_folder
@@ -41,15 +41,16 @@ def export_translator(
         raise UserError("Export an ensemble's models one by one, and translate with `--with`.")
     folder, run = Path(folder).expanduser(), run_of(sources[0])
     check_onnx_folder(folder)
-    member = convert_model(spec, model)
-    card = model_card(spec, model.count_params(), int8, run, _scores(run, member, int8))
-    write_onnx_folder(folder, member, int8, card)
+    weights, graphs = convert_model(spec, model)
+    scores = _scores(run, spec, OnnxEngine(spec, weights, graphs, int8))
+    card = model_card(spec, model.count_params(), int8, run, scores)
+    write_onnx_folder(folder, spec, weights, graphs, int8, card)
 
 
-def _scores(run: Run | None, member: Member, int8: bool) -> CardScores:
+def _scores(run: Run | None, spec: ModelSpec, engine: OnnxEngine) -> CardScores:
     """They are measured now, so that they are those of the exported model itself."""
-    backend = OnnxTranslation([member], int8, ThreadPool(thread_count(None)), lambda: None)
-    translator = Translator(member.spec, backend)
+    searcher = Searcher(spec, [engine], ThreadPool(thread_count(None)), lambda: None)
+    translator = Translator(spec, searcher)
     stored = run.splits(read_metadata(run.model).profiles) if run else {}
     return {
         (direction, name): translator.direction(*direction).evaluate_split(pairs)[1]

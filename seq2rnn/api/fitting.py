@@ -10,7 +10,6 @@ from seq2rnn.api.ancestry import explain_splits, start_ancestry, text_to_avoid
 from seq2rnn.api.concluding import conclude, is_concluded, log_assessment, stored_scores
 from seq2rnn.api.configuration import read_config, unused_settings
 from seq2rnn.api.data_copies import naming_copies, write_copies
-from seq2rnn.api.hardware import Hardware
 from seq2rnn.api.new_run import plan_new_run
 from seq2rnn.api.resumed_run import explain_finished, is_finished, plan_resumed_run
 from seq2rnn.config.schema import Config
@@ -19,6 +18,7 @@ from seq2rnn.corpus.directions import load_directions
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.summary import short_summary
 from seq2rnn.errors import UserError
+from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.hardware.process import require_tensorflow
 from seq2rnn.messages import log

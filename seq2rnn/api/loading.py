@@ -3,24 +3,18 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from seq2rnn.api.hardware import Hardware
-from seq2rnn.backends.onnx.network import Member
-from seq2rnn.backends.onnx.translation import OnnxTranslation
+from seq2rnn.decoding.engines import ENGINES
+from seq2rnn.decoding.engines.base import EngineRequest, StoredModel
+from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.errors import UserError
-from seq2rnn.hardware.process import require_tensorflow
-from seq2rnn.hardware.threads import ThreadPool, thread_count
-from seq2rnn.inference.predictor import Predictor
+from seq2rnn.hardware.choice import Hardware
+from seq2rnn.hardware.process import import_tensorflow, require_tensorflow
 from seq2rnn.inference.translator import Translator
-from seq2rnn.storage.arrays import Arrays
-from seq2rnn.storage.graphs import read_graphs
 from seq2rnn.storage.model_folder import ModelSpec, find_model, read_model
-
-ENGINES = ("auto", "tensorflow", "onnx")
-
-Stored = Sequence[tuple[ModelSpec, Arrays]]
 
 
 def load(
@@ -41,79 +35,67 @@ def load(
         int8: whether ONNX Runtime multiplies in 8 bits, which is faster.
     """
     folders = [find_model(path) for path in (model, *others)]
-    stored = list(map(read_model, folders))
-    spec = stored[0][0]
-    for path, (other, _) in zip(others, stored[1:], strict=True):
-        spec = _ensemble_spec(spec, other, f"{path} cannot be in an ensemble with {model}")
-    engine = _narrow_engine(engine, int8, device, spec)
-    on_tensorflow = cache(partial(_load_on_tensorflow, spec, stored, Hardware(device, threads)))
+    members = [StoredModel(folder, *read_model(folder)) for folder in folders]
+    spec, hardware = members[0].spec, Hardware(device, threads)
+    for path, other in zip(others, members[1:], strict=True):
+        spec = _ensemble_spec(spec, other.spec, f"{path} cannot be in an ensemble with {model}")
+    engines = _engines_to_try(engine, int8, spec)
+    load_model = cache(partial(_load_keras_model, members, hardware))
     if spec.metadata.task != "translate":
-        return _loaded_from(folders, on_tensorflow())
-
-    def make_model() -> Any:
-        return on_tensorflow().backend.model
-
-    backend = None
-    if engine != "tensorflow":
-        graphs = [read_graphs(folder, *own) for folder, own in zip(folders, stored, strict=True)]
-        members = [Member(*own, x) for own, x in zip(stored, graphs, strict=True) if x]
-        pool = ThreadPool(thread_count(threads))
-        if len(members) == len(stored):
-            with suppress(UserError):  # Another version of ONNX Runtime may refuse the graphs.
-                backend = OnnxTranslation(members, int8, pool, make_model)
-        if backend is None:
-            require_tensorflow(f"{model} has no usable ONNX graphs, so it")
-        if backend is None and engine == "onnx":
-            backend = OnnxTranslation(_convert(stored, make_model()), int8, pool, make_model)
-    translator = Translator(spec, backend or on_tensorflow().backend, partial(_export, folders))
-    return _loaded_from(folders, translator)
-
-
-def _loaded_from(folders: list[Path], predictor: Predictor) -> Predictor:
+        with hardware.device.scope():
+            predictor = _task(spec).make_predictor(spec, load_model(), hardware.device)
+    else:
+        request = EngineRequest(spec, members, load_model, hardware, int8, len(engines) == 1)
+        predictor = Translator(spec, _open_searcher(engines, request), partial(_export, folders))
     predictor.folders = [folder.resolve() for folder in folders]
     return predictor
 
 
-def _narrow_engine(engine: str, int8: bool, device: str | None, spec: ModelSpec) -> str:
-    """`auto` is left only if both engines would do."""
-    if engine not in ENGINES:
-        raise UserError(f"`engine` is {engine!r}, but must be one of {', '.join(ENGINES)}.")
-    obstacle = None
-    if engine == "tensorflow":
-        obstacle = "`engine` is tensorflow"
-    elif spec.metadata.task != "translate":
-        obstacle = "that runs only translation models"
-    elif (device or "cpu").lower() not in ("cpu", "auto"):
-        obstacle = f"that runs on the CPU alone, and `device` is {device}"
-    if int8 or engine == "onnx":
-        if obstacle:
-            wish = "int8" if int8 else "engine"
-            raise UserError(f"`{wish}` asks for ONNX Runtime, but {obstacle}. Leave it out.")
-        return "onnx"
-    return "tensorflow" if obstacle else "auto"
+def _engines_to_try(engine: str, int8: bool, spec: ModelSpec) -> list[str]:
+    if engine not in ("auto", *ENGINES):
+        raise UserError(f"`engine` is {engine!r}, but must be one of auto, {', '.join(ENGINES)}.")
+    if int8 and engine == "tensorflow":
+        raise UserError("`int8` asks for ONNX Runtime, but `engine` is tensorflow. Leave it out.")
+    if spec.metadata.task != "translate" and (int8 or engine not in ("auto", "tensorflow")):
+        wish = "int8" if int8 else "engine"
+        raise UserError(f"This `{wish}` is only for translation models. Leave it out.")
+    if engine == "auto":
+        return ["onnx"] if int8 else list(ENGINES)
+    return [engine]
 
 
-def _load_on_tensorflow(spec: ModelSpec, stored: Stored, hardware: Hardware) -> Any:
-    from seq2rnn.tasks.registry import find_task
+def _open_searcher(engines: list[str], request: EngineRequest) -> Searcher:
+    """Opens the first engine that can run the model. The last is TensorFlow, which runs any."""
+    for name in engines[:-1]:
+        with suppress(UserError):
+            return import_module(ENGINES[name]).open_searcher(request)
+    if engines[-1] == "tensorflow":
+        folder = request.members[0].folder
+        require_tensorflow(
+            "This" if request.is_named else f"{folder} has no usable ONNX graphs, so it"
+        )
+        import_tensorflow()
+    return import_module(ENGINES[engines[-1]]).open_searcher(request)
 
-    task, place = find_task(spec.metadata.task), hardware.device
+
+def _load_keras_model(members: Sequence[StoredModel], hardware: Hardware) -> Any:
+    device = hardware.device
     from seq2rnn.models import Ensemble
     from seq2rnn.models.base import seeded
     from seq2rnn.models.weights import assign, named_weights
 
-    with place.scope(), seeded(0):  # The seed keeps the host program's random numbers as they are.
-        members: list[Any] = [task.make_model(own) for own, _ in stored]
-        for member, (_, weights) in zip(members, stored, strict=True):
-            assign(named_weights(member), weights)
-        return task.make_predictor(spec, Ensemble(members) if stored[1:] else members[0], place)
+    with device.scope(), seeded(0):  # The seed keeps the host program's random numbers as they are.
+        models: list[Any] = [_task(member.spec).make_model(member.spec) for member in members]
+        for model, member in zip(models, members, strict=True):
+            assign(named_weights(model), member.weights)
+        return Ensemble(models) if len(models) > 1 else models[0]
 
 
-def _convert(stored: Stored, model: Any) -> list[Member]:
-    """The graphs are kept only in memory, because the folder may not be ours to change."""
-    from seq2rnn.api.graphs import convert_model
+def _task(spec: ModelSpec) -> Any:
+    """The tasks import all that reads a corpus, which translating does not need."""
+    from seq2rnn.tasks.registry import find_task
 
-    models = model.members if stored[1:] else [model]
-    return [convert_model(spec, own) for (spec, _), own in zip(stored, models, strict=True)]
+    return find_task(spec.metadata.task)
 
 
 def _export(folders: list[Path], *arguments: Any, **options: Any) -> None:
@@ -124,10 +106,8 @@ def _export(folders: list[Path], *arguments: Any, **options: Any) -> None:
 
 def _ensemble_spec(first: ModelSpec, other: ModelSpec, refusal: str) -> ModelSpec:
     """An ensemble treats text as its first model does, but has only the slots that all know."""
-    from seq2rnn.tasks.registry import find_task
-
     ours, theirs = first.metadata, other.metadata
-    for task in map(find_task, (ours.task, theirs.task)):
+    for task in map(_task, (first, other)):
         if task.command != "translate":
             raise UserError(f"{refusal}: one is a {task.model_name}, and only translators can be.")
     if [side.proto for side in first.tokenizers] != [side.proto for side in other.tokenizers]:

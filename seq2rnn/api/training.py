@@ -7,7 +7,6 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from seq2rnn.api.digests import data_digests
-from seq2rnn.api.hardware import Hardware
 from seq2rnn.api.run_corpus import parent_keys
 from seq2rnn.config import recipe
 from seq2rnn.config.loading import dump_config
@@ -17,6 +16,7 @@ from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.sections import Sections
 from seq2rnn.errors import UserError
 from seq2rnn.hardware import signals
+from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.io.atomic import write_text
 from seq2rnn.messages import log

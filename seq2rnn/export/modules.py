@@ -5,15 +5,15 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from seq2rnn.backends.tensorflow.language import continue_prompts
-from seq2rnn.backends.tensorflow.search_graph import SearchGraph, beam_of
 from seq2rnn.config.options import GENERATION
+from seq2rnn.decoding.generating import continue_prompts
+from seq2rnn.decoding.graph_search import SearchGraph, beam_of
 from seq2rnn.errors import UserError
 from seq2rnn.export import text_graph
 from seq2rnn.messages import log
 from seq2rnn.models.padded_batch import PaddedBatch
+from seq2rnn.models.search.sampling import Sampler
 from seq2rnn.models.weights import named_weights
-from seq2rnn.search.sampling import Sampler
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.cleaning import BROKEN
 from seq2rnn.text.folding import Folder

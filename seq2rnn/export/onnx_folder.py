@@ -6,14 +6,13 @@ from pathlib import Path
 import onnx
 from onnx import helper
 
-from seq2rnn.backends.onnx.network import Member
 from seq2rnn.errors import UserError
 from seq2rnn.export.replacing import check_replaceable
 from seq2rnn.io.atomic import replacing
 from seq2rnn.storage.arrays import Arrays, read_arrays
-from seq2rnn.storage.graphs import write_graphs
+from seq2rnn.storage.graphs import Graphs, write_graphs
 from seq2rnn.storage.model_files import CARD, ENCODE, MODEL_FILES, STEP
-from seq2rnn.storage.model_folder import WEIGHTS, write_model
+from seq2rnn.storage.model_folder import WEIGHTS, ModelSpec, write_model
 from seq2rnn.storage.quantisation import SCALE, quantise
 
 
@@ -29,8 +28,9 @@ def check_onnx_folder(folder: Path) -> None:
             )
 
 
-def write_onnx_folder(folder: Path, member: Member, int8: bool, card: str) -> None:
-    spec, weights, graphs = member
+def write_onnx_folder(
+    folder: Path, spec: ModelSpec, weights: Arrays, graphs: Graphs, int8: bool, card: str
+) -> None:
     stored, graphs = (quantise(weights), graphs.in_int8()) if int8 else (weights, graphs)
     with replacing(folder) as draft:
         write_model(draft, spec, stored, {"card": zlib.crc32(card.encode())})

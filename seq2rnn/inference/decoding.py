@@ -1,17 +1,20 @@
 """Finds the translations of sentences: one search for all, and another where that fails."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from seq2rnn.backends.base import Hypothesis, TranslationBackend
 from seq2rnn.config.options import SearchOptions
-from seq2rnn.inference.consensus import by_consensus
+from seq2rnn.decoding.consensus import by_consensus
+from seq2rnn.decoding.searcher import Searcher
+from seq2rnn.decoding.source import Hypothesis, Ids, Source
 from seq2rnn.text.alignment import needs_attention
 from seq2rnn.text.checks import SEARCH_WARNINGS, UNREADABLE
+from seq2rnn.text.pairs import prepare_pair
+from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.pipeline import Pipeline
-from seq2rnn.text.segment import Segment
+from seq2rnn.text.segment import Pair, Segment
 
 
 class Candidate(NamedTuple):
@@ -31,9 +34,11 @@ class Decoding(NamedTuple):
     """One call's work on its sentences, each of which is known by its number."""
 
     pipeline: Pipeline
-    backend: TranslationBackend
+    searcher: Searcher
     options: SearchOptions
     has_attention: bool
+    gives_attention: bool = False
+    """Whether the candidates keep their attention after it has placed their marks."""
 
     def run(self, sentences: list[Segment], keys: Sequence[tuple]) -> list[list[Candidate]]:
         """`n_best` candidates for each sentence. A sample depends on its sentence's key."""
@@ -43,52 +48,42 @@ class Decoding(NamedTuple):
             self._retry_flawed(found)
         return found
 
-    def align(self, candidates: list[Candidate], everywhere: bool = False) -> list[Candidate]:
-        """Places the marks by attention. With `everywhere`, all candidates keep their attention."""
-        numbers = [
-            number
-            for number, (source, *_) in enumerate(candidates)
-            if source.ids and (everywhere or needs_attention(source))
-        ]
-        if not numbers or not self.has_attention:
-            return candidates
-        aligned = list(candidates)
-        sources = [candidates[number].source.ids for number in numbers]
-        targets = [candidates[number].output.ids for number in numbers]
-        for number, weights in zip(numbers, self.backend.attention(sources, targets), strict=True):
-            source, output, *_ = candidate = candidates[number]
-            if needs_attention(source):
-                output = self.pipeline.decode(source, output.ids, weights)
-            aligned[number] = candidate._replace(
-                output=output, attention=weights if everywhere else None
-            )
-        return aligned
-
     def search(
         self, sentences: list[Segment], n_best: int, keys: Sequence[tuple] = (), consensus: int = 0
     ) -> list[list[Candidate]]:
         options = self.options.model_copy(update={"n_best": n_best})
         numbers = [number for number, sentence in enumerate(sentences) if sentence.ids]
-        ids = [sentences[number].ids for number in numbers]
-        if not ids:
+        sources = [self._source(sentences[number]) for number in numbers]
+        if not sources:
             hypotheses = []
         elif consensus:
-            hypotheses = by_consensus(self.backend, self.pipeline.tokenizers.target, ids, options)
+            tokenizer = self.pipeline.tokenizers.target
+            hypotheses = by_consensus(self.searcher, tokenizer, sources, options)
         elif options.sample:
-            hypotheses = self._sample(ids, [keys[number] for number in numbers])
+            hypotheses = self._sample(sources, [keys[number] for number in numbers])
         else:
-            hypotheses = self.backend.beam_search(ids, options)
+            hypotheses = self.searcher.beam_search(sources, options)
         found = iter(hypotheses)
         return [
-            [Candidate(x, self.pipeline.decode(x, ids), score) for ids, score in next(found)]
-            if x.ids
-            else [Candidate(x, x)] * options.n_best
-            for x in sentences
+            [self._candidate(sentence, hypothesis) for hypothesis in next(found)]
+            if sentence.ids
+            else [Candidate(sentence, sentence)] * options.n_best
+            for sentence in sentences
         ]
 
-    def _sample(self, ids: list[Sequence[int]], keys: list[tuple]) -> list[list[Hypothesis]]:
+    def _source(self, sentence: Segment) -> Source:
+        keeps_attention = self.has_attention and (self.gives_attention or needs_attention(sentence))
+        slots = [number % len(SLOTS) for number in range(len(sentence.spans))]
+        return Source(sentence.ids, self.pipeline.profile.tag, slots, keeps_attention)
+
+    def _candidate(self, sentence: Segment, hypothesis: Hypothesis) -> Candidate:
+        ids, score, attention = hypothesis
+        output = self.pipeline.decode(sentence, ids, attention)
+        return Candidate(sentence, output, score, attention if self.gives_attention else None)
+
+    def _sample(self, sources: list[Source], keys: list[tuple]) -> list[list[Hypothesis]]:
         rounds = [
-            self.backend.sample(ids, [(*key, draw) for key in keys], self.options)
+            self.searcher.sample(sources, [(*key, draw) for key in keys], self.options)
             for draw in range(self.options.n_best)
         ]
         return [sorted(draws, key=lambda draw: -draw.score) for draws in zip(*rounds, strict=True)]
@@ -99,3 +94,11 @@ class Decoding(NamedTuple):
         retried = self.search([best.source for (best,) in flawed], self.options.beam)
         for result, others in zip(flawed, retried, strict=True):
             result[0] = min([*result, *others], key=lambda candidate: candidate.flaws)
+
+
+def encode_for_scoring(pipeline: Pipeline, pairs: Iterable[Pair]) -> tuple[list[Source], list[Ids]]:
+    """Prepares the pairs as training does, and gives all sources and the ids of all targets."""
+    reader, writer = pipeline.tokenizers
+    prepared = [prepare_pair(pipeline, pair) for pair in pairs]
+    sources = [Source(reader.encode(pair.source), pipeline.profile.tag) for pair in prepared]
+    return sources, [writer.encode(pair.target) for pair in prepared]

@@ -1,9 +1,8 @@
 """A language model in use: it continues a text, and says how likely it finds one."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from seq2rnn.backends.base import LanguageBackend
 from seq2rnn.config.options import GenerationOptions
 from seq2rnn.corpus.encoded import Encoded
 from seq2rnn.corpus.running_text import count_characters
@@ -13,8 +12,11 @@ from seq2rnn.metrics.likelihood import Likelihood
 from seq2rnn.text.cleaning import BROKEN, clean_running_text
 from seq2rnn.text.segment import Pair
 
+if TYPE_CHECKING:
+    pass
 
-class Generator(Predictor[LanguageBackend]):
+
+class Generator(Predictor["TensorFlowLanguage"]):
     def generate(self, prompt: str = "", **options: Any) -> str:
         """What follows the prompt. The options are the fields of `GenerationOptions`."""
         checked, tokenizer = GenerationOptions.checked(**options), self.spec.tokenizers.target

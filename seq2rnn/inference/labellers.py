@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from seq2rnn.backends.base import LabellingBackend
 from seq2rnn.errors import UserError
 from seq2rnn.formats.conll import check_tags
 from seq2rnn.inference.predictor import Predictor, as_strings
@@ -15,8 +14,11 @@ from seq2rnn.text.cleaning import clean, words
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer
 
+if TYPE_CHECKING:
+    pass
 
-class Labeller(Predictor[LabellingBackend]):
+
+class Labeller(Predictor["TensorFlowLabelling"]):
     """Gives a label to each span of a text."""
 
     @staticmethod

@@ -2,15 +2,26 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
-from seq2rnn.backends.base import Backend
 from seq2rnn.errors import UserError
 from seq2rnn.io.outputs import check_output_folder
 from seq2rnn.metrics.stored import Scores
 from seq2rnn.storage.model_files import model_inputs
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.segment import Pair
+
+
+class Backend(Protocol):
+    """Runs a predictor's model on ids."""
+
+    weights_may_change: bool
+    """If it is set, nothing that was computed from the weights in an earlier call is trusted."""
+
+    @property
+    def model(self) -> Any:
+        """The `keras.Model` whose results the backend computes."""
+
 
 B = TypeVar("B", bound=Backend)
 

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain, islice
 
-from seq2rnn.inference.decoding import Candidate, Decoding
+from seq2rnn.inference.decoding import Candidate, Decoding, encode_for_scoring
 from seq2rnn.text.glossary import missing_terms
-from seq2rnn.text.pairs import encode_for_scoring
 from seq2rnn.text.resources import Resources
 from seq2rnn.text.segment import Pair, Segment
 from seq2rnn.text.spans import Match
@@ -49,7 +48,7 @@ def _enforce(
         encode = partial(decoding.pipeline.encode, best[number].source.original, resources)
         sentences += [encode(substituted=missing), encode(protected=terms[number])]
     beam = max(decoding.options.beam, WIDE_BEAM)
-    found = iter(decoding.align(list(chain(*decoding.search(sentences, n_best=beam)))))
+    found = chain(*decoding.search(sentences, n_best=beam))
     groups = []
     for number in lacking:
         substituted, protected = (list(islice(found, beam)) for _ in range(2))
@@ -58,7 +57,7 @@ def _enforce(
     # With the term in place the model can prefer, for instance, the article that fits it.
     pairs = (Pair(x.source.original, x.output.text) for x in chain(*groups))
     fluency = iter(
-        decoding.backend.log_probabilities(*encode_for_scoring(decoding.pipeline, pairs))
+        decoding.searcher.log_probabilities(*encode_for_scoring(decoding.pipeline, pairs))
     )
     chosen = {
         number: max(variants, key=lambda x: x.score * len(x.output.ids) + next(fluency))

@@ -6,12 +6,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from seq2rnn.backends.base import TranslationBackend
-from seq2rnn.backends.tagging import TaggedTranslation
 from seq2rnn.config.options import SEARCH, SearchOptions
+from seq2rnn.decoding.searcher import Searcher
+from seq2rnn.decoding.source import Ids
 from seq2rnn.errors import UserError
 from seq2rnn.inference import confidence, files
-from seq2rnn.inference.decoding import Candidate, Decoding
+from seq2rnn.inference.decoding import Candidate, Decoding, encode_for_scoring
 from seq2rnn.inference.predictor import Predictor, as_strings
 from seq2rnn.inference.resources import read_resources
 from seq2rnn.inference.results import Score, Translation, evaluate_results, join
@@ -19,7 +19,6 @@ from seq2rnn.inference.terms import decode_with_terms
 from seq2rnn.metrics.bleu import Evaluation, Scorer
 from seq2rnn.text.glossary import missing_terms
 from seq2rnn.text.languages import Direction
-from seq2rnn.text.pairs import encode_for_scoring
 from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.resources import Resources
 from seq2rnn.text.segment import Pair
@@ -28,7 +27,7 @@ MAX_PIECES_TO_SCORE = 5000
 """A scored line cannot be split, and attention's memory grows with the square of its length."""
 
 
-class Translator(Predictor[TranslationBackend]):
+class Translator(Predictor[Searcher]):
     """The `options` of its methods are the arguments of `search` and the fields of `SearchOptions`.
 
     A model of several directions hands the work to a translator for the one that is chosen.
@@ -57,11 +56,6 @@ class Translator(Predictor[TranslationBackend]):
         for translator in found.values():
             translator.folders = self.folders
         return found
-
-    @cached_property
-    def _directed_backend(self) -> TranslationBackend:
-        tag = self.spec.metadata.tag
-        return self.backend if tag is None else TaggedTranslation(self.backend, tag)
 
     @cached_property
     def pipeline(self) -> Pipeline:
@@ -101,7 +95,7 @@ class Translator(Predictor[TranslationBackend]):
         """`n_best` translations of each text, best first, with their scores and warnings.
 
         Args:
-            attention: whether to add each translation's alignment, at the cost of a second pass.
+            attention: whether to add each translation's alignment.
             start: the first text's number in a longer stream. A sample depends on that number.
             glossary, memory: each a file, a dict, a list of pairs or a DataFrame.
             keep: a regular expression, or a list of them, for text that is to be copied.
@@ -112,9 +106,9 @@ class Translator(Predictor[TranslationBackend]):
         resources = read_resources(own.spec.metadata, glossary, memory, keep)
         return own._search(as_strings(texts, "texts"), search, resources, attention, start)
 
-    def decoding(self, options: SearchOptions) -> Decoding:
+    def decoding(self, options: SearchOptions, attention: bool = False) -> Decoding:
         has_attention = self.spec.metadata.model.attention != "none"
-        return Decoding(self.pipeline, self._directed_backend, options, has_attention)
+        return Decoding(self.pipeline, self.backend, options, has_attention, attention)
 
     def _search(
         self,
@@ -128,13 +122,12 @@ class Translator(Predictor[TranslationBackend]):
         sentences = [[x for paragraph in line for x in paragraph.sentences] for line in lines]
         keys = [(start + n, m) for n, own in enumerate(sentences) for m in range(len(own))]
 
-        decoding = self.decoding(search)
+        decoding = self.decoding(search, attention)
         if resources.glossary:
             found = decode_with_terms(decoding, list(chain(*sentences)), keys, resources)
         else:
             found = decoding.run(list(chain(*sentences)), keys)
-        candidates = decoding.align(list(chain(*found)), everywhere=attention)
-        translations = [self._describe(x, search.length_penalty) for x in candidates]
+        translations = [self._describe(x, search.length_penalty) for x in chain(*found)]
 
         ranks = []
         for rank in range(search.n_best):
@@ -160,10 +153,10 @@ class Translator(Predictor[TranslationBackend]):
         if len(sources) != len(targets):
             raise UserError(f"There are {len(sources)} sources but {len(targets)} targets.")
         own = self.direction(source_language, target_language)
-        source_ids, target_ids = encode_for_scoring(own.pipeline, map(Pair, sources, targets))
-        _check_lengths("Source", source_ids, start)
+        encoded, target_ids = encode_for_scoring(own.pipeline, map(Pair, sources, targets))
+        _check_lengths("Source", [source.pieces for source in encoded], start)
         _check_lengths("Target", target_ids, start)
-        totals = own._directed_backend.log_probabilities(source_ids, target_ids)
+        totals = self.backend.log_probabilities(encoded, target_ids)
         return [Score(total, len(ids) + 1) for total, ids in zip(totals, target_ids, strict=True)]
 
     def evaluate(
@@ -212,7 +205,7 @@ class Translator(Predictor[TranslationBackend]):
         )
 
 
-def _check_lengths(side: str, sentences: list[list[int]], start: int) -> None:
+def _check_lengths(side: str, sentences: list[Ids], start: int) -> None:
     for number, ids in enumerate(sentences, start + 1):
         if len(ids) > MAX_PIECES_TO_SCORE:
             raise UserError(

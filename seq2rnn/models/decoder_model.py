@@ -13,8 +13,8 @@ from seq2rnn.layers.scan import scan
 from seq2rnn.models.base import Model
 from seq2rnn.models.decoder import Decoder, DecoderOutput, DecoderState, EncodedSource
 from seq2rnn.models.embedding import embed
-from seq2rnn.search.shortlist import Shortlist
-from seq2rnn.search.step import take_rows
+from seq2rnn.models.search.step import take_rows
+from seq2rnn.shortlist import Shortlist
 
 
 class LookupTables(NamedTuple):

@@ -6,7 +6,7 @@ import tensorflow as tf
 from seq2rnn.config.resolved import Architecture
 from seq2rnn.layers.dropout import NO_DROPOUT, Dropout
 from seq2rnn.layers.embedding import Embedding
-from seq2rnn.search.step import take_rows
+from seq2rnn.models.search.step import take_rows
 
 T = TypeVar("T")
 

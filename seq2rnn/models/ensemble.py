@@ -6,9 +6,9 @@ import keras
 import tensorflow as tf
 
 from seq2rnn.models.padded_batch import PaddedBatch
+from seq2rnn.models.search.step import Step
 from seq2rnn.models.translation import ScoredBatch, TranslationModel
-from seq2rnn.search.shortlist import Shortlist
-from seq2rnn.search.step import Step
+from seq2rnn.shortlist import Shortlist
 
 
 @keras.saving.register_keras_serializable("seq2rnn")

@@ -13,7 +13,7 @@ from seq2rnn.models.decoder_model import DecoderModel, LookupTables
 from seq2rnn.models.embedding import embed
 from seq2rnn.models.encoder import Encoder
 from seq2rnn.models.padded_batch import PaddedBatch
-from seq2rnn.search.step import Step, take_rows
+from seq2rnn.models.search.step import Step, take_rows
 
 
 class ScoredBatch(NamedTuple):

@@ -9,7 +9,8 @@ from seq2rnn.corpus.loading import Corpus
 from seq2rnn.inference.translator import Translator
 from seq2rnn.io.lines import in_bursts
 from seq2rnn.messages import log
-from seq2rnn.text.pairs import encode_pair, prepare_pair
+from seq2rnn.tasks.translation_examples import encode_pair
+from seq2rnn.text.pairs import prepare_pair
 from seq2rnn.text.segment import Pair
 
 SHARE = 0.5

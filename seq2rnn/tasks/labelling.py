@@ -89,7 +89,7 @@ class Labelling(Task):
         return Validation(sum(losses) / max(len(losses), 1), "accuracy", accuracy)
 
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Labeller:
-        from seq2rnn.backends.tensorflow.labelling import TensorFlowLabelling
+        from seq2rnn.decoding.labelling import TensorFlowLabelling
 
         return self.labeller(spec, TensorFlowLabelling(model, device), self.export)
 

@@ -85,7 +85,7 @@ class LanguageModelling(Task):
         return Validation(predictor.evaluate_split(corpus.dev)[1].loss)
 
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Generator:
-        from seq2rnn.backends.tensorflow.language import TensorFlowLanguage
+        from seq2rnn.decoding.generating import TensorFlowLanguage
 
         backend = TensorFlowLanguage(model, spec.tokenizers.target, device)
         return Generator(spec, backend, self.export)

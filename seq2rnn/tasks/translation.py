@@ -114,9 +114,9 @@ class Translation(Task):
         return Validation(loss, "BLEU", score, parts)
 
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Translator:
-        from seq2rnn.backends.tensorflow.translation import TensorFlowTranslation
+        from seq2rnn.decoding.engines.tensorflow import make_searcher
 
-        return Translator(spec, TensorFlowTranslation(spec, model, device), self.export)
+        return Translator(spec, make_searcher(spec, model, device), self.export)
 
     def make_export_module(self, spec: ModelSpec, model: Any, **options: Any) -> ExportModule:
         from seq2rnn.export.modules import TranslationModule

@@ -18,10 +18,11 @@ from seq2rnn.corpus.profiling import (
     merge_sources,
 )
 from seq2rnn.corpus.synthetic_pairs import count_synthetic_pairs, make_synthetic_pairs
+from seq2rnn.decoding.source import Ids, Source
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
 from seq2rnn.text.languages import names_language
-from seq2rnn.text.pairs import encode_pair, prepare_pair
+from seq2rnn.text.pairs import prepare_pair
 from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import Pair
@@ -111,6 +112,12 @@ def make_examples(corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile) 
     boundaries = np.cumsum(list(map(len, weights[:-1])), dtype=int).tolist()
     fitting = _fits_attention(sources.lengths, targets.lengths)
     return Examples(sources, targets, np.concatenate(weights) * fitting, boundaries=boundaries)
+
+
+def encode_pair(tokenizers: Tokenizers, pair: Pair, tag: int | None) -> tuple[Ids, Ids]:
+    """The ids of a pair that has been prepared."""
+    source = Source(tokenizers.source.encode(pair.source), tag)
+    return source.ids, tokenizers.target.encode(pair.target)
 
 
 def _fits_attention(sources: np.ndarray, targets: np.ndarray) -> np.ndarray:

@@ -40,7 +40,7 @@ def place_marks(
     if not (source.marks or source.capitals or source.terms):
         return output
     attention = _diagonal(len(output.text), len(source.text))
-    if weights is not None and output.ids:
+    if weights is not None and output.ids and needs_attention(source):
         attention = _Attention(
             _with_slots_matched(weights[:-1, :-1], output, source, tokenizers),
             tokenizers.target.starts(output.ids, output.text),

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from seq2rnn.text import layout, markup, mnemonics, spans
 from seq2rnn.text.cleaning import clean, trim_spaces
@@ -11,7 +11,6 @@ from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.scripts import script_of
 from seq2rnn.text.segment import Edit, Pair, Segment, Span
-from seq2rnn.text.tokenizer import Tokenizers
 
 
 def prepare_pair(pipeline: Pipeline, pair: Pair, only_code: bool = False) -> Pair:
@@ -44,22 +43,6 @@ def prepare_pair(pipeline: Pipeline, pair: Pair, only_code: bool = False) -> Pai
     source = source.edited([Edit(n, n + 1, slots.get(n, x.text)) for n, x in source.gaps().items()])
     target = target.edited([Edit(x.start, x.end, slots[offset]) for offset, x in shared.items()])
     return Pair(source.text, target.text)
-
-
-def encode_pair(
-    tokenizers: Tokenizers, pair: Pair, tag: int | None = None
-) -> tuple[list[int], list[int]]:
-    """The ids of a pair that has been prepared."""
-    source = tokenizers.source.encode(pair.source)
-    return source if tag is None else [*source, tag], tokenizers.target.encode(pair.target)
-
-
-def encode_for_scoring(
-    pipeline: Pipeline, pairs: Iterable[Pair]
-) -> tuple[list[list[int]], list[list[int]]]:
-    """Prepares the pairs, and gives the ids of all sources and of all targets."""
-    encoded = [encode_pair(pipeline.tokenizers, prepare_pair(pipeline, pair)) for pair in pairs]
-    return [source for source, _ in encoded], [target for _, target in encoded]
 
 
 def _without_layout(source: str, target: str) -> tuple[str, str]:

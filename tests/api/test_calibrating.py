@@ -2,8 +2,8 @@ import pytest
 
 from seq2rnn.api.calibrating import calibrate, significant_gain
 from seq2rnn.api.run_corpus import read_run_corpus
-from seq2rnn.backends.base import Hypothesis
 from seq2rnn.config.schema import SearchConfig
+from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.inference.translator import Translator
 from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.storage.run_folder import Run

@@ -66,7 +66,7 @@ def run(config):
             shutil.copytree(config["output"], config["output"].with_name("halfway"))
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("seq2rnn.api.graphs.store_graphs", lambda *_: None)
+        patch.setattr("seq2rnn.decoding.engines.onnx.graphs.store_graphs", lambda *_: None)
         return seq2rnn.fit(config, callbacks=[copy])
 
 

@@ -9,10 +9,10 @@ import pytest
 from seq2rnn import Seq2RnnWarning, UserError
 from seq2rnn.api.configuration import read_config
 from seq2rnn.api.data_copies import naming_copies
-from seq2rnn.api.hardware import Hardware
 from seq2rnn.api.new_run import plan_new_run
 from seq2rnn.api.resumed_run import is_finished, plan_resumed_run
 from seq2rnn.corpus.loading import load_corpus
+from seq2rnn.hardware.choice import Hardware
 from seq2rnn.storage.checkpoints import Checkpoint
 from seq2rnn.storage.model_folder import write_model
 from seq2rnn.tasks.registry import TASKS

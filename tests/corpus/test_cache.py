@@ -9,11 +9,11 @@ import pytest
 
 import seq2rnn
 from seq2rnn.api.configuration import read_config
-from seq2rnn.api.hardware import Hardware
 from seq2rnn.api.new_run import plan_new_run
 from seq2rnn.corpus import loading as corpus
 from seq2rnn.corpus.cache import MAX_ENTRIES, MAX_OF_A_KIND
 from seq2rnn.corpus.pair_file import PairFile
+from seq2rnn.hardware.choice import Hardware
 from seq2rnn.io.atomic import locked
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS

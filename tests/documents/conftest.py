@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pytest
 
-from seq2rnn.backends.base import Hypothesis
 from seq2rnn.corpus.profiling import describe_sources
+from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.inference.translator import Translator
 from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
 from seq2rnn.text.patterns import KINDS
@@ -49,13 +49,12 @@ class Backend:
         self.english = {tokenizer.encode(b)[0]: tokenizer.encode(a)[0] for a, b in SPANISH.items()}
 
     def beam_search(self, sources, options):
-        texts = list(map(self.tokenizer.decode, sources))
-        self.seen += texts
-        answers = (self.tokenizer.encode(self.answer(text)) for text in texts)
-        return [[Hypothesis(ids, -0.1)] * options.n_best for ids in answers]
+        return [[self._hypothesis(source.pieces)] * options.n_best for source in sources]
 
-    def attention(self, sources, targets):
-        return list(map(self._attention, sources, targets))
+    def _hypothesis(self, source):
+        self.seen.append(self.tokenizer.decode(source))
+        target = self.tokenizer.encode(self.answer(self.seen[-1]))
+        return Hypothesis(target, -0.1, self._attention(source, target))
 
     def _attention(self, source, target):
         rows, columns = ([*(self.english.get(x, x) for x in ids), -1] for ids in (target, source))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import seq2rnn
 from seq2rnn import UserError
-from seq2rnn.backends.tensorflow.search_graph import SearchGraph
+from seq2rnn.decoding.graph_search import SearchGraph
 from seq2rnn.storage.arrays import read_arrays, write_arrays
 from seq2rnn.storage.model_folder import read_model
 from seq2rnn.text.cleaning import clean

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 import requests
 
-from seq2rnn.backends.base import Hypothesis
 from seq2rnn.corpus.profiling import describe_sources
+from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.inference.translator import Translator
 from seq2rnn.server.app import make_app
 from seq2rnn.server.directions import Directions
@@ -49,7 +49,7 @@ class WordByWord:
         self.free.set()
 
     def beam_search(self, sources, options):
-        texts = list(map(self.tokenizer.decode, sources))
+        texts = [self.tokenizer.decode(source.pieces) for source in sources]
         self.batches.append(texts)
         self.busy.set()
         assert self.free.wait(20)
@@ -60,19 +60,19 @@ class WordByWord:
             raise self.failure(text)
         words = re.sub(r"\w+", lambda x: self.word(x[0]), text)
         ids = self.tokenizer.encode(re.sub(r"(\.?)$", rf"{filler}\1", words, count=1))
-        return Hypothesis(ids, -9.0 if "maybe" in text else -0.01)
+        attention = self.attention(self.tokenizer.encode(text), ids)
+        return Hypothesis(ids, -9.0 if "maybe" in text else -0.01, attention)
 
     def word(self, given):
         found = self.words.get(given.lower(), given)
         return found.capitalize() if given.istitle() else found
 
-    def attention(self, sources, targets):
+    def attention(self, source, target):
         def word_numbers(ids):
             return [*np.cumsum([piece[0] == "▁" for piece in self.tokenizer.pieces(ids)]), 0]
 
-        pairs = zip(map(word_numbers, targets), map(word_numbers, sources), strict=True)
-        same = [np.equal.outer(*pair) + 1e-6 for pair in pairs]
-        return [weights / weights.sum(1, keepdims=True) for weights in same]
+        same = np.equal.outer(word_numbers(target), word_numbers(source)) + 1e-6
+        return same / same.sum(1, keepdims=True)
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from seq2rnn.backends.base import Hypothesis
 from seq2rnn.corpus.profiling import describe_sources
+from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.inference.translator import Translator
 from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
 from seq2rnn.text.patterns import KINDS
@@ -35,13 +35,13 @@ class Backend:
         self.answer, self.sources = answer, []
 
     def beam_search(self, sources, options):
-        self.sources += sources
-        return [[Hypothesis(self.answer(list(ids)), -1.0)] * options.n_best for ids in sources]
+        self.sources += [source.pieces for source in sources]
+        return [[self.hypothesis(source.pieces)] * options.n_best for source in sources]
 
-    def attention(self, sources, targets):
-        pairs = zip(sources, targets, strict=True)
-        twins = [np.equal.outer([*target, 1], [*source, 1]) + 1e-6 for source, target in pairs]
-        return [weights / weights.sum(1, keepdims=True) for weights in twins]
+    def hypothesis(self, source):
+        target = self.answer(list(source))
+        twins = np.equal.outer([*target, 1], [*source, 1]) + 1e-6
+        return Hypothesis(target, -1.0, twins / twins.sum(1, keepdims=True))
 
     def log_probabilities(self, sources, targets):
         return [0.0] * len(targets)

@@ -1,1 +1,0 @@
-"""Search, sampling and scoring over ids. A backend never sees text."""

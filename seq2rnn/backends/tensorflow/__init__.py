@@ -1,1 +1,0 @@
-"""The backends that run a Keras model as TensorFlow graphs."""

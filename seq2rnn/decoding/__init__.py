@@ -1,0 +1,1 @@
+"""From ids to ids: one search, over any engine that can encode a source and take a step."""

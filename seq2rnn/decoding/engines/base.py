@@ -1,0 +1,61 @@
+"""What an engine offers, and what it is opened with."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from seq2rnn.hardware.choice import Hardware
+from seq2rnn.shortlist import Shortlist
+from seq2rnn.storage.arrays import Arrays
+from seq2rnn.storage.model_folder import ModelSpec
+
+State = list[np.ndarray]
+"""Arrays with a row for each unfinished hypothesis."""
+
+
+class Stepped(NamedTuple):
+    log_probabilities: np.ndarray  # [rows, the shortlist's columns], which the search may change
+    attention: np.ndarray  # [rows, source time], zero at padding
+    state: State
+
+
+class Engine(Protocol):
+    """Computes what one Keras model does. Several threads may call it at once."""
+
+    shortlist: Shortlist
+
+    def encode(self, ids: np.ndarray, length: np.ndarray) -> tuple[Any, State]:
+        """The encoded sources [batch, time], in any form, and the decoder's first state."""
+
+    def step(
+        self, encoded: Any, sentence: np.ndarray, previous: np.ndarray, state: State
+    ) -> Stepped:
+        """Predicts from each row's place in the batch, its previous piece and its state."""
+
+    def follow(self, model: Any) -> None:
+        """Takes up the weights that the Keras model has now."""
+
+
+class StoredModel(NamedTuple):
+    folder: Path
+    spec: ModelSpec
+    weights: Arrays
+
+
+class EngineRequest(NamedTuple):
+    spec: ModelSpec
+    members: Sequence[StoredModel]
+    """One model, or those of an ensemble."""
+    load_model: Callable[[], Any]
+    """Gives the Keras model, at the cost of importing TensorFlow."""
+    hardware: Hardware
+    int8: bool
+    is_named: bool
+    """Whether the user has asked for this engine, so that no other will be tried."""
+
+
+def members_of(model: Any) -> Sequence[Any]:
+    """The Keras models of an ensemble, or the one model."""
+    return getattr(model, "members", [model])

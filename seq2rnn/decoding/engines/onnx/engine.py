@@ -1,0 +1,67 @@
+"""Runs a model's two graphs on ONNX Runtime."""
+
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from seq2rnn.decoding.engines.base import State, Stepped
+from seq2rnn.errors import UserError
+from seq2rnn.shortlist import Shortlist
+from seq2rnn.storage.arrays import Arrays
+from seq2rnn.storage.graphs import Graphs
+from seq2rnn.storage.model_folder import ModelSpec
+from seq2rnn.storage.quantisation import dequantise, quantise
+
+
+class OnnxEngine:
+    def __init__(self, spec: ModelSpec, weights: Arrays, graphs: Graphs, int8: bool) -> None:
+        writer = spec.tokenizers.target
+        writable = spec.metadata.shortlist or range(writer.size)
+        self.shortlist = Shortlist(writable, writer.size, writer.unknown_id)
+        self.graphs, self.int8 = graphs.in_int8() if int8 else graphs, int8
+        self._open(weights)
+        self._names = [output.name for output in self._encode.get_outputs()]
+        self._state_names = [name for name in self._names if name.startswith("state")]
+
+    def encode(self, ids: np.ndarray, length: np.ndarray) -> tuple[Any, State]:
+        # A sum over time adds four terms at once, and its last few in another order. Whole groups
+        # make a sentence's bits independent of its padding, which rounding to int8 would magnify.
+        ids = ids.take(range(ids.shape[1] + -ids.shape[1] % 4), 1, mode="clip")
+        values = self._encode.run(None, {"ids": ids, "length": length})
+        encoded = dict(zip(self._names, values, strict=True))
+        return encoded, [encoded.pop(name) for name in self._state_names]
+
+    def step(
+        self, encoded: Any, sentence: np.ndarray, previous: np.ndarray, state: State
+    ) -> Stepped:
+        inputs = dict(zip(self._state_names, state, strict=True))
+        inputs.update(encoded, previous=previous, sentence=sentence)
+        log_probabilities, attention, *state = self._step.run(None, inputs)
+        return Stepped(log_probabilities, attention, state)
+
+    def follow(self, model: Any) -> None:
+        from seq2rnn.models.weights import named_weights, values_of
+
+        weights = values_of(named_weights(model))
+        if any((value != self.weights[name]).any() for name, value in weights.items()):
+            self._open(weights)
+
+    def _open(self, weights: Arrays) -> None:
+        self.weights = weights
+        used = dequantise(quantise(weights)) if self.int8 else weights
+        self._encode = _session(self.graphs.encode, used)
+        self._step = _session(self.graphs.step, used)
+
+
+def _session(graph: bytes, weights: Arrays) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # Each core runs a batch of its own.
+    options.log_severity_level = 4
+    used = {name: x for name, x in weights.items() if name.encode() in graph}
+    values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, used.values()))
+    try:
+        options.add_external_initializers(list(used), values)
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    except Exception as error:  # Its errors have no base class of their own.
+        raise UserError(f"ONNX Runtime cannot open the graphs: {error}") from error

@@ -1,0 +1,44 @@
+"""What a translation may and must have, in terms of the columns of the model's output layer."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from seq2rnn.decoding.source import Source
+from seq2rnn.shortlist import Shortlist
+from seq2rnn.storage.model_folder import ModelSpec
+
+EXTRA_PIECES = 8
+
+
+class Rules:
+    """Only text may be written, and each slot just as often as the source has it."""
+
+    def __init__(self, spec: ModelSpec, shortlist: Shortlist) -> None:
+        reader, writer = spec.tokenizers
+        written = writer.slot_ids if reader.slot_ids else []
+        self.ids = shortlist.ids
+        """[columns]: each column's piece."""
+        self.end = int(shortlist.column[writer.end_id])
+        self.slots = [number for number, id_ in enumerate(written) if id_ in shortlist.ids]
+        """The numbers of the slots that the model can write."""
+        self.required = shortlist.column[[written[number] for number in self.slots]]
+        """The columns of those slots."""
+        is_not_text = np.isin(shortlist.ids, writer.non_text_ids)
+        self.banned = np.setdiff1d(np.flatnonzero(is_not_text), self.required)
+        """The columns that may never be written."""
+        self._length_factor = math.ceil(2 * spec.metadata.largest_length_ratio - 0.5) or 1
+
+    def max_length(self, source_length: Any) -> Any:
+        """An output may be twice as long as its source leads one to expect, and a little longer."""
+        return self._length_factor * source_length + EXTRA_PIECES
+
+    def owed(self, sources: Sequence[Source]) -> np.ndarray:
+        """[sources, required]: how often each translation must have each required column."""
+        owed = np.zeros((len(sources), len(self.slots)), int)
+        for row, source in enumerate(sources):
+            if source.slots:
+                owed[row] = [source.slots.count(number) for number in self.slots]
+        return owed
