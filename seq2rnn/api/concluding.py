@@ -51,7 +51,7 @@ def conclude(run: Run, corpus: Corpus, search: SearchConfig, hardware: Hardware)
 
 def _load(folder: Path, hardware: Hardware) -> Any:
     """Also gives a translator its graphs, so that it can later be used without TensorFlow."""
-    from seq2rnn.api.graphs import store_graphs
+    from seq2rnn.decoding.engines.onnx.graphs import store_graphs
 
     predictor = load(
         folder, device=hardware.device_name, threads=hardware.threads, engine="tensorflow"

@@ -37,7 +37,7 @@ class Examples(NamedTuple):
 def encode_pairs(
     corpus: Corpus,
     pairs: Iterable[T],
-    encode: Callable[[T], Sequence[list[int]]],
+    encode: Callable[[T], Sequence[Sequence[int]]],
     end_ids: list[int],
     key: object,
 ) -> list[Encoded]:

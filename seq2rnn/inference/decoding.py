@@ -53,7 +53,7 @@ class Decoding(NamedTuple):
     ) -> list[list[Candidate]]:
         options = self.options.model_copy(update={"n_best": n_best})
         numbers = [number for number, sentence in enumerate(sentences) if sentence.ids]
-        sources = [self._source(sentences[number]) for number in numbers]
+        sources = [self._source_of(sentences[number]) for number in numbers]
         if not sources:
             hypotheses = []
         elif consensus:
@@ -71,7 +71,7 @@ class Decoding(NamedTuple):
             for sentence in sentences
         ]
 
-    def _source(self, sentence: Segment) -> Source:
+    def _source_of(self, sentence: Segment) -> Source:
         keeps_attention = self.has_attention and (self.gives_attention or needs_attention(sentence))
         slots = [number % len(SLOTS) for number in range(len(sentence.spans))]
         return Source(sentence.ids, self.pipeline.profile.tag, slots, keeps_attention)

@@ -13,10 +13,12 @@ from seq2rnn.text.cleaning import BROKEN, clean_running_text
 from seq2rnn.text.segment import Pair
 
 if TYPE_CHECKING:
-    pass
+    from seq2rnn.decoding.generating import TensorFlowLanguage
 
 
-class Generator(Predictor["TensorFlowLanguage"]):
+class Generator(Predictor):
+    backend: "TensorFlowLanguage"
+
     def generate(self, prompt: str = "", **options: Any) -> str:
         """What follows the prompt. The options are the fields of `GenerationOptions`."""
         checked, tokenizer = GenerationOptions.checked(**options), self.spec.tokenizers.target

@@ -15,11 +15,13 @@ from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
-    pass
+    from seq2rnn.decoding.labelling import TensorFlowLabelling
 
 
-class Labeller(Predictor["TensorFlowLabelling"]):
+class Labeller(Predictor):
     """Gives a label to each span of a text."""
+
+    backend: "TensorFlowLabelling"
 
     @staticmethod
     def split(text: str) -> list[str]:

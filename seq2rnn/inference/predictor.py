@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 from seq2rnn.errors import UserError
 from seq2rnn.io.outputs import check_output_folder
@@ -15,6 +15,8 @@ from seq2rnn.text.segment import Pair
 class Backend(Protocol):
     """Runs a predictor's model on ids."""
 
+    device: Any
+    """Where its batches run."""
     weights_may_change: bool
     """If it is set, nothing that was computed from the weights in an earlier call is trusted."""
 
@@ -23,10 +25,7 @@ class Backend(Protocol):
         """The `keras.Model` whose results the backend computes."""
 
 
-B = TypeVar("B", bound=Backend)
-
-
-class Predictor(Generic[B]):
+class Predictor:
     """A trained model, ready for use. `seq2rnn.load` makes one.
 
     Args:
@@ -34,7 +33,7 @@ class Predictor(Generic[B]):
     """
 
     def __init__(
-        self, spec: ModelSpec, backend: B, exporter: Callable[..., None] | None = None
+        self, spec: ModelSpec, backend: Backend, exporter: Callable[..., None] | None = None
     ) -> None:
         self.spec, self.backend, self._exporter = spec, backend, exporter
         self.folders: Sequence[Path] = ()

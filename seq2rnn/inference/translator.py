@@ -27,11 +27,13 @@ MAX_PIECES_TO_SCORE = 5000
 """A scored line cannot be split, and attention's memory grows with the square of its length."""
 
 
-class Translator(Predictor[Searcher]):
+class Translator(Predictor):
     """The `options` of its methods are the arguments of `search` and the fields of `SearchOptions`.
 
     A model of several directions hands the work to a translator for the one that is chosen.
     """
+
+    backend: Searcher
 
     @property
     def directions(self) -> list[Direction]:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from seq2rnn.inference.decoding import encode_for_scoring
 from seq2rnn.inference.generator import Generator
 from seq2rnn.inference.labellers import Labeller
 from seq2rnn.inference.predictor import Predictor
@@ -15,7 +16,6 @@ from seq2rnn.models.padded_batch import PaddedBatch
 from seq2rnn.report import charts
 from seq2rnn.report.flow import gradient_flow, verdict
 from seq2rnn.report.pieces import Guess, attention_map, side_by_side
-from seq2rnn.text.pairs import encode_pair, prepare_pair
 from seq2rnn.text.segment import Pair
 
 MAX_PAIRS = 1000
@@ -58,19 +58,16 @@ def _translations(translator: Translator, dev: Sequence[Pair]) -> dict[str, Any]
 
 def _forced_translations(translator: Translator, pairs: Sequence[Pair]) -> list[list[Guess]]:
     """Each target's pieces, beside what the model would write after the true ones before them."""
-    pipeline, (source, target) = translator.pipeline, translator.spec.tokenizers
-    prepared, tag = (prepare_pair(pipeline, pair) for pair in pairs), pipeline.profile.tag
-    sources, targets = zip(
-        *(encode_pair(pipeline.tokenizers, x, tag) for x in prepared), strict=True
-    )
+    source, target = translator.spec.tokenizers
+    sources, targets = encode_for_scoring(translator.pipeline, pairs)
     batches = (
-        PaddedBatch.from_lists(sources, source.end_id),
+        PaddedBatch.from_lists([x.ids for x in sources], source.end_id),
         PaddedBatch.from_lists(targets, target.end_id),
     )
     guessed = np.argmax(translator.model.call([batch.ids for batch in batches]), 2).tolist()
     results = []
     for pair, truth, guess in zip(pairs, targets, guessed, strict=True):
-        spans = [span.text for span in pipeline.encode(pair.source).spans]
+        spans = [span.text for span in translator.pipeline.encode(pair.source).spans]
         sides = (target.pieces(ids, spans) for ids in ([*truth, target.end_id], guess))
         results.append(side_by_side(*sides))
     return results

@@ -8,12 +8,12 @@ from seq2rnn import UserError
 from seq2rnn.api.ancestry import record_trained_text, start_ancestry, text_to_avoid
 from seq2rnn.api.assessing import assess
 from seq2rnn.api.configuration import read_config
-from seq2rnn.api.hardware import Hardware
 from seq2rnn.api.new_run import plan_new_run
 from seq2rnn.api.run_corpus import read_run_corpus
 from seq2rnn.config.loading import dump_config
 from seq2rnn.corpus.carving import text_key
 from seq2rnn.corpus.directions import load_directions
+from seq2rnn.hardware.choice import Hardware
 from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.storage.checkpoints import Checkpoint, write_checkpoint
 from seq2rnn.storage.model_folder import write_model

@@ -17,7 +17,7 @@ def calibrated(translator, toy_run):
         def beam_search(self, sources, options):
             cut = -3 if options.length_penalty < 2 else None
             found = translator.backend.beam_search(sources, options)
-            return [[Hypothesis(ids[:cut], score) for ids, score in own] for own in found]
+            return [[Hypothesis(ids[:cut], score) for ids, score, _ in x] for x in found]
 
     corpus = read_run_corpus(Run(toy_run))[1]
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import seq2rnn
 from seq2rnn import UserError
-from seq2rnn.decoding.graph_search import SearchGraph
+from seq2rnn.models import TranslationModel
 from seq2rnn.storage.arrays import read_arrays, write_arrays
 from seq2rnn.storage.model_folder import read_model
 from seq2rnn.text.cleaning import clean
@@ -161,14 +161,14 @@ def test_tags_and_capitals_are_placed_by_the_models_attention(translator):
 
 
 def test_graphs_are_traced_once_whatever_the_lengths_and_settings(toy_run, sources, monkeypatch):
-    traces, search = [], SearchGraph._search
-    monkeypatch.setattr(SearchGraph, "_search", lambda *args: traces.append(1) or search(*args))
+    traces, step = [], TranslationModel.decode_step
+    monkeypatch.setattr(TranslationModel, "decode_step", lambda *x: traces.append(1) or step(*x))
     translator = seq2rnn.load(toy_run, engine="tensorflow")
     for size in (40, 1, 2, 7):
         texts = ["word " * size, *sources[:size]]
         translator.translate(texts, beam=size, length_penalty=size / 10)
         translator.translate(texts, sample=True, top_k=size)
-    assert len(traces) == 2
+    assert len(traces) == 1
 
 
 @pytest.mark.parametrize(

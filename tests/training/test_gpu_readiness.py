@@ -10,6 +10,7 @@ from tensorflow.python.framework import kernels, op_def_registry
 
 from seq2rnn import UserError
 from seq2rnn.corpus.batches import to_bucket
+from seq2rnn.decoding.graph_search import GraphSearcher
 from seq2rnn.hardware.device import Device
 from seq2rnn.layers.dropout import Dropout, make_seed
 from seq2rnn.tasks.translation import Translation
@@ -44,6 +45,7 @@ def test_every_operation_of_training_and_search_has_a_gpu_kernel(trainer, monkey
     trainer(task)  # Its run is made while graphs can still be compiled.
     functions = []
     monkeypatch.setattr(Device, "compile", lambda _, *arguments: functions.append(arguments[:2]))
+    monkeypatch.setattr("seq2rnn.decoding.engines.tensorflow.Searcher", GraphSearcher)
     updater = trainer(task, "training.precision=bfloat16").updater
     monkeypatch.setattr(updater.gradients.device, "cores", None)  # A GPU has none.
     flat = [tf.TensorSpec([updater.gradients.size])]
