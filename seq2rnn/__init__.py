@@ -13,13 +13,13 @@ from seq2rnn.errors import Seq2RnnWarning, UserError
 
 if TYPE_CHECKING:
     from seq2rnn import layers, models
-    from seq2rnn.api.fitting import fit
-    from seq2rnn.api.loading import load
+    from seq2rnn.runs.fitting import fit
+    from seq2rnn.runs.loading import load
 
 __version__ = "0.2.0"
 __all__ = ["Seq2RnnWarning", "UserError", "fit", "layers", "load", "models"]
 
-_FUNCTION_MODULES = {"fit": "seq2rnn.api.fitting", "load": "seq2rnn.api.loading"}
+_FUNCTION_MODULES = {"fit": "seq2rnn.runs.fitting", "load": "seq2rnn.runs.loading"}
 
 
 def __getattr__(name: str) -> Any:

@@ -16,14 +16,14 @@ from hypothesis import settings
 
 import seq2rnn
 from seq2rnn import cli
-from seq2rnn.api.configuration import read_config
-from seq2rnn.api.training import make_trainer
 from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.corpus.loading import load_corpus
 from seq2rnn.decoding.engines.onnx.graphs import store_graphs
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.process import tune_process
 from seq2rnn.messages import log
+from seq2rnn.runs.configuration import read_config
+from seq2rnn.runs.training import make_trainer
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS
 
@@ -66,7 +66,7 @@ def shortcuts_unless_marked(request):
 @pytest.fixture
 def only_training(monkeypatch):
     """Makes `fit` leave out the test scores and the report, which take as long as a short run."""
-    monkeypatch.setattr("seq2rnn.api.fitting.conclude", lambda *_: None)
+    monkeypatch.setattr("seq2rnn.runs.fitting.conclude", lambda *_: None)
 
 
 @pytest.fixture(scope="session")

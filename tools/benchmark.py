@@ -17,9 +17,9 @@ from typing import Any
 from benchmarking import beside_ctranslate2, beside_marian, scale, serving
 from benchmarking.toolkits import CONFIG
 
-from seq2rnn.api.configuration import read_config
 from seq2rnn.corpus.loading import load_corpus
 from seq2rnn.hardware.process import available_cores
+from seq2rnn.runs.configuration import read_config
 from seq2rnn.tasks.translation import Translation
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from benchmarking.toolkits import CONFIG, Marian, Seq2rnn, decode
 
-from seq2rnn.api.configuration import read_config
 from seq2rnn.corpus.loading import load_corpus
+from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.hardware.process import available_cores
-from seq2rnn.metrics.bleu import Scorer
+from seq2rnn.runs.configuration import read_config
 from seq2rnn.tasks.translation import Translation
 
 

@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import seq2rnn
-from seq2rnn.api.auditing import audit
-from seq2rnn.api.configuration import read_config
 from seq2rnn.corpus.directions import load_directions
-from seq2rnn.io.atomic import write_lines
+from seq2rnn.files.atomic import write_lines
+from seq2rnn.runs.auditing import audit
+from seq2rnn.runs.configuration import read_config
 from seq2rnn.tasks.translation import Translation
 from seq2rnn.text.segment import Pair
 

@@ -18,8 +18,8 @@ from sacrebleu import corpus_bleu
 from tabulate import tabulate
 
 import seq2rnn
+from seq2rnn.files.lines import read_aligned
 from seq2rnn.hardware.process import tune_process
-from seq2rnn.io.lines import read_aligned
 
 SENTENCES_WITH_STRINGS = 300
 

@@ -15,7 +15,7 @@ def audit(
     as_json: options.Json = False,
 ) -> None:
     """List the training pairs that are likeliest to be wrong, the worst first."""
-    from seq2rnn.api import auditing
+    from seq2rnn.runs import auditing
 
     options.require_command(run, "translate")
     for found in auditing.audit(run, worst):

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from seq2rnn.config.locations import is_stream
 from seq2rnn.errors import UserError
-from seq2rnn.io.atomic import replacing
-from seq2rnn.io.files import PACKINGS, STANDARD_INPUT
-from seq2rnn.io.locations import is_stream
+from seq2rnn.files.atomic import replacing
+from seq2rnn.files.opening import PACKINGS, STANDARD_INPUT
 
 Plan = dict[Path | None, list[str]]
 """Each destination with the inputs that go to it. None is standard output."""

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seq2rnn.cli.destinations import Plan, open_output
-from seq2rnn.documents.choosing import check_destination_ending, choose_format
-from seq2rnn.documents.registry import TEXT, Format
-from seq2rnn.documents.updating import read_for, record_as_draft
 from seq2rnn.errors import UserError
-from seq2rnn.io.files import File
+from seq2rnn.files.documents.choosing import check_destination_ending, choose_format
+from seq2rnn.files.documents.registry import TEXT, Format
+from seq2rnn.files.documents.updating import read_for, record_as_draft
+from seq2rnn.files.opening import File
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import excerpt
 
 if TYPE_CHECKING:
-    from seq2rnn.documents.translating import Line
+    from seq2rnn.files.documents.translating import Line
     from seq2rnn.inference.translator import Translator
 
 MAX_EXAMPLES = 3
@@ -72,7 +72,7 @@ class DocumentJob:
         settings: Callable[[tuple[str, str]], dict[str, Any]],
     ) -> None:
         """`settings` gives the options of the search for a direction."""
-        from seq2rnn.inference.files import direction_for, translate_document
+        from seq2rnn.inference.documents import direction_for, translate_document
 
         for source, format_, destination in self.documents:
             document = read_for(destination, source, format_, self.encoding)

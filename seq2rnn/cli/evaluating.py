@@ -12,12 +12,12 @@ from seq2rnn.cli import options
 from seq2rnn.config.options import SEARCH
 from seq2rnn.config.schema import Part
 from seq2rnn.corpus.kind import CorpusKind
-from seq2rnn.corpus.labels import count_labels
+from seq2rnn.corpus.reading.labels import count_labels
 from seq2rnn.errors import UserError
-from seq2rnn.io.lines import MAX_BURST_LINES, in_bursts, read_aligned
+from seq2rnn.evaluation.bleu import Comparison, Evaluation, Scorer
+from seq2rnn.files.lines import MAX_BURST_LINES, in_bursts, read_aligned
 from seq2rnn.messages import log, progress
 from seq2rnn.messages.quoting import listing
-from seq2rnn.metrics.bleu import Comparison, Evaluation, Scorer
 from seq2rnn.text.segment import Pair
 
 
@@ -96,7 +96,7 @@ def evaluate(
     if reference and not source:
         raise UserError("Give both --source and --reference, or neither for the test split.")
     from seq2rnn.cli import trials
-    from seq2rnn.formats.references import read_test_set
+    from seq2rnn.files.corpora.references import read_test_set
 
     metadata = options.metadata_of(model)
     if source:
@@ -152,8 +152,8 @@ def score(
 def _score_files(
     scorer: Scorer, hypotheses: list[str], references: list[str], encoding: str | None
 ) -> Evaluation | Comparison:
-    from seq2rnn.formats.references import read_texts
-    from seq2rnn.metrics.mismatches import find_mismatches
+    from seq2rnn.evaluation.mismatches import find_mismatches
+    from seq2rnn.files.corpora.references import read_texts
 
     if len(hypotheses) > 2:
         raise UserError(f"Give one --hypothesis to score or two to compare, not {len(hypotheses)}.")

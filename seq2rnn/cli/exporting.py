@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from seq2rnn.cli import options
 from seq2rnn.config.options import SEARCH
-from seq2rnn.io.outputs import check_output_folder
+from seq2rnn.files.outputs import check_output_folder
 from seq2rnn.messages import log
 
 

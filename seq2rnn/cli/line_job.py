@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from seq2rnn.cli.destinations import open_output
-from seq2rnn.documents.updating import check_holds_no_work, is_catalogue, record_as_draft
-from seq2rnn.io.files import STANDARD_INPUT_NAME, File
-from seq2rnn.io.lines import read_bursts
+from seq2rnn.files.documents.updating import check_holds_no_work, is_catalogue, record_as_draft
+from seq2rnn.files.lines import read_bursts
+from seq2rnn.files.opening import STANDARD_INPUT_NAME, File
 from seq2rnn.messages import progress
 
 Answer = Callable[[Iterable[list[str]]], Iterator[list[str]]]

@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 from seq2rnn.config.options import SearchOptions
 from seq2rnn.errors import UserError
+from seq2rnn.files.outputs import Inputs
 from seq2rnn.hardware.process import MAX_THREADS, import_tensorflow, tune_process
-from seq2rnn.io.outputs import Inputs
 
 if TYPE_CHECKING:
     from seq2rnn.storage.model_folder import ModelMetadata
@@ -168,7 +168,7 @@ class Runtime(NamedTuple):
         import_cells(self.cells)
 
     def load(self, model: Path, others: list[Path] | None = None) -> Any:
-        from seq2rnn.api.loading import load
+        from seq2rnn.runs.loading import load
 
         self.start()
         return load(

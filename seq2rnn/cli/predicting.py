@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from seq2rnn.cli import options
 from seq2rnn.cli.destinations import plan_outputs
 from seq2rnn.cli.line_job import LineJob, json_line
-from seq2rnn.io.files import STANDARD_INPUT, find_files, only_file
-from seq2rnn.io.outputs import check_output
+from seq2rnn.files.opening import STANDARD_INPUT, find_files, only_file
+from seq2rnn.files.outputs import check_output
 
 if TYPE_CHECKING:
     import numpy as np

@@ -7,7 +7,7 @@ from typer import Argument
 
 from seq2rnn.cli import options
 from seq2rnn.errors import UserError
-from seq2rnn.io.outputs import check_output
+from seq2rnn.files.outputs import check_output
 from seq2rnn.messages import log
 
 
@@ -19,7 +19,7 @@ def report(
     cells: options.Cells = None,
 ) -> None:
     """Write a run's report.html again. It works while the run goes on, too."""
-    from seq2rnn.report.page import write_report
+    from seq2rnn.runs.report.page import write_report
     from seq2rnn.storage.model_files import run_files
     from seq2rnn.storage.run_folder import Run
 

@@ -52,8 +52,8 @@ def serve(
     for model in models:
         options.require_command(model, "translate")
 
-    from seq2rnn.api.loading import load
     from seq2rnn.hardware.threads import thread_count
+    from seq2rnn.runs.loading import load
     from seq2rnn.server import running
     from seq2rnn.server.directions import Directions
     from seq2rnn.server.offers import make_offers

@@ -10,8 +10,8 @@ from typer import Argument, Option
 
 from seq2rnn.cli import options
 from seq2rnn.errors import UserError
+from seq2rnn.files.lines import read_aligned
 from seq2rnn.hardware import signals
-from seq2rnn.io.lines import read_aligned
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import for_shell
 
@@ -34,7 +34,7 @@ def init(
 ) -> None:
     """Write a commented config to start from."""
     from seq2rnn.config.template import starter_config
-    from seq2rnn.io.atomic import write_text
+    from seq2rnn.files.atomic import write_text
 
     if config.exists():
         raise UserError(f"{config} exists already, and was left as it is. Give another name.")
@@ -49,11 +49,11 @@ def data(
     cells: options.Cells = None,
 ) -> None:
     """Show what is read from the data, what is kept and what is dropped."""
-    from seq2rnn.api.ancestry import explain_splits, text_to_avoid
-    from seq2rnn.api.configuration import read_config
     from seq2rnn.corpus.directions import load_directions
     from seq2rnn.corpus.summary import full_summary
     from seq2rnn.hardware.process import require_tensorflow
+    from seq2rnn.runs.ancestry import explain_splits, text_to_avoid
+    from seq2rnn.runs.configuration import read_config
     from seq2rnn.tasks.registry import TASKS
 
     require_tensorflow("Checking a corpus")
@@ -77,8 +77,8 @@ def fit(
     cells: options.Cells = None,
 ) -> None:
     """Train a model. The same command again resumes."""
-    from seq2rnn.api import fitting
     from seq2rnn.hardware.cluster import Cluster
+    from seq2rnn.runs import fitting
 
     options.Runtime(device, threads, verbose, cells).start()
     try:
@@ -92,7 +92,7 @@ def fit(
 
 def _show_results(run: "Run", cells: list[Path]) -> None:
     """A few test outputs, the score, and what to try next."""
-    from seq2rnn.api.concluding import log_assessment, stored_scores
+    from seq2rnn.runs.concluding import log_assessment, stored_scores
 
     task, sentence = options.task_of(run.model), "Your text."
     metadata = options.metadata_of(run.model)

@@ -13,13 +13,13 @@ from seq2rnn.cli.destinations import Plan, open_output, plan_outputs
 from seq2rnn.cli.document_job import DocumentJob
 from seq2rnn.cli.line_job import LineJob, json_line
 from seq2rnn.cli.tally import WarningTally
+from seq2rnn.config.locations import is_stream
 from seq2rnn.config.options import SEARCH
-from seq2rnn.documents.registry import NAMED
-from seq2rnn.documents.updating import check_destination
 from seq2rnn.errors import UserError
-from seq2rnn.io.files import STANDARD_INPUT
-from seq2rnn.io.locations import is_stream
-from seq2rnn.io.outputs import Inputs, check_output
+from seq2rnn.files.documents.registry import NAMED
+from seq2rnn.files.documents.updating import check_destination
+from seq2rnn.files.opening import STANDARD_INPUT
+from seq2rnn.files.outputs import Inputs, check_output
 from seq2rnn.messages import log
 
 if TYPE_CHECKING:
@@ -161,7 +161,7 @@ def _translate_lines(
     if tally.flagged and not as_json:
         log.warn(str(tally))
     if attention:
-        from seq2rnn.report.page import attention_page
+        from seq2rnn.runs.report.page import attention_page
 
         with open_output(attention) as file:
             file.write(attention_page(translator, mapped, cut_short=len(mapped) == MAX_MAPS))

@@ -6,15 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from seq2rnn.api.assessing import assess, parent_direction, score_parent
-from seq2rnn.api.run_corpus import read_run_corpus, run_of
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.errors import UserError
+from seq2rnn.evaluation.bleu import Evaluation, Scorer
+from seq2rnn.files.lines import in_bursts
 from seq2rnn.inference.results import Translation, evaluate_results
 from seq2rnn.inference.translator import Translator
-from seq2rnn.io.lines import in_bursts
 from seq2rnn.messages import log, progress
-from seq2rnn.metrics.bleu import Evaluation, Scorer
+from seq2rnn.runs.assessing import assess, parent_direction, score_parent
+from seq2rnn.runs.run_corpus import read_run_corpus, run_of
 from seq2rnn.storage.model_folder import ModelMetadata, find_model, read_metadata
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.text.languages import Direction

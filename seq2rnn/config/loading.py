@@ -8,13 +8,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from seq2rnn.config.draft import Draft, Key, dotted
+from seq2rnn.config.locations import absolute, exists, is_corpus_name, is_url
 from seq2rnn.config.mistakes import explain, unknown_key, wrong_value
 from seq2rnn.config.overrides import apply_override
 from seq2rnn.config.schema import Config
 from seq2rnn.config.settings import keys_in, settings
 from seq2rnn.config.tables import is_table
 from seq2rnn.config.yaml_text import format_yaml, read_yaml
-from seq2rnn.io.locations import absolute, exists, is_corpus_name, is_url
 
 _INPUT_KEYS = ("path", "source", "target", "source_path", "target_path", "init_from")
 

@@ -15,8 +15,8 @@ from ruamel.yaml.reader import ReaderError
 from ruamel.yaml.representer import SafeRepresenter
 
 from seq2rnn.config.draft import Draft, Key, dotted
+from seq2rnn.config.locations import absolute
 from seq2rnn.errors import UserError
-from seq2rnn.io.locations import absolute
 
 MAX_BYTES = 1_000_000
 MAX_VALUES = 20_000

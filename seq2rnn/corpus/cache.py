@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from seq2rnn.errors import UserError
-from seq2rnn.io import downloads
-from seq2rnn.io.atomic import locked, remove_drafts, replacing
-from seq2rnn.io.files import digest_files
+from seq2rnn.files import downloads
+from seq2rnn.files.atomic import locked, remove_drafts, replacing
+from seq2rnn.files.opening import digest_files
 
 VERSION = 11
 """Raise it whenever the same files and settings would be prepared differently."""

@@ -9,13 +9,13 @@ import numpy as np
 
 from seq2rnn.config.schema import DataConfig, Part
 from seq2rnn.corpus.cache import Cache
-from seq2rnn.corpus.carving import NO_KEYS, text_key
-from seq2rnn.corpus.held_out import without_references
+from seq2rnn.corpus.checks.part_languages import check_part_languages
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus, load_corpus
-from seq2rnn.corpus.monolingual import read_monolingual
-from seq2rnn.corpus.part_languages import check_part_languages
-from seq2rnn.corpus.reading import Reader, direction_of
+from seq2rnn.corpus.reading.carving import NO_KEYS, text_key
+from seq2rnn.corpus.reading.held_out import without_references
+from seq2rnn.corpus.reading.monolingual import read_monolingual
+from seq2rnn.corpus.reading.parts import Reader, direction_of
 from seq2rnn.errors import UserError
 from seq2rnn.text.languages import (
     Direction,

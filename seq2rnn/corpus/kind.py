@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from seq2rnn.config.schema import Part
-from seq2rnn.formats.parts import Languages
+from seq2rnn.files.corpora.parts import Languages
 from seq2rnn.text.segment import Pair
 
 

@@ -14,16 +14,16 @@ from pydantic import BaseModel
 
 from seq2rnn.config.schema import DataConfig, Part
 from seq2rnn.corpus.cache import DAMAGE_ERRORS, Cache, add_entry, find_entry, fingerprint, verified
-from seq2rnn.corpus.carving import NO_KEYS, carve, find_seen, source_key
-from seq2rnn.corpus.filtering import Drops, filter_pairs
 from seq2rnn.corpus.kind import CorpusKind
-from seq2rnn.corpus.named import DATA_VARIABLE
 from seq2rnn.corpus.pair_file import PairFile
-from seq2rnn.corpus.reading import PartCount, Reader
-from seq2rnn.corpus.running_text import carve_ends
+from seq2rnn.corpus.reading.carving import NO_KEYS, carve, find_seen, source_key
+from seq2rnn.corpus.reading.filtering import Drops, filter_pairs
+from seq2rnn.corpus.reading.named import DATA_VARIABLE
+from seq2rnn.corpus.reading.parts import PartCount, Reader
+from seq2rnn.corpus.reading.running_text import carve_ends
 from seq2rnn.errors import UserError
-from seq2rnn.formats.folders import list_files
-from seq2rnn.io.files import recording_files
+from seq2rnn.files.corpora.folders import list_files
+from seq2rnn.files.opening import recording_files
 from seq2rnn.messages import progress
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair

@@ -11,7 +11,7 @@ from typing import IO, Self, overload
 
 import numpy as np
 
-from seq2rnn.io.atomic import cannot_write
+from seq2rnn.files.atomic import cannot_write
 from seq2rnn.text.segment import Pair
 
 _BLOCK = 1000

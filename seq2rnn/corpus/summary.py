@@ -5,14 +5,14 @@ from itertools import chain
 
 import numpy as np
 
-from seq2rnn.corpus.carving import source_key
-from seq2rnn.corpus.checks import check_corpus
-from seq2rnn.corpus.labels import count_labels
+from seq2rnn.config.locations import is_corpus_name
+from seq2rnn.corpus.checks.pairs import check_corpus
 from seq2rnn.corpus.loading import Corpus
-from seq2rnn.corpus.named import Manifest, find_manifest
-from seq2rnn.corpus.reading import PartCount
-from seq2rnn.corpus.running_text import count_characters
-from seq2rnn.io.locations import is_corpus_name
+from seq2rnn.corpus.reading.carving import source_key
+from seq2rnn.corpus.reading.labels import count_labels
+from seq2rnn.corpus.reading.named import Manifest, find_manifest
+from seq2rnn.corpus.reading.parts import PartCount
+from seq2rnn.corpus.reading.running_text import count_characters
 from seq2rnn.text.segment import Pair
 
 SAMPLES = 5

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from seq2rnn.corpus.batches import cut_batches
+from seq2rnn.corpus.examples.batches import cut_batches
 from seq2rnn.hardware.threads import ThreadPool
 
 BATCH_PIECES = 2048

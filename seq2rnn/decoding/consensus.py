@@ -8,7 +8,7 @@ import numpy as np
 from seq2rnn.config.options import SearchOptions
 from seq2rnn.decoding.searcher import Results, Searcher
 from seq2rnn.decoding.source import Source
-from seq2rnn.metrics.agreement import pairwise_chrf
+from seq2rnn.evaluation.agreement import pairwise_chrf
 from seq2rnn.text.tokenizer import Tokenizer
 
 SAMPLES_AT_ONCE = 5000

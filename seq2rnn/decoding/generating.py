@@ -7,7 +7,7 @@ import numpy as np
 import tensorflow as tf
 
 from seq2rnn.config.options import GenerationOptions
-from seq2rnn.corpus.encoded import Encoded
+from seq2rnn.corpus.examples.encoded import Encoded
 from seq2rnn.decoding.source import Ids
 from seq2rnn.hardware.device import Device
 from seq2rnn.layers.operations import forward_only

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from seq2rnn.corpus.encoded import Encoded
+from seq2rnn.corpus.examples.encoded import Encoded
 from seq2rnn.decoding.batching import BATCH_PIECES, in_batches
 from seq2rnn.decoding.source import Ids
 from seq2rnn.hardware.device import Device

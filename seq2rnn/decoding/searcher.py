@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from seq2rnn.config.options import SearchOptions
-from seq2rnn.corpus.encoded import Encoded
+from seq2rnn.corpus.examples.encoded import Encoded
 from seq2rnn.decoding import search
 from seq2rnn.decoding.batching import BATCH_PIECES, in_batches
 from seq2rnn.decoding.engines.base import Engine

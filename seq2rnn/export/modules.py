@@ -16,9 +16,9 @@ from seq2rnn.models.search.sampling import Sampler
 from seq2rnn.models.weights import named_weights
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.cleaning import BROKEN
-from seq2rnn.text.folding import Folder
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.patterns import span_pattern
+from seq2rnn.text.stages.folding import Folder
 
 Outputs = dict[str, tf.Tensor]
 

@@ -8,7 +8,7 @@ from onnx import helper
 
 from seq2rnn.errors import UserError
 from seq2rnn.export.replacing import check_replaceable
-from seq2rnn.io.atomic import replacing
+from seq2rnn.files.atomic import replacing
 from seq2rnn.storage.arrays import Arrays, read_arrays
 from seq2rnn.storage.graphs import Graphs, write_graphs
 from seq2rnn.storage.model_files import CARD, ENCODE, MODEL_FILES, STEP

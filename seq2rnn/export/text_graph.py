@@ -3,8 +3,8 @@
 import tensorflow as tf
 
 from seq2rnn.text.cleaning import BREAKS, MARGINS, UNPRINTABLE
-from seq2rnn.text.folding import INVISIBLE
 from seq2rnn.text.patterns import AFTER_THE_END, FINAL_MARKS, NEIGHBOURS, SLOTS
+from seq2rnn.text.stages.folding import INVISIBLE
 
 
 def clean(text: tf.Tensor) -> tf.Tensor:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from seq2rnn.inference.decoding import Candidate
-from seq2rnn.text.checks import UNREADABLE
+from seq2rnn.inference.candidates import Candidate
 from seq2rnn.text.profile import Regression
+from seq2rnn.text.stages.checks import UNREADABLE
 
 Features = dict[str, float]
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from seq2rnn.config.options import GenerationOptions
-from seq2rnn.corpus.encoded import Encoded
-from seq2rnn.corpus.running_text import count_characters
+from seq2rnn.corpus.examples.encoded import Encoded
+from seq2rnn.corpus.reading.running_text import count_characters
 from seq2rnn.errors import UserError
+from seq2rnn.evaluation.likelihood import Likelihood
 from seq2rnn.inference.predictor import Predictor, as_strings
-from seq2rnn.metrics.likelihood import Likelihood
 from seq2rnn.text.cleaning import BROKEN, clean_running_text
 from seq2rnn.text.segment import Pair
 

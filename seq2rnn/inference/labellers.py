@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from seq2rnn.errors import UserError
-from seq2rnn.formats.conll import check_tags
+from seq2rnn.evaluation.accuracy import Accuracy, measure_accuracy
+from seq2rnn.files.corpora.conll import check_tags
 from seq2rnn.inference.predictor import Predictor, as_strings
-from seq2rnn.metrics.accuracy import Accuracy, measure_accuracy
 from seq2rnn.text.cleaning import clean, words
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer

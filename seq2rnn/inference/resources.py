@@ -10,14 +10,14 @@ from pydantic import ValidationError
 
 from seq2rnn.config.schema import Part
 from seq2rnn.errors import UserError
-from seq2rnn.formats.parts import read_entries
+from seq2rnn.files.corpora.parts import read_entries
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.cleaning import clean
-from seq2rnn.text.glossary import Glossary
-from seq2rnn.text.memory import Memory
 from seq2rnn.text.profile import TextProfile
-from seq2rnn.text.resources import Resources
 from seq2rnn.text.segment import Pair
+from seq2rnn.text.stages.glossary import Glossary
+from seq2rnn.text.stages.memory import Memory
+from seq2rnn.text.stages.resources import Resources
 
 MAX_TERM_CHARACTERS = 200
 MAX_ENTRIES = 2_000_000

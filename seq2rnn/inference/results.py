@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from seq2rnn.config.options import SearchOptions
-from seq2rnn.metrics.bleu import Evaluation, Scorer
-from seq2rnn.metrics.mismatches import find_mismatches
-from seq2rnn.text import icu
+from seq2rnn.evaluation.bleu import Evaluation, Scorer
+from seq2rnn.evaluation.mismatches import find_mismatches
 from seq2rnn.text.cleaning import normalise
-from seq2rnn.text.glossary import count_term
 from seq2rnn.text.pipeline import Paragraph
-from seq2rnn.text.sentences import join_sentences
+from seq2rnn.text.stages import icu
+from seq2rnn.text.stages.glossary import count_term
+from seq2rnn.text.stages.sentences import join_sentences
 
 DOUBTFUL = 0.4
 """A translation with less confidence than this seldom says what its source says."""

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain, islice
 
-from seq2rnn.inference.decoding import Candidate, Decoding, encode_for_scoring
-from seq2rnn.text.glossary import missing_terms
-from seq2rnn.text.resources import Resources
+from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
 from seq2rnn.text.segment import Pair, Segment
-from seq2rnn.text.spans import Match
+from seq2rnn.text.stages.glossary import missing_terms
+from seq2rnn.text.stages.resources import Resources
+from seq2rnn.text.stages.spans import Match
 
 WIDE_BEAM = 10
 """The beam of a search for a sentence that lacks a term."""

@@ -10,18 +10,18 @@ from seq2rnn.config.options import SEARCH, SearchOptions
 from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.decoding.source import Ids
 from seq2rnn.errors import UserError
-from seq2rnn.inference import confidence, files
-from seq2rnn.inference.decoding import Candidate, Decoding, encode_for_scoring
+from seq2rnn.evaluation.bleu import Evaluation, Scorer
+from seq2rnn.inference import confidence, documents
+from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
 from seq2rnn.inference.predictor import Predictor, as_strings
 from seq2rnn.inference.resources import read_resources
 from seq2rnn.inference.results import Score, Translation, evaluate_results, join
 from seq2rnn.inference.terms import decode_with_terms
-from seq2rnn.metrics.bleu import Evaluation, Scorer
-from seq2rnn.text.glossary import missing_terms
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.pipeline import Pipeline
-from seq2rnn.text.resources import Resources
 from seq2rnn.text.segment import Pair
+from seq2rnn.text.stages.glossary import missing_terms
+from seq2rnn.text.stages.resources import Resources
 
 MAX_PIECES_TO_SCORE = 5000
 """A scored line cannot be split, and attention's memory grows with the square of its length."""
@@ -77,9 +77,9 @@ class Translator(Predictor):
 
     def translate_file(
         self, source: str | Path, destination: str | Path, format: str | None = None, **options: Any
-    ) -> files.Summary:
+    ) -> documents.Summary:
         """Translates a document, by default in the format that the source's ending names."""
-        return files.translate_file(self, source, destination, format, **options)
+        return documents.translate_file(self, source, destination, format, **options)
 
     def search(
         self,

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse, JSONResponse
 
 from seq2rnn import __version__
-from seq2rnn.inference.files import translate_html
+from seq2rnn.inference.documents import translate_html
 from seq2rnn.server.detection import detect
 from seq2rnn.server.fields import TextFields, TranslateFields
 from seq2rnn.server.queued import QueuedTranslator

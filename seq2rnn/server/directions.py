@@ -13,7 +13,7 @@ from seq2rnn.messages.quoting import excerpt
 from seq2rnn.server.languages import Language, name_languages, respell, written_language
 from seq2rnn.text.identification import LetterModel
 from seq2rnn.text.languages import find_language
-from seq2rnn.text.resources import Resources
+from seq2rnn.text.stages.resources import Resources
 
 _WORDS_FOR_LETTERS = 5000
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import langcodes
 
-from seq2rnn.documents.languages import language_tag
+from seq2rnn.files.documents.languages import language_tag
 from seq2rnn.text.languages import base_language, exact_language
 
 LONGEST_LABEL = 64

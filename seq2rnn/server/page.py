@@ -19,7 +19,7 @@ from seq2rnn.server.threads import on_thread
 from seq2rnn.server.uploads import translate_upload
 from seq2rnn.server.word_links import link_words
 from seq2rnn.text.pipeline import Paragraph
-from seq2rnn.text.sentences import join_sentences
+from seq2rnn.text.stages.sentences import join_sentences
 
 # The system's own table of types is often wrong about scripts on Windows.
 _TYPES = {

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from seq2rnn.config.options import SearchOptions
 from seq2rnn.inference.results import Translation, join
 from seq2rnn.server.directions import ServedDirection
-from seq2rnn.text import icu, layout
 from seq2rnn.text.pipeline import Paragraph
-from seq2rnn.text.resources import Resources
 from seq2rnn.text.segment import Segment
+from seq2rnn.text.stages import icu, layout
+from seq2rnn.text.stages.resources import Resources
 
 _LINE_BREAKS = re.compile("[\n\r\x85\u2028\u2029]+")
 

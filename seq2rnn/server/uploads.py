@@ -8,11 +8,11 @@ from urllib.parse import quote
 
 from fastapi import Request
 
-from seq2rnn.documents.choosing import check_ending, choose_format
-from seq2rnn.documents.registry import FORMATS
-from seq2rnn.documents.updating import read_for
 from seq2rnn.errors import UserError
-from seq2rnn.inference.files import Summary, direction_for, write_translation
+from seq2rnn.files.documents.choosing import check_ending, choose_format
+from seq2rnn.files.documents.registry import FORMATS
+from seq2rnn.files.documents.updating import read_for
+from seq2rnn.inference.documents import Summary, direction_for, write_translation
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.server.fields import FileFields
 from seq2rnn.server.guard import too_large

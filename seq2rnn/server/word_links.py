@@ -7,8 +7,8 @@ from typing import TypedDict
 import numpy as np
 import regex
 
+from seq2rnn.inference.pieces import clusters, spell
 from seq2rnn.inference.results import Translation
-from seq2rnn.report.pieces import clusters, spell
 from seq2rnn.text.scripts import UNSPACED, caseless
 
 LONGEST_TO_LINK = 1500

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from seq2rnn.errors import UserError
-from seq2rnn.io.atomic import replacing
+from seq2rnn.files.atomic import replacing
 
 FORMAT_VERSION = 3
 """Covers model folders and checkpoints: their files, headers and the names of their weights.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from seq2rnn.io.outputs import Inputs
+from seq2rnn.files.outputs import Inputs
 from seq2rnn.storage.graphs import GRAPHS
 from seq2rnn.storage.model_folder import METADATA, TOKENIZERS, WEIGHTS
 from seq2rnn.storage.run_folder import Run

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from seq2rnn.config.options import SearchOptions
 from seq2rnn.config.resolved import Architecture
 from seq2rnn.errors import UserError
-from seq2rnn.io.atomic import replacing, write_text
+from seq2rnn.files.atomic import replacing, write_text
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.storage.arrays import (
     FORMAT_VERSION,

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from seq2rnn.errors import UserError
-from seq2rnn.io.atomic import cannot_write, locked, remove_drafts, write_lines
-from seq2rnn.io.files import digest_files
-from seq2rnn.io.lines import read_aligned
+from seq2rnn.files.atomic import cannot_write, locked, remove_drafts, write_lines
+from seq2rnn.files.lines import read_aligned
+from seq2rnn.files.opening import digest_files
 from seq2rnn.storage.arrays import DamagedError, read_arrays
 from seq2rnn.storage.checkpoints import Checkpoint, read_checkpoint
 from seq2rnn.storage.model_folder import WEIGHTS

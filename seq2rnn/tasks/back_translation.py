@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from seq2rnn.corpus.encoded import Encoded
+from seq2rnn.corpus.examples.encoded import Encoded
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.files.lines import in_bursts
 from seq2rnn.inference.translator import Translator
-from seq2rnn.io.lines import in_bursts
 from seq2rnn.messages import log
 from seq2rnn.tasks.translation_examples import encode_pair
 from seq2rnn.text.pairs import prepare_pair

@@ -15,10 +15,10 @@ from typing import TYPE_CHECKING, Any
 from seq2rnn.config.draft import Draft
 from seq2rnn.config.resolved import Hyperparameters
 from seq2rnn.config.schema import Config, DataConfig
-from seq2rnn.corpus.examples import Examples
+from seq2rnn.corpus.examples.encoding import Examples
+from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
-from seq2rnn.corpus.sections import Sections
 from seq2rnn.errors import UserError
 from seq2rnn.inference.predictor import Predictor
 from seq2rnn.storage.checkpoints import RunSpec

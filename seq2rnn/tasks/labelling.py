@@ -9,11 +9,11 @@ import numpy as np
 
 from seq2rnn.config.resolved import Hyperparameters
 from seq2rnn.config.schema import DataConfig
-from seq2rnn.corpus.examples import Examples, encode_pairs
+from seq2rnn.corpus.examples.encoding import Examples, encode_pairs
 from seq2rnn.corpus.kind import CorpusKind
-from seq2rnn.corpus.labels import count_labels, label_set
 from seq2rnn.corpus.loading import Corpus
-from seq2rnn.formats.parts import read_labelled, read_tagged
+from seq2rnn.corpus.reading.labels import count_labels, label_set
+from seq2rnn.files.corpora.parts import read_labelled, read_tagged
 from seq2rnn.inference.labellers import Classifier, Labeller, Tagger
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.tasks.base import DECODER_SETTINGS, PAIR_SETTINGS, Task

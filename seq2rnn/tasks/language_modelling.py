@@ -6,11 +6,11 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from seq2rnn.config.resolved import Hyperparameters
-from seq2rnn.corpus.examples import Examples, encode_pairs
+from seq2rnn.corpus.examples.encoding import Examples, encode_pairs
+from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
-from seq2rnn.corpus.sections import Sections
-from seq2rnn.formats.parts import read_running_text
+from seq2rnn.files.corpora.parts import read_running_text
 from seq2rnn.inference.generator import Generator
 from seq2rnn.storage.checkpoints import RunSpec
 from seq2rnn.storage.model_folder import ModelSpec

@@ -13,12 +13,12 @@ from seq2rnn.config.mistakes import missing
 from seq2rnn.config.resolved import Hyperparameters
 from seq2rnn.config.schema import Config, DataConfig, ForcingSchedule
 from seq2rnn.corpus.directions import split_by_languages
-from seq2rnn.corpus.examples import Examples
+from seq2rnn.corpus.examples.encoding import Examples
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
-from seq2rnn.formats.parts import read_pairs
+from seq2rnn.evaluation.bleu import Scorer
+from seq2rnn.files.corpora.parts import read_pairs
 from seq2rnn.inference.translator import MAX_PIECES_TO_SCORE, Translator
-from seq2rnn.metrics.bleu import Scorer
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.tasks.back_translation import back_translate
 from seq2rnn.tasks.base import Task

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from seq2rnn.corpus.examples import Examples, encode_pairs
-from seq2rnn.corpus.joined_pairs import count_joined_pairs, make_joined_pairs
-from seq2rnn.corpus.loading import Corpus
-from seq2rnn.corpus.profiling import (
+from seq2rnn.corpus.examples.encoding import Examples, encode_pairs
+from seq2rnn.corpus.examples.joined_pairs import count_joined_pairs, make_joined_pairs
+from seq2rnn.corpus.examples.profiling import (
     add_words,
     copied_kinds,
     describe_sources,
     keeps_capital,
     merge_sources,
 )
-from seq2rnn.corpus.synthetic_pairs import count_synthetic_pairs, make_synthetic_pairs
+from seq2rnn.corpus.examples.synthetic_pairs import count_synthetic_pairs, make_synthetic_pairs
+from seq2rnn.corpus.loading import Corpus
 from seq2rnn.decoding.source import Ids, Source
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log

@@ -1,1 +1,1 @@
-"""The stages between a line and its ids, each beside its inverse. None needs TensorFlow."""
+"""The segment, words and tokenizers, and the pipeline from a line to its ids and back."""

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
-from seq2rnn.text import layout, markup, mnemonics, spans
 from seq2rnn.text.cleaning import clean, trim_spaces
-from seq2rnn.text.folding import remove_invisible
 from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.scripts import script_of
 from seq2rnn.text.segment import Edit, Pair, Segment, Span
+from seq2rnn.text.stages import layout, markup, mnemonics, spans
+from seq2rnn.text.stages.folding import remove_invisible
 
 
 def prepare_pair(pipeline: Pipeline, pair: Pair, only_code: bool = False) -> Pair:

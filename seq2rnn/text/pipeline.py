@@ -9,7 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seq2rnn.text import (
+from seq2rnn.text.cleaning import clean, clean_line, clean_output, normalise, trim_spaces
+from seq2rnn.text.lexicon import Lexicon
+from seq2rnn.text.profile import TextProfile
+from seq2rnn.text.scripts import has_letters
+from seq2rnn.text.segment import Segment
+from seq2rnn.text.stages import (
     alignment,
     casing,
     checks,
@@ -21,15 +26,10 @@ from seq2rnn.text import (
     sentences,
     spans,
 )
-from seq2rnn.text.cleaning import clean, clean_line, clean_output, normalise, trim_spaces
-from seq2rnn.text.folding import Folder, decode_entities, remove_invisible
-from seq2rnn.text.lexicon import Lexicon
-from seq2rnn.text.profile import TextProfile
-from seq2rnn.text.resources import NO_RESOURCES, Resources
-from seq2rnn.text.scripts import has_letters
-from seq2rnn.text.segment import Segment
+from seq2rnn.text.stages.folding import Folder, decode_entities, remove_invisible
+from seq2rnn.text.stages.resources import NO_RESOURCES, Resources
+from seq2rnn.text.stages.unknown import UnknownWords
 from seq2rnn.text.tokenizer import Tokenizers
-from seq2rnn.text.unknown import UnknownWords
 
 LONGEST_SENTENCE = 100
 """In pieces. A sentence is cut only if it is longer than this, and than any seen in training."""

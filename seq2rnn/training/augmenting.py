@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from seq2rnn.corpus.encoded import Encoded
+from seq2rnn.corpus.examples.encoded import Encoded
 from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.storage.arrays import Arrays
 from seq2rnn.training.objective import Objective

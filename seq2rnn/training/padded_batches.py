@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from seq2rnn.config.resolved import Hyperparameters
-from seq2rnn.corpus.batches import plan_epoch, to_bucket
-from seq2rnn.corpus.encoded import Encoded
-from seq2rnn.corpus.examples import Examples
-from seq2rnn.corpus.sections import Sections
+from seq2rnn.corpus.examples.batches import plan_epoch, to_bucket
+from seq2rnn.corpus.examples.encoded import Encoded
+from seq2rnn.corpus.examples.encoding import Examples
+from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.models.padded_batch import BATCH_SPEC, PaddedBatch
 from seq2rnn.models.weights import NamedVariables
 

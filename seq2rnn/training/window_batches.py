@@ -12,7 +12,7 @@ import numpy as np
 import tensorflow as tf
 
 from seq2rnn.config.resolved import Hyperparameters
-from seq2rnn.corpus.encoded import Encoded
+from seq2rnn.corpus.examples.encoded import Encoded
 from seq2rnn.layers.dropout import Dropout
 from seq2rnn.models.padded_batch import BATCH_SPEC
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from seq2rnn.api.configuration import read_config
 from seq2rnn.errors import UserError
+from seq2rnn.runs.configuration import read_config
 
 
 @pytest.fixture

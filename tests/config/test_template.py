@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from seq2rnn.api.configuration import read_config
 from seq2rnn.config.template import starter_config
+from seq2rnn.runs.configuration import read_config
 
 
 def load(text, folder):

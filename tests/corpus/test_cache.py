@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 import seq2rnn
-from seq2rnn.api.configuration import read_config
-from seq2rnn.api.new_run import plan_new_run
 from seq2rnn.corpus import loading as corpus
 from seq2rnn.corpus.cache import MAX_ENTRIES, MAX_OF_A_KIND
 from seq2rnn.corpus.pair_file import PairFile
+from seq2rnn.files.atomic import locked
 from seq2rnn.hardware.choice import Hardware
-from seq2rnn.io.atomic import locked
+from seq2rnn.runs.configuration import read_config
+from seq2rnn.runs.new_run import plan_new_run
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS
 
@@ -119,7 +119,7 @@ def test_a_run_from_the_cache_resumes_in_the_state_of_one_from_memory(
         settings = [f"output={tmp_path / name}", f"training.max_steps={steps}"]
         return Run(seq2rnn.fit(tiny_config, settings)).last_checkpoint().arrays
 
-    monkeypatch.setattr("seq2rnn.api.fitting.conclude", lambda *_: None)
+    monkeypatch.setattr("seq2rnn.runs.fitting.conclude", lambda *_: None)
     fit("small", 3)
     shutil.copytree(tmp_path / "small", tmp_path / "large")
     wanted = fit("small", 6)

@@ -6,9 +6,9 @@ from itertools import count
 import pytest
 
 from seq2rnn.config.schema import DataConfig
-from seq2rnn.corpus.carving import source_key
-from seq2rnn.corpus.checks import check_corpus
+from seq2rnn.corpus.checks.pairs import check_corpus
 from seq2rnn.corpus.loading import load_corpus
+from seq2rnn.corpus.reading.carving import source_key
 from seq2rnn.errors import UserError
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.text.segment import Pair
@@ -89,8 +89,8 @@ def test_an_empty_split_is_an_error(files, split, pairs):
 @pytest.mark.parametrize("limit", ["MAX_PAIRS", "MAX_CHARACTERS"])
 def test_an_endless_corpus_is_refused_at_the_limit(monkeypatch, limit):
     endless = (Pair(str(n), str(n)) for n in count())
-    monkeypatch.setattr("seq2rnn.corpus.reading.Reader._open", lambda *arguments: endless)
-    monkeypatch.setattr(f"seq2rnn.corpus.reading.{limit}", 77)
+    monkeypatch.setattr("seq2rnn.corpus.reading.parts.Reader._open", lambda *arguments: endless)
+    monkeypatch.setattr(f"seq2rnn.corpus.reading.parts.{limit}", 77)
     with pytest.raises(UserError, match=r"endless\.tsv, the corpus passes the limit .*77"):
         load(train="endless.tsv")
 

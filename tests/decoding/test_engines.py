@@ -150,7 +150,7 @@ def test_the_translator_follows_a_change_to_its_keras_model(toy_run):
 @pytest.mark.converts
 def test_a_failed_conversion_costs_no_trained_model(tiny_config, monkeypatch):
     monkeypatch.setattr("seq2rnn.decoding.engines.onnx.conversion.convert", lambda model: 1 / 0)
-    monkeypatch.setattr("seq2rnn.report.findings.findings", lambda *_: {})
+    monkeypatch.setattr("seq2rnn.runs.report.findings.findings", lambda *_: {})
     with pytest.warns(Seq2RnnWarning, match="division by zero.*will run on TensorFlow"):
         run = seq2rnn.fit(tiny_config)
     assert (run / "report.html").exists()

@@ -3,11 +3,11 @@ import random
 import tensorflow as tf
 
 from seq2rnn.export import text_graph
-from seq2rnn.text import spans
 from seq2rnn.text.cleaning import clean
-from seq2rnn.text.folding import PLAIN_FORMS
 from seq2rnn.text.patterns import KINDS, span_pattern
 from seq2rnn.text.segment import Segment
+from seq2rnn.text.stages import spans
+from seq2rnn.text.stages.folding import PLAIN_FORMS
 
 SPANS = [
     "12",

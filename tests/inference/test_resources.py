@@ -4,8 +4,8 @@ import pytest
 
 from seq2rnn.errors import UserError
 from seq2rnn.inference.resources import read_resources
-from seq2rnn.text import resources
 from seq2rnn.text.profile import TextProfile
+from seq2rnn.text.stages import resources
 
 PROFILE = TextProfile(source_language="en", target_language="de", literals=["numbers"])
 

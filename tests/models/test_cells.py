@@ -30,10 +30,10 @@ def test_the_documented_cell_trains_resumes_translates_and_exports(
     tiny_config, monkeypatch, capsys
 ):
     monkeypatch.chdir(tiny_config.parent)
-    monkeypatch.setattr("seq2rnn.api.fitting.conclude", lambda *_: None)
+    monkeypatch.setattr("seq2rnn.runs.fitting.conclude", lambda *_: None)
     # A model of eight steps loops, and only `translate` would mend that.
-    monkeypatch.setattr("seq2rnn.text.checks.cut_loops", lambda output, source: output)
-    monkeypatch.setattr("seq2rnn.inference.decoding.SEARCH_WARNINGS", frozenset())
+    monkeypatch.setattr("seq2rnn.text.stages.checks.cut_loops", lambda output, source: output)
+    monkeypatch.setattr("seq2rnn.inference.candidates.SEARCH_WARNINGS", frozenset())
     code = re.search(r"`cells.py`:\s+```python\n(.*?)```", PAGE, re.DOTALL)[1]
     Path("cells.py").write_text(code, encoding="utf-8")
     Path("input.txt").write_text("the dog\n")
@@ -81,7 +81,7 @@ def test_every_weight_of_a_cell_has_a_name():
 
 
 def test_such_weights_are_trained_stored_and_loaded(tiny_config, monkeypatch):
-    monkeypatch.setattr("seq2rnn.api.fitting.conclude", lambda *_: None)
+    monkeypatch.setattr("seq2rnn.runs.fitting.conclude", lambda *_: None)
     run = seq2rnn.fit(tiny_config, ["model.cell=Hoarder", "model.attention=none"])
     stored, cell = Run(run).last_checkpoint().arrays, seq2rnn.load(run).model.decoder.piece_cell
     for name, weight in (("_private", cell._private), ("by_name/a", cell.by_name["a"])):

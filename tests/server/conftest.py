@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import requests
 
-from seq2rnn.corpus.profiling import describe_sources
+from seq2rnn.corpus.examples.profiling import describe_sources
 from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.inference.translator import Translator
 from seq2rnn.server.app import make_app

@@ -18,7 +18,7 @@ def model(word_model, monkeypatch):
     """What the command gets for any MODEL."""
     translator = word_model()
     monkeypatch.setattr("seq2rnn.cli.options.metadata_of", lambda _: translator.spec.metadata)
-    monkeypatch.setattr("seq2rnn.api.loading.load", lambda *_, **__: translator)
+    monkeypatch.setattr("seq2rnn.runs.loading.load", lambda *_, **__: translator)
     return translator
 
 

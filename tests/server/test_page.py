@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from seq2rnn.config.schema import Part
-from seq2rnn.formats.parts import read_pairs
+from seq2rnn.files.corpora.parts import read_pairs
 
 DOG, HUND = "The dog sees the cat.", "Der köter sieht der kater."
 HOSTILE = """=1+1 <img src=x onerror="document.title='taken'"> &amp; ]]> 🦭"""

@@ -118,7 +118,7 @@ def test_readers_go_on_where_they_stopped_and_resuming_keeps_their_states(
         return update(updater, rows, step, *rest)
 
     monkeypatch.setattr(Updater, "update", watched)
-    monkeypatch.setattr("seq2rnn.api.fitting.conclude", lambda *_: None)
+    monkeypatch.setattr("seq2rnn.runs.fitting.conclude", lambda *_: None)
     unbroken = fit("unbroken")
     with pytest.raises(KeyboardInterrupt):
         fit("broken")

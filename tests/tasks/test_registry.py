@@ -1,7 +1,7 @@
 import seq2rnn
 from seq2rnn import cli
 from seq2rnn.corpus.kind import CorpusKind
-from seq2rnn.io.lines import read_lines
+from seq2rnn.files.lines import read_lines
 from seq2rnn.tasks.labelling import Tagging
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.text.segment import Pair

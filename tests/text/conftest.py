@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from seq2rnn.corpus.profiling import describe_sources
+from seq2rnn.corpus.examples.profiling import describe_sources
 from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.inference.translator import Translator
 from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec

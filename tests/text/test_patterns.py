@@ -1,7 +1,7 @@
 import pytest
 
 from seq2rnn.text.patterns import KINDS
-from seq2rnn.text.spans import PatternFinder
+from seq2rnn.text.stages.spans import PatternFinder
 
 
 def marked(text, kinds=KINDS):

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from seq2rnn.api.configuration import read_config
 from seq2rnn.config.resolved import ResolvedConfig
+from seq2rnn.runs.configuration import read_config
 from seq2rnn.storage.checkpoints import RunSpec
 from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers

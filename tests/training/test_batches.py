@@ -6,8 +6,8 @@ import pytest
 import tensorflow as tf
 
 from seq2rnn.config.schema import TrainingConfig
-from seq2rnn.corpus.encoded import Encoded
-from seq2rnn.corpus.examples import Examples
+from seq2rnn.corpus.examples.encoded import Encoded
+from seq2rnn.corpus.examples.encoding import Examples
 from seq2rnn.layers.dropout import Dropout
 from seq2rnn.training.padded_batches import PaddedBatches
 from seq2rnn.training.window_batches import reset_some

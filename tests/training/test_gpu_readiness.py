@@ -9,7 +9,7 @@ from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 from tensorflow.python.framework import kernels, op_def_registry
 
 from seq2rnn import UserError
-from seq2rnn.corpus.batches import to_bucket
+from seq2rnn.corpus.examples.batches import to_bucket
 from seq2rnn.decoding.graph_search import GraphSearcher
 from seq2rnn.hardware.device import Device
 from seq2rnn.layers.dropout import Dropout, make_seed

@@ -8,8 +8,8 @@ from typing import Any
 from benchmarking.arithmetic import flops_per_target_token, measure_peak
 from benchmarking.tables import Figures, medians, processor, speed_ratios, table
 from benchmarking.toolkits import CONFIG, Marian, Seq2rnn, decode, score_translations
-from seq2rnn.api.configuration import read_config
 from seq2rnn.messages import log
+from seq2rnn.runs.configuration import read_config
 from seq2rnn.text.segment import Pair
 
 Toolkit = Seq2rnn | Marian

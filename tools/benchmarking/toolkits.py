@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmarking.processes import Finished, run
-from seq2rnn.api.configuration import read_config
 from seq2rnn.corpus.loading import load_corpus
-from seq2rnn.metrics.bleu import Scorer
+from seq2rnn.evaluation.bleu import Scorer
+from seq2rnn.runs.configuration import read_config
 from seq2rnn.tasks.translation import Translation
 from seq2rnn.text.tokenizer import Tokenizer
 

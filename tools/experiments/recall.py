@@ -10,7 +10,7 @@ from experiments.descent import History, descend
 from seq2rnn.layers import Recurrence
 from seq2rnn.layers.linear import Linear
 from seq2rnn.models.cells import CELLS
-from seq2rnn.report.flow import Probe, measure
+from seq2rnn.runs.report.flow import Probe, measure
 
 SYMBOLS, HIDDEN, BATCH = 4, 32, 32
 

@@ -1,1 +1,0 @@
-"""`fit` and `load`, which join the parts. Each checks all it can before it imports TensorFlow."""

@@ -1,0 +1,1 @@
+"""Finds signs that a corpus is not what its user meant to train on."""

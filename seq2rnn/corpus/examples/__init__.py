@@ -1,0 +1,1 @@
+"""From clean pairs to a tokenizer, to ids and to batches."""

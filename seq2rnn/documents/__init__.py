@@ -1,1 +1,0 @@
-"""A file for each document format: segments out, translations back in."""

@@ -1,0 +1,22 @@
+"""Reads the scores of any task from their JSON file."""
+
+import json
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from seq2rnn.errors import UserError
+from seq2rnn.evaluation.accuracy import Accuracy
+from seq2rnn.evaluation.bleu import Evaluation
+from seq2rnn.evaluation.likelihood import Likelihood
+
+Scores = Evaluation | Accuracy | Likelihood
+
+
+def read_scores(path: Path) -> Scores:
+    try:
+        values = json.loads(path.read_bytes())
+        kind = Evaluation if "bleu" in values else Accuracy if "accuracy" in values else Likelihood
+        return TypeAdapter[Scores](kind).validate_python(values)
+    except (TypeError, ValueError):
+        raise UserError(f"{path} is damaged. Delete it, and run `fit` to score anew.") from None

@@ -1,0 +1,1 @@
+"""Bytes and lines from paths, URLs and archives, atomic writes, and all formats of file."""

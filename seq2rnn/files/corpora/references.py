@@ -1,0 +1,69 @@
+"""Reads what `evaluate` is given: files of lines, WMT's test sets, or any file of pairs."""
+
+from collections.abc import Sequence
+
+from seq2rnn.config.schema import Part
+from seq2rnn.errors import UserError
+from seq2rnn.files.corpora import wmt
+from seq2rnn.files.corpora.parts import Languages, read_pairs
+from seq2rnn.files.corpora.xml import root_of
+from seq2rnn.files.lines import read_aligned
+from seq2rnn.files.opening import File, find_files, only_file
+from seq2rnn.messages.quoting import listing
+from seq2rnn.text.languages import find_language
+from seq2rnn.text.segment import Pair
+
+
+def read_test_set(
+    source: str, references: Sequence[str], languages: Languages, encoding: str | None
+) -> list[list[str]]:
+    """The sources, and then each reference. With no `references`, `source` holds them too."""
+    file = only_file(find_files(source))
+    if file.suffix in wmt.SGML_ENDINGS or _is_wmt_xml(file, encoding):
+        [sources, *_] = _versions(file, languages[0], encoding)
+        files = [only_file(find_files(location)) for location in references] or [file]
+        if all(x.suffix in wmt.SGML_ENDINGS or _is_wmt_xml(x, encoding) for x in files):
+            if not references and file.suffix in wmt.SGML_ENDINGS:
+                raise UserError(f"{source} holds only one language. Give --reference too.")
+            found = [own for x in files for own in _versions(x, languages[1], encoding)]
+            return wmt.align(" and ".join([source, *references]), sources, found)
+    if references:
+        return read_texts([source], references, languages, encoding)
+    pairs = list(read_pairs(Part(path=source, encoding=encoding), languages))
+    return [[getattr(pair, side) for pair in pairs] for side in Pair._fields]
+
+
+def read_texts(
+    texts: Sequence[str], references: Sequence[str], languages: Languages, encoding: str | None
+) -> list[list[str]]:
+    """The lines of each of the texts, and then those of each reference."""
+    locations = [*texts, *references]
+    files = [only_file(find_files(location)) for location in locations]
+    is_set = [x.suffix in wmt.SGML_ENDINGS or _is_wmt_xml(x, encoding) for x in files]
+    plain = [location for location, own in zip(locations, is_set, strict=True) if not own]
+    lines, columns = iter(read_aligned(plain, encoding)), []
+    for number, file in enumerate(files):
+        if not is_set[number]:
+            columns.append(next(lines))
+        elif number < len(texts):
+            columns.append(list(_versions(file, languages[0], encoding)[0].values()))
+        else:
+            found = _versions(file, languages[1], encoding)
+            everything = {key: "" for own in found for key in own}
+            columns += wmt.align(file.name, everything, found)[1:]
+    return columns
+
+
+def _is_wmt_xml(file: File, encoding: str | None) -> bool:
+    return file.suffix == ".xml" and root_of(file, encoding) == "dataset"
+
+
+def _versions(file: File, language: str, encoding: str | None) -> list[wmt.Segments]:
+    """A test set's texts in one language. The original is the first."""
+    if file.suffix in wmt.SGML_ENDINGS:
+        return wmt.read_sgml(file, encoding)
+    versions = wmt.read_xml(file, encoding)
+    labels = list(dict.fromkeys(label for label, _ in versions))
+    if not (wanted := find_language(language, labels)):
+        raise UserError(f"{file.name} has no text in {language}, only in {listing(labels)}.")
+    return [own for (label, _), own in versions.items() if label == wanted]

@@ -1,0 +1,1 @@
+"""Tables: a module for each format, and how the columns to read are found."""

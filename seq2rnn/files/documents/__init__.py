@@ -1,0 +1,1 @@
+"""Translates a file and changes only its text: segments out, translations back in."""

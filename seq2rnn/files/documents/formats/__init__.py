@@ -1,0 +1,1 @@
+"""A module for each document format. Its `read(source)` gives a `Document`."""

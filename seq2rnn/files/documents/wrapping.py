@@ -1,0 +1,84 @@
+"""Shares a translation out over the lines or the subtitles that its source was spread over."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import accumulate
+
+import numpy as np
+import regex
+
+from seq2rnn.files.documents.units import Code, Content, Piece
+from seq2rnn.text.scripts import UNSPACED
+
+_CODE, _VALUE = "\0", "\1"  # These take the place of codes in a text, and cleaned text has neither.
+_GAP = regex.compile(
+    rf"(?<=[^ \0]\0*) (?=\0*+[^ \0])"
+    rf"|(?<=[{UNSPACED}、。，！？]\p{{M}}*)(?=[{UNSPACED}])(?!\p{{M}}|ー)"
+)
+_SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}++(?=[\0\p{Pf}\p{Pe}\"']*+ )|[。！？]++(?=.)")
+_CLAUSE_END = regex.compile(r"(?<=\p{Terminal_Punctuation}\0*)")
+_CLAUSE_BONUS = 8
+"""A gap after a comma or a full stop wins over one that is up to this many characters nearer."""
+
+
+def is_wrap(piece: Piece) -> bool:
+    return isinstance(piece, Code) and piece.kind in ("wrap", "cut")
+
+
+def share_out(source: Content, translation: Content) -> Content | None:
+    """The translation with the source's wraps, or None if it has too few words for the cuts."""
+    starts = accumulate((len(_flat([piece])) for piece in source), initial=0)
+    wraps = [(n, x) for n, x in zip(starts, source, strict=False) if is_wrap(x)]
+    if not wraps:
+        return translation
+    text = _flat(translation)
+    gaps = [match.span() for match in _GAP.finditer(text)]
+    if len(gaps) < len(wraps):
+        wraps = [(n, x) for n, x in wraps if isinstance(x, Code) and x.kind == "cut"]
+    if len(gaps) < len(wraps):
+        return None
+    ideals = np.interp([n for n, _ in wraps], *_anchors(_flat(source), text)).tolist()
+    codes = (piece for piece in translation if isinstance(piece, Code))
+    pieces: list[Piece] = []
+    position = 0
+    for (start, end), (_, wrap) in zip(_choose(gaps, ideals, text), wraps, strict=True):
+        pieces += [*_with_codes(text[position:start], codes), wrap]
+        position = end
+    return [*pieces, *_with_codes(text[position:], codes)]
+
+
+def _flat(content: Content) -> str:
+    signs = {"wrap": " ", "cut": " ", "value": _VALUE}
+    return "".join(x if isinstance(x, str) else signs.get(x.kind, _CODE) for x in content)
+
+
+def _with_codes(text: str, codes: Iterator[Code]) -> Iterator[Piece]:
+    """The inverse of `_flat`."""
+    for part in filter(None, regex.split(f"([{_CODE}{_VALUE}])", text)):
+        yield next(codes) if part in (_CODE, _VALUE) else part
+
+
+def _anchors(source: str, translation: str) -> tuple[list[int], list[int]]:
+    """Offsets that match: the texts' ends, and their sentences' ends if they have equally many."""
+    old, new = ([x.end() for x in _SENTENCE_END.finditer(text)] for text in (source, translation))
+    if len(old) != len(new):
+        old, new = [], []
+    return [0, *old, len(source)], [0, *new, len(translation)]
+
+
+def _choose(
+    gaps: list[tuple[int, int]], ideals: list[float], text: str
+) -> Iterator[tuple[int, int]]:
+    """A gap near each ideal offset, in order. Each choice leaves enough gaps for the others."""
+    first = 0
+    for last, ideal in enumerate(ideals, len(gaps) - len(ideals)):
+        nearest = bisect_left(gaps, (ideal,), first, last)
+        near = range(max(first, nearest - _CLAUSE_BONUS), min(last, nearest + _CLAUSE_BONUS) + 1)
+        costs = [_cost(text, gaps[n][0], ideal) for n in near]
+        chosen = near[costs.index(min(costs))]
+        yield gaps[chosen]
+        first = chosen + 1
+
+
+def _cost(text: str, offset: int, ideal: float) -> float:
+    return abs(offset - ideal) - _CLAUSE_BONUS * bool(_CLAUSE_END.match(text, offset))

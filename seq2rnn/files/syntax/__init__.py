@@ -1,0 +1,1 @@
+"""The syntax that corpora and documents have in common."""

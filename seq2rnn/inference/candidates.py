@@ -1,0 +1,104 @@
+"""Finds the translations of sentences: one search for all, and another where that fails."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from seq2rnn.config.options import SearchOptions
+from seq2rnn.decoding.consensus import by_consensus
+from seq2rnn.decoding.searcher import Searcher
+from seq2rnn.decoding.source import Hypothesis, Ids, Source
+from seq2rnn.text.pairs import prepare_pair
+from seq2rnn.text.patterns import SLOTS
+from seq2rnn.text.pipeline import Pipeline
+from seq2rnn.text.segment import Pair, Segment
+from seq2rnn.text.stages.alignment import needs_attention
+from seq2rnn.text.stages.checks import SEARCH_WARNINGS, UNREADABLE
+
+
+class Candidate(NamedTuple):
+    source: Segment
+    output: Segment
+    score: float = 0
+    attention: np.ndarray | None = None
+    terms: Sequence[str] = ()
+    """What the glossary asks the output to have."""
+
+    @property
+    def flaws(self) -> int:
+        return len(SEARCH_WARNINGS.intersection(self.output.warnings))
+
+
+class Decoding(NamedTuple):
+    """One call's work on its sentences, each of which is known by its number."""
+
+    pipeline: Pipeline
+    searcher: Searcher
+    options: SearchOptions
+    has_attention: bool
+    gives_attention: bool = False
+    """Whether the candidates keep their attention after it has placed their marks."""
+
+    def run(self, sentences: list[Segment], keys: Sequence[tuple]) -> list[list[Candidate]]:
+        """`n_best` candidates for each sentence. A sample depends on its sentence's key."""
+        options = self.options
+        found = self.search(sentences, options.n_best, keys, options.consensus)
+        if options.beam > 1 and options.n_best == 1 and not (options.sample or options.consensus):
+            self._retry_flawed(found)
+        return found
+
+    def search(
+        self, sentences: list[Segment], n_best: int, keys: Sequence[tuple] = (), consensus: int = 0
+    ) -> list[list[Candidate]]:
+        options = self.options.model_copy(update={"n_best": n_best})
+        numbers = [number for number, sentence in enumerate(sentences) if sentence.ids]
+        sources = [self._source_of(sentences[number]) for number in numbers]
+        if not sources:
+            hypotheses = []
+        elif consensus:
+            tokenizer = self.pipeline.tokenizers.target
+            hypotheses = by_consensus(self.searcher, tokenizer, sources, options)
+        elif options.sample:
+            hypotheses = self._sample(sources, [keys[number] for number in numbers])
+        else:
+            hypotheses = self.searcher.beam_search(sources, options)
+        found = iter(hypotheses)
+        return [
+            [self._candidate(sentence, hypothesis) for hypothesis in next(found)]
+            if sentence.ids
+            else [Candidate(sentence, sentence)] * options.n_best
+            for sentence in sentences
+        ]
+
+    def _source_of(self, sentence: Segment) -> Source:
+        keeps_attention = self.has_attention and (self.gives_attention or needs_attention(sentence))
+        slots = [number % len(SLOTS) for number in range(len(sentence.spans))]
+        return Source(sentence.ids, self.pipeline.profile.tag, slots, keeps_attention)
+
+    def _candidate(self, sentence: Segment, hypothesis: Hypothesis) -> Candidate:
+        ids, score, attention = hypothesis
+        output = self.pipeline.decode(sentence, ids, attention)
+        return Candidate(sentence, output, score, attention if self.gives_attention else None)
+
+    def _sample(self, sources: list[Source], keys: list[tuple]) -> list[list[Hypothesis]]:
+        rounds = [
+            self.searcher.sample(sources, [(*key, draw) for key in keys], self.options)
+            for draw in range(self.options.n_best)
+        ]
+        return [sorted(draws, key=lambda draw: -draw.score) for draws in zip(*rounds, strict=True)]
+
+    def _retry_flawed(self, found: list[list[Candidate]]) -> None:
+        """Replaces a flawed result with the best of an unpruned search that has fewer flaws."""
+        flawed = [x for x in found if x[0].flaws and UNREADABLE.isdisjoint(x[0].source.warnings)]
+        retried = self.search([best.source for (best,) in flawed], self.options.beam)
+        for result, others in zip(flawed, retried, strict=True):
+            result[0] = min([*result, *others], key=lambda candidate: candidate.flaws)
+
+
+def encode_for_scoring(pipeline: Pipeline, pairs: Iterable[Pair]) -> tuple[list[Source], list[Ids]]:
+    """Prepares the pairs as training does, and gives all sources and the ids of all targets."""
+    reader, writer = pipeline.tokenizers
+    prepared = [prepare_pair(pipeline, pair) for pair in pairs]
+    sources = [Source(reader.encode(pair.source), pipeline.profile.tag) for pair in prepared]
+    return sources, [writer.encode(pair.target) for pair in prepared]

@@ -1,1 +1,0 @@
-"""Reads lines from paths, URLs and archives, and writes files atomically."""

@@ -1,0 +1,1 @@
+"""Plans, resumes and concludes a run, and loads, exports and audits its model."""

@@ -1,0 +1,120 @@
+"""What a fine-tuning run knows of its parent: the model, and the text that it was trained on.
+
+Each run records its training text together with its parent's record, so one record covers all
+ancestors. A new run keeps a copy of its parent, and so gets the same splits whenever it resumes.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+
+import numpy as np
+
+from seq2rnn.runs.digests import data_digests
+from seq2rnn.runs.run_corpus import parent_keys, run_of
+from seq2rnn.config.loading import load_config
+from seq2rnn.config.schema import Config
+from seq2rnn.corpus.reading.carving import example_keys
+from seq2rnn.corpus.directions import load_directions
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.errors import UserError
+from seq2rnn.files.atomic import replacing
+from seq2rnn.evaluation.verdict import UNKNOWN_ANCESTRY
+from seq2rnn.storage.checkpoints import read_checkpoint
+from seq2rnn.storage.graphs import read_graphs, write_graphs
+from seq2rnn.storage.model_folder import find_model, read_model, write_model
+from seq2rnn.storage.run_folder import Run
+from seq2rnn.storage.trained_text import (
+    NO_TEXT,
+    UNKNOWN_TEXT,
+    TrainedText,
+    read_trained_text,
+    write_trained_text,
+)
+from seq2rnn.tasks.registry import find_task
+
+
+def text_to_avoid(config: Config) -> TrainedText:
+    """What the dev and test splits of this config's run must not hold."""
+    run = Run(str(config.output))
+    if run.has_started:
+        return read_trained_text(run.parent_text) or NO_TEXT
+    if not config.training.init_from:
+        return NO_TEXT
+    parent = run_of(config.training.init_from)
+    if not parent:
+        return UNKNOWN_TEXT
+    return read_trained_text(parent.trained_text) or _read_text_again(parent)
+
+
+def explain_splits(corpus: Corpus, avoided: TrainedText) -> Iterator[str]:
+    """Sentences that tell the user how the parent's text has changed dev and test."""
+    if not avoided.is_complete:
+        yield (
+            f"{UNKNOWN_ANCESTRY} So the scores may be too high, and will get no verdict. Only a "
+            "whole run's folder records its training text, while a model alone does not."
+        )
+    elif avoided.keys.size:
+        yield "Dev and test hold nothing that the parent model or its ancestors were trained on."
+    for part in corpus.as_read:
+        for split in ("dev", "test"):
+            given = sum(count.pairs for count in part.part_counts if count.split == split)
+            if (left_out := given - len(part.splits[split])) > 0:
+                yield (
+                    f"Left out of `data.{split}`: {left_out:,} of {given:,} {part.kind.examples}, "
+                    "which the parent model or an ancestor was trained on."
+                )
+
+
+def start_ancestry(run: Run, init_from: str | None, text: TrainedText) -> None:
+    """This comes before the first checkpoint, because resuming needs the parent's text."""
+    for leftover in (run.trained_text, run.parent_text):  # An earlier start may have been killed.
+        leftover.unlink(missing_ok=True)
+    if not init_from:
+        return
+    folder = find_model(init_from)
+    spec, weights = read_model(folder)
+    with replacing(run.parent_model) as draft:
+        write_model(draft, spec, weights, {})
+        if graphs := read_graphs(folder, spec, weights):
+            write_graphs(draft, graphs, spec, weights)
+    write_trained_text(run.parent_text, text)
+
+
+def inherited_text(run: Run) -> TrainedText:
+    """What the run's ancestors were trained on."""
+    return read_trained_text(run.parent_text) or (UNKNOWN_TEXT if _init_from(run) else NO_TEXT)
+
+
+def record_trained_text(run: Run, corpus: Corpus) -> None:
+    if not run.trained_text.exists():
+        write_trained_text(run.trained_text, _trained_text(run, corpus))
+
+
+def _init_from(run: Run) -> str | None:
+    with suppress(UserError):
+        return load_config(run.config).training.init_from
+    return None
+
+
+def _read_text_again(run: Run) -> TrainedText:
+    """A run has no record until it ends. Its corpus serves instead, if that has not changed."""
+    with suppress(UserError, OSError):
+        config, last = load_config(run.config), read_checkpoint(run.checkpoints)
+        corpus = load_directions(config.data, find_task(config.task).corpus_kind, parent_keys(run))
+        if last and data_digests(corpus).items() <= last.spec.digests.items():
+            return _trained_text(run, corpus)
+    return UNKNOWN_TEXT
+
+
+def _trained_text(run: Run, corpus: Corpus) -> TrainedText:
+    inherited = inherited_text(run)
+    keys = np.fromiter(_training_keys(corpus), np.uint64)
+    return inherited._replace(keys=np.union1d(inherited.keys, keys))
+
+
+def _training_keys(corpus: Corpus) -> Iterator[int]:
+    parallel = (chain(part.train, part.dictionary) for part in corpus.as_read)
+    monolingual = (part.monolingual for part in corpus.by_direction.values())
+    for pair in chain(*parallel, *monolingual):
+        yield from example_keys(pair, corpus.kind.parallel)

@@ -1,0 +1,89 @@
+"""Lets the dev set choose a trained model's length penalty, and calibrate its confidence."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sacrebleu import CHRF
+
+from seq2rnn.config.options import SearchOptions
+from seq2rnn.config.schema import SearchConfig
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.pair_file import spread
+from seq2rnn.inference import confidence
+from seq2rnn.inference.candidates import Candidate
+from seq2rnn.inference.translator import Translator
+from seq2rnn.messages import log
+from seq2rnn.evaluation.bleu import MAIN_METRICS, Comparison, Scorer, is_clear_gain
+from seq2rnn.storage.model_folder import ModelMetadata
+from seq2rnn.text.languages import Direction
+from seq2rnn.text.segment import Pair, Segment
+
+MIN_PAIRS_TO_CHOOSE = 100
+LONGER = (1.5, 2.5)
+"""The length penalties to try if the translations are too short."""
+MIN_LENGTH = 0.98
+"""As a share of the references' length."""
+
+
+def calibrate(
+    translator: Translator, corpus: Corpus, config: SearchConfig, max_pairs: int
+) -> ModelMetadata:
+    """The model's metadata, with what dev decides for each direction."""
+    profiles = []
+    for direction, profile in translator.spec.metadata.profiles.items():
+        dev = spread(corpus.by_direction[direction].dev, max_pairs)
+        chosen = _choose(translator.direction(*direction), dev, direction, config)
+        profiles.append(profile.model_copy(update=chosen))
+    first, *others = profiles
+    return ModelMetadata(**dict(first) | {"others": others})
+
+
+def _choose(
+    translator: Translator, dev: Sequence[Pair], direction: Direction, config: SearchConfig
+) -> dict[str, Any]:
+    sentences, references = _single_sentences(translator, dev)
+    scorer, penalty = Scorer(translator.target_language), config.length_penalty
+
+    def search(length_penalty: float, consensus: int = 0) -> list[Candidate]:
+        options = SearchOptions.checked(length_penalty=length_penalty, consensus=consensus)
+        return [best for (best,) in translator.decoding(options).run(sentences, ())]
+
+    chosen = 1 if penalty is None else penalty
+    found = search(chosen, config.consensus)
+    is_short = sum(len(x.output.text) for x in found) < MIN_LENGTH * sum(map(len, references))
+    if penalty is None and is_short and len(found) >= MIN_PAIRS_TO_CHOOSE and not config.consensus:
+        default, best_gain = [x.output.text for x in found], 0.0
+        for longer in LONGER:
+            other = search(longer)
+            comparison = scorer.compare(default, [x.output.text for x in other], [references])
+            if (gain := significant_gain(comparison, tries=len(LONGER))) > best_gain:
+                chosen, found, best_gain = longer, other, gain
+        if best_gain:
+            log.info(f"From {direction}, a length penalty of {chosen:g} is clearly better on dev.")
+    metric, features = CHRF(), [confidence.describe(candidate, chosen) for candidate in found]
+    qualities = [
+        metric.sentence_score(candidate.output.text, [reference]).score / 100
+        for candidate, reference in zip(found, references, strict=True)
+    ]
+    regression = confidence.fit_regression(features, qualities) if found else None
+    return {"length_penalty": chosen, "consensus": config.consensus, "confidence": regression}
+
+
+def significant_gain(comparison: Comparison, tries: int) -> float:
+    """The sum of the gains in BLEU and chrF, or 0 if it may be luck."""
+    default, other = comparison.baseline, comparison.other
+    gains = {name: getattr(other, name) - getattr(default, name) for name in MAIN_METRICS}
+    return sum(gains.values()) if is_clear_gain(gains, comparison.p_values, tries) else 0.0
+
+
+def _single_sentences(
+    translator: Translator, pairs: Sequence[Pair]
+) -> tuple[list[Segment], list[str]]:
+    """Leaves out the pairs that the model gets in parts, since a part has no reference."""
+    sentences, references = [], []
+    for source, target in pairs:
+        parts = [x for block in translator.pipeline.encode_line(source) for x in block.sentences]
+        if len(parts) == 1 and parts[0].ids and target:
+            sentences += parts
+            references.append(target)
+    return sentences, references

@@ -1,0 +1,117 @@
+"""What follows training: the graphs, the settings that dev decides, the test and the report."""
+
+import gc
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from seq2rnn.runs.ancestry import record_trained_text
+from seq2rnn.runs.assessing import assess, beside_parent, parent_direction, score_parent
+from seq2rnn.runs.calibrating import calibrate
+from seq2rnn.runs.loading import load
+from seq2rnn.config.schema import SearchConfig
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.hardware.choice import Hardware
+from seq2rnn.hardware.process import release_memory
+from seq2rnn.inference.predictor import Predictor
+from seq2rnn.inference.translator import Translator
+from seq2rnn.files.atomic import write_lines, write_text
+from seq2rnn.messages import log
+from seq2rnn.evaluation.bleu import Evaluation, Scorer
+from seq2rnn.evaluation.stored import Scores, read_scores
+from seq2rnn.storage.graphs import read_graphs
+from seq2rnn.storage.model_folder import read_metadata, read_model, write_metadata
+from seq2rnn.storage.run_folder import Run, StoredSplit
+from seq2rnn.tasks.registry import TASKS
+from seq2rnn.text.segment import Pair
+
+
+def conclude(run: Run, corpus: Corpus, search: SearchConfig, hardware: Hardware) -> None:
+    """It may be called again after an interruption. No split is scored twice."""
+    from seq2rnn.runs.report.page import write_report
+
+    gc.collect()  # The trainer's graphs refer to one another.
+    release_memory()
+    record_trained_text(run, corpus)
+    predictor = _load(run.model, hardware)
+    if isinstance(predictor, Translator):
+        metadata = calibrate(predictor, corpus, search, run.dev_sample_size())
+        write_metadata(run.model, metadata)
+        predictor = Translator(predictor.spec._replace(metadata=metadata), predictor.backend)
+    parent = _load(run.parent_model, hardware) if run.has_parent else None
+    for own, name, stored in _unscored(run, corpus):
+        log.info(f"Scoring the {name} split{f', {own.direction}' * bool(corpus.others)}.")
+        directed = predictor.direction(*own.direction) if corpus.others else predictor
+        _score(directed, parent, run, own, own.splits[name], stored)
+    write_report(run, predictor)
+    run.unfinished.unlink(missing_ok=True)
+
+
+def _load(folder: Path, hardware: Hardware) -> Any:
+    """Also gives a translator its graphs, so that it can later be used without TensorFlow."""
+    from seq2rnn.decoding.engines.onnx.graphs import store_graphs
+
+    predictor = load(
+        folder, device=hardware.device_name, threads=hardware.threads, engine="tensorflow"
+    )
+    if isinstance(predictor, Translator) and not read_graphs(folder, *read_model(folder)):
+        store_graphs(folder, predictor.spec, predictor.backend.model)
+    return predictor
+
+
+def is_concluded(run: Run, corpus: Corpus) -> bool:
+    return run.report.exists() and not run.unfinished.exists() and not any(_unscored(run, corpus))
+
+
+def _unscored(run: Run, corpus: Corpus) -> Iterator[tuple[Corpus, str, StoredSplit]]:
+    """Each direction that lacks its scores, and the split to score.
+
+    That is the test split. A translation model that has none is scored on dev.
+    """
+    for direction, splits in run.splits(corpus.by_direction).items():
+        own = corpus.by_direction[direction]
+        name = "dev" if corpus.kind.parallel and not own.test else "test"
+        stored = getattr(splits, name)
+        if own.splits[name] and not stored.scores.exists():
+            yield own, name, stored
+
+
+def log_assessment(scores: Scores) -> None:
+    for line in scores.assessment:
+        log.info(line)
+    for warning in scores.warnings:
+        log.warn(warning)
+
+
+def stored_scores(run: Run) -> Iterator[tuple[str, StoredSplit, Scores]]:
+    """Each split that has been scored, with a title that names its direction if there are more."""
+    metadata = read_metadata(run.model)
+    for direction, splits in run.splits(metadata.profiles).items():
+        for title, split in splits.scored.items():
+            yield title + f", {direction}" * bool(metadata.others), split, read_scores(split.scores)
+
+
+def _score(
+    predictor: Predictor,
+    parent: Any,
+    run: Run,
+    corpus: Corpus,
+    pairs: Sequence[Pair],
+    stored: StoredSplit,
+) -> None:
+    outputs, scores = predictor.evaluate_split(pairs)
+    if isinstance(scores, Evaluation):
+        sources, references = zip(*pairs, strict=True)
+        scorer = Scorer(corpus.direction.target)
+        if parent:
+            before = parent_direction(parent, corpus.direction).translate(sources)
+            scores = replace(scores, parent=score_parent(scorer, before, outputs, [references]))
+        scores = assess(scores, scorer, sources, [references], run, corpus)
+    elif parent:
+        scores = beside_parent(scores, parent.evaluate_split(pairs)[1], run)
+    stored.write(pairs)
+    if outputs:
+        write_lines(stored.folder / TASKS[corpus.kind.task].output_file, outputs)
+    write_text(stored.scores, json.dumps(scores.as_dict(), indent=2) + "\n")

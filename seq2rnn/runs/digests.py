@@ -1,0 +1,44 @@
+"""Hashes of a run's data and tokenizer files, by which a change to them is noticed."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from seq2rnn.config.schema import TokenizerConfig
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.files.opening import digest_files
+
+TOKENIZER_FILES = ("path", "source_path", "target_path")
+
+
+def data_digests(corpus: Corpus) -> dict[str, str]:
+    digests: dict[str, str] = {}
+    for own in corpus.by_direction.values():
+        found: dict[str, str] = {}
+        if not own.is_reversed:
+            found |= own.cache.cached_value(("digests",), partial(_of_splits, own))
+        for name, rows in (("dictionary", own.dictionary), ("monolingual", own.monolingual)):
+            found |= {f"data.{name}": _digest(rows)} if rows else {}
+        suffix = f" ({own.direction})" * (own is not corpus)
+        digests |= {key + suffix: digest for key, digest in found.items()}
+    return digests
+
+
+def _of_splits(corpus: Corpus) -> dict[str, str]:
+    weighted = ((*x, float(w)) for x, w in zip(corpus.train, corpus.weights, strict=True))
+    splits: dict[str, Iterable[tuple]] = {**corpus.splits, "train": weighted}
+    return {f"data.{name}": _digest(rows) for name, rows in splits.items()}
+
+
+def tokenizer_digests(config: TokenizerConfig) -> dict[str, str]:
+    paths = {key: Path(path) for key in TOKENIZER_FILES if (path := getattr(config, key))}
+    digests = digest_files(paths.values())
+    return {f"tokenizer.{key}": digests[str(path)] for key, path in paths.items()}
+
+
+def _digest(rows: Iterable[tuple]) -> str:
+    digest = hashlib.sha256()
+    for row in rows:
+        digest.update(("\t".join(map(str, row)) + "\n").encode())
+    return digest.hexdigest()

@@ -1,0 +1,122 @@
+"""`load`: from folders to a model that is ready for use."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from seq2rnn.decoding.engines import ENGINES
+from seq2rnn.decoding.engines.base import EngineRequest, StoredModel
+from seq2rnn.decoding.searcher import Searcher
+from seq2rnn.errors import UserError
+from seq2rnn.hardware.choice import Hardware
+from seq2rnn.hardware.process import import_tensorflow, require_tensorflow
+from seq2rnn.inference.translator import Translator
+from seq2rnn.storage.model_folder import ModelSpec, find_model, read_model
+
+
+def load(
+    model: str | Path,
+    *others: str | Path,
+    device: str | None = None,
+    threads: int | None = None,
+    engine: str = "auto",
+    int8: bool = False,
+) -> Any:
+    """Opens a run's best model, or a `model/` folder: a translator, labeller or generator.
+
+    Args:
+        others: more models with the same tokenizer, to translate with as an ensemble.
+        device: `cpu`, `gpu` or `gpu:N`. On TensorFlow, by default the first GPU if there is one.
+        threads: how many batches the CPU works on at once. By default, one for each core.
+        engine: `tensorflow`, `onnx`, or `auto` for ONNX Runtime if the folder has its graphs.
+        int8: whether ONNX Runtime multiplies in 8 bits, which is faster.
+    """
+    folders = [find_model(path) for path in (model, *others)]
+    members = [StoredModel(folder, *read_model(folder)) for folder in folders]
+    spec, hardware = members[0].spec, Hardware(device, threads)
+    for path, other in zip(others, members[1:], strict=True):
+        spec = _ensemble_spec(spec, other.spec, f"{path} cannot be in an ensemble with {model}")
+    engines = _engines_to_try(engine, int8, spec)
+    load_model = cache(partial(_load_keras_model, members, hardware))
+    if spec.metadata.task != "translate":
+        with hardware.device.scope():
+            predictor = _task(spec).make_predictor(spec, load_model(), hardware.device)
+    else:
+        request = EngineRequest(spec, members, load_model, hardware, int8, len(engines) == 1)
+        predictor = Translator(spec, _open_searcher(engines, request), partial(_export, folders))
+    predictor.folders = [folder.resolve() for folder in folders]
+    return predictor
+
+
+def _engines_to_try(engine: str, int8: bool, spec: ModelSpec) -> list[str]:
+    if engine not in ("auto", *ENGINES):
+        raise UserError(f"`engine` is {engine!r}, but must be one of auto, {', '.join(ENGINES)}.")
+    if int8 and engine == "tensorflow":
+        raise UserError("`int8` asks for ONNX Runtime, but `engine` is tensorflow. Leave it out.")
+    if spec.metadata.task != "translate" and (int8 or engine not in ("auto", "tensorflow")):
+        wish = "int8" if int8 else "engine"
+        raise UserError(f"This `{wish}` is only for translation models. Leave it out.")
+    if engine == "auto":
+        return ["onnx"] if int8 else list(ENGINES)
+    return [engine]
+
+
+def _open_searcher(engines: list[str], request: EngineRequest) -> Searcher:
+    """Opens the first engine that can run the model. The last is TensorFlow, which runs any."""
+    for name in engines[:-1]:
+        with suppress(UserError):
+            return import_module(ENGINES[name]).open_searcher(request)
+    if engines[-1] == "tensorflow":
+        folder = request.members[0].folder
+        require_tensorflow(
+            "This" if request.is_named else f"{folder} has no usable ONNX graphs, so it"
+        )
+        import_tensorflow()
+    return import_module(ENGINES[engines[-1]]).open_searcher(request)
+
+
+def _load_keras_model(members: Sequence[StoredModel], hardware: Hardware) -> Any:
+    device = hardware.device
+    from seq2rnn.models import Ensemble
+    from seq2rnn.models.base import seeded
+    from seq2rnn.models.weights import assign, named_weights
+
+    with device.scope(), seeded(0):  # The seed keeps the host program's random numbers as they are.
+        models: list[Any] = [_task(member.spec).make_model(member.spec) for member in members]
+        for model, member in zip(models, members, strict=True):
+            assign(named_weights(model), member.weights)
+        return Ensemble(models) if len(models) > 1 else models[0]
+
+
+def _task(spec: ModelSpec) -> Any:
+    """The tasks import all that reads a corpus, which translating does not need."""
+    from seq2rnn.tasks.registry import find_task
+
+    return find_task(spec.metadata.task)
+
+
+def _export(folders: list[Path], *arguments: Any, **options: Any) -> None:
+    from seq2rnn.runs.exporting import export_translator
+
+    export_translator(folders, *arguments, **options)
+
+
+def _ensemble_spec(first: ModelSpec, other: ModelSpec, refusal: str) -> ModelSpec:
+    """An ensemble treats text as its first model does, but has only the slots that all know."""
+    ours, theirs = first.metadata, other.metadata
+    for task in map(_task, (first, other)):
+        if task.command != "translate":
+            raise UserError(f"{refusal}: one is a {task.model_name}, and only translators can be.")
+    if [side.proto for side in first.tokenizers] != [side.proto for side in other.tokenizers]:
+        raise UserError(
+            f"{refusal}: their tokenizers differ. Train both on the same text with the same "
+            "`tokenizer` settings, or give one the other's with `tokenizer.path`."
+        )
+    tags = [[x.tag for x in metadata.profiles.values()] for metadata in (ours, theirs)]
+    if ours.languages != theirs.languages or tags[0] != tags[1]:
+        raise UserError(f"{refusal}: it translates {theirs.languages}, not {ours.languages}.")
+    literals = [kind for kind in ours.literals if kind in theirs.literals]
+    return first._replace(metadata=ours.model_copy(update={"literals": literals}))

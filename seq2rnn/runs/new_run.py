@@ -1,0 +1,95 @@
+"""From a config and its corpus to all that a new run starts from."""
+
+from seq2rnn.runs.digests import data_digests, tokenizer_digests
+from seq2rnn.runs.metadata import describe_model
+from seq2rnn.config import recipe
+from seq2rnn.config.schema import Config, TokenizerConfig
+from seq2rnn.config.size import check_size
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.pair_file import estimate_sum
+from seq2rnn.corpus.examples.sections import Sections
+from seq2rnn.corpus.examples.tokenizers import build_tokenizers, joins_two_scripts, min_vocab_size
+from seq2rnn.errors import UserError
+from seq2rnn.hardware.choice import Hardware
+from seq2rnn.messages import log
+from seq2rnn.storage.checkpoints import RunSpec
+from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec, find_model, read_spec
+from seq2rnn.tasks.registry import TASKS, find_task
+from seq2rnn.text import vocabulary
+from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
+
+
+def plan_new_run(config: Config, corpus: Corpus, hardware: Hardware) -> tuple[RunSpec, Sections]:
+    """The examples come first, because the recipe is fitted to their size."""
+    task, parent = TASKS[config.task], None
+    if config.training.init_from:
+        parent, tokenizers = read_spec(find_model(config.training.init_from))
+        config = _inherit_shape(config, parent)
+    files = tokenizer_digests(config.tokenizer)
+    if not parent:
+        config, tokenizers = _make_tokenizers(config, corpus, files)
+        check_size(config.model, tokenizers.target.size)
+    profile = task.profile_text(corpus, tokenizers, config.data, parent)
+    sections = task.make_sections(corpus, tokenizers, profile)
+    epoch_tokens = sections.examples(0).epoch_tokens * sections.count
+
+    cores, workers = hardware.device.cores, hardware.cluster.size
+    workload = recipe.Workload(epoch_tokens, task.tokens_per_minute, cores, workers)
+    resolved = recipe.resolve(recipe.fill(config, "training", **task.training_defaults), workload)
+    if not config.training.budget:
+        steps = resolved.training.max_steps
+        log.info(f"No budget is set, so one is chosen from the corpus: {steps:,} steps.")
+    metadata = describe_model(resolved, profile, sections, tokenizers.target, parent)
+    spec = RunSpec(resolved, data_digests(corpus) | files, ModelSpec(metadata, tokenizers))
+    return spec, sections
+
+
+def _make_tokenizers(
+    config: Config, corpus: Corpus, files: dict[str, str]
+) -> tuple[Config, Tokenizers]:
+    """Also returns the config with the ceiling on the vocabulary's size filled in."""
+
+    def learn() -> tuple[int, list[str]]:
+        log.info("Preparing the tokenizer.")
+        settings, pairs, characters = config.tokenizer, [], 0
+        is_joint = settings.joint and settings.source_path == settings.target_path
+        corpora = corpus.as_read if is_joint else list(corpus.by_direction.values())
+        for own in corpora:
+            size = estimate_sum(own.train, lambda pair: len(pair.source) + len(pair.target))
+            pairs += [*vocabulary.sample(own.train, size * len(corpora)), *own.dictionary]
+            characters += size
+        size = config.tokenizer.vocab_size or recipe.choose_vocab_size(
+            characters,
+            min_vocab_size(settings, pairs, corpus.kind),
+            joins_two_scripts(settings, pairs, corpus.kind),
+        )
+        sized = config.tokenizer.model_copy(update={"vocab_size": size})
+        return size, [side.proto.hex() for side in build_tokenizers(sized, pairs, corpus.kind)]
+
+    key = ("tokenizers", config.tokenizer.model_dump(), files)
+    size, protos = corpus.shared_cache.cached_value(key, learn)
+    tokenizers = Tokenizers(*(Tokenizer(bytes.fromhex(proto)) for proto in protos))
+    return recipe.fill(config, "tokenizer", vocab_size=size), tokenizers
+
+
+def _inherit_shape(config: Config, parent: ModelMetadata) -> Config:
+    """A fine-tuned model has its parent's tokenizer and shape. Only the dropouts may differ."""
+    path, task = config.training.init_from, find_task(parent.task)
+    if parent.task != config.task:
+        raise UserError(
+            f"`task` is {config.task}, but {path}, which `training.init_from` names, is a "
+            f"{task.model_name}. Start from a model of the same task."
+        )
+    shape = {key: value for key, value in parent.model if not key.endswith("dropout")}
+    config = recipe.fill(config, "model", **shape)
+    for key, value in shape.items():
+        if (given := getattr(config.model, key)) != value:
+            raise UserError(
+                f"`model.{key}` is {given}, but {path}, which `training.init_from` names, has "
+                f"{value}. A fine-tuned model keeps its shape, so leave the key unset."
+            )
+    kind = parent.languages if task.corpus_kind.parallel else f"a {task.model_name}"
+    log.info(f"Starting from {path} ({kind}), with its weights and tokenizer.")
+    if config.tokenizer != TokenizerConfig():
+        log.warn("The `tokenizer` section has no effect beside `training.init_from`.")
+    return config.model_copy(update={"tokenizer": TokenizerConfig()})

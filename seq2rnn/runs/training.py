@@ -1,0 +1,140 @@
+"""Sets a trainer up, on the chief or on a worker that follows it."""
+
+import time
+from contextlib import nullcontext
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from seq2rnn.runs.digests import data_digests
+from seq2rnn.runs.run_corpus import parent_keys
+from seq2rnn.config import recipe
+from seq2rnn.config.loading import dump_config
+from seq2rnn.config.schema import DataConfig
+from seq2rnn.corpus.directions import load_directions
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.examples.sections import Sections
+from seq2rnn.errors import UserError
+from seq2rnn.hardware import signals
+from seq2rnn.hardware.choice import Hardware
+from seq2rnn.hardware.cluster import Cluster
+from seq2rnn.files.atomic import write_text
+from seq2rnn.messages import log
+from seq2rnn.storage.checkpoints import Checkpoint, RunSpec, pack, unpack
+from seq2rnn.storage.model_folder import find_model, read_weights
+from seq2rnn.storage.run_folder import Run
+from seq2rnn.tasks.registry import TASKS
+from seq2rnn.training.objective import Objective
+from seq2rnn.training.progress import Progress
+
+if TYPE_CHECKING:
+    from seq2rnn.hardware.device import Device
+    from seq2rnn.training.loop import Trainer
+
+_PARENT_KEYS = "parent/keys"
+"""The chief sends these with the first state, so that every worker makes the same splits."""
+
+
+def make_trainer(
+    run: Run | None,
+    spec: RunSpec,
+    last: Checkpoint | None,
+    corpus: Corpus,
+    hardware: Hardware,
+    started: float,
+    sections: Sections | None = None,
+) -> "Trainer":
+    """A trainer that stands at the `last` checkpoint. Without `sections`, it makes them."""
+    config, (metadata, tokenizers) = spec.config, spec.model
+    sections = sections or TASKS[config.task].make_sections(corpus, tokenizers, metadata)
+    device = hardware.device
+    from seq2rnn.training.loop import Trainer
+
+    objective = _make_objective(spec, corpus, sections, device)
+    limits = ", ".join(f"{name}: {x:,.10g}" for name, x in config.training.budget.items())
+    log.info(f"Training {objective.model.count_params():,} parameters on {device} ({limits}).")
+    chosen = recipe.chosen_values(config, "model") | recipe.chosen_values(config, "training")
+    log.info(f"Recipe: {', '.join(f'{key} {value:g}' for key, value in chosen.items())}.")
+
+    if config.training.precision == "bfloat16" and device.cores:
+        log.warn(
+            "On a CPU, `training.precision: bfloat16` is slower than float32. It is meant for GPUs."
+        )
+
+    progress = Progress(**last.progress) if last else Progress()
+    trainer = Trainer(objective, run, spec, progress, device, started, hardware.cluster)
+    if last:
+        trainer.restore(last.arrays)
+    elif config.training.init_from:
+        trainer.start_from(read_weights(find_model(config.training.init_from)))
+    if progress.step:
+        log.info(f"Resuming from step {progress.step:,}.")
+    return trainer
+
+
+def _make_objective(
+    spec: RunSpec, corpus: Corpus, sections: Sections, device: "Device"
+) -> Objective:
+    from seq2rnn.models.base import seeded
+
+    config, task = spec.config, TASKS[spec.config.task]
+    with device.scope():
+        with device.strategy.scope() if device.strategy else nullcontext(), seeded(config.seed):
+            model = task.make_model(spec.model, config.training.bptt_window)
+        predictor = task.make_predictor(spec.model, model, device)
+        predictor.backend.weights_may_change = True
+        return Objective(
+            model,
+            task.make_batches(model, sections, spec),
+            partial(task.loss, model, config.training),
+            partial(task.validate, predictor, corpus),
+            task.make_augmentation(predictor, corpus, config.seed),
+        )
+
+
+def start_as_chief(trainer: "Trainer", run: Run, last: Checkpoint | None, corpus: Corpus) -> None:
+    """Readies the run's folder, and sends the other workers the state to start from."""
+    config = trainer.spec.config
+    splits = run.splits(corpus.by_direction)
+    for split in chain(*splits.values()):
+        split.scores.unlink(missing_ok=True)
+    if not last or config.training.budget != last.spec.config.training.budget:
+        trainer.schedule.begin()
+        trainer.save_checkpoint()
+    elif config.search != last.spec.config.search:
+        trainer.save_checkpoint()
+    run.unfinished.touch()
+    write_text(run.config, dump_config(config))
+    for direction, own in corpus.by_direction.items():
+        splits[direction].dev.write(own.dev)
+        if own.test:
+            splits[direction].test.write(own.test)
+    run.rewind_log(trainer.progress.step)
+    if trainer.schedule.spent >= 1 and not last:
+        log.warn("Starting up took all of `training.max_minutes`. Raise it to train at all.")
+    if trainer.cluster.size > 1:
+        start = trainer.checkpoint
+        start.arrays[_PARENT_KEYS] = parent_keys(run)
+        trainer.cluster.broadcast(lambda: pack(start))
+
+
+def dismiss_workers(cluster: Cluster) -> None:
+    """Tells the other workers that there is nothing to train."""
+    cluster.broadcast(bytes)
+
+
+def start_as_follower(data: DataConfig, corpus: Corpus, hardware: Hardware) -> "Trainer | None":
+    """Everything except the text comes from the chief, so the workers need no shared folder."""
+    with signals.unhandled():  # The chief may have a large corpus to prepare first.
+        start = unpack(hardware.cluster.broadcast(bytes))
+    if start is None:
+        return None
+    if (seen_keys := start.arrays.pop(_PARENT_KEYS)).size:
+        corpus = load_directions(data, corpus.kind, seen_keys)
+    for key, digest in data_digests(corpus).items():
+        if corpus.kind.task != start.spec.config.task or digest != start.spec.digests.get(key):
+            raise UserError(
+                f"This worker's `{key}` is not the chief's. Give every worker the same config "
+                "and the same files."
+            )
+    return make_trainer(None, start.spec, start, corpus, hardware, time.monotonic())

@@ -1,0 +1,1 @@
+"""The stages between a line and its ids, each beside its inverse."""

@@ -1,0 +1,62 @@
+"""Sets aside what arranges a line: its indent and bullet, tabs, block tags and ICU's branches."""
+
+import re
+from typing import NamedTuple
+
+import regex
+
+from seq2rnn.text import patterns
+from seq2rnn.text.cleaning import SPACES
+from seq2rnn.text.stages import icu
+
+_BULLET = r"[-*+•◦▪▫‣·●○■□–—]|>+|#{1,6}|\[[ xX]\]|\(?\d{1,3}\)|(?:\d{1,3}\.)+|\(?[a-z]\)"
+_START = re.compile(rf"[\t{SPACES}]*+(?:(?:{_BULLET})[\t{SPACES}]++(?=\S))*+")
+_BLOCK_TAGS = "br hr p div li ul ol dd dt dl tr td th table h[1-6] blockquote title option"
+_BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(_BLOCK_TAGS.split())})[\s/>]", re.IGNORECASE)
+# As in <a>Save</a><a>Cancel</a>, which would otherwise be one word.
+_BETWEEN_ELEMENTS = regex.compile(r"(?<=[\p{Ll}\d])</\w++><\w[^<>]*+>(?=\p{Lu})")
+_MARKUP = re.compile(patterns.MARKUP, re.ASCII)
+
+
+class Block(NamedTuple):
+    layout: str
+    """What stands before the text, and is kept as it is."""
+    text: str
+
+
+def split(line: str) -> list[Block]:
+    """The blocks, whose layouts and texts make up the line. The last may have no text."""
+    blocks, layout, position = [], "", 0
+    masked = mask_markup(line)
+    breaks = [match.span() for match in re.finditer("\t+", masked)] if "\t" in masked else []
+    if "{" in masked:
+        breaks = sorted([*breaks, *(x[:2] for x in icu.find_syntax(masked))])
+    for start, end in [*breaks, (len(line), len(line))]:
+        if start < position:  # A tab may stand inside ICU's syntax.
+            continue
+        part = line[position:start]
+        before = indent(part)
+        text = part.removeprefix(before).rstrip(SPACES)
+        layout += before
+        if text:
+            blocks.append(Block(layout, text))
+            layout = ""
+        layout += line[position + len(before) + len(text) : end]
+        position = end
+    return [*blocks, Block(layout, "")] if layout else blocks
+
+
+def indent(text: str) -> str:
+    """The spaces and bullets at the text's start."""
+    return next(_START.finditer(text))[0]
+
+
+def mask_markup(line: str) -> str:
+    if "<" not in line and "`" not in line:
+        return line
+    return _MARKUP.sub(_mask, _BETWEEN_ELEMENTS.sub(lambda x: "\t" * len(x[0]), line))
+
+
+def _mask(markup: re.Match[str]) -> str:
+    """A block tag divides a line as a tab does. Nothing inside code or another tag divides it."""
+    return ("\t" if _BLOCK_TAG.match(markup[0]) else "x") * len(markup[0])

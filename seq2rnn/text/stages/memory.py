@@ -1,0 +1,107 @@
+"""A translation memory: approved translations, which take the place of the model's."""
+
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable
+
+import regex
+
+from seq2rnn.text.cleaning import clean, clean_line
+from seq2rnn.text.patterns import KINDS
+from seq2rnn.text.segment import Pair, Segment, Span
+from seq2rnn.text.stages import spans
+from seq2rnn.text.stages.folding import plain_typography, remove_invisible
+
+_FINDER = spans.PatternFinder(KINDS)
+_MAX_CANDIDATES = 20
+_NUMBER = regex.compile(r"(?<!%)\p{N}++|(?<=%)\d++(?!\$)")
+"""The position in a placeholder such as %2$s is no number."""
+_PERCENTAGE = re.compile(r"[\d.,]+(?=\s?%$)")
+_HAS_TEXT = re.compile(r", ?(?:plural|select|choice)|\b(?:alt|title)=")
+_KIND = re.compile(r"<[^\s>]*|, ?(?:plural|select|choice)")
+
+
+class Memory:
+    """Of several translations of one source, the commonest counts, and of equals the first."""
+
+    def __init__(self, entries: Iterable[Pair]) -> None:
+        self._exact: dict[str, str] = {}
+        self._templates: dict[str, list[tuple[Segment, str]]] = defaultdict(list)
+        counts = Counter((_key(source), _clean_lines(target)) for source, target in entries)
+        for (source, target), _ in counts.most_common():
+            self._exact.setdefault(source, target)
+        for source, target in list(self._exact.items()):
+            self._exact.setdefault(plain_typography(source), target)
+        for (source, target), _ in counts.most_common():
+            # A number that only the target has may be converted from another, as kg is from lb.
+            has_other_numbers = set(_NUMBER.findall(target)) - set(_NUMBER.findall(source))
+            if (template := _template(source)).spans and not has_other_numbers:
+                self._templates[template.text].append((template, target))
+
+    def look_up(self, text: str) -> str | None:
+        """If a source differs only in its numbers or placeholders, its translation gets those.
+
+        The translation has line breaks only if the text has.
+        """
+        approved = self._find(_key(text))
+        return approved and (approved if "\n" in text.strip() else approved.replace("\n", " "))
+
+    def _find(self, text: str) -> str | None:
+        if approved := self._exact.get(text) or self._exact.get(plain_typography(text)):
+            return approved
+        new = _template(text)
+        for old, target in self._templates.get(new.text, [])[:_MAX_CANDIDATES]:
+            if adapted := _adapted(target, old.spans, new.spans):
+                return adapted
+        return None
+
+
+def _adapted(target: str, old: tuple[Span, ...], new: tuple[Span, ...]) -> str | None:
+    """None if the target does not show for certain where each of the new spans goes."""
+    changes = [(before, after) for before, after in zip(old, new, strict=True) if before != after]
+    if any(
+        _kind(before) != _kind(after) or _HAS_TEXT.search(after.text) for before, after in changes
+    ):
+        return None
+    translation = _protect(target)
+    replacements: dict[Span, deque[Span]] = defaultdict(deque)
+    for before, after in zip(old, new, strict=True):
+        replacements[before].append(after)
+    changed = {before for before, _ in changes}
+    counts = Counter(translation.spans)
+    if any(counts[span] != len(replacements[span]) for span in changed):
+        return None
+    if any(len(set(replacements[x])) > 1 and not spans.is_unnumbered(x) for x in changed):
+        return None  # The translation of "2 of 2" does not show which number goes where.
+    filled = [replacements[x].popleft() if x in changed else x for x in translation.spans]
+    positional = [span for span in new if spans.is_unnumbered(span)]
+    if positional and positional != [span for span in filled if spans.is_unnumbered(span)]:
+        return None
+    return spans.restore(translation._replace(spans=tuple(filled))).text
+
+
+def _kind(span: Span) -> list[str]:
+    """A tag can take the place only of one with its name. Numbers and placeholders are one kind."""
+    return _KIND.findall(span.text)
+
+
+def _protect(text: str) -> Segment:
+    """Languages differ in the space before a percent sign, so that is not part of its number."""
+    matches = []
+    for match in _FINDER.find(text):
+        number = _PERCENTAGE.match(text, match.start, match.end)
+        matches.append(spans.Match(*number.span(), Span(number[0])) if number else match)
+    return spans.protect(Segment(text), matches)
+
+
+def _clean_lines(text: str) -> str:
+    return "\n".join(map(clean_line, text.strip().splitlines()))
+
+
+def _template(text: str) -> Segment:
+    template = _protect(text)
+    return template._replace(text=plain_typography(template.text))
+
+
+def _key(text: str) -> str:
+    return clean(remove_invisible(text))

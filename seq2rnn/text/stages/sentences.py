@@ -1,0 +1,153 @@
+"""Cuts a paragraph into parts that a model can translate, and joins their translations."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+import regex
+import sentencex
+
+from seq2rnn.text.languages import base_language
+from seq2rnn.text.patterns import FOOTNOTE
+from seq2rnn.text.stages.markup import EMOJI
+from seq2rnn.text.stages.spans import Match
+
+Fits = Callable[[str], bool]
+
+_CHINESE_OR_JAPANESE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
+_INSIDE_SPAN = "\u034f"  # It combines with the letter before it, so no cut comes between them.
+_MAY_END = regex.compile(r"[\p{Sentence_Terminal};…][^\w\p{Sentence_Terminal};…]*+\w")
+_MAY_END_IN_ASCII = re.compile(r"[.!?;][^\w.!?;]*+\w")
+# The library never cuts between quotes or brackets, but the model would drop sentences there too.
+# It also panics on a space of several bytes after an initial, so it is given only plain ones.
+_TRANSPARENT = regex.compile(
+    rf"""{EMOJI}|[^\S\x00-\x7f]|["*_\p{{Pi}}\p{{Pf}}\p{{Ps}}\p{{Pe}}]|\B'|'\B"""
+)
+# What still belongs to a sentence after its last mark. In German, “ and « close a quotation.
+_CLOSERS = regex.compile(
+    rf"""(?:["'*_\p{{Pf}}\p{{Pe}}]|[“«](?!\w)|\s*+</[^<>]*+>|{FOOTNOTE}|\s*+(?:{EMOJI})|\s»(?!\S))*+"""
+)
+# The library takes neither for an end: an ellipsis of one character, and "no." before a word.
+_MISSED_END = regex.compile(r"(?:…|\b[Nn]o\.)(?= ++\p{Lu})")
+_NO_END = re.compile(r"(?<![^ /])\.\S|!\[")  # As in .NET, and in Markdown's images.
+_LAST_WORD = regex.compile(r"(?r)(\p{L}{1,20})\.")
+# With few words before it, a dot between two words is more likely in a name, such as user.email.
+_NO_SPACE = regex.compile(r"(?<=(?:\S{1,30} ){3})(\p{Ll}{3,20})\.(?=(\p{Ll}{2,20}) )")
+_KHMER_END = regex.compile(r"(?<!។ល)[។៕](?!ល។)")  # The library knows neither. ។ល។ means "etc."
+_ORDINAL_OR_INITIALS = regex.compile(r"(?r)(?:\d|\p{L}\.\p{L}{1,3})\.")
+_GERMAN_ORDINAL = regex.compile(
+    r"(?ri)\b(?:[aiv]o?m|beim|zu[mr]|d(?:as|ie|e[mnrs])|(?:[dms]?ein|ihr)(?:e[mnrs]?)?) \d{1,3}\."
+)
+_CLAUSE_END = regex.compile(
+    rf"""(?<![\p{{Terminal_Punctuation}}…–—]) [\p{{Terminal_Punctuation}}…–—]++
+    (?: (?: \p{{Sentence_Break=Close}} | \s»(?!\S) )*+ (?=\s)  # before a space,
+      | (?<![\p{{ASCII}}．]) [\p{{Pe}}\p{{Pf}}]*+              # or in a script that needs none
+      | (?={_CHINESE_OR_JAPANESE})
+    )""",
+    regex.VERBOSE,
+)
+# Where a sentence may be cut, from the most natural place to the last resort.
+_LESSER_ENDS = (
+    _CLAUSE_END,
+    regex.compile(r"[^\S\xa0\u202f]+"),  # a space that allows a break
+    regex.compile(r".\p{M}*+", regex.DOTALL),  # a letter with its accents
+    regex.compile(rf".{_INSIDE_SPAN}*+", regex.DOTALL),
+)
+
+# What stands at a joint that takes no space, with a line break marking the joint.
+_UNSPACED_JOINT = regex.compile(
+    rf"""[。．！？，、；：] \p{{P}}* \n
+    | {_CHINESE_OR_JAPANESE} \p{{P}}* \n \p{{P}}* {_CHINESE_OR_JAPANESE}""",
+    regex.VERBOSE,
+)
+_JOINT_CHARACTERS = 8
+
+
+def may_have_several(text: str) -> bool:
+    """A quick test that is false for most single sentences."""
+    return bool((_MAY_END_IN_ASCII if text.isascii() else _MAY_END).search(text))
+
+
+def split(
+    text: str, language: str, spans: Sequence[Match] = (), is_word: Callable[[str], bool] = bool
+) -> list[str]:
+    """Cuts by the language's rules, but never inside a span. Only the spaces between are lost.
+
+    Args:
+        is_word: tells a sentence's last word from an abbreviation that the library does not know.
+    """
+    if not may_have_several(text):
+        return [text]
+    masked = _masked(text, spans, _mask_for_rules)
+    masked = _TRANSPARENT.sub(lambda match: " " * len(match[0]), masked)
+    masked = _MISSED_END.sub(lambda match: ".".rjust(len(match[0]), "x"), masked)
+    inside = {offset for start, end, _ in spans for offset in range(start + 1, end)}
+    language = base_language(language)
+    cuts, found = [0], sentencex.get_sentence_boundaries(language, masked)
+    for sentence, following in pairwise(x for x in found if x["text"].strip()):
+        end = sentence["start_index"] + len(sentence["text"].rstrip())
+        cut, first = next(_CLOSERS.finditer(text, end)).end(), following["text"].lstrip()[0]
+        # Where sentences start with capitals, a word in lower case starts none.
+        may_go_on = first.isdecimal() or (first.islower() and text[0].isupper())
+        last_word = _LAST_WORD.match(text, 0, end)
+        is_abbreviation = may_go_on and last_word and not is_word(last_word[1])
+        is_ordinal = (first.islower() and _ORDINAL_OR_INITIALS.match(text, 0, end)) or (
+            language == "de" and _GERMAN_ORDINAL.match(text, 0, end)
+        )
+        is_quotation = first.islower() and cut > end  # "Stop!" she cried.
+        is_inside = cut in inside or _NO_END.match(text, end - 1)
+        if not (is_abbreviation or is_ordinal or is_quotation or is_inside):
+            cuts.append(cut)
+    # The library also misses a full stop with no space after it, before a word in lower case.
+    cuts += [x.end() for x in _NO_SPACE.finditer(masked) if is_word(x[1]) and is_word(x[2])]
+    cuts += [next(_CLOSERS.finditer(text, x.end())).end() for x in _KHMER_END.finditer(masked)]
+    parts = (text[start:end].strip() for start, end in pairwise([*sorted(cuts), len(text)]))
+    return [part for part in parts if part]
+
+
+def cut_to_fit(sentence: str, fits: Fits, spans: Sequence[Match] = ()) -> Iterator[str]:
+    """Cuts a sentence into parts that fit. A span or a lone character is never cut."""
+    masked = _masked(sentence, spans, lambda span: "x".ljust(len(span), _INSIDE_SPAN))
+
+    def halve(cuts: list[int], finer_ends: Sequence[regex.Pattern]) -> Iterator[str]:
+        """Halving keeps the parts of similar size. A single unit is first cut into finer ones."""
+        start, end = cuts[0], cuts[-1]
+        if not (part := sentence[start:end].strip()):
+            return
+        if len(masked[start:end].strip().rstrip(_INSIDE_SPAN)) <= 1 or fits(part):
+            yield part
+        elif len(cuts) == 2:
+            ends = (match.end() for match in finer_ends[0].finditer(masked, start, end))
+            yield from halve([start, *(n for n in ends if n < end), end], finer_ends[1:])
+        else:
+            middle = (len(cuts) - 1) // 2
+            yield from halve(cuts[: middle + 1], finer_ends)
+            yield from halve(cuts[middle:], finer_ends)
+
+    return halve([0, len(sentence)], _LESSER_ENDS)
+
+
+def join_sentences(parts: Sequence[str]) -> str:
+    """Joins with a space, except within Chinese or Japanese text. Empty parts are left out."""
+    parts = [part for part in parts if part]
+    return "".join(parts[:1] + [_space(left, right) + right for left, right in pairwise(parts)])
+
+
+def _masked(text: str, spans: Sequence[Match], mask: Callable[[str], str]) -> str:
+    parts, position = [], 0
+    for start, end, _ in spans:
+        parts += [text[position:start], mask(text[start:end])]
+        position = end
+    return "".join(parts) + text[position:]
+
+
+def _mask_for_rules(span: str) -> str:
+    """The rules look through a tag, see a number as it is, and take any other span for a name."""
+    if span[0] == "<" and (span.count("<") == 1 or re.fullmatch(FOOTNOTE, span)):
+        return " " * len(span)
+    return span if span.isdecimal() else ("0" if span[0].isdecimal() else "A").ljust(len(span), "o")
+
+
+def _space(left: str, right: str) -> str:
+    joint = f"{left[-_JOINT_CHARACTERS:]}\n{right[:_JOINT_CHARACTERS]}"
+    return "" if _UNSPACED_JOINT.search(joint) else " "

@@ -1,0 +1,60 @@
+"""Protects what the model has never seen: names, symbols and words in other scripts."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+import regex
+
+from seq2rnn.text.lexicon import Lexicon
+from seq2rnn.text.scripts import WORD, script_of
+from seq2rnn.text.segment import GAP, Segment, Span
+from seq2rnn.text.stages import spans
+from seq2rnn.text.stages.casing import starts_sentence
+
+_MARKS = regex.compile(r"[\p{M}\p{Lm}\u200c\u200d]*+")
+_CONNECTOR = re.compile("[ '’-]?")
+_COMMON_PUNCTUATION = """.,;:!?'"()-"""
+"""These shape a sentence, so the model gets them even if it has hardly seen them."""
+
+
+class UnknownWords:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+
+    @cached_property
+    def _candidates(self) -> re.Pattern[str]:
+        lexicon = self.lexicon
+        known = (x for x in lexicon.characters if script_of(x) in (None, *lexicon.scripts))
+        return re.compile(f"[^ {GAP}{re.escape(''.join(known) + _COMMON_PUNCTUATION)}]")
+
+    def protect(self, segment: Segment) -> Segment:
+        """Neighbours, such as a first name and a surname, make one span."""
+        text = segment.text
+        words = capitalised_words(text)
+        ranges = [word.span() for word, starts in words if self.lexicon.is_name(word[0], starts)]
+        for match in self._candidates.finditer(text):
+            if self._copies(match[0]):
+                ranges.append((match.start(), next(_MARKS.finditer(text, match.end())).end()))
+        if not ranges:
+            return segment
+        found = spans.select(spans.Match(a, b, Span(text[a:b], "word")) for a, b in ranges)
+        return spans.merge(spans.protect(segment, found), _CONNECTOR, lambda x: x.kind == "word")
+
+    def _copies(self, character: str) -> bool:
+        """A rare letter of a known script is part of a word that the model may still translate."""
+        script = script_of(character)
+        return (
+            script not in self.lexicon.scripts
+            if script
+            else unicodedata.category(character)[0] in "SPN"
+        )
+
+
+def capitalised_words(text: str) -> Iterator[tuple[regex.Match[str], bool]]:
+    """Each word that has a capital, and whether it starts a sentence."""
+    for word in islice(WORD.finditer(text), 1 if text[1:].islower() else None):
+        if word[0] != word[0].lower():
+            yield word, starts_sentence(text, word.start())

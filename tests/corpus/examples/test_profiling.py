@@ -1,0 +1,77 @@
+import random
+
+import pytest
+
+from seq2rnn.corpus.examples.profiling import copied_kinds, describe_sources, keeps_capital
+from seq2rnn.text.lexicon import Lexicon
+from seq2rnn.text.patterns import KINDS
+from seq2rnn.text.segment import Pair
+from seq2rnn.text.tokenizer import Tokenizer
+from seq2rnn.text.vocabulary import learn_model
+
+CHANCE = random.Random(0)
+NAMES = ["".join(CHANCE.choices("abdegiklmoprstu", k=7)).title() for _ in range(80)]
+
+
+def lexicon(pairs, language="en"):
+    tokenizer = Tokenizer(learn_model([source for source, _ in pairs], "bpe", 330, verbatim=False))
+    return Lexicon(describe_sources(pairs, list(KINDS), tokenizer, language), tokenizer)
+
+
+def test_numbers_are_translated_if_the_corpus_rewrites_them():
+    bengali = str.maketrans("0123456789", "০১২৩৪৫৬৭৮৯")
+    pairs = [Pair(f"page {n}", str(n).translate(bengali)) for n in range(60)]
+    assert copied_kinds(pairs) == ["emails", "urls", "decimals"]
+    assert "numbers" in copied_kinds(pairs[:10])
+    assert "numbers" in copied_kinds([Pair(source, source) for source, _ in pairs])
+
+
+def test_separators_are_translated_if_the_corpus_rewrites_them():
+    assert "decimals" not in copied_kinds([Pair(f"{n}.5 km", f"{n},5 km") for n in range(60)])
+
+
+@pytest.mark.parametrize(
+    ("translate", "copied"),
+    [(str, True), (lambda name: f"{name}lle", True), (lambda name: f"{name[:-1]}y", False)],
+    ids=["copied", "with an ending", "inflected"],
+)
+def test_names_are_copied_only_if_the_corpus_copies_them(translate, copied):
+    known = lexicon([Pair(f"We see {name}.", f"Wir sehen {translate(name)}.") for name in NAMES])
+    assert known.is_name("Zorblat", capital_is_expected=False) == copied
+    assert known.is_name("Zorblat", capital_is_expected=True) == copied
+
+
+@pytest.mark.parametrize(
+    ("target", "language", "copied"),
+    [("Ja.", "en", True), ("Да.", "en", False), ("Ja.", "de", False)],
+)
+def test_with_no_names_to_judge_by_script_and_language_decide(target, language, copied):
+    known = lexicon([Pair("We see it.", target)] * 3, language)
+    assert known.is_name("Zorblat", capital_is_expected=False) == copied
+
+
+def test_a_word_is_known_in_the_form_that_it_has_inside_sentences():
+    texts = ["The dog sees the TV in London.", "Dogs see the TV in London."]
+    known = lexicon([Pair(text, "Londres") for text in texts * 2])
+    forms = [known.usual_form(word) for word in ("THE", "tv", "LONDON", "Dogs")]
+    assert forms == ["the", "TV", "London", "dogs"]
+
+
+@pytest.mark.parametrize(
+    ("target", "kept"), [("Ja.", True), ("ja", False), ("はい。", False), ("დიახ.", False)]
+)
+def test_the_first_capital_is_kept_if_the_corpus_keeps_it(target, kept):
+    assert keeps_capital([Pair("Yes.", target), Pair("yes", "ja")]) == kept
+
+
+def test_a_few_latin_names_do_not_give_a_script_capitals():
+    assert not keeps_capital([Pair("Yes.", "はい。")] * 5 + [Pair("Tom came.", "Tomが来た。")])
+
+
+@pytest.mark.parametrize(
+    ("shouted", "form"),
+    [("STRASSE", "Straße"), ("IPHONE", "iPhone"), ("IRMAK", "ırmak"), ("İLK", "ilk"), ("IT", "it")],
+)
+def test_capitals_lead_back_to_the_spelling_in_the_corpus(shouted, form):
+    known = lexicon([Pair("An it Straße iPhone ırmak ilk.", "x")] * 3)
+    assert known.usual_form(shouted) == form

@@ -1,0 +1,126 @@
+import lxml.html
+import pytest
+
+from seq2rnn import UserError
+from seq2rnn.inference.documents import translate_html
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("<P CLASS=dog>A <b>red</b> dog<p>A cat", "<P CLASS=dog>Un perro <b>rojo</b><p>Un gato"),
+        (
+            "The dog sees <a href='the dog' title='A cat'>a <i>red</i> cat</a>.",
+            "El perro ve <a href='the dog' title='Un gato'>un gato <i>rojo</i></a>.",
+        ),
+        (
+            '<img src="dog" alt="A &quot;dog&quot; > a">',
+            '<img src="dog" alt="Un &quot;perro&quot; &gt; un">',
+        ),
+        (
+            "<img alt=dog><input type=submit value=dog>",
+            '<img alt="perro"><input type=submit value="perro">',
+        ),
+        ("A red\n   dog runs.<br>A cat", "Un perro\n   rojo corre.<br>Un gato"),
+        ("The <code>red <b>dog</b></code> runs", "El <code>red <b>dog</b></code> corre"),
+        ('A <span translate="no">dog</span> runs', 'Un <span translate="no">dog</span> corre'),
+        ("<p translate=no>A dog<p>A dog", "<p translate=no>A dog<p>Un perro"),
+        (
+            "<div translate=no>A <i translate=yes>dog</i></div>",
+            "<div translate=no>A <i translate=yes>perro</i></div>",
+        ),
+        ("The &lt;dog&gt; &amp; the cat", "El &lt;dog&gt; &amp; el gato"),
+        ("A dog<sup>1</sup> runs<!-- a cat -->", "Un perro<sup>1</sup> corre<!-- a cat -->"),
+        ("{% if a %}The {{ dog }} runs{% endif %}", "{% if a %}El {{ dog }} corre{% endif %}"),
+        ("A <a href=/a/>red</a> dog", "Un perro <a href=/a/>rojo</a>"),
+        ("A <a translate=no href=/>dog</a> runs", "Un <a translate=no href=/>dog</a> corre"),
+        ("<a>red</a> <a>dog</a>", "<a>rojo</a> <a>perro</a>"),
+        ("<b>A <i>dog</b> runs</i>", "<b>Un <i>perro</b> corre</i>"),
+    ],
+)
+def test_text_changes_and_markup_stays_with_its_words(model, source, expected):
+    assert translate_html(model(), [source]) == [expected]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        '<script>a<b; x = "<p>the dog</p>"</script><style>a { the: dog }</style>',
+        "<pre>the <b>dog</b></pre><textarea>the dog</textarea><svg><text>a dog</text></svg>",
+        '<div class="notranslate"><div>A dog</div><img alt="A dog"> A dog</div>',
+        '<a href="/the/dog">https://example.org/the/dog</a><?php echo "the dog" ?>',
+        "",
+    ],
+)
+def test_what_is_not_text_stays(model, source):
+    assert translate_html(model(), [source]) == [source]
+
+
+def test_a_page_declares_its_new_language_and_encoding(translated):
+    page = '<!DOCTYPE html><html lang="{}"><meta charset="{}"><title>{}</title><p lang=fr>a café'
+    result = translated("a.html", page.format("en-GB", "cp1252", "A dog").encode("cp1252"))
+    assert result == page.format("es", "UTF-8", "Un perro")
+
+
+META = '<meta charset="UTF-8"/>'
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("<html><head><title>{}</title>", f"<html><head>{META}<title>niño</title>"),
+        ("<!doctype html><p>{}", f"<!doctype html>{META}<p>niño"),
+        ("<!-- <meta charset=koi8-r> --><body>{}é",
+         f"<!-- <meta charset=koi8-r> -->{META}<body>niñoé"),
+        ("<?xml version='1.0' encoding='latin-1'?><html><meta charset='latin-1'/>{}",
+         "<?xml version='1.0' encoding='UTF-8'?><html><meta charset='UTF-8'/>niño"),
+        ("<meta http-equiv=Content-Type content='text/html; charset=ascii'>{}",
+         "<meta http-equiv=Content-Type content='text/html; charset=UTF-8'>niño"),
+        ("<p>{}", f"{META}<p>niño"),
+        ("{{% block a %}}{}", "{% block a %}niño"),
+    ],
+)  # fmt: skip
+def test_a_browser_is_told_how_to_read_the_letters(translated, source, expected):
+    memory = {"child": "niño", "childé": "niñoé"}
+    assert translated("a.html", source.format("child"), memory=memory) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "expected"),
+    [
+        ("ar", "<html><body dir=ltr>", '<html dir="rtl"><body dir="rtl">'),
+        ("he", "<html dir='auto'>", "<html dir='auto'>"),
+        ("fa", "<!doctype html>", '<!doctype html><html dir="rtl">'),
+        ("ur", "<ul><li>1</ul><p>", '<ul dir="rtl"><li>1</ul><p dir="rtl">'),
+        ("es", '<html dir="RTL" id=a><body dir=rtl><p dir=rtl>', "<html id=a><body><p dir=rtl>"),
+        ("az-Latn", "<div dir=rtl>", "<div>"),
+    ],
+)
+def test_the_direction_is_that_of_the_target(translated, model, language, source, expected):
+    result = translated("a.html", f"{source}dog", model(target_language=language))
+    assert result == f"{expected}perro"
+
+
+def test_text_outside_blocks_gets_a_block_for_its_direction(translated, model):
+    result = translated("a.html", "A <b>dog</b>\n", model(target_language="ar"))
+    assert result == '<div dir="rtl">Un <b>perro</b></div>\n'
+
+
+def test_a_page_in_another_language_is_refused(translate):
+    with pytest.raises(UserError, match="from 'fr', but the model translates en to es"):
+        translate("a.html", "<html lang=fr>Le chien")
+
+
+def test_a_translation_is_text_whatever_it_holds(model):
+    text = "\"'><script>x()</script> &amp;"
+    source = "<p title='A dog' alt=dog>A dog</p>"
+    (result,) = translate_html(model(), [source], memory={"A dog": text, "dog": text})
+    paragraph = lxml.html.fragment_fromstring(result)
+    assert (paragraph.text, dict(paragraph.attrib)) == (text, {"title": text, "alt": text})
+    assert len(paragraph) == 0
+
+
+def test_a_memory_matches_a_sentence_with_its_tags(model):
+    memory = {'See <a href="a">the dog</a>.': '<a href="a">Al can</a> mira.'}
+    result = translate_html(model(), ['See <a href="b">the dog</a>.'], memory=memory)
+    assert result == ['<a href="b">Al can</a> mira.']

@@ -1,0 +1,71 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+import seq2rnn
+from seq2rnn import UserError
+from seq2rnn.storage.model_folder import read_model
+from seq2rnn.storage.run_folder import Run
+
+
+@pytest.fixture
+def tuning(toy_run, tiny_config, tmp_path, only_training):
+    """A config with no `model` section, that starts from a copy of the finished run."""
+    parent = shutil.copytree(toy_run / "model", tmp_path / "parent")
+    pairs = str(tiny_config.with_name("pairs.tsv"))
+    return {
+        "output": str(tmp_path / "tuned"),
+        "data": {"source_language": "en", "target_language": "de", "train": pairs},
+        "training": {"init_from": str(parent), "max_steps": 2, "learning_rate": 1e-5},
+    }
+
+
+def test_a_run_starts_from_anothers_model_and_then_needs_it_no_more(tuning, toy_run, tmp_path):
+    seq2rnn.fit(tuning)
+    shutil.rmtree(tmp_path / "parent")
+    shutil.rmtree(tmp_path / "tuned/model")
+    run = seq2rnn.fit(tuning, ["training.max_steps=4"])
+    (old, old_weights), (new, new_weights) = (read_model(x / "model") for x in (toy_run, run))
+    assert new.tokenizers.target.proto == old.tokenizers.target.proto
+    assert set(new.metadata.shortlist) > set(old.metadata.shortlist)
+    assert new.metadata.longest_source >= old.metadata.longest_source
+    for name, weight in old_weights.items():
+        assert 0 < np.abs(new_weights[name] - weight).max() < 1e-3
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("model.hidden_size=7", "`model.hidden_size` is 7, but .* has 128"),
+        ("training.init_from=/no/such/run", "does not exist"),
+    ],
+)
+def test_a_start_that_cannot_work_is_refused(tuning, override, message):
+    with pytest.raises(UserError, match=message):
+        seq2rnn.fit(tuning, [override])
+
+
+def test_a_model_that_has_got_worse_is_shown_beside_its_parent(
+    toy_run, tiny_config, translator, toy_test, tmp_path, printed, command, monkeypatch
+):
+    monkeypatch.setattr("seq2rnn.runs.report.findings.findings", lambda *_: {})  # They are slow.
+    sources, references = (side[:30] for side in toy_test)
+    data = json.loads(tiny_config.read_text())["data"]
+    config = {
+        "output": tmp_path / "tuned",
+        "data": data | {"test": list(zip(sources, references, strict=True))},
+        "training": {"init_from": toy_run, "max_steps": 10, "learning_rate": 0.1},
+    }
+    run = Run(seq2rnn.fit(config, ["training.optimizer=adam"]))
+    scores = json.loads(run.test_scores.read_text())
+    before = translator.evaluate(*zip(*run.test.read(), strict=True)).bleu
+    assert scores["bleu"] < scores["parent"]["bleu"] == before
+    for shown in (
+        printed.readouterr().err,
+        run.report.read_text(),
+        command("evaluate", run.folder),
+    ):
+        assert f"Parent, before fine-tuning: BLEU {before:.2f}" in shown
+        assert "worse than its parent" in shown
