@@ -217,7 +217,10 @@ def command(capsys, tmp_path, monkeypatch):
 
 @pytest.fixture
 def tiny_config(tmp_path):
-    """A config file for twenty pairs and a model that takes a step in a few milliseconds."""
+    """A config file for twenty pairs and a model that takes a step in a few milliseconds.
+
+    Adam's graphs are traced in a fraction of the time that SOAP's take.
+    """
     pairs = "".join(f"I see {n} cats here.\tIch sehe hier {n} Katzen.\n" for n in range(2, 22))
     (tmp_path / "pairs.tsv").write_text(pairs)
     config = {
@@ -228,7 +231,7 @@ def tiny_config(tmp_path):
             "train": str(tmp_path / "pairs.tsv"),
         },
         "model": {"embedding_size": 8, "hidden_size": 8, "attention_size": 8},
-        "training": {"max_steps": 6, "batch_tokens": 60, "replicas": 2},
+        "training": {"max_steps": 6, "batch_tokens": 60, "replicas": 2, "optimizer": "adam"},
     }
     (tmp_path / "config.yaml").write_text(json.dumps(config))
     return tmp_path / "config.yaml"

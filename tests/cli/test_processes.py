@@ -25,6 +25,7 @@ def plain_config(tiny_config):
     config = json.loads(tiny_config.read_text())
     config["model"] |= {"cell": "vanilla", "attention": "none", "bidirectional": False}
     config["model"]["layer_norm"] = False
+    config["training"]["optimizer"] = "soap"  # It has the most state to lose.
     tiny_config.write_text(json.dumps(config))
     return tiny_config
 

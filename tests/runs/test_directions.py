@@ -58,16 +58,15 @@ def config(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def run(config):
+def run(config, made_once):
     """The run, and a copy of it from between its two rounds of back-translation."""
 
     def copy(record):
         if record["step"] == 120:
             shutil.copytree(config["output"], config["output"].with_name("halfway"))
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("seq2rnn.decoding.engines.onnx.graphs.store_graphs", lambda *_: None)
-        return seq2rnn.fit(config, callbacks=[copy])
+    made_once("directions", lambda _: seq2rnn.fit(config, callbacks=[copy]))
+    return config["output"]
 
 
 def test_the_same_source_goes_into_whichever_language_is_asked_for(run):

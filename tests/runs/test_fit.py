@@ -127,7 +127,7 @@ def test_twenty_lines_train_the_plain_model_with_scheduled_sampling(tiny_config,
     config["tokenizer"] = {"type": "char", "joint": False, "vocab_size": 8000}
     config["model"] |= {"cell": "lstm", "attention": "none", "initial_state": "learned"}
     config["training"] = {"teacher_forcing": {"start": 1, "end": 0.5}}
-    run = seq2rnn.fit(config)
+    run = seq2rnn.fit(config, callbacks=[lambda record: True])
     assert "one is chosen from the corpus: 400 steps" in printed.readouterr().err
     [[result]] = seq2rnn.load(run).search(["I see 5 cats here."], attention=True)
     assert result.text
@@ -182,8 +182,7 @@ def test_a_finished_run_takes_up_a_new_search_even_if_that_is_interrupted(
     assert translator.translate(odd, temperature=9) == expected
 
 
-def test_without_a_test_split_dev_gets_the_verdict(tiny_config, monkeypatch):
-    monkeypatch.setattr("seq2rnn.decoding.engines.onnx.graphs.store_graphs", lambda *_: None)
+def test_without_a_test_split_dev_gets_the_verdict(tiny_config):
     overrides = [f"data.dev={tiny_config.with_name('pairs.tsv')}"]
     with pytest.warns(seq2rnn.Seq2RnnWarning, match="does not beat the nearest"):
         run = seq2rnn.fit(tiny_config, overrides)

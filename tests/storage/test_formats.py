@@ -27,7 +27,7 @@ def test_a_stored_model_translates(stored):
     assert translates_its_pairs(stored)
 
 
-def test_a_stored_checkpoint_resumes(stored):
+def test_a_stored_checkpoint_resumes(stored, only_training):
     shutil.rmtree(stored.model)
     seq2rnn.fit("config.yaml", ["training.max_steps=402", "training.learning_rate=1e-4"])
     assert stored.last_checkpoint().arrays["optimizer/count"] == 402

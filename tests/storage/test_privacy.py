@@ -18,7 +18,9 @@ PRIVATE_PAIRS = [
 
 
 @pytest.mark.parametrize("algorithm", ["unigram", "bpe"])
-def test_a_model_knows_rare_words_but_does_not_hold_them(tiny_config, tmp_path, algorithm):
+def test_a_model_knows_rare_words_but_does_not_hold_them(
+    tiny_config, tmp_path, only_training, algorithm
+):
     with (tmp_path / "pairs.tsv").open("a") as file:
         file.writelines(f"{pair}\n" for pair in PRIVATE_PAIRS)
     settings = [f"tokenizer.type={algorithm}", "training.max_steps=1", "training.replicas=1"]
