@@ -124,7 +124,7 @@ def load_corpus(data: DataConfig, kind: CorpusKind, seen_keys: np.ndarray = NO_K
     """The splits of one direction. A part in the reverse direction has its sides swapped.
 
     Args:
-        seen_keys: those of the texts that a parent model was trained on. Dev and test get none.
+        seen_keys: those of the texts that a parent model was trained on. Dev and test avoid them.
     """
     direction = Direction(data.source_language, data.target_language)
     return replace(_load(data, kind, seen_keys), direction=direction)
@@ -201,8 +201,8 @@ def _prepare(reader: Reader, seen_keys: np.ndarray) -> tuple[Iterable[Pair], np.
         train, weights = compress(pairs, kept), weights[kept]
     held_out |= splits
     record = _Record(
-        dev=_unseen("dev", held_out["dev"], seen_keys, reader.kind),
-        test=_unseen("test", held_out["test"], seen_keys, reader.kind),
+        dev=_unseen(held_out["dev"], seen_keys, reader.kind),
+        test=_unseen(held_out["test"], seen_keys, reader.kind),
         part_counts=reader.part_counts,
         drops=drops,
         carved=carved,
@@ -211,15 +211,10 @@ def _prepare(reader: Reader, seen_keys: np.ndarray) -> tuple[Iterable[Pair], np.
     return train, weights, record
 
 
-def _unseen(split: str, pairs: list[Pair], seen_keys: np.ndarray, kind: CorpusKind) -> list[Pair]:
-    seen = find_seen(pairs, seen_keys, kind.parallel)
-    unseen = list(compress(pairs, ~seen))
-    if seen.any() and not any(all(pair[: len(kind.sides)]) for pair in unseen):
-        raise UserError(
-            f"The model of `training.init_from` was trained on all {kind.examples} of the {split} "
-            f"split, so they cannot judge the new model. Give new text as `data.{split}`."
-        )
-    return unseen
+def _unseen(pairs: list[Pair], seen_keys: np.ndarray, kind: CorpusKind) -> list[Pair]:
+    """A split that has nothing new stays whole. Training needs one, but it will give no verdict."""
+    unseen = list(compress(pairs, ~find_seen(pairs, seen_keys, kind.parallel)))
+    return unseen if any(all(pair[: len(kind.sides)]) for pair in unseen) else pairs
 
 
 def load_split(part: Part, kind: CorpusKind) -> list[Pair]:

@@ -14,7 +14,7 @@ from seq2rnn.runs.digests import data_digests
 from seq2rnn.runs.run_corpus import parent_keys, run_of
 from seq2rnn.config.loading import load_config
 from seq2rnn.config.schema import Config
-from seq2rnn.corpus.reading.carving import example_keys
+from seq2rnn.corpus.reading.carving import example_keys, find_seen
 from seq2rnn.corpus.directions import load_directions
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.errors import UserError
@@ -54,6 +54,12 @@ def explain_splits(corpus: Corpus, avoided: TrainedText) -> Iterator[str]:
             f"{UNKNOWN_ANCESTRY} So the scores may be too high, and will get no verdict. Only a "
             "whole run's folder records its training text, while a model alone does not."
         )
+    elif any(_holds_seen_text(part, avoided) for part in corpus.as_read):
+        yield (
+            "The parent model or an ancestor was trained on all the text for dev or test. So its "
+            "scores will be too high. To learn how good the new model is, give new text as "
+            "`data.dev` and `data.test`."
+        )
     elif avoided.keys.size:
         yield "Dev and test hold nothing that the parent model or its ancestors were trained on."
     for part in corpus.as_read:
@@ -64,6 +70,10 @@ def explain_splits(corpus: Corpus, avoided: TrainedText) -> Iterator[str]:
                     f"Left out of `data.{split}`: {left_out:,} of {given:,} {part.kind.examples}, "
                     "which the parent model or an ancestor was trained on."
                 )
+
+
+def _holds_seen_text(corpus: Corpus, avoided: TrainedText) -> bool:
+    return bool(find_seen(corpus.dev + corpus.test, avoided.keys, corpus.kind.parallel).any())
 
 
 def start_ancestry(run: Run, init_from: str | None, text: TrainedText) -> None:

@@ -49,9 +49,9 @@ def prepare(tmp_path, cache, monkeypatch):
 def forbid_work(monkeypatch):
     for name in (
         "corpus.loading.Reader",
-        "corpus.examples.write_encoded",
+        "corpus.examples.encoding.write_encoded",
         "tasks.labelling.count_labels",
-        "api.new_run.build_tokenizers",
+        "runs.new_run.build_tokenizers",
     ):
         monkeypatch.setattr(f"seq2rnn.{name}", None)
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from seq2rnn import UserError
-from seq2rnn.runs.ancestry import record_trained_text, start_ancestry, text_to_avoid
+from seq2rnn.runs.ancestry import explain_splits, record_trained_text, start_ancestry, text_to_avoid
 from seq2rnn.runs.assessing import assess
 from seq2rnn.runs.configuration import read_config
 from seq2rnn.runs.new_run import plan_new_run
@@ -110,14 +110,12 @@ def test_a_shared_label_is_not_shared_text(configure):
     assert splits_of(config).dev == new[:5]
 
 
-@pytest.mark.parametrize(
-    ("splits", "message"),
-    [({"train": OLD[:50]}, "Add new text"), ({"train": NEW, "test": OLD}, "as `data.test`")],
-)
-def test_a_split_with_no_new_text_is_refused(configure, splits, message):
+@pytest.mark.parametrize("splits", [{"train": OLD[:50]}, {"train": NEW, "test": OLD}])
+def test_with_no_new_text_a_run_trains_but_gets_no_verdict(configure, splits):
     store(configure("parent", train=OLD, dev=OTHER))
-    with pytest.raises(UserError, match=message):
-        splits_of(configure("child", "parent", **splits))
+    corpus = store(child := configure("child", "parent", **splits))
+    assert "scores will be too high" in next(explain_splits(corpus, text_to_avoid(child)))
+    assert verdict(child, corpus.test).startswith("No verdict. The parent model or an ancestor")
 
 
 def test_a_run_with_no_record_is_known_by_its_corpus_until_that_changes(configure):

@@ -57,7 +57,8 @@ def carve(
     the order of the file, and adding a few lines changes it very little.
 
     Args:
-        seen: a mask of the pairs that a parent model was trained on. Their sources stay in train.
+        seen: a mask of the pairs that a parent model was trained on. Their sources stay in train,
+            unless there are too few others to carve from.
     """
     keys = np.fromiter(map(source_key, pairs), np.uint64)
     sources, sizes = np.unique(keys, return_counts=True)
@@ -67,15 +68,10 @@ def carve(
             f"{' and '.join(held_out)} pairs aside. Add pairs, or give `data.dev`."
         )
     quota = min(MAX_PAIRS, int(MAX_SHARE * len(keys)))
-    if seen is not None:
+    is_seen = np.isin(sources, keys[seen] if seen is not None else NO_KEYS)
+    if is_seen.any() and np.count_nonzero(~is_seen) >= len(held_out):
         usual = np.cumsum(sizes) <= quota * len(held_out)
-        sizes[np.isin(sources, keys[seen])] = 0
-        if np.count_nonzero(sizes) < len(held_out):
-            raise UserError(
-                "The model of `training.init_from` was trained on all of `data.train`, or nearly "
-                "all, so nothing can be set aside to judge the new model by. Add new text, or give "
-                "new text as `data.dev`."
-            )
+        sizes[is_seen] = 0
         # The new text gives up only its usual share, so that most of it is trained on. What the
         # parent held out has the first hashes, and so is held out again.
         quota = min(quota, max(int(MAX_SHARE * sizes.sum()), sizes[usual].sum() // len(held_out)))

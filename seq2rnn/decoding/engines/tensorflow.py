@@ -56,7 +56,7 @@ class TensorFlowEngine:
 
     def follow(self, model: TranslationModel) -> None:
         with self.device.scope():
-            tf.nest.map_structure(tf.Variable.assign, self.tables, model.lookup_tables())
+            tf.nest.map_structure(lambda x, new: x.assign(new), self.tables, model.lookup_tables())
 
     @forward_only()
     def _trace_encode(self, source: PaddedBatch) -> tuple[list, list]:
