@@ -10,16 +10,16 @@ from itertools import chain
 
 import numpy as np
 
-from seq2rnn.runs.digests import data_digests
-from seq2rnn.runs.run_corpus import parent_keys, run_of
 from seq2rnn.config.loading import load_config
 from seq2rnn.config.schema import Config
-from seq2rnn.corpus.reading.carving import example_keys, find_seen
 from seq2rnn.corpus.directions import load_directions
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.reading.carving import example_keys, find_seen
 from seq2rnn.errors import UserError
-from seq2rnn.files.atomic import replacing
 from seq2rnn.evaluation.verdict import UNKNOWN_ANCESTRY
+from seq2rnn.files.atomic import replacing
+from seq2rnn.runs.digests import data_digests
+from seq2rnn.runs.run_corpus import parent_keys, run_of
 from seq2rnn.storage.checkpoints import read_checkpoint
 from seq2rnn.storage.graphs import read_graphs, write_graphs
 from seq2rnn.storage.model_folder import find_model, read_model, write_model

@@ -8,18 +8,24 @@ from typing import Any
 
 import numpy as np
 
-from seq2rnn.runs.ancestry import inherited_text
-from seq2rnn.corpus.reading.carving import find_seen, text_key
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
+from seq2rnn.corpus.reading.carving import find_seen, text_key
 from seq2rnn.errors import UserError
-from seq2rnn.inference.results import composed
-from seq2rnn.inference.translator import Translator
 from seq2rnn.evaluation.accuracy import Accuracy
 from seq2rnn.evaluation.bleu import Evaluation, ParentScores, Scorer
 from seq2rnn.evaluation.likelihood import Likelihood
 from seq2rnn.evaluation.nearest import nearest_rows
-from seq2rnn.evaluation.verdict import MAX_OVERLAP, UNKNOWN_ANCESTRY, Training, find_warnings, give_verdict
+from seq2rnn.evaluation.verdict import (
+    MAX_OVERLAP,
+    UNKNOWN_ANCESTRY,
+    Training,
+    find_warnings,
+    give_verdict,
+)
+from seq2rnn.inference.results import composed
+from seq2rnn.inference.translator import Translator
+from seq2rnn.runs.ancestry import inherited_text
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.scripts import WORD

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seq2rnn.runs.run_corpus import read_run_corpus, run_of
 from seq2rnn.config.schema import DataConfig
 from seq2rnn.corpus.directions import split_by_languages
 from seq2rnn.corpus.pair_file import PairFile, spread
 from seq2rnn.corpus.reading.parts import direction_of, open_part
 from seq2rnn.errors import UserError
-from seq2rnn.messages import progress
 from seq2rnn.evaluation.suspicion import suspect
+from seq2rnn.messages import progress
+from seq2rnn.runs.run_corpus import read_run_corpus, run_of
 from seq2rnn.storage.model_folder import read_spec
 from seq2rnn.tasks.translation import Translation
 from seq2rnn.text.cleaning import clean

@@ -9,11 +9,11 @@ from seq2rnn.config.options import SearchOptions
 from seq2rnn.config.schema import SearchConfig
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
+from seq2rnn.evaluation.bleu import MAIN_METRICS, Comparison, Scorer, is_clear_gain
 from seq2rnn.inference import confidence
 from seq2rnn.inference.candidates import Candidate
 from seq2rnn.inference.translator import Translator
 from seq2rnn.messages import log
-from seq2rnn.evaluation.bleu import MAIN_METRICS, Comparison, Scorer, is_clear_gain
 from seq2rnn.storage.model_folder import ModelMetadata
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair, Segment

@@ -7,20 +7,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from seq2rnn.runs.ancestry import record_trained_text
-from seq2rnn.runs.assessing import assess, beside_parent, parent_direction, score_parent
-from seq2rnn.runs.calibrating import calibrate
-from seq2rnn.runs.loading import load
 from seq2rnn.config.schema import SearchConfig
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.evaluation.bleu import Evaluation, Scorer
+from seq2rnn.evaluation.stored import Scores, read_scores
+from seq2rnn.files.atomic import write_lines, write_text
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.process import release_memory
 from seq2rnn.inference.predictor import Predictor
 from seq2rnn.inference.translator import Translator
-from seq2rnn.files.atomic import write_lines, write_text
 from seq2rnn.messages import log
-from seq2rnn.evaluation.bleu import Evaluation, Scorer
-from seq2rnn.evaluation.stored import Scores, read_scores
+from seq2rnn.runs.ancestry import record_trained_text
+from seq2rnn.runs.assessing import assess, beside_parent, parent_direction, score_parent
+from seq2rnn.runs.calibrating import calibrate
+from seq2rnn.runs.loading import load
 from seq2rnn.storage.graphs import read_graphs
 from seq2rnn.storage.model_folder import read_metadata, read_model, write_metadata
 from seq2rnn.storage.run_folder import Run, StoredSplit

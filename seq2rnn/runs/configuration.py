@@ -7,9 +7,9 @@ from typing import Any
 
 from seq2rnn.config.draft import Draft
 from seq2rnn.config.loading import load_config
+from seq2rnn.config.locations import absolute
 from seq2rnn.config.mistakes import wrong_value
 from seq2rnn.config.schema import BUILT_IN_CELLS, Config
-from seq2rnn.config.locations import absolute
 from seq2rnn.tasks.registry import TASKS
 
 

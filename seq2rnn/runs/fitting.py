@@ -5,13 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from seq2rnn.runs import training
-from seq2rnn.runs.ancestry import explain_splits, start_ancestry, text_to_avoid
-from seq2rnn.runs.concluding import conclude, is_concluded, log_assessment, stored_scores
-from seq2rnn.runs.configuration import read_config, unused_settings
-from seq2rnn.runs.data_copies import naming_copies, write_copies
-from seq2rnn.runs.new_run import plan_new_run
-from seq2rnn.runs.resumed_run import explain_finished, is_finished, plan_resumed_run
 from seq2rnn.config.schema import Config
 from seq2rnn.corpus.checks.pairs import check_corpus
 from seq2rnn.corpus.directions import load_directions
@@ -22,6 +15,13 @@ from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.hardware.process import require_tensorflow
 from seq2rnn.messages import log
+from seq2rnn.runs import training
+from seq2rnn.runs.ancestry import explain_splits, start_ancestry, text_to_avoid
+from seq2rnn.runs.concluding import conclude, is_concluded, log_assessment, stored_scores
+from seq2rnn.runs.configuration import read_config, unused_settings
+from seq2rnn.runs.data_copies import naming_copies, write_copies
+from seq2rnn.runs.new_run import plan_new_run
+from seq2rnn.runs.resumed_run import explain_finished, is_finished, plan_resumed_run
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.storage.trained_text import NO_TEXT, TrainedText
 from seq2rnn.tasks.registry import TASKS

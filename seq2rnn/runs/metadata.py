@@ -7,13 +7,13 @@ import numpy as np
 
 from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.corpus.examples.encoding import Examples
+from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
-from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.storage.model_folder import ModelMetadata
-from seq2rnn.text.stages import sentences
 from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.profile import TextProfile
+from seq2rnn.text.stages import sentences
 from seq2rnn.text.tokenizer import Tokenizer
 
 

@@ -1,17 +1,17 @@
 """From a config and its corpus to all that a new run starts from."""
 
-from seq2rnn.runs.digests import data_digests, tokenizer_digests
-from seq2rnn.runs.metadata import describe_model
 from seq2rnn.config import recipe
 from seq2rnn.config.schema import Config, TokenizerConfig
 from seq2rnn.config.size import check_size
-from seq2rnn.corpus.loading import Corpus
-from seq2rnn.corpus.pair_file import estimate_sum
 from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.corpus.examples.tokenizers import build_tokenizers, joins_two_scripts, min_vocab_size
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.pair_file import estimate_sum
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.messages import log
+from seq2rnn.runs.digests import data_digests, tokenizer_digests
+from seq2rnn.runs.metadata import describe_model
 from seq2rnn.storage.checkpoints import RunSpec
 from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec, find_model, read_spec
 from seq2rnn.tasks.registry import TASKS, find_task

@@ -4,14 +4,14 @@ import math
 import re
 from collections.abc import Iterator
 
-from seq2rnn.runs.digests import TOKENIZER_FILES, data_digests, tokenizer_digests
 from seq2rnn.config import recipe
 from seq2rnn.config.resolved import Hyperparameters, ResolvedConfig
 from seq2rnn.config.schema import Config
-from seq2rnn.corpus.reading.filtering import Reason
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.reading.filtering import Reason
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
+from seq2rnn.runs.digests import TOKENIZER_FILES, data_digests, tokenizer_digests
 from seq2rnn.storage.checkpoints import Checkpoint, RunSpec
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.training.progress import Progress

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from seq2rnn.runs.digests import data_digests
-from seq2rnn.runs.resumed_run import is_read_differently
 from seq2rnn.config.loading import load_config
 from seq2rnn.config.schema import DataConfig
 from seq2rnn.corpus.directions import load_directions
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.errors import UserError
+from seq2rnn.runs.digests import data_digests
+from seq2rnn.runs.resumed_run import is_read_differently
 from seq2rnn.storage.checkpoints import read_checkpoint
 from seq2rnn.storage.model_folder import find_model
 from seq2rnn.storage.run_folder import Run

@@ -6,20 +6,20 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from seq2rnn.runs.digests import data_digests
-from seq2rnn.runs.run_corpus import parent_keys
 from seq2rnn.config import recipe
 from seq2rnn.config.loading import dump_config
 from seq2rnn.config.schema import DataConfig
 from seq2rnn.corpus.directions import load_directions
-from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.examples.sections import Sections
+from seq2rnn.corpus.loading import Corpus
 from seq2rnn.errors import UserError
+from seq2rnn.files.atomic import write_text
 from seq2rnn.hardware import signals
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.cluster import Cluster
-from seq2rnn.files.atomic import write_text
 from seq2rnn.messages import log
+from seq2rnn.runs.digests import data_digests
+from seq2rnn.runs.run_corpus import parent_keys
 from seq2rnn.storage.checkpoints import Checkpoint, RunSpec, pack, unpack
 from seq2rnn.storage.model_folder import find_model, read_weights
 from seq2rnn.storage.run_folder import Run

@@ -4,17 +4,16 @@ import shutil
 
 import pytest
 
-from seq2rnn import UserError
+from seq2rnn.config.loading import dump_config
+from seq2rnn.corpus.directions import load_directions
+from seq2rnn.corpus.reading.carving import text_key
+from seq2rnn.evaluation.bleu import Scorer
+from seq2rnn.hardware.choice import Hardware
 from seq2rnn.runs.ancestry import explain_splits, record_trained_text, start_ancestry, text_to_avoid
 from seq2rnn.runs.assessing import assess
 from seq2rnn.runs.configuration import read_config
 from seq2rnn.runs.new_run import plan_new_run
 from seq2rnn.runs.run_corpus import read_run_corpus
-from seq2rnn.config.loading import dump_config
-from seq2rnn.corpus.reading.carving import text_key
-from seq2rnn.corpus.directions import load_directions
-from seq2rnn.hardware.choice import Hardware
-from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.storage.checkpoints import Checkpoint, write_checkpoint
 from seq2rnn.storage.model_folder import write_model
 from seq2rnn.storage.run_folder import Run

@@ -1,11 +1,11 @@
 import pytest
 
-from seq2rnn.runs.calibrating import calibrate, significant_gain
-from seq2rnn.runs.run_corpus import read_run_corpus
 from seq2rnn.config.schema import SearchConfig
 from seq2rnn.decoding.source import Hypothesis
-from seq2rnn.inference.translator import Translator
 from seq2rnn.evaluation.bleu import Scorer
+from seq2rnn.inference.translator import Translator
+from seq2rnn.runs.calibrating import calibrate, significant_gain
+from seq2rnn.runs.run_corpus import read_run_corpus
 from seq2rnn.storage.run_folder import Run
 
 

@@ -8,9 +8,9 @@ import pytest
 import tensorflow as tf
 
 import seq2rnn
-from seq2rnn.runs.run_corpus import read_run_corpus
 from seq2rnn.config.loading import load_config
 from seq2rnn.corpus.directions import load_directions
+from seq2rnn.runs.run_corpus import read_run_corpus
 from seq2rnn.storage.model_folder import read_spec
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS

@@ -7,12 +7,12 @@ from dataclasses import asdict
 import pytest
 
 from seq2rnn import Seq2RnnWarning, UserError
+from seq2rnn.corpus.loading import load_corpus
+from seq2rnn.hardware.choice import Hardware
 from seq2rnn.runs.configuration import read_config
 from seq2rnn.runs.data_copies import naming_copies
 from seq2rnn.runs.new_run import plan_new_run
 from seq2rnn.runs.resumed_run import is_finished, plan_resumed_run
-from seq2rnn.corpus.loading import load_corpus
-from seq2rnn.hardware.choice import Hardware
 from seq2rnn.storage.checkpoints import Checkpoint
 from seq2rnn.storage.model_folder import write_model
 from seq2rnn.tasks.registry import TASKS

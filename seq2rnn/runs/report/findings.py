@@ -6,16 +6,16 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.inference.candidates import encode_for_scoring
 from seq2rnn.inference.generator import Generator
 from seq2rnn.inference.labellers import Labeller
+from seq2rnn.inference.pieces import Guess, attention_map, side_by_side
 from seq2rnn.inference.predictor import Predictor
 from seq2rnn.inference.translator import Translator
-from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.models.padded_batch import PaddedBatch
 from seq2rnn.runs.report import charts
 from seq2rnn.runs.report.flow import gradient_flow, verdict
-from seq2rnn.inference.pieces import Guess, attention_map, side_by_side
 from seq2rnn.text.segment import Pair
 
 MAX_PAIRS = 1000

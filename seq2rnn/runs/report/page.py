@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, PackageLoader
 
 from seq2rnn.corpus.pair_file import spread
-from seq2rnn.files.atomic import write_text
 from seq2rnn.evaluation.stored import read_scores
+from seq2rnn.files.atomic import write_text
 from seq2rnn.storage.run_folder import Run, Splits
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.text.languages import Direction
