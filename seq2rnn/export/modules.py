@@ -18,7 +18,7 @@ from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.cleaning import BROKEN
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.patterns import span_pattern
-from seq2rnn.text.stages.folding import Folder
+from seq2rnn.text.stages.folding import Typography
 
 Outputs = dict[str, tf.Tensor]
 
@@ -87,7 +87,8 @@ class TranslationModule(ExportModule):
         self.graph = SearchGraph(spec, model)
         self.pattern = span_pattern(self.metadata.literals)
         assert self.metadata.source_text
-        self.folding = Folder(Lexicon(self.metadata.source_text, self.tokenizers.source)).table
+        lexicon = Lexicon(self.metadata.source_text, self.tokenizers.source)
+        self.folding = Typography(lexicon).table
 
     def variables(self) -> list[tf.Variable]:
         return [*super().variables(), *tf.nest.flatten(self.graph.tables)]

@@ -26,7 +26,7 @@ from seq2rnn.text.stages import (
     sentences,
     spans,
 )
-from seq2rnn.text.stages.folding import Folder, decode_entities, remove_invisible
+from seq2rnn.text.stages.folding import Typography, decode_entities, remove_invisible
 from seq2rnn.text.stages.resources import NO_RESOURCES, Resources
 from seq2rnn.text.stages.unknown import UnknownWords
 from seq2rnn.text.tokenizer import Tokenizers
@@ -49,7 +49,7 @@ class Pipeline:
         self.profile, self.tokenizers = profile, tokenizers
         self.lexicon = Lexicon(profile.source_text, tokenizers.source)
         self.patterns = spans.PatternFinder(profile.literals)
-        self.folder, self.unknown = Folder(self.lexicon), UnknownWords(self.lexicon)
+        self.typography, self.unknown = Typography(self.lexicon), UnknownWords(self.lexicon)
 
     def encode_line(self, line: str, resources: Resources = NO_RESOURCES) -> list[Paragraph]:
         """A blank line has no paragraphs. Any other is its paragraphs, one after another."""
@@ -73,7 +73,7 @@ class Pipeline:
         """Takes a cleaned sentence through the stages. `matches` are its first spans."""
         segment = decode_entities(spans.protect(segment, matches))
         segment = markup.set_aside(mnemonics.set_aside(segment))
-        segment = self.folder.fold(segment)
+        segment = self.typography.fold(segment)
         segment = casing.truecase(segment, self.lexicon)
         return self.unknown.protect(segment) if self.profile.literals else segment
 
@@ -94,8 +94,8 @@ class Pipeline:
             ids = self.tokenizers.source.encode(spans.with_slots(segment))
             return segment._replace(ids=ids, warnings=warnings)
         # No word is left for the model, so the sentence stays as it is, but for its terms.
-        matches = casing.capitalise_first_term(matches, sentence, self.profile.target_language)
-        same = spans.protect(Segment(sentence), matches)
+        same = spans.protect(Segment(sentence), [x for x in matches if x.span.kind == "term"])
+        same = casing.capitalise(same, sentence, self.profile.target_language)
         return Segment(spans.restore(same).text, sentence, warnings=warnings)
 
     def decode(
@@ -105,7 +105,7 @@ class Pipeline:
         text, language = self.tokenizers.target.decode(ids), self.profile.target_language
         output = Segment(text, ids=ids, warnings=source.warnings)
         output = alignment.place_marks(output, source, attention, self.tokenizers)
-        output = glossary.substitute_terms(output, source.original, language)
+        output = glossary.substitute_terms(output)
         output = checks.cut_loops(clean_output(output), source)
         output = spans.from_slots(output, source)
         if self.profile.literals:
@@ -113,9 +113,7 @@ class Pipeline:
         output = checks.check_length(trim_spaces(output), source, self.profile.length_ratio)
         if not output.text:  # Text never gives a blank.
             return output._replace(text=source.original)
-        output = casing.capitalise_term(output, source.original, language)
-        if self.profile.keeps_capital:
-            output = casing.capitalise_start(output, source.original, language)
+        output = casing.capitalise(output, source.original, language, self.profile.keeps_capital)
         output = casing.restore(output, language)
         output = mnemonics.restore(output, source)
         output = markup.restore(spans.restore(output))

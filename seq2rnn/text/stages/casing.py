@@ -1,23 +1,19 @@
 """Truecasing: each word gets the case that the model knows it in, and capitals come back later."""
 
-from collections.abc import Sequence
-
 import regex
 
 from seq2rnn.text.languages import base_language
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import WORD
 from seq2rnn.text.segment import GAP, Edit, Mark, Segment
-from seq2rnn.text.stages.spans import Match
 
 _BEFORE_A_START = regex.compile(r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
 _ENDING = regex.compile(r"(?<=\w['’]|\x01)\w\w?\b")  # As in MAN'S and 3RD.
 _QUOTES = '"“”„‘‚«»‹›('
 """Marks that may enclose a sentence. An apostrophe is not one, as it starts Afrikaans's 'n."""
-_OPENS_WITH_CAPITAL = regex.compile(
-    rf"(?:<[^<>]+>|(?P<quote>['{_QUOTES}])|[^\w{{%$@/]|_)*+\p{{Lu}}"
-)
-"""The capital of a placeholder or a path, as in {Name} or $HOME, does not count."""
+_OPENING = regex.compile(rf"(?:<[^<>]+>|(?P<quote>['{_QUOTES}])|[^\w{{%$@/{GAP}]|_)*+")
+"""What may stand before the first word. It ends at a placeholder or a path, such as $HOME."""
+_CAPITAL = regex.compile(r"\p{Lu}")
 _APOSTROPHE_OR_SPACE = regex.compile(r"['’\s]")
 _MIN_SHOUTED_LETTERS = 3
 """A shorter word in capitals is more likely an abbreviation, such as US or IT."""
@@ -59,36 +55,23 @@ def truecase(segment: Segment, lexicon: Lexicon) -> Segment:
     return segment._replace(capitals=tuple(_merged(shouted, text))).edited(edits)
 
 
-def capitalise_term(output: Segment, source: str, language: str) -> Segment:
-    """A glossary's term that opens the translation gets a capital, if the source opens with one."""
-    start = place_of_capital(output.text, source)
-    if start is None or not output.text.startswith(GAP, start) or output.spans[0].kind != "term":
-        return output
-    term, *others = output.spans
-    term = term._replace(text=capitalised(term.text, language))
-    return output._replace(spans=(term, *others))
+def capitalise(output: Segment, source: str, language: str, keeps_capital: bool = False) -> Segment:
+    """Gives the translation's first word a capital, if the source opens with one.
 
-
-def capitalise_first_term(matches: Sequence[Match], source: str, language: str) -> list[Match]:
-    """Like `capitalise_term`, for a sentence that has no word for the model and keeps its order."""
-    opening = _OPENS_WITH_CAPITAL.match(source)
-    return [
-        Match(start, end, span._replace(text=capitalised(span.text, language)))
-        if opening and span.kind == "term" and start < opening.end() <= end
-        else Match(start, end, span)
-        for start, end, span in matches
-    ]
-
-
-def capitalise_start(output: Segment, source: str, language: str) -> Segment:
-    """The translation's first word gets a capital, if the source opens with one.
-
-    A model of few pairs knows many words only as they are written inside a sentence.
+    A glossary's term always gets it. The model's word gets it if the corpus `keeps_capital`, since
+    a model of few pairs knows many words only as they are written inside a sentence.
     """
-    start = place_of_capital(output.text, source)
-    if start is None or not output.text[start : start + 1].islower():
+    start = _place_of_capital(output, source)
+    if start is None:
         return output
-    return output.edited([Edit(start, start + 1, _initial(output.text[start:], language))])
+    if output.text.startswith(GAP, start) and output.spans[0].kind == "term":
+        term, *others = output.spans
+        written = Segment(term.text).edited(_first_capital(term.text, 0, language))
+        return output._replace(spans=(term._replace(text=written.text), *others))
+    term_end = next((term.end for term in output.terms if term.start == start), None)
+    if term_end is None and not keeps_capital:
+        return output
+    return output.edited(_first_capital(output.text[:term_end], start, language))
 
 
 def restore(output: Segment, language: str) -> Segment:
@@ -100,37 +83,39 @@ def restore(output: Segment, language: str) -> Segment:
     return output.edited([Edit(n, n + 1, in_capitals(x, language)) for n, x in letters])
 
 
-def place_of_capital(translation: str, source: str) -> int | None:
-    """Where the translation's first word starts, if the source's has a capital.
-
-    A quotation mark is passed over only if the source's only quotation opens it too. Otherwise it
-    may enclose a command or a value, whose case must stay.
-    """
-    if not (opening := _OPENS_WITH_CAPITAL.match(source)):
-        return None
-    is_quoted = opening["quote"] and sum(map(source[opening.end() :].count, _QUOTES)) <= 1
-    marks = "¿¡ \xa0\u202f" + (_QUOTES if is_quoted else "")
-    return len(translation) - len(translation.lstrip(marks))
-
-
-def capitalised(text: str, language: str) -> str:
-    """The sign of an access key, as in &Open, stays before the capital."""
-    start = int(text.startswith(("&", "_")))
-    return text[:start] + _initial(text[start:], language) + text[start + 1 :]
-
-
 def in_capitals(text: str, language: str) -> str:
     return text.translate(_BEFORE_CAPITALS.get(base_language(language), {})).upper()
 
 
-def _initial(text: str, language: str) -> str:
-    """The text's first letter, as the start of a sentence has it. Greek keeps its accent there.
+def _place_of_capital(output: Segment, source: str) -> int | None:
+    """Where the translation's first word starts, or None if the source's has no capital.
+
+    The model may have moved a quoted command or value to the start, and its case must stay. So a
+    quotation mark is passed over only if the source opens with its only quotation.
+    """
+    opening = next(_OPENING.finditer(source))
+    if not _CAPITAL.match(source, opening.end()):
+        return None
+    if not output.ids:  # The sentence did not go to the model, so it opens as the source does.
+        return next(_OPENING.finditer(output.text)).end()
+    marks = "¿¡ \xa0\u202f"
+    if opening["quote"] and sum(map(source[opening.end() :].count, _QUOTES)) <= 1:
+        marks += _QUOTES
+    return len(output.text) - len(output.text.lstrip(marks))
+
+
+def _first_capital(text: str, start: int, language: str) -> list[Edit]:
+    """The edit, if any, that gives the word at `start` a capital. Greek keeps its accent there.
 
     A word with a capital further on, such as iPhone, stays as it is, but l'URL gets its capital.
     """
-    if not _APOSTROPHE_OR_SPACE.split(text, maxsplit=1)[0].islower():
-        return text[:1]
-    return text[0].translate(_DOTTED_I.get(base_language(language), {})).title()
+    if text.startswith(("&", "_"), start):  # This marks an access key, as in &Open.
+        start += 1
+    word = _APOSTROPHE_OR_SPACE.split(text[start:], maxsplit=1)[0]
+    if not word.islower():
+        return []
+    capital = word[0].translate(_DOTTED_I.get(base_language(language), {})).title()
+    return [Edit(start, start + 1, capital)]
 
 
 def _true_form(

@@ -67,7 +67,9 @@ def decode_entities(segment: Segment) -> Segment:
     return segment.edited(edits)
 
 
-class Folder:
+class Typography:
+    """The forms of characters that one model knows."""
+
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self._folded = cache(self._fold_character)

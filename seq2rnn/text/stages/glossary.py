@@ -11,7 +11,7 @@ from seq2rnn.text.cleaning import clean, normalise
 from seq2rnn.text.scripts import UNSPACED, caseless
 from seq2rnn.text.segment import Edit, Mark, Pair, Segment, Span
 from seq2rnn.text.stages import mnemonics
-from seq2rnn.text.stages.casing import capitalised, in_capitals, place_of_capital
+from seq2rnn.text.stages.casing import in_capitals
 from seq2rnn.text.stages.folding import plain_typography, remove_invisible
 from seq2rnn.text.stages.spans import Match
 
@@ -104,13 +104,9 @@ def mark_terms(segment: Segment, matches: Iterable[Match]) -> Segment:
     return segment._replace(terms=tuple(Mark(a, b, span.text) for a, b, span in matches))
 
 
-def substitute_terms(output: Segment, source: str, language: str) -> Segment:
+def substitute_terms(output: Segment) -> Segment:
     """Puts each term in place of the words that the model translated it with."""
-    edits = []
-    for start, end, term, *_ in output.terms:
-        has_capital = start == place_of_capital(output.text, source)
-        edits.append(Edit(start, end, capitalised(term, language) if has_capital else term))
-    return output.edited(edits)
+    return output.edited([Edit(term.start, term.end, term.opening) for term in output.terms])
 
 
 def missing_terms(terms: Iterable[str], translation: str) -> set[str]:

@@ -1,6 +1,7 @@
 import pytest
 
 from seq2rnn.text.segment import Mark, Pair, Segment
+from seq2rnn.text.stages.casing import capitalise
 from seq2rnn.text.stages.glossary import Glossary, count_term, substitute_terms
 from seq2rnn.text.stages.resources import Resources
 from seq2rnn.text.stages.spans import Match, Span
@@ -127,8 +128,8 @@ def test_a_term_in_place_of_the_first_word_gets_its_languages_capital(
     line, output, term, language, wanted
 ):
     start = output.index("dog")
-    translation = Segment(output, terms=(Mark(start, start + len("dog"), term),))
-    assert substitute_terms(translation, line, language).text == wanted
+    translation = Segment(output, terms=(Mark(start, start + len("dog"), term),), ids=[1])
+    assert capitalise(substitute_terms(translation), line, language).text == wanted
 
 
 @pytest.mark.parametrize(
