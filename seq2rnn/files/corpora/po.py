@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from seq2rnn.files.corpora.sides import OtherLanguagesError, Sides
 from seq2rnn.files.encodings import decode
+from seq2rnn.files.loaded import LINE_END, LoadedFile, Text
 from seq2rnn.files.opening import File
-from seq2rnn.files.source import LINE_END, Source, Text
 from seq2rnn.files.syntax import plurals
 from seq2rnn.files.syntax.po import CREDITS, DECLARATION, Entry, entries, header_field
 from seq2rnn.text.languages import names_language
@@ -20,7 +20,7 @@ _CODE = re.compile(CODE, re.ASCII)
 
 
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
-    catalogue = Text(Source.read(file, encoding, MAX_MEGABYTES), DECLARATION)
+    catalogue = Text(LoadedFile.read(file, encoding, MAX_MEGABYTES), DECLARATION)
     found = list(entries(catalogue))
     header = next((x.translations[0] for x in found if not x.strings["msgid"]), "")
     language, line, offset = header_field(header, "Language"), 1, 0

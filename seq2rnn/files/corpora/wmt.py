@@ -10,8 +10,8 @@ from seq2rnn.errors import UserError
 from seq2rnn.files.corpora.keyed import Record, keyed_pairs
 from seq2rnn.files.corpora.sides import Sides
 from seq2rnn.files.corpora.xml import XmlFormat, read_entries, tag_of, text_of
+from seq2rnn.files.loaded import LoadedFile, Text
 from seq2rnn.files.opening import File
-from seq2rnn.files.source import Source, Text
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.segment import Pair
 
@@ -46,7 +46,7 @@ def read_xml(file: File, encoding: str | None) -> dict[tuple[str, str], Segments
 
 def read_sgml(file: File, encoding: str | None) -> list[Segments]:
     """The one text of a source file, or each translator's in a file of references."""
-    text = Text(Source.read(file, encoding, MAX_MEGABYTES)).text
+    text = Text(LoadedFile.read(file, encoding, MAX_MEGABYTES)).text
     versions: dict[str, Segments] = defaultdict(dict)
     document: dict[str, str] = {}
     for tag, following in pairwise([*_SGML_TAG.finditer(text), None]):

@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from seq2rnn.errors import UserError
+from seq2rnn.files.loaded import LoadedFile
 from seq2rnn.files.opening import File
-from seq2rnn.files.source import Source
 
 if TYPE_CHECKING:
     from seq2rnn.files.documents.units import Document
@@ -15,7 +15,7 @@ class Format(NamedTuple):
     name: str
     endings: tuple[str, ...]
     module: str
-    """The module of this package whose `read` makes a `Document` of a `Source`."""
+    """The module of this package whose `read` makes a `Document` of a `LoadedFile`."""
     max_megabytes: int
     updating: str | None = None
     """For a catalogue, the module whose `update` adds to an old file what a source has more."""
@@ -26,14 +26,14 @@ class Format(NamedTuple):
     def is_catalogue(self) -> bool:
         return self.updating is not None
 
-    def load(self, file: File, encoding: str | None = None) -> Source:
-        return Source.read(file, encoding, self.max_megabytes)
+    def load(self, file: File, encoding: str | None = None) -> LoadedFile:
+        return LoadedFile.read(file, encoding, self.max_megabytes)
 
-    def read(self, source: Source) -> "Document":
+    def read(self, source: LoadedFile) -> "Document":
         document = import_module(f"{__package__}.formats.{self.module}").read(source)
         return document._replace(name=source.name)
 
-    def update(self, old: Source, source: Source) -> "Document":
+    def update(self, old: LoadedFile, source: LoadedFile) -> "Document":
         document = import_module(f"{__package__}.formats.{self.updating}").update(old, source)
         return document._replace(name=old.name)
 

@@ -14,9 +14,9 @@ from seq2rnn.errors import UserError
 from seq2rnn.files.documents.registry import FORMATS, TEXT, Format, named_format
 from seq2rnn.files.documents.units import Document
 from seq2rnn.files.downloads import cache_folder
+from seq2rnn.files.loaded import LoadedFile
 from seq2rnn.files.opening import PACKINGS, File, digest_files, find_files, only_file
 from seq2rnn.files.outputs import Inputs, check_output, is_same_file
-from seq2rnn.files.source import Source
 from seq2rnn.messages import log
 
 
@@ -86,7 +86,7 @@ def record_as_draft(destination: Path | None) -> None:
             record.touch()
 
 
-def _revised(path: Path, format_: Format) -> Source | None:
+def _revised(path: Path, format_: Format) -> LoadedFile | None:
     """The file's content, if it may hold someone's work."""
     if not path.is_file() or is_stream(path) or os.path.exists(_record_of(path)):  # noqa: PTH110
         return None
@@ -94,7 +94,7 @@ def _revised(path: Path, format_: Format) -> Source | None:
     return source if source.data.strip() else None
 
 
-def _is_readable(path: Path, old: Source, format_: Format) -> bool:
+def _is_readable(path: Path, old: LoadedFile, format_: Format) -> bool:
     """A file that has the format's ending but cannot be read may be a damaged catalogue."""
     try:
         format_.read(old)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from seq2rnn.files.source import Text
+from seq2rnn.files.loaded import Text
 from seq2rnn.messages.quoting import excerpt
 
 DECLARATION = r'"Content-Type:[^\r\n"]{0,80}charset=(?!CHARSET)([\w.-]+)'

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from seq2rnn import UserError
 from seq2rnn.files.documents.registry import NAMED
 from seq2rnn.files.documents.units import Languages
-from seq2rnn.files.source import Source
+from seq2rnn.files.loaded import LoadedFile
 
 HEADER = 'msgid ""\nmsgstr ""\n"Language: es\\n"\n"Content-Type: text/plain; charset=UTF-8\\n"\n'
 REVISED = '\n# Ana chose this.\nmsgid "A dog"\nmsgstr "Un "\n"can"\n'
@@ -115,7 +115,7 @@ def test_updating_json_is_merging_with_the_old_values_winning(old, new, indent):
         return new | old | {key: merged(old[key], new[key]) for key in old.keys() & new.keys()}
 
     old, new = {"root": old}, {"root": new}
-    sources = [Source("a", json.dumps(tree, indent=indent).encode()) for tree in (old, new)]
+    sources = [LoadedFile("a", json.dumps(tree, indent=indent).encode()) for tree in (old, new)]
     try:
         expected = merged(old, new)
     except UserError:

@@ -11,7 +11,7 @@ from seq2rnn.files.archives import check_members
 from seq2rnn.files.documents.formats import xml
 from seq2rnn.files.documents.formats.docx_paragraphs import Story
 from seq2rnn.files.documents.units import Document, Languages, render, units_in
-from seq2rnn.files.source import Source, Text, check_tags
+from seq2rnn.files.loaded import LoadedFile, Text, check_tags
 
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_XML_BYTES = 50_000_000
@@ -30,7 +30,7 @@ _DAMAGE = (
 )
 
 
-def read(source: Source) -> Document:
+def read(source: LoadedFile) -> Document:
     try:
         archive = zipfile.ZipFile(io.BytesIO(source.data))
         _check_sizes(source, archive)
@@ -53,7 +53,7 @@ def read(source: Source) -> Document:
     return Document(units, write)
 
 
-def _check_sizes(source: Source, archive: zipfile.ZipFile) -> None:
+def _check_sizes(source: LoadedFile, archive: zipfile.ZipFile) -> None:
     members = archive.infolist()
     if len(members) > MAX_MEMBERS or sum(x.file_size for x in members) > MAX_UNPACKED_BYTES:
         raise UserError(
@@ -83,7 +83,7 @@ def _texts(name: str, archive: zipfile.ZipFile, members: list[str]) -> list[Text
         raise UserError(
             f"The text of {name} is over the limit of {MAX_XML_BYTES // 10**6} MB of XML. Split it."
         )
-    sources = (Source(f"{name}/{member}", _unpack(archive, member)) for member in members)
+    sources = (LoadedFile(f"{name}/{member}", _unpack(archive, member)) for member in members)
     files = [Text(source, xml.DECLARATION) for source in sources]
     check_tags(name, files, xml.MAX_TAGS)
     return files

@@ -15,7 +15,7 @@ from seq2rnn.files.documents.units import (
     render,
     units_in,
 )
-from seq2rnn.files.source import Source, Text, check_tags
+from seq2rnn.files.loaded import LoadedFile, Text, check_tags
 from seq2rnn.text.languages import usual_script
 from seq2rnn.text.scripts import has_letters
 
@@ -90,7 +90,7 @@ class _Outline:
                 self.outermost.append(tag)
 
 
-def read(source: Source) -> Document:
+def read(source: LoadedFile) -> Document:
     file, flow = Text(source, _DECLARATION), Flow()
     check_tags(source.name, [file], MAX_TAGS)
     flow.feed(file.text)

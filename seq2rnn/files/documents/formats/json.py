@@ -16,7 +16,7 @@ from seq2rnn.files.documents.units import (
     render,
     units_in,
 )
-from seq2rnn.files.source import Source, Text
+from seq2rnn.files.loaded import LoadedFile, Text
 from seq2rnn.text.scripts import has_letters
 
 MAX_DEPTH = 100
@@ -25,7 +25,7 @@ _TOKEN = re.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+"?)(?P<key>\s*+:)?|[\[\]{}]'
 _QUOTING_APOSTROPHE = re.compile(r"'(?=[{}#])")
 
 
-def read(source: Source) -> Document:
+def read(source: LoadedFile) -> Document:
     file = Text(source)
     _check(file)
     return read_text(file, [range(len(file.text))])

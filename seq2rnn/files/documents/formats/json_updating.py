@@ -8,7 +8,7 @@ from typing import NamedTuple
 from seq2rnn.errors import UserError
 from seq2rnn.files.documents.formats.json import read, read_text
 from seq2rnn.files.documents.units import Document, Edit, Languages, edited
-from seq2rnn.files.source import LINE_END, Source, Text
+from seq2rnn.files.loaded import LINE_END, LoadedFile, Text
 from seq2rnn.messages.quoting import excerpt
 
 _DECODER = json.JSONDecoder(parse_int=float)
@@ -41,7 +41,7 @@ class _Value(NamedTuple):
         return found
 
 
-def update(old: Source, source: Source) -> Document:
+def update(old: LoadedFile, source: LoadedFile) -> Document:
     file, original = Text(old), Text(source)
     if _DECODER.decode(file.text) in (_DECODER.decode(original.text), {}, []):
         return read(source)  # A copy of the source has no translations yet.

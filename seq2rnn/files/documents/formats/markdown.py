@@ -24,7 +24,7 @@ from seq2rnn.files.documents.units import (
     spell,
     units_in,
 )
-from seq2rnn.files.source import LINE_END, Source, Text
+from seq2rnn.files.loaded import LINE_END, LoadedFile, Text
 from seq2rnn.text.patterns import bare_pattern
 
 MAX_DEPTH = 40
@@ -70,7 +70,7 @@ _PAIRS = {"em": "i", "strong": "b", "s": "s"}
 Rule = Callable[[StateInline, bool], bool]
 
 
-def read(source: Source) -> Document:
+def read(source: LoadedFile) -> Document:
     file = Text(source)
     reader, position = _Reader(file), 0
     for token, start, end in reader.blocks():

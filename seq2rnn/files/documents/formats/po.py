@@ -8,7 +8,7 @@ from functools import partial
 from seq2rnn.errors import UserError
 from seq2rnn.files.documents.message import message_unit, placeholders
 from seq2rnn.files.documents.units import Document, Edit, Languages, Unit, edited, render
-from seq2rnn.files.source import Source, Text
+from seq2rnn.files.loaded import LoadedFile, Text
 from seq2rnn.files.syntax import plurals
 from seq2rnn.files.syntax.po import CREDITS, DECLARATION, Entry, entries, header_field, statement
 from seq2rnn.messages import log
@@ -28,7 +28,7 @@ _DIRECTIVES = {
 _UNNUMBERED = re.compile(r"[%~](?![%(]|\d+\$|L?\d+$)|\{(?:[:!]|\})")
 
 
-def read(source: Source) -> Document:
+def read(source: LoadedFile) -> Document:
     file = Text(source, DECLARATION)
     found = list(entries(file))
     if not (found or "#~" in file.text):

@@ -5,18 +5,18 @@ import re
 from seq2rnn.errors import UserError
 from seq2rnn.files.documents.formats import po
 from seq2rnn.files.documents.units import Document, Edit, edited
-from seq2rnn.files.source import LINE_END, Source, Text
+from seq2rnn.files.loaded import LINE_END, LoadedFile, Text
 from seq2rnn.files.syntax.po import DECLARATION, Entry, entries
 from seq2rnn.messages.quoting import excerpt
 
 _OBSOLETE_LINE = re.compile(r"^#~(?!\|)(.*)", re.MULTILINE)
 
 
-def update(old: Source, source: Source) -> Document:
+def update(old: LoadedFile, source: LoadedFile) -> Document:
     catalogue, template = Text(old, DECLARATION), Text(source, DECLARATION)
     present = {_key(entry): entry for entry in entries(catalogue)}
     obsolete_text = "\n".join(_OBSOLETE_LINE.findall(catalogue.text))
-    obsolete = set(map(_key, entries(Text(Source(old.name, obsolete_text.encode())))))
+    obsolete = set(map(_key, entries(Text(LoadedFile(old.name, obsolete_text.encode())))))
 
     def in_catalogue(text: str) -> str:
         return LINE_END.sub(catalogue.line_end, text)

@@ -22,7 +22,7 @@ from seq2rnn.files.documents.units import (
     spell,
     units_in,
 )
-from seq2rnn.files.source import Source, Text
+from seq2rnn.files.loaded import LoadedFile, Text
 from seq2rnn.messages.quoting import excerpt
 
 MAX_CUES_IN_UNIT = 30
@@ -55,7 +55,7 @@ class _Cue(NamedTuple):
     words: str
 
 
-def read(source: Source) -> Document:
+def read(source: LoadedFile) -> Document:
     file = Text(source)
     is_vtt = file.text.lstrip().startswith("WEBVTT")
     parts: list[Part] = []

@@ -3,10 +3,10 @@
 import re
 
 from seq2rnn.files.documents.units import Code, Document, Part, Unit, render, spell, units_in
-from seq2rnn.files.source import Source, Text
+from seq2rnn.files.loaded import LoadedFile, Text
 
 
-def read(source: Source) -> Document:
+def read(source: LoadedFile) -> Document:
     file = Text(source)
     parts: list[Part] = [
         _line(x) if x.strip() else x for x in re.split(r"([\r\n]+)", file.text) if x

@@ -22,7 +22,7 @@ from seq2rnn.files.documents.units import (
     render,
     spell,
 )
-from seq2rnn.files.source import Source, Text
+from seq2rnn.files.loaded import LoadedFile, Text
 from seq2rnn.text.segment import Span
 from seq2rnn.text.stages.spans import is_unnumbered
 
@@ -55,7 +55,7 @@ class _Job(NamedTuple):
     unit: Unit
 
 
-def read(source: Source) -> Document:
+def read(source: LoadedFile) -> Document:
     file = Text(source, xml.DECLARATION)
     root = xml.parse(file)
     if root.name != "xliff":

@@ -6,13 +6,13 @@ from seq2rnn.errors import UserError
 from seq2rnn.files.documents.formats import xliff, xml
 from seq2rnn.files.documents.formats.xml import Element
 from seq2rnn.files.documents.units import Document, Edit, edited
-from seq2rnn.files.source import Source, Text
+from seq2rnn.files.loaded import LoadedFile, Text
 from seq2rnn.messages.quoting import excerpt
 
 _INHERITED = {"translate": ("yes", "no"), "xml:space": ("default", "preserve")}
 
 
-def update(old: Source, source: Source) -> Document:
+def update(old: LoadedFile, source: LoadedFile) -> Document:
     file = Text(old, xml.DECLARATION)
     old_root, new_root = xml.parse(file), xml.parse(Text(source, xml.DECLARATION))
     if _kind(old_root) != _kind(new_root):
@@ -33,7 +33,7 @@ def update(old: Source, source: Source) -> Document:
     return xliff.read(old._replace(data=file.encode(edited(file.text, edits))))
 
 
-def _update_file(old: Source, old_file: Element, new_file: Element) -> Iterator[Edit]:
+def _update_file(old: LoadedFile, old_file: Element, new_file: Element) -> Iterator[Edit]:
     present = {_name(unit): unit for unit, _ in _units(old_file, {})}
     seen = set()
     for unit, inherited in _units(new_file, {}):
@@ -87,7 +87,7 @@ def _append(parent: Element, element: Element, text: str) -> Edit:
     return Edit(end, end, element.source[start : element.start] + text)
 
 
-def _conflict(old: Source, reason: str) -> UserError:
+def _conflict(old: LoadedFile, reason: str) -> UserError:
     return UserError(
         f"{old.name} cannot be updated without loss, because {reason}. Give another name, with "
         f"{old.name} as the memory to reuse its translations."

@@ -10,7 +10,7 @@ from sys import intern
 from typing import NoReturn
 from xml.parsers import expat
 
-from seq2rnn.files.source import Text, check_tags
+from seq2rnn.files.loaded import Text, check_tags
 from seq2rnn.files.syntax.entities import entity_error
 
 MAX_DEPTH = 100

@@ -15,14 +15,14 @@ LINE_END = re.compile(r"\r\n?|\n")
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-class Source(NamedTuple):
+class LoadedFile(NamedTuple):
     name: str
     data: bytes
     encoding: str | None = None
     """The one that the user named."""
 
     @classmethod
-    def read(cls, file: File, encoding: str | None, max_megabytes: int) -> "Source":
+    def read(cls, file: File, encoding: str | None, max_megabytes: int) -> "LoadedFile":
         data = io.BytesIO()
         for chunk in file.chunks():
             if data.tell() + len(chunk) > max_megabytes * 10**6:
@@ -41,7 +41,7 @@ class Text:
         declaration: a pattern whose first group finds the encoding that the file declares.
     """
 
-    def __init__(self, source: Source, declaration: str | None = None) -> None:
+    def __init__(self, source: LoadedFile, declaration: str | None = None) -> None:
         self.source, self.declaration = source, declaration
         file = File(source.name, lambda: nullcontext(io.BufferedReader(io.BytesIO(source.data))))
         self.text = "".join(
