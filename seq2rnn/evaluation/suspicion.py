@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from seq2rnn.evaluation.lexical import lexical_evidence
-from seq2rnn.text.scripts import WORD, has_letters
+from seq2rnn.text.scripts import has_letters
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizers
+from seq2rnn.text.words import WORD
 
 SLACK_CHARACTERS = 3
 LENGTH_WEIGHT = 0.6

@@ -10,9 +10,10 @@ from seq2rnn.errors import UserError
 from seq2rnn.evaluation.accuracy import Accuracy, measure_accuracy
 from seq2rnn.files.corpora.conll import check_tags
 from seq2rnn.inference.predictor import Predictor, as_strings
-from seq2rnn.text.cleaning import clean, words
+from seq2rnn.text.cleaning import clean
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer
+from seq2rnn.text.words import words_to_tag
 
 if TYPE_CHECKING:
     from seq2rnn.decoding.labelling import TensorFlowLabelling
@@ -92,7 +93,7 @@ class Classifier(Labeller):
 class Tagger(Labeller):
     @staticmethod
     def split(text: str) -> list[str]:
-        return words(text)
+        return words_to_tag(text)
 
     @staticmethod
     def encode(tokenizer: Tokenizer, text: str) -> list[int]:
@@ -108,7 +109,7 @@ class Tagger(Labeller):
 
     def describe(self, text: str, log_probabilities: np.ndarray) -> dict[str, Any]:
         return {
-            "words": words(clean(text)),
+            "words": words_to_tag(clean(text)),
             "tags": self.best_labels(log_probabilities),
             "probabilities": _rounded(log_probabilities).max(1).tolist(),
         }

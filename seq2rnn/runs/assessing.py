@@ -28,8 +28,8 @@ from seq2rnn.inference.translator import Translator
 from seq2rnn.runs.ancestry import inherited_text
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.text.languages import Direction
-from seq2rnn.text.scripts import WORD
 from seq2rnn.text.segment import Pair
+from seq2rnn.text.words import WORD
 
 MAX_PAIRS_TO_SEARCH = 50_000
 MAX_CHARACTERS_TO_SEARCH = 300

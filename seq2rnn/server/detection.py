@@ -8,7 +8,7 @@ from typing import TypedDict
 from seq2rnn.server.directions import ServedDirection
 from seq2rnn.text.cleaning import clean
 from seq2rnn.text.patterns import CODE
-from seq2rnn.text.scripts import WORD
+from seq2rnn.text.words import WORD
 
 CHARACTERS_TO_JUDGE = 1000
 _SPELLING_WEIGHT = 0.5

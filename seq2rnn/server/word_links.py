@@ -9,13 +9,15 @@ import regex
 
 from seq2rnn.inference.pieces import clusters, spell
 from seq2rnn.inference.results import Translation
-from seq2rnn.text.scripts import UNSPACED, caseless
+from seq2rnn.text.scripts import caseless
+from seq2rnn.text.words import TOKEN
 
 LONGEST_TO_LINK = 1500
 """In characters. The time to match pieces to a text grows with the square of its length."""
 _MIN_SHARE = 0.3
 """Of a word's attention, for a link beside its strongest. A compound comes from several words."""
-_WORD = regex.compile(rf"([{UNSPACED}]\p{{M}}*+|[^\W{UNSPACED}]++(?:['’][^\W{UNSPACED}]++)*+)")
+_WORD = regex.compile(rf"(?=[^\W_])({TOKEN.pattern})")
+"""The tokens that are words. Punctuation is not linked."""
 
 
 class LinkedWords(TypedDict):

@@ -69,8 +69,3 @@ def trim_spaces(segment: Segment) -> Segment:
     if "  " not in segment.text and segment.text == segment.text.strip(SPACES):
         return segment
     return segment.edited([Edit(*x.span(), "") for x in _EXTRA_SPACES.finditer(segment.text)])
-
-
-def words(cleaned: str) -> list[str]:
-    """The words that a tagger tags. Only a plain space separates two words."""
-    return cleaned.split(" ") if cleaned else []

@@ -8,8 +8,8 @@ from itertools import compress
 
 import numpy as np
 
-from seq2rnn.text.scripts import WORD
 from seq2rnn.text.segment import Pair
+from seq2rnn.text.words import WORD
 
 SMOOTHING = 5
 """How many bytes' worth of weight a shorter context has beside a longer one."""

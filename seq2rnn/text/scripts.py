@@ -5,12 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
-import regex
-
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 """For a character class: the scripts that put no spaces between words."""
-WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*+|[^\W\d_{UNSPACED}]++")
-"""A run of letters, or one letter of a script without spaces."""
 
 _MIN_SHARE = 0.005
 

@@ -9,8 +9,8 @@ from sentencepiece import SentencePieceProcessor
 
 from seq2rnn.errors import UserError
 from seq2rnn.messages.quoting import excerpt
-from seq2rnn.text.cleaning import words
 from seq2rnn.text.patterns import SLOTS
+from seq2rnn.text.words import words_to_tag
 
 _TAGS = "".join(map(chr, range(0x0E, 0x20)))
 _CONTROLS = "".join(map(chr, [*range(0x20), 0x7F]))
@@ -46,7 +46,7 @@ class Tokenizer:
     def encode_words(self, cleaned: str) -> list[int]:
         """Encodes a text, and checks that no piece belongs to two words."""
         ids = self.encode(cleaned)
-        if sum(self.word_starts[id_] for id_ in ids) != len(words(cleaned)):
+        if sum(self.word_starts[id_] for id_ in ids) != len(words_to_tag(cleaned)):
             raise UserError(
                 f"The tokenizer does not keep the words of {excerpt(cleaned)} apart, which "
                 "tagging needs. Train with `tokenizer.path` unset."

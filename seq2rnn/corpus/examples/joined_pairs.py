@@ -13,8 +13,9 @@ import regex
 
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
-from seq2rnn.text.scripts import UNSPACED, WORD
+from seq2rnn.text.scripts import UNSPACED
 from seq2rnn.text.segment import Pair
+from seq2rnn.text.words import WORD
 
 SHARE = 0.3
 MIN_LENGTH_RATIO = 1.25

@@ -9,13 +9,14 @@ from seq2rnn.text.known_words import KnownWords
 from seq2rnn.text.lexicon import Lexicon, guess_names
 from seq2rnn.text.patterns import KINDS, SIGN, Kind, bare_pattern
 from seq2rnn.text.profile import NameLimits, SourceText
-from seq2rnn.text.scripts import WORD, caseless, scripts_in
+from seq2rnn.text.scripts import caseless, scripts_in
 from seq2rnn.text.segment import GAP, Pair
 from seq2rnn.text.stages import markup, spans
 from seq2rnn.text.stages.casing import starts_sentence
 from seq2rnn.text.stages.folding import plain_typography, remove_invisible
 from seq2rnn.text.stages.unknown import capitalised_words
 from seq2rnn.text.tokenizer import Tokenizer
+from seq2rnn.text.words import WORD
 
 MAX_SAMPLE_PAIRS = 100_000
 MAX_WORDS = 100_000

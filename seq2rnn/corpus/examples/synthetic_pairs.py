@@ -18,6 +18,7 @@ MAX_WORDS_TO_ALIGN = 30
 MIN_DICE = 0.5
 
 _WORD = regex.compile(r"(\p{Han}|[^\W\p{Han}]+)")
+"""Unlike `words.WORD`, it keeps a run of kana or Thai whole, as one letter has no translation."""
 _EXTRA_WORD = "\x00"  # Stands for a word that both sides get in addition to their own.
 
 

@@ -11,8 +11,9 @@ from seq2rnn.files.corpora.tables.rows import SAMPLE_ROWS
 from seq2rnn.files.lines import lines_of
 from seq2rnn.files.opening import File
 from seq2rnn.messages.quoting import listing
-from seq2rnn.text.cleaning import clean, words
+from seq2rnn.text.cleaning import clean
 from seq2rnn.text.segment import Pair
+from seq2rnn.text.words import words_to_tag
 
 CONLL_U = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 _NON_WORD_ID = re.compile(r"\d+[-.]\d+")  # The id of a contraction, or of an elided word.
@@ -50,7 +51,7 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
 
 
 def check_tags(where: str, sentence: str, tags: str) -> None:
-    counts = [len(words(clean(text))) for text in (sentence, tags)]
+    counts = [len(words_to_tag(clean(text))) for text in (sentence, tags)]
     if counts[0] != counts[1]:
         raise UserError(
             f"{where}: {counts[0]} words but {counts[1]} tags. "

@@ -4,15 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
-from seq2rnn.text.scripts import UNSPACED, has_letters
+from seq2rnn.text.scripts import has_letters
 from seq2rnn.text.segment import Mark, Segment
 from seq2rnn.text.tokenizer import Tokenizers
+from seq2rnn.text.words import TOKEN
 
 MIN_TERM_ATTENTION = 0.5
-
-_WORD = regex.compile(rf"[^\W{UNSPACED}]++(?:['’][^\W{UNSPACED}]++)*+|(?=\S)\X")
 
 
 class _Attention(NamedTuple):
@@ -72,7 +70,7 @@ class _Aligner:
 
     def __init__(self, text: str, attention: _Attention) -> None:
         self.text, self.attention = text, attention
-        self.ranges = [match.span() for match in _WORD.finditer(text)] or [(0, len(text))]
+        self.ranges = [match.span() for match in TOKEN.finditer(text)] or [(0, len(text))]
         self.words = range(len(self.ranges))
         # A piece starts at the space before its word.
         pieces = np.searchsorted(attention.target_starts, np.arange(len(text) + 1), "right") - 1

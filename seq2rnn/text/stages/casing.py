@@ -4,8 +4,8 @@ import regex
 
 from seq2rnn.text.languages import base_language
 from seq2rnn.text.lexicon import Lexicon
-from seq2rnn.text.scripts import WORD
 from seq2rnn.text.segment import GAP, Edit, Mark, Segment
+from seq2rnn.text.words import WORD
 
 _BEFORE_A_START = regex.compile(r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
 _ENDING = regex.compile(r"(?<=\w['’]|\x01)\w\w?\b")  # As in MAN'S and 3RD.

@@ -8,8 +8,9 @@ from itertools import pairwise
 
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.patterns import SLOTS
-from seq2rnn.text.scripts import WORD, has_letters, script_of
+from seq2rnn.text.scripts import has_letters, script_of
 from seq2rnn.text.segment import GAP, Edit, Segment
+from seq2rnn.text.words import WORD
 
 SEARCH_WARNINGS = frozenset({"loop", "too_short", "too_long", "span_appended"})
 """The warnings that another hypothesis for the same source may not have."""

@@ -8,22 +8,24 @@ from itertools import chain
 import regex
 
 from seq2rnn.text.cleaning import clean, normalise
-from seq2rnn.text.scripts import UNSPACED, caseless
+from seq2rnn.text.scripts import caseless
 from seq2rnn.text.segment import Edit, Mark, Pair, Segment, Span
 from seq2rnn.text.stages import mnemonics
 from seq2rnn.text.stages.casing import in_capitals
 from seq2rnn.text.stages.folding import plain_typography, remove_invisible
 from seq2rnn.text.stages.spans import Match
+from seq2rnn.text.words import CHARACTER, LETTER, LETTER_OR_DIGIT
 
 IsWord = Callable[[str], bool]
 
 # Arabic and Hebrew write "and", "the" and some prepositions with the word after them.
 _PROCLITICS = "(?:[وف]?(?:[بك]?ال|لل|[بكل])|[وف]|[והבכלמש]{1,3})"
 _PREFIX = regex.compile(_PROCLITICS)
-_TOKEN = regex.compile(rf"[^\W_{UNSPACED}]++|(?=\S)\X")
-_INSIDE_WORD = regex.compile(rf"(?<=[^\W_{UNSPACED}])(?<!\b{_PROCLITICS})[^\W{UNSPACED}]")
+_TOKEN = regex.compile(rf"{LETTER_OR_DIGIT}++|{CHARACTER}")
+"""Unlike `words.TOKEN`, it ends at an apostrophe or underscore, so "dog's" has the term "dog"."""
+_INSIDE_WORD = regex.compile(rf"(?<={LETTER_OR_DIGIT})(?<!\b{_PROCLITICS}){LETTER_OR_DIGIT}")
 _NEGATION = regex.compile(r"(?i)(?<=n)['’]t\b")  # "can" is no word of "can't".
-_LONG_ENDING = regex.compile(rf"(?:[^\W\d_{UNSPACED}\p{{M}}]\p{{M}}*+){{4}}")
+_LONG_ENDING = regex.compile(rf"(?:(?!\p{{M}}){LETTER}\p{{M}}*+){{4}}")
 _SHORT_TERM = 3
 _ABBREVIATION = regex.compile(r"\p{Lu}{2,5}s?")
 """As in US, WHO and PINs. A longer word in capitals is seldom an ordinary word as well."""

@@ -9,10 +9,11 @@ from itertools import islice
 import regex
 
 from seq2rnn.text.lexicon import Lexicon
-from seq2rnn.text.scripts import WORD, script_of
+from seq2rnn.text.scripts import script_of
 from seq2rnn.text.segment import GAP, Segment, Span
 from seq2rnn.text.stages import spans
 from seq2rnn.text.stages.casing import starts_sentence
+from seq2rnn.text.words import WORD
 
 _MARKS = regex.compile(r"[\p{M}\p{Lm}\u200c\u200d]*+")
 _CONNECTOR = re.compile("[ '’-]?")

@@ -1,0 +1,25 @@
+"""What a word is. In a script without spaces, each letter counts as one."""
+
+import regex
+
+from seq2rnn.text.scripts import UNSPACED
+
+LETTER = rf"[^\W\d_{UNSPACED}]"
+LETTER_OR_DIGIT = rf"[^\W_{UNSPACED}]"
+"""These two match only in the scripts that put spaces between words."""
+CHARACTER = r"(?=\S)\X"
+"""Anything but a space, with its accents: a letter of any script, a punctuation mark or a sign."""
+
+WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*+|{LETTER}++")
+"""A run of letters. Stored models know the words that this finds, so it must not change."""
+
+TOKEN = regex.compile(rf"{LETTER_OR_DIGIT}++(?:['’_]{LETTER_OR_DIGIT}++)*+|{CHARACTER}")
+"""What a tag or a highlight must not cut: a word with all that is joined to it, or one character.
+
+So "MP3" and "don't" are one token each, and so is a comma.
+"""
+
+
+def words_to_tag(cleaned: str) -> list[str]:
+    """A tagger's corpus has cut its own words, one for each tag, and has put spaces between."""
+    return cleaned.split(" ") if cleaned else []
