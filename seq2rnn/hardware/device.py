@@ -32,7 +32,7 @@ class Device(ThreadPool):
     def __str__(self) -> str:
         if self.name != "cpu":
             return ", ".join(name.upper().replace(":", " ") for name in self.names)
-        return f"the CPU, with {self.threads} thread{'s' * (self.threads > 1)}"
+        return f"the CPU, with {self.threads} {'thread' if self.threads == 1 else 'threads'}"
 
     @cached_property
     def strategy(self) -> tf.distribute.Strategy | None:

@@ -50,9 +50,8 @@ class Encoder(keras.layers.Layer):
         super().__init__(**kwargs)
         self.dropout_rate = architecture.dropout
         self.shortcut = Linear(architecture.embedding_size, architecture.hidden_size, biased=False)
-        widths = [architecture.embedding_size] + [architecture.hidden_size] * (
-            architecture.encoder_layers - 1
-        )
+        upper_layers = architecture.encoder_layers - 1
+        widths = [architecture.embedding_size] + [architecture.hidden_size] * upper_layers
         self.stack = [EncoderLayer(architecture, width, window) for width in widths]
         self.built = True
 

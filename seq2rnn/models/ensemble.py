@@ -39,7 +39,7 @@ class Ensemble(keras.Model):
         steps, first_states = zip(*starts, strict=True)
 
         def step(previous: tf.Tensor, sentence: tf.Tensor, states: tuple) -> tuple:
-            stepped = [f(previous, sentence, own) for f, own in zip(steps, states, strict=True)]
+            stepped = [f(previous, sentence, state) for f, state in zip(steps, states, strict=True)]
             logits, states = zip(*stepped, strict=True)
             return _log_mean_exp(list(map(self._on_shared_shortlist, self.members, logits))), states
 

@@ -48,11 +48,11 @@ class Gradients:
         self._run_mirrored = device.compile(self._mirrored, [signature] * self.replicas)
 
     def compute(self, rows: np.ndarray, step: int, spent: float) -> Gradient:
-        own = range(self.cluster.rank, min(self.shards, len(rows)), self.cluster.size)
+        local_shards = range(self.cluster.rank, min(self.shards, len(rows)), self.cluster.size)
         losses: list[Loss] = []
         parts: tuple[tf.Tensor, ...] = ()
-        for start in range(0, len(own), self.replicas):
-            numbers = own[start : start + self.replicas]
+        for start in range(0, len(local_shards), self.replicas):
+            numbers = local_shards[start : start + self.replicas]
             results = self._round(rows, numbers, step, spent)
             for number, (loss, _) in zip(numbers, results, strict=True):
                 self.batches.store_carry(rows[number :: self.shards], loss.carry)

@@ -108,8 +108,11 @@ class Trainer:
 
     def _sync_clock_and_signals(self, received: list[int]) -> bool:
         """Sets the time, and tells whether any worker has been asked to stop."""
-        own = np.array([self.meter.clock() * self.cluster.chief, len(received)])
-        self.progress.seconds, requests = map(float, np.asarray(self.cluster.sum(own)))
+        seconds = (
+            self.meter.clock() if self.cluster.chief else 0.0
+        )  # Only the chief's clock counts.
+        totals = self.cluster.sum(np.array([seconds, len(received)]))
+        self.progress.seconds, requests = map(float, np.asarray(totals))
         return requests > 0
 
     def _batches(self) -> Iterator[tuple[np.ndarray, int]]:
@@ -163,7 +166,7 @@ class Trainer:
         if result.metric:
             record[f"dev_{result.metric.lower()}"] = result.score
             message += f", {result.metric} {result.score:.1f}"
-        lines = [message + ", the best so far" * best]
+        lines = [f"{message}, the best so far" if best else message]
         for name, (loss, score) in (result.parts or {}).items():
             record |= {f"dev_loss/{name}": loss, f"dev_{str(result.metric).lower()}/{name}": score}
             lines.append(f"  {name}: dev loss {loss:.3f}, {result.metric} {score:.1f}")

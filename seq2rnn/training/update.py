@@ -89,10 +89,10 @@ class Updater:
         if self.cluster.size == 1:
             return
         for name, variable in self.state.items():
-            value, own = variable.numpy(), np.array(self.cluster.chief)
+            value, is_sent = variable.numpy(), np.array(self.cluster.chief)
             if name in self.carried:
-                own = np.arange(len(value))[:, None] % self.cluster.size == self.cluster.rank
-            variable.assign(self.cluster.sum(value * own))
+                is_sent = np.arange(len(value))[:, None] % self.cluster.size == self.cluster.rank
+            variable.assign(self.cluster.sum(value * is_sent))
 
     def _apply(self, gradients: tuple[tf.Tensor, ...], tokens: int, rate: float) -> float:
         count = int(self.count.assign_add(1))

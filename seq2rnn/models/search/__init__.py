@@ -1,1 +1,1 @@
-"""Beam search and sampling, over any step function. Nothing here knows a model."""
+"""Beam search and sampling as graphs, over any step function, for SavedModels and GPUs."""
