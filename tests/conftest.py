@@ -187,7 +187,7 @@ def trainer(request, task_run):
         spec = last.spec._replace(
             config=ResolvedConfig.of(config), model=last.spec.model._replace(metadata=metadata)
         )
-        return make_trainer(None, spec, last if trained else None, corpus, Hardware("cpu", 1), 0)
+        return make_trainer(None, spec, last if trained else None, [corpus], Hardware("cpu", 1), 0)
 
     return make
 

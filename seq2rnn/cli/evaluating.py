@@ -106,17 +106,17 @@ def evaluate(
         texts = trials.test_splits(model, source_language, target_language)
     prepared = [
         trials.Trial(
-            own.direction,
+            profile.direction,
             sources,
             references,
-            Scorer(language or own.target_language, ter=ter, moses=moses),
+            Scorer(language or profile.target_language, ter=ter, moses=moses),
             search.model_dump(exclude_unset=True)
-            | options.resources_for(own, glossary, memory, keep),
+            | options.resources_for(profile, glossary, memory, keep),
         )
-        for own, (sources, *references) in texts
+        for profile, (sources, *references) in texts
     ]
     evaluations = trials.run_all(prepared, model, runtime.load(model, others), runtime.load)
-    trials.show(evaluations, bool(metadata.others), as_json)
+    trials.show(evaluations, metadata.has_several_directions, as_json)
 
 
 def score(

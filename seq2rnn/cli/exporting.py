@@ -41,7 +41,7 @@ def export(
     if source_language or target_language or not onnx:
         metadata = options.metadata_of(model)
         source, target = metadata.choose(source_language, target_language).direction
-        if metadata.others:
+        if metadata.has_several_directions:
             given |= {"source_language": source, "target_language": target}
     check_output_folder(folder.expanduser(), options.inputs_of(model, others, cells))
     predictor = options.Runtime(device, None, verbose, cells).load(model, others)

@@ -12,8 +12,9 @@ from seq2rnn.files.outputs import Inputs
 from seq2rnn.hardware.process import MAX_THREADS, import_tensorflow, tune_process
 
 if TYPE_CHECKING:
-    from seq2rnn.storage.model_folder import ModelMetadata
+    from seq2rnn.storage.metadata import ModelMetadata
     from seq2rnn.tasks.base import Task
+    from seq2rnn.text.profile import TextProfile
 
 
 def _search_help(name: str) -> str | None:
@@ -136,12 +137,12 @@ def refuse_translation_options(model: Path, search: SearchOptions, **others: obj
 
 
 def resources_for(
-    metadata: "ModelMetadata", glossary: str | None, memory: str | None, keep: list[str] | None
+    profile: "TextProfile", glossary: str | None, memory: str | None, keep: list[str] | None
 ) -> dict[str, Any]:
     """Reads the files once, before the model is loaded. The result goes to the translator."""
     from seq2rnn.inference.resources import read_resources
 
-    return read_resources(metadata, glossary, memory, keep or ())._asdict()
+    return read_resources(profile, glossary, memory, keep or ())._asdict()
 
 
 def import_cells(files: list[Path] | None) -> None:

@@ -60,12 +60,13 @@ def data(
     options.import_cells(cells)
     checked = read_config(config, overrides or ())
     avoided = text_to_avoid(checked)
-    corpus = load_directions(checked.data, TASKS[checked.task].corpus_kind, avoided.keys)
+    corpora = load_directions(checked.data, TASKS[checked.task].corpus_kind, avoided.keys)
     if dump:
+        corpus = corpora[0]
         for pair in corpus.splits[dump]:
             print("\t".join(pair[: len(corpus.kind.sides)]))
     else:
-        print(full_summary(corpus), *explain_splits(corpus, avoided), sep="\n\n")
+        print(full_summary(corpora), *explain_splits(corpora, avoided), sep="\n\n")
 
 
 def fit(
@@ -102,8 +103,10 @@ def _show_results(run: "Run", cells: list[Path]) -> None:
         log_assessment(scores)
     if run.test_scores.exists():
         sentence = run.test.read()[0].source
-    chosen = for_shell("--from", metadata.source_language, "--to", metadata.target_language)
-    chosen = f" {chosen}" * bool(metadata.others)
+    chosen = ""
+    if metadata.has_several_directions:
+        source, target = metadata.directions[0]
+        chosen = " " + for_shell("--from", source, "--to", target)
 
     here = Path.cwd()
     folder = run.folder.relative_to(here) if run.folder.is_relative_to(here) else run.folder

@@ -119,7 +119,7 @@ def translate(
     # bytes, and a document may name its own direction.
     is_piped = any(x == STANDARD_INPUT or is_stream(Path(x)) for x in locations)
     has_lines = not is_piped and jobs()[1] is not None
-    if has_lines or not metadata.others or all(languages):
+    if has_lines or not metadata.has_several_directions or all(languages):
         settings(metadata.choose(*languages).direction)
     translator = options.Runtime(device, threads, verbose, cells, engine, int8).load(model, others)
     documents, lines = jobs()

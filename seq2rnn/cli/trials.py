@@ -15,9 +15,10 @@ from seq2rnn.inference.translator import Translator
 from seq2rnn.messages import log, progress
 from seq2rnn.runs.assessing import assess, parent_direction, score_parent
 from seq2rnn.runs.run_corpus import read_run_corpus, run_of
-from seq2rnn.storage.model_folder import ModelMetadata, find_model, read_metadata
+from seq2rnn.storage.model_folder import find_model, read_metadata
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.text.languages import Direction
+from seq2rnn.text.profile import TextProfile
 
 
 class Trial(NamedTuple):
@@ -31,18 +32,18 @@ class Trial(NamedTuple):
 
 def test_splits(
     model: Path, source_language: str | None = None, target_language: str | None = None
-) -> list[tuple[ModelMetadata, list[list[str]]]]:
+) -> list[tuple[TextProfile, list[list[str]]]]:
     """The sources and the references of the direction that is chosen, or else of each."""
     folder = find_model(model)
     metadata = read_metadata(folder)
-    splits = Run(folder.resolve().parent).splits(metadata.profiles)
+    splits = Run(folder.resolve().parent).splits(metadata.directions)
     choices: list[Any] = list(splits)
     if source_language or target_language:
         choices = [(source_language, target_language)]
     found = [
-        (own, list(map(list, zip(*pairs, strict=True))))
-        for own in (metadata.choose(*choice) for choice in choices)
-        if (pairs := splits[own.direction].test.read())
+        (profile, list(map(list, zip(*pairs, strict=True))))
+        for profile in (metadata.choose(*choice) for choice in choices)
+        if (pairs := splits[profile.direction].test.read())
     ]
     if not found:
         raise UserError(
@@ -99,7 +100,7 @@ def show(evaluations: dict[Direction, Evaluation], several: bool, as_json: bool)
 
 def _corpora(run: Run) -> dict[Direction, Corpus]:
     try:
-        return read_run_corpus(run)[1].by_direction
+        return {corpus.direction: corpus for corpus in read_run_corpus(run)[1]}
     except (UserError, OSError) as error:
         log.info(f"The training pairs cannot be read, so copying is the only baseline. {error}")
         return {}

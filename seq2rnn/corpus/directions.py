@@ -1,14 +1,15 @@
 """Sorts a config's parts by their languages, into a corpus for each direction."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from seq2rnn.config.schema import DataConfig, Part
-from seq2rnn.corpus.cache import Cache
+from seq2rnn.corpus.cache import Cache, fingerprint
 from seq2rnn.corpus.checks.part_languages import check_part_languages
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus, load_corpus
@@ -17,24 +18,23 @@ from seq2rnn.corpus.reading.held_out import without_references
 from seq2rnn.corpus.reading.monolingual import read_monolingual
 from seq2rnn.corpus.reading.parts import Reader, direction_of
 from seq2rnn.errors import UserError
-from seq2rnn.text.languages import (
-    Direction,
-    exact_language,
-)
+from seq2rnn.text.languages import Direction, exact_language
 from seq2rnn.text.segment import Pair
 
 MAX_DICTIONARY_ENTRIES = 1_000_000
 
 
-def load_directions(data: DataConfig, kind: CorpusKind, seen_keys: np.ndarray = NO_KEYS) -> Corpus:
-    """The corpus of the config's own two languages, with those of the rest as its `others`."""
+def load_directions(
+    data: DataConfig, kind: CorpusKind, seen_keys: np.ndarray = NO_KEYS
+) -> list[Corpus]:
+    """A corpus for each direction. The first is that of the config's two languages."""
     check_part_languages(data, kind)
     if not kind.parallel:
-        return load_corpus(data, kind, seen_keys)
-    read = [_load_with_dictionary(own, kind, seen_keys) for own in split_by_languages(data)]
+        return [load_corpus(data, kind, seen_keys)]
+    read = [_load_with_dictionary(group, kind, seen_keys) for group in split_by_languages(data)]
     corpora = [
-        without_references(own, [x for x in read if x is not own], data.has_both_directions)
-        for own in read
+        without_references(corpus, [x for x in read if x is not corpus], data.has_both_directions)
+        for corpus in read
     ]
     if data.has_both_directions:
         corpora = [each for corpus in corpora for each in (corpus, _reversed(corpus))]
@@ -42,7 +42,24 @@ def load_directions(data: DataConfig, kind: CorpusKind, seen_keys: np.ndarray = 
         for number, side in enumerate(("target", "source")):
             lines = read_monolingual(data, side, read)
             corpora[number] = replace(corpora[number], monolingual=lines)
-    return replace(corpora[0], others=tuple(corpora[1:]))
+    return corpora
+
+
+def as_read(corpora: Sequence[Corpus]) -> list[Corpus]:
+    """The corpus of each pair of languages, once."""
+    return [corpus for corpus in corpora if not corpus.is_reversed]
+
+
+def shared_cache(corpora: Sequence[Corpus]) -> Cache:
+    """For values that follow from all directions. It is the entry of the largest."""
+    folder = max(as_read(corpora), key=lambda corpus: corpus.size).cache.folder
+    if not folder:
+        return Cache()
+    contents = [
+        (x.direction, x.cache.folder or list(x.train), x.cache.context, list(x.dictionary))
+        for x in corpora
+    ]
+    return Cache(folder, fingerprint(contents))
 
 
 def split_by_languages(data: DataConfig) -> list[DataConfig]:
@@ -51,20 +68,19 @@ def split_by_languages(data: DataConfig) -> list[DataConfig]:
     groups: dict[Direction, dict[str, list[Part]]] = {main: defaultdict(list)}
     for key, parts in data.parts.items():
         for part in parts:
-            known = [language for direction in groups for language in direction]
-            spellings = {exact_language(label): label for label in reversed(known)}
-            own = Direction(
-                *(spellings.get(exact_language(x), x) for x in direction_of(part, data))
-            )
-            own = main if direction_of(part, data) == main else own
-            if own.source == own.target and own != main:
+            direction = direction_of(part, data)
+            if direction != main:
+                direction = _spelled_like(direction, groups)
+            if direction.source == direction.target and direction != main:
                 raise UserError(
-                    f"`data.{key}`: both sides of {part.location} are given as {own.source}. "
+                    f"`data.{key}`: both sides of {part.location} are given as {direction.source}. "
                     "Give the part both a `source_language` and a `target_language`."
                 )
-            is_reversed = data.has_both_directions and own.reverse in groups
-            group = groups.setdefault(own.reverse if is_reversed else own, defaultdict(list))
-            group[key].append(part.model_copy(update=_languages(own)))
+            is_reversed = data.has_both_directions and direction.reverse in groups
+            group = groups.setdefault(
+                direction.reverse if is_reversed else direction, defaultdict(list)
+            )
+            group[key].append(part.model_copy(update=_languages(direction)))
     for direction, group in groups.items():
         if not group["train"]:
             raise UserError(
@@ -74,9 +90,19 @@ def split_by_languages(data: DataConfig) -> list[DataConfig]:
     if data.has_both_directions and main.source == main.target:
         raise UserError(f"Both directions would be {main}. Give the two languages different codes.")
     return [
-        data.model_copy(update=_languages(own) | {x: tuple(group[x]) or None for x in data.parts})
-        for own, group in groups.items()
+        data.model_copy(
+            update=_languages(direction) | {key: tuple(group[key]) or None for key in data.parts}
+        )
+        for direction, group in groups.items()
     ]
+
+
+def _spelled_like(direction: Direction, earlier: Iterable[Direction]) -> Direction:
+    """Two labels can name one language, such as `de` and `deu`. The first that was given counts."""
+    spellings: dict[str, str] = {}
+    for label in chain(*earlier):
+        spellings.setdefault(exact_language(label), label)
+    return Direction(*(spellings.get(exact_language(label), label) for label in direction))
 
 
 def _languages(direction: Direction) -> dict[str, Any]:

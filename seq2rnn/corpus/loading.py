@@ -60,8 +60,6 @@ class Corpus:
     """Lines in the target language, each as a pair with no target."""
     is_reversed: bool = False
     """Whether it is another direction's pairs, with their sides swapped."""
-    others: tuple["Corpus", ...] = ()
-    """The corpus of each other direction that the model learns."""
     section: int = 0
     whole_size: int = 0
     """If it is one section of a larger corpus: its number, and that corpus's training pairs."""
@@ -70,32 +68,6 @@ class Corpus:
     def size(self) -> int:
         """The number of training pairs in all sections."""
         return self.whole_size or len(self.train)
-
-    @property
-    def by_direction(self) -> dict[Direction, "Corpus"]:
-        return {corpus.direction: corpus for corpus in (self, *self.others)}
-
-    @property
-    def as_read(self) -> list["Corpus"]:
-        """The corpus of each pair of languages, once."""
-        return [corpus for corpus in (self, *self.others) if not corpus.is_reversed]
-
-    @property
-    def shared_cache(self) -> Cache:
-        """For values that follow from all directions. It is the entry of the largest."""
-        folder = max(self.as_read, key=lambda corpus: corpus.size).cache.folder
-        if not folder:
-            return Cache()
-        contents = [
-            (
-                direction,
-                own.cache.folder or list(own.train),
-                own.cache.context,
-                list(own.dictionary),
-            )
-            for direction, own in self.by_direction.items()
-        ]
-        return Cache(folder, fingerprint(contents))
 
     @property
     def splits(self) -> dict[str, Sequence[Pair]]:
@@ -161,7 +133,7 @@ def _cache_key(data: DataConfig, kind: CorpusKind) -> tuple:
     settings = data.model_dump(
         exclude={"copy_literals", "dictionary", "monolingual", "both_directions"}
     )
-    parts = [part for own in data.parts.values() for part in own]
+    parts = [part for split in data.parts.values() for part in split]
     files = [list_files(x) for part in parts for x in (part.path, part.source, part.target)]
     return kind.task, settings, files, fingerprint(tables), os.environ.get(DATA_VARIABLE)
 

@@ -1,12 +1,13 @@
 """What was read, kept and dropped, in plain text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
 
 from seq2rnn.config.locations import is_corpus_name
-from seq2rnn.corpus.checks.pairs import check_corpus
+from seq2rnn.corpus.checks.pairs import check_corpora
+from seq2rnn.corpus.directions import as_read
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.reading.carving import source_key
 from seq2rnn.corpus.reading.labels import count_labels
@@ -20,27 +21,31 @@ MAX_SHOWN_LABELS = 30
 MAX_SHOWN_CHARACTERS = 200
 
 
-def short_summary(corpus: Corpus) -> str:
+def short_summary(corpora: Sequence[Corpus]) -> str:
     """A few lines for the start of a run."""
-    return "\n".join([*map(_short_summary, corpus.as_read), *_other_text(corpus)])
+    return "\n".join([*map(_short_summary, as_read(corpora)), *_other_text(corpora)])
 
 
-def full_summary(corpus: Corpus) -> str:
+def full_summary(corpora: Sequence[Corpus]) -> str:
     """All that a user needs to judge the data before spending time on training."""
-    titles = [f"=== {own.direction} ===\n\n" * bool(corpus.others) for own in corpus.as_read]
-    summaries = [x + _full_summary(own) for x, own in zip(titles, corpus.as_read, strict=True)]
-    warnings = [f"Warning: {text}" for text in check_corpus(corpus)]
-    return "\n\n".join([*summaries, *_other_text(corpus), *warnings])
+    paragraphs = []
+    for corpus in as_read(corpora):
+        if len(corpora) > 1:
+            paragraphs.append(f"=== {corpus.direction} ===")
+        paragraphs.append(_full_summary(corpus))
+    warnings = [f"Warning: {text}" for text in check_corpora(corpora)]
+    return "\n\n".join([*paragraphs, *_other_text(corpora), *warnings])
 
 
-def _other_text(corpus: Corpus) -> Iterator[str]:
-    for direction, own in corpus.by_direction.items():
-        if own.dictionary and not own.is_reversed:
-            yield f"Dictionary, {direction}: {len(own.dictionary):,} entries."
-        if own.monolingual:
-            yield f"To back-translate: {len(own.monolingual):,} sentences in {direction.target}."
-    if corpus.others:
-        yield f"Directions: {', '.join(map(str, corpus.by_direction))}."
+def _other_text(corpora: Sequence[Corpus]) -> Iterator[str]:
+    for corpus in corpora:
+        direction = corpus.direction
+        if corpus.dictionary and not corpus.is_reversed:
+            yield f"Dictionary, {direction}: {len(corpus.dictionary):,} entries."
+        if corpus.monolingual:
+            yield f"To back-translate: {len(corpus.monolingual):,} sentences in {direction.target}."
+    if len(corpora) > 1:
+        yield f"Directions: {', '.join(str(corpus.direction) for corpus in corpora)}."
 
 
 def _short_summary(corpus: Corpus) -> str:
@@ -109,8 +114,8 @@ def _lengths(corpus: Corpus) -> Iterator[str]:
     }
     yield " " * 12 + "".join(f"{heading:>10}" for heading in percentiles)
     for name, pairs in corpus.splits.items():
-        for side, own in zip(corpus.kind.sides if pairs else (), sizes[name], strict=False):
-            lengths = np.percentile(own, list(percentiles.values()))
+        for side, counts in zip(corpus.kind.sides if pairs else (), sizes[name], strict=False):
+            lengths = np.percentile(counts, list(percentiles.values()))
             yield f"{name:<5} {side:<6}" + "".join(f"{length:>10,.0f}" for length in lengths)
     if corpus.kind.parallel:
         ratio = np.median(sizes["train"][1] / sizes["train"][0])

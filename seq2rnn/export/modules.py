@@ -39,7 +39,9 @@ class ExportModule:
         return [weight.value for weight in named_weights(self.model).values()]
 
     def description(self) -> dict[str, Any]:
-        return self.metadata.model_dump(exclude={"source_text", "confidence", "others"})
+        [profile] = self.metadata.profiles
+        of_the_model = self.metadata.model_dump(exclude={"profiles"})
+        return of_the_model | profile.model_dump(exclude={"source_text", "confidence"})
 
     def from_ids(self, ids: tf.Tensor, length: tf.Tensor) -> Outputs:
         raise NotImplementedError
@@ -72,22 +74,23 @@ class TranslationModule(ExportModule):
         target_language: str | None = None,
         **options: Any,
     ) -> None:
-        spec = spec._replace(metadata=spec.metadata.choose(source_language, target_language))
+        self.profile = spec.metadata.choose(source_language, target_language)
+        spec = spec.with_profiles([self.profile])
         super().__init__(spec, model)
-        self.search = self.metadata.search_options(**{"consensus": 0} | options)
+        self.search = self.profile.search_options(**{"consensus": 0} | options)
         if self.search.sample or self.search.consensus or self.search.n_best > 1:
             raise UserError(
                 "An export gives the best result of a beam search: no n-best or sampling."
             )
-        if self.metadata.consensus:
+        if self.profile.consensus:
             log.warn(
                 "The model translates by consensus, but a SavedModel has only beam search, so its "
                 "translations will differ. `export --onnx` keeps the consensus."
             )
         self.graph = SearchGraph(spec, model)
-        self.pattern = span_pattern(self.metadata.literals)
-        assert self.metadata.source_text
-        lexicon = Lexicon(self.metadata.source_text, self.tokenizers.source)
+        self.pattern = span_pattern(self.profile.literals)
+        assert self.profile.source_text
+        lexicon = Lexicon(self.profile.source_text, self.tokenizers.source)
         self.folding = Typography(lexicon).table
 
     def variables(self) -> list[tf.Variable]:
@@ -101,9 +104,9 @@ class TranslationModule(ExportModule):
 
     def from_ids(self, ids: tf.Tensor, length: tf.Tensor) -> Outputs:
         source, length = self._to_batch(ids, length)
-        if self.metadata.tag is not None:
+        if self.profile.tag is not None:
             is_end = tf.range(tf.shape(source.ids)[1]) == source.length[:, None] - 1
-            tagged = tf.where(is_end, self.metadata.tag, source.ids)
+            tagged = tf.where(is_end, self.profile.tag, source.ids)
             end_id = self.tokenizers.source.end_id
             closed = tf.pad(tagged, [[0, 0], [0, 1]], constant_values=end_id)
             source = PaddedBatch(closed, source.length + 1)

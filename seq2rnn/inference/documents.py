@@ -127,7 +127,7 @@ def _translate(
     keep: Any = (),
     **options: Any,
 ) -> list[Line]:
-    resources = read_resources(translator.spec.metadata, glossary, memory, keep)
+    resources = read_resources(translator.profile, glossary, memory, keep)
     options |= resources._asdict()
 
     def translate(sources: list[str]) -> list[Line]:

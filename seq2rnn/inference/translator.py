@@ -19,6 +19,7 @@ from seq2rnn.inference.results import Score, Translation, evaluate_results, join
 from seq2rnn.inference.terms import decode_with_terms
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.pipeline import Pipeline
+from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.stages.glossary import missing_terms
 from seq2rnn.text.stages.resources import Resources
@@ -37,7 +38,7 @@ class Translator(Predictor):
 
     @property
     def directions(self) -> list[Direction]:
-        return list(self.spec.metadata.profiles)
+        return self.spec.metadata.directions
 
     def direction(
         self, source_language: str | None = None, target_language: str | None = None
@@ -49,27 +50,32 @@ class Translator(Predictor):
 
     @cached_property
     def _by_direction(self) -> dict[Direction, "Translator"]:
-        if not self.spec.metadata.others:
-            return {self.spec.metadata.direction: self}
-        specs = (
-            self.spec._replace(metadata=self.spec.metadata.choose(*x)) for x in self.directions
-        )
-        found = {x.metadata.direction: Translator(x, self.backend, self._exporter) for x in specs}
+        if not self.spec.metadata.has_several_directions:
+            return {self.profile.direction: self}
+        found = {
+            x.direction: Translator(self.spec.with_profiles([x]), self.backend, self._exporter)
+            for x in self.spec.metadata.profiles
+        }
         for translator in found.values():
             translator.folders = self.folders
         return found
 
+    @property
+    def profile(self) -> TextProfile:
+        """That of the first direction, if there are several."""
+        return self.spec.metadata.profiles[0]
+
     @cached_property
     def pipeline(self) -> Pipeline:
-        return Pipeline(*self.spec)
+        return Pipeline(self.profile, self.spec.tokenizers)
 
     @property
     def source_language(self) -> str:
-        return self.spec.metadata.source_language
+        return self.profile.source_language
 
     @property
     def target_language(self) -> str:
-        return self.spec.metadata.target_language
+        return self.profile.target_language
 
     def translate(self, texts: Iterable[str], beam: int = SEARCH.beam, **options: Any) -> list[str]:
         """The best translation of each text. A blank gives a blank."""
@@ -104,8 +110,8 @@ class Translator(Predictor):
             source_language, target_language: the direction, if the model has several.
         """
         own = self.direction(source_language, target_language)
-        search = own.spec.metadata.search_options(**options)
-        resources = read_resources(own.spec.metadata, glossary, memory, keep)
+        search = own.profile.search_options(**options)
+        resources = read_resources(own.profile, glossary, memory, keep)
         return own._search(as_strings(texts, "texts"), search, resources, attention, start)
 
     def decoding(self, options: SearchOptions, attention: bool = False) -> Decoding:
@@ -201,9 +207,7 @@ class Translator(Predictor):
             warnings=[*output.warnings, *["term_missing"] * lacks_a_term],
             spans=copied,
             terms=list(candidate.terms),
-            confidence=confidence.estimate(
-                candidate, length_penalty, self.spec.metadata.confidence
-            ),
+            confidence=confidence.estimate(candidate, length_penalty, self.profile.confidence),
         )
 
 

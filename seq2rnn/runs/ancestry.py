@@ -4,7 +4,7 @@ Each run records its training text together with its parent's record, so one rec
 ancestors. A new run keeps a copy of its parent, and so gets the same splits whenever it resumes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from seq2rnn.config.loading import load_config
 from seq2rnn.config.schema import Config
-from seq2rnn.corpus.directions import load_directions
+from seq2rnn.corpus.directions import as_read, load_directions
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.reading.carving import example_keys, find_seen
 from seq2rnn.errors import UserError
@@ -47,14 +47,14 @@ def text_to_avoid(config: Config) -> TrainedText:
     return read_trained_text(parent.trained_text) or _read_text_again(parent)
 
 
-def explain_splits(corpus: Corpus, avoided: TrainedText) -> Iterator[str]:
+def explain_splits(corpora: Sequence[Corpus], avoided: TrainedText) -> Iterator[str]:
     """Sentences that tell the user how the parent's text has changed dev and test."""
     if not avoided.is_complete:
         yield (
             f"{UNKNOWN_ANCESTRY} So the scores may be too high, and will get no verdict. Only a "
             "whole run's folder records its training text, while a model alone does not."
         )
-    elif any(_holds_seen_text(part, avoided) for part in corpus.as_read):
+    elif any(_holds_seen_text(corpus, avoided) for corpus in as_read(corpora)):
         yield (
             "The parent model or an ancestor was trained on all the text for dev or test. So its "
             "scores will be too high. To learn how good the new model is, give new text as "
@@ -62,13 +62,13 @@ def explain_splits(corpus: Corpus, avoided: TrainedText) -> Iterator[str]:
         )
     elif avoided.keys.size:
         yield "Dev and test hold nothing that the parent model or its ancestors were trained on."
-    for part in corpus.as_read:
+    for corpus in as_read(corpora):
         for split in ("dev", "test"):
-            given = sum(count.pairs for count in part.part_counts if count.split == split)
-            if (left_out := given - len(part.splits[split])) > 0:
+            given = sum(count.pairs for count in corpus.part_counts if count.split == split)
+            if (left_out := given - len(corpus.splits[split])) > 0:
                 yield (
-                    f"Left out of `data.{split}`: {left_out:,} of {given:,} {part.kind.examples}, "
-                    "which the parent model or an ancestor was trained on."
+                    f"Left out of `data.{split}`: {left_out:,} of {given:,} "
+                    f"{corpus.kind.examples}, which the parent model or an ancestor was trained on."
                 )
 
 
@@ -96,9 +96,9 @@ def inherited_text(run: Run) -> TrainedText:
     return read_trained_text(run.parent_text) or (UNKNOWN_TEXT if _init_from(run) else NO_TEXT)
 
 
-def record_trained_text(run: Run, corpus: Corpus) -> None:
+def record_trained_text(run: Run, corpora: Sequence[Corpus]) -> None:
     if not run.trained_text.exists():
-        write_trained_text(run.trained_text, _trained_text(run, corpus))
+        write_trained_text(run.trained_text, _trained_text(run, corpora))
 
 
 def _init_from(run: Run) -> str | None:
@@ -111,20 +111,20 @@ def _read_text_again(run: Run) -> TrainedText:
     """A run has no record until it ends. Its corpus serves instead, if that has not changed."""
     with suppress(UserError, OSError):
         config, last = load_config(run.config), read_checkpoint(run.checkpoints)
-        corpus = load_directions(config.data, find_task(config.task).corpus_kind, parent_keys(run))
-        if last and data_digests(corpus).items() <= last.spec.digests.items():
-            return _trained_text(run, corpus)
+        corpora = load_directions(config.data, find_task(config.task).corpus_kind, parent_keys(run))
+        if last and data_digests(corpora).items() <= last.spec.digests.items():
+            return _trained_text(run, corpora)
     return UNKNOWN_TEXT
 
 
-def _trained_text(run: Run, corpus: Corpus) -> TrainedText:
+def _trained_text(run: Run, corpora: Sequence[Corpus]) -> TrainedText:
     inherited = inherited_text(run)
-    keys = np.fromiter(_training_keys(corpus), np.uint64)
+    keys = np.fromiter(_training_keys(corpora), np.uint64)
     return inherited._replace(keys=np.union1d(inherited.keys, keys))
 
 
-def _training_keys(corpus: Corpus) -> Iterator[int]:
-    parallel = (chain(part.train, part.dictionary) for part in corpus.as_read)
-    monolingual = (part.monolingual for part in corpus.by_direction.values())
+def _training_keys(corpora: Sequence[Corpus]) -> Iterator[int]:
+    parallel = (chain(corpus.train, corpus.dictionary) for corpus in as_read(corpora))
+    monolingual = (corpus.monolingual for corpus in corpora)
     for pair in chain(*parallel, *monolingual):
-        yield from example_keys(pair, corpus.kind.parallel)
+        yield from example_keys(pair, corpora[0].kind.parallel)

@@ -44,7 +44,7 @@ def audit(model: Path, worst: int) -> list[Suspect]:
     if not run:
         raise UserError(f"{model} is a model without its run. Give the folder that `fit` wrote.")
     data, tokenizers = read_run_corpus(run)[0], read_spec(run.model).tokenizers
-    found = (x for own in split_by_languages(data) for x in _judge(own, tokenizers))
+    found = (x for group in split_by_languages(data) for x in _judge(group, tokenizers))
     return heapq.nlargest(worst, found, key=lambda x: x.score)
 
 

@@ -14,7 +14,7 @@ from seq2rnn.inference import confidence
 from seq2rnn.inference.candidates import Candidate
 from seq2rnn.inference.translator import Translator
 from seq2rnn.messages import log
-from seq2rnn.storage.model_folder import ModelMetadata
+from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair, Segment
 
@@ -26,16 +26,15 @@ MIN_LENGTH = 0.98
 
 
 def calibrate(
-    translator: Translator, corpus: Corpus, config: SearchConfig, max_pairs: int
-) -> ModelMetadata:
-    """The model's metadata, with what dev decides for each direction."""
+    translator: Translator, corpora: Sequence[Corpus], config: SearchConfig, max_pairs: int
+) -> ModelSpec:
+    """The model's spec, with what dev decides for each direction."""
     profiles = []
-    for direction, profile in translator.spec.metadata.profiles.items():
-        dev = spread(corpus.by_direction[direction].dev, max_pairs)
-        chosen = _choose(translator.direction(*direction), dev, direction, config)
-        profiles.append(profile.model_copy(update=chosen))
-    first, *others = profiles
-    return ModelMetadata(**dict(first) | {"others": others})
+    for corpus in corpora:
+        directed = translator.direction(*corpus.direction)
+        chosen = _choose(directed, spread(corpus.dev, max_pairs), corpus.direction, config)
+        profiles.append(directed.profile.model_copy(update=chosen))
+    return translator.spec.with_profiles(profiles)
 
 
 def _choose(

@@ -28,23 +28,27 @@ from seq2rnn.tasks.registry import TASKS
 from seq2rnn.text.segment import Pair
 
 
-def conclude(run: Run, corpus: Corpus, search: SearchConfig, hardware: Hardware) -> None:
+def conclude(run: Run, corpora: Sequence[Corpus], search: SearchConfig, hardware: Hardware) -> None:
     """It may be called again after an interruption. No split is scored twice."""
     from seq2rnn.runs.report.page import write_report
 
     gc.collect()  # The trainer's graphs refer to one another.
     release_memory()
-    record_trained_text(run, corpus)
+    record_trained_text(run, corpora)
     predictor = _load(run.model, hardware)
     if isinstance(predictor, Translator):
-        metadata = calibrate(predictor, corpus, search, run.dev_sample_size())
-        write_metadata(run.model, metadata)
-        predictor = Translator(predictor.spec._replace(metadata=metadata), predictor.backend)
+        spec = calibrate(predictor, corpora, search, run.dev_sample_size())
+        write_metadata(run.model, spec.metadata)
+        predictor = Translator(spec, predictor.backend)
     parent = _load(run.parent_model, hardware) if run.has_parent else None
-    for own, name, stored in _unscored(run, corpus):
-        log.info(f"Scoring the {name} split{f', {own.direction}' * bool(corpus.others)}.")
-        directed = predictor.direction(*own.direction) if corpus.others else predictor
-        _score(directed, parent, run, own, own.splits[name], stored)
+    for corpus, name, stored in _unscored(run, corpora):
+        if len(corpora) == 1:
+            log.info(f"Scoring the {name} split.")
+            directed = predictor
+        else:
+            log.info(f"Scoring the {name} split, {corpus.direction}.")
+            directed = predictor.direction(*corpus.direction)
+        _score(directed, parent, run, corpus, corpus.splits[name], stored)
     write_report(run, predictor)
     run.unfinished.unlink(missing_ok=True)
 
@@ -61,21 +65,21 @@ def _load(folder: Path, hardware: Hardware) -> Any:
     return predictor
 
 
-def is_concluded(run: Run, corpus: Corpus) -> bool:
-    return run.report.exists() and not run.unfinished.exists() and not any(_unscored(run, corpus))
+def is_concluded(run: Run, corpora: Sequence[Corpus]) -> bool:
+    return run.report.exists() and not run.unfinished.exists() and not any(_unscored(run, corpora))
 
 
-def _unscored(run: Run, corpus: Corpus) -> Iterator[tuple[Corpus, str, StoredSplit]]:
+def _unscored(run: Run, corpora: Sequence[Corpus]) -> Iterator[tuple[Corpus, str, StoredSplit]]:
     """Each direction that lacks its scores, and the split to score.
 
     That is the test split. A translation model that has none is scored on dev.
     """
-    for direction, splits in run.splits(corpus.by_direction).items():
-        own = corpus.by_direction[direction]
-        name = "dev" if corpus.kind.parallel and not own.test else "test"
-        stored = getattr(splits, name)
-        if own.splits[name] and not stored.scores.exists():
-            yield own, name, stored
+    splits = run.splits(corpus.direction for corpus in corpora)
+    for corpus in corpora:
+        name = "dev" if corpus.kind.parallel and not corpus.test else "test"
+        stored = getattr(splits[corpus.direction], name)
+        if corpus.splits[name] and not stored.scores.exists():
+            yield corpus, name, stored
 
 
 def log_assessment(scores: Scores) -> None:
@@ -88,9 +92,11 @@ def log_assessment(scores: Scores) -> None:
 def stored_scores(run: Run) -> Iterator[tuple[str, StoredSplit, Scores]]:
     """Each split that has been scored, with a title that names its direction if there are more."""
     metadata = read_metadata(run.model)
-    for direction, splits in run.splits(metadata.profiles).items():
+    for direction, splits in run.splits(metadata.directions).items():
         for title, split in splits.scored.items():
-            yield title + f", {direction}" * bool(metadata.others), split, read_scores(split.scores)
+            if metadata.has_several_directions:
+                title = f"{title}, {direction}"
+            yield title, split, read_scores(split.scores)
 
 
 def _score(

@@ -1,7 +1,7 @@
 """Hashes of a run's data and tokenizer files, by which a change to them is noticed."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,15 +12,17 @@ from seq2rnn.files.opening import digest_files
 TOKENIZER_FILES = ("path", "source_path", "target_path")
 
 
-def data_digests(corpus: Corpus) -> dict[str, str]:
+def data_digests(corpora: Sequence[Corpus]) -> dict[str, str]:
     digests: dict[str, str] = {}
-    for own in corpus.by_direction.values():
+    for corpus in corpora:
         found: dict[str, str] = {}
-        if not own.is_reversed:
-            found |= own.cache.cached_value(("digests",), partial(_of_splits, own))
-        for name, rows in (("dictionary", own.dictionary), ("monolingual", own.monolingual)):
-            found |= {f"data.{name}": _digest(rows)} if rows else {}
-        suffix = f" ({own.direction})" * (own is not corpus)
+        if not corpus.is_reversed:
+            found |= corpus.cache.cached_value(("digests",), partial(_of_splits, corpus))
+        if corpus.dictionary:
+            found["data.dictionary"] = _digest(corpus.dictionary)
+        if corpus.monolingual:
+            found["data.monolingual"] = _digest(corpus.monolingual)
+        suffix = "" if corpus is corpora[0] else f" ({corpus.direction})"
         digests |= {key + suffix: digest for key, digest in found.items()}
     return digests
 

@@ -51,7 +51,7 @@ def _scores(run: Run | None, spec: ModelSpec, engine: OnnxEngine) -> CardScores:
     """They are measured now, so that they are those of the exported model itself."""
     searcher = Searcher(spec, [engine], ThreadPool(thread_count(None)), lambda: None)
     translator = Translator(spec, searcher)
-    stored = run.splits(read_metadata(run.model).profiles) if run else {}
+    stored = run.splits(read_metadata(run.model).directions) if run else {}
     return {
         (direction, name): translator.direction(*direction).evaluate_split(pairs)[1]
         for direction, splits in stored.items()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from seq2rnn.config.schema import Config
-from seq2rnn.corpus.checks.pairs import check_corpus
+from seq2rnn.corpus.checks.pairs import check_corpora
 from seq2rnn.corpus.directions import load_directions
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.summary import short_summary
@@ -71,17 +71,17 @@ def complete_run(
     if hardware.cluster.size > 1 and "," in (device or ""):
         raise UserError(f"A worker can use one device, not {device}. Start a worker for each.")
     avoided = text_to_avoid(checked) if hardware.cluster.chief else NO_TEXT
-    corpus, run = _read_corpus(checked, avoided), Run(str(checked.output))
+    corpora, run = _read_corpora(checked, avoided), Run(str(checked.output))
     hardware.cluster.join()
     if not hardware.cluster.chief:
-        if trainer := training.start_as_follower(checked.data, corpus, hardware):
+        if trainer := training.start_as_follower(checked.data, corpora, hardware):
             trainer.train(callbacks)
         log.info("The run has ended. Its folder is on the chief's machine.")
         return run
     with run.locked():
-        trained = _train(run, checked, corpus, avoided, hardware, started, callbacks)
-        if trained or not is_concluded(run, corpus):
-            conclude(run, corpus, checked.search, hardware)
+        trained = _train(run, checked, corpora, avoided, hardware, started, callbacks)
+        if trained or not is_concluded(run, corpora):
+            conclude(run, corpora, checked.search, hardware)
     return run
 
 
@@ -95,24 +95,24 @@ def _checked_callbacks(callbacks: Iterable[Callback]) -> list[Callback]:
     return listed
 
 
-def _read_corpus(config: Config, avoided: TrainedText) -> Corpus:
+def _read_corpora(config: Config, avoided: TrainedText) -> list[Corpus]:
     task = TASKS[config.task]
     task.check_environment(config)
     for name in unused_settings(config):
         log.warn(f"`{name}` has no effect on a {task.model_name}.")
-    corpus = load_directions(config.data, task.corpus_kind, avoided.keys)
-    log.info(short_summary(corpus))
-    for sentence in explain_splits(corpus, avoided):
+    corpora = load_directions(config.data, task.corpus_kind, avoided.keys)
+    log.info(short_summary(corpora))
+    for sentence in explain_splits(corpora, avoided):
         log.info(sentence)
-    for warning in check_corpus(corpus):
+    for warning in check_corpora(corpora):
         log.warn(warning)
-    return corpus
+    return corpora
 
 
 def _train(
     run: Run,
     config: Config,
-    corpus: Corpus,
+    corpora: Sequence[Corpus],
     avoided: TrainedText,
     hardware: Hardware,
     started: float,
@@ -121,7 +121,7 @@ def _train(
     """Returns False if the run was already finished."""
     storable, sections = naming_copies(config, run.data), None
     if last := run.last_checkpoint():
-        spec = plan_resumed_run(storable, corpus, last)
+        spec = plan_resumed_run(storable, corpora, last)
         # A finished run with a lost model or a new search goes to the trainer, but takes no step.
         is_same = run.best_rank() and config.search == last.spec.config.search
         if is_finished(last, spec.config.training) and is_same:
@@ -129,11 +129,11 @@ def _train(
             training.dismiss_workers(hardware.cluster)
             return False
     else:
-        spec, sections = plan_new_run(storable, corpus, hardware)
-    trainer = training.make_trainer(run, spec, last, corpus, hardware, started, sections)
+        spec, sections = plan_new_run(storable, corpora, hardware)
+    trainer = training.make_trainer(run, spec, last, corpora, hardware, started, sections)
     if not last:
         start_ancestry(run, config.training.init_from, avoided)
-    training.start_as_chief(trainer, run, last, corpus)
-    write_copies(config, run.data, corpus.kind)
+    training.start_as_chief(trainer, run, last, corpora)
+    write_copies(config, run.data, TASKS[config.task].corpus_kind)
     trainer.train(callbacks)
     return True

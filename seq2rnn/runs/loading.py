@@ -115,8 +115,11 @@ def _ensemble_spec(first: ModelSpec, other: ModelSpec, refusal: str) -> ModelSpe
             f"{refusal}: their tokenizers differ. Train both on the same text with the same "
             "`tokenizer` settings, or give one the other's with `tokenizer.path`."
         )
-    tags = [[x.tag for x in metadata.profiles.values()] for metadata in (ours, theirs)]
+    tags = [[x.tag for x in metadata.profiles] for metadata in (ours, theirs)]
     if ours.languages != theirs.languages or tags[0] != tags[1]:
         raise UserError(f"{refusal}: it translates {theirs.languages}, not {ours.languages}.")
-    literals = [kind for kind in ours.literals if kind in theirs.literals]
-    return first._replace(metadata=ours.model_copy(update={"literals": literals}))
+    profiles = []
+    for profile, second in zip(ours.profiles, theirs.profiles, strict=True):
+        literals = [kind for kind in profile.literals if kind in second.literals]
+        profiles.append(profile.model_copy(update={"literals": literals}))
+    return first.with_profiles(profiles)

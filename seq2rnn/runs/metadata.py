@@ -1,5 +1,6 @@
 """What a new model has to remember of its config and of the examples that it learns from."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +11,7 @@ from seq2rnn.corpus.examples.encoding import Examples
 from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
-from seq2rnn.storage.model_folder import ModelMetadata
+from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.stages import sentences
@@ -19,37 +20,42 @@ from seq2rnn.text.tokenizer import Tokenizer
 
 def describe_model(
     config: ResolvedConfig,
-    profile: TextProfile,
+    profiles: Sequence[TextProfile],
     sections: Sections,
     tokenizer: Tokenizer,
     parent: ModelMetadata | None,
 ) -> ModelMetadata:
     """A fine-tuned model can still read and write all that its `parent` could."""
-    corpus, examples = sections.corpus, sections.examples(0)
-    bounds = [0, *examples.boundaries, len(examples.weights)]
-    directions = zip(profile.profiles.values(), corpus.by_direction.values(), strict=True)
-    first, *others = (
-        own.model_copy(update=_measure(text, examples, slice(start, stop), parent))
-        for (own, text), (start, stop) in zip(directions, pairwise(bounds), strict=True)
+    examples = sections.examples(0)
+    bounds = pairwise([0, *examples.boundaries, len(examples.weights)])
+    measured = [
+        profile.model_copy(update=_measure(corpus, examples, slice(*rows), parent))
+        for profile, corpus, rows in zip(profiles, sections.corpora, bounds, strict=True)
+    ]
+    shortlist = _shortlist(config, profiles, sections, tokenizer)
+    if parent:
+        shortlist.update(parent.shortlist)
+    return ModelMetadata(
+        task=config.task, model=config.model, shortlist=sorted(shortlist), profiles=measured
     )
-    shortlist = _shortlist(config, profile, sections, tokenizer).union(
-        parent.shortlist if parent else ()
-    )
-    fields = dict(first) | {"others": others, "shortlist": sorted(shortlist)}
-    return ModelMetadata(task=config.task, model=config.model, **fields)
 
 
 def _shortlist(
-    config: ResolvedConfig, profile: TextProfile, sections: Sections, tokenizer: Tokenizer
+    config: ResolvedConfig,
+    profiles: Sequence[TextProfile],
+    sections: Sections,
+    tokenizer: Tokenizer,
 ) -> set[int]:
     examples = sections.examples(0)
     if examples.target_is_labels:
         return set()
-    more_targets_follow = sections.count > 1 or (profile.others and config.data.monolingual)
+    more_targets_follow = sections.count > 1 or (len(profiles) > 1 and config.data.monolingual)
     if more_targets_follow or not config.model.shortlist:
         return set(range(tokenizer.size))
     ids = set(examples.target.distinct_ids())
-    return ids.union(tokenizer.encode(SLOTS) if profile.literals else ())
+    if any(profile.literals for profile in profiles):
+        ids.update(tokenizer.encode(SLOTS))
+    return ids
 
 
 def _measure(
@@ -67,6 +73,7 @@ def _measure(
         "length_ratio": round(target.sum() / source.sum(), 3),
     }
     if parent:
-        before = parent.profiles.get(corpus.direction, parent)
+        same = (profile for profile in parent.profiles if profile.direction == corpus.direction)
+        before = next(same, parent.profiles[0])
         lengths = {key: max(value, getattr(before, key)) for key, value in lengths.items()}
     return lengths | {"source_language": source_language, "target_language": target_language}

@@ -1,8 +1,11 @@
 """From a config and its corpus to all that a new run starts from."""
 
+from collections.abc import Sequence
+
 from seq2rnn.config import recipe
 from seq2rnn.config.schema import Config, TokenizerConfig
 from seq2rnn.config.size import check_size
+from seq2rnn.corpus.directions import as_read, shared_cache
 from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.corpus.examples.tokenizers import build_tokenizers, joins_two_scripts, min_vocab_size
 from seq2rnn.corpus.loading import Corpus
@@ -13,13 +16,16 @@ from seq2rnn.messages import log
 from seq2rnn.runs.digests import data_digests, tokenizer_digests
 from seq2rnn.runs.metadata import describe_model
 from seq2rnn.storage.checkpoints import RunSpec
-from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec, find_model, read_spec
+from seq2rnn.storage.metadata import ModelMetadata
+from seq2rnn.storage.model_folder import ModelSpec, find_model, read_spec
 from seq2rnn.tasks.registry import TASKS, find_task
 from seq2rnn.text import vocabulary
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
 
-def plan_new_run(config: Config, corpus: Corpus, hardware: Hardware) -> tuple[RunSpec, Sections]:
+def plan_new_run(
+    config: Config, corpora: Sequence[Corpus], hardware: Hardware
+) -> tuple[RunSpec, Sections]:
     """The examples come first, because the recipe is fitted to their size."""
     task, parent = TASKS[config.task], None
     if config.training.init_from:
@@ -27,10 +33,10 @@ def plan_new_run(config: Config, corpus: Corpus, hardware: Hardware) -> tuple[Ru
         config = _inherit_shape(config, parent)
     files = tokenizer_digests(config.tokenizer)
     if not parent:
-        config, tokenizers = _make_tokenizers(config, corpus, files)
+        config, tokenizers = _make_tokenizers(config, corpora, files)
         check_size(config.model, tokenizers.target.size)
-    profile = task.profile_text(corpus, tokenizers, config.data, parent)
-    sections = task.make_sections(corpus, tokenizers, profile)
+    profiles = task.profile_text(corpora, tokenizers, config.data, parent)
+    sections = task.make_sections(corpora, tokenizers, profiles)
     epoch_tokens = sections.examples(0).epoch_tokens * sections.count
 
     cores, workers = hardware.device.cores, hardware.cluster.size
@@ -39,13 +45,13 @@ def plan_new_run(config: Config, corpus: Corpus, hardware: Hardware) -> tuple[Ru
     if not config.training.budget:
         steps = resolved.training.max_steps
         log.info(f"No budget is set, so one is chosen from the corpus: {steps:,} steps.")
-    metadata = describe_model(resolved, profile, sections, tokenizers.target, parent)
-    spec = RunSpec(resolved, data_digests(corpus) | files, ModelSpec(metadata, tokenizers))
+    metadata = describe_model(resolved, profiles, sections, tokenizers.target, parent)
+    spec = RunSpec(resolved, data_digests(corpora) | files, ModelSpec(metadata, tokenizers))
     return spec, sections
 
 
 def _make_tokenizers(
-    config: Config, corpus: Corpus, files: dict[str, str]
+    config: Config, corpora: Sequence[Corpus], files: dict[str, str]
 ) -> tuple[Config, Tokenizers]:
     """Also returns the config with the ceiling on the vocabulary's size filled in."""
 
@@ -53,21 +59,21 @@ def _make_tokenizers(
         log.info("Preparing the tokenizer.")
         settings, pairs, characters = config.tokenizer, [], 0
         is_joint = settings.joint and settings.source_path == settings.target_path
-        corpora = corpus.as_read if is_joint else list(corpus.by_direction.values())
-        for own in corpora:
-            size = estimate_sum(own.train, lambda pair: len(pair.source) + len(pair.target))
-            pairs += [*vocabulary.sample(own.train, size * len(corpora)), *own.dictionary]
+        samples, kind = as_read(corpora) if is_joint else corpora, corpora[0].kind
+        for corpus in samples:
+            size = estimate_sum(corpus.train, lambda pair: len(pair.source) + len(pair.target))
+            pairs += [*vocabulary.sample(corpus.train, size * len(samples)), *corpus.dictionary]
             characters += size
         size = config.tokenizer.vocab_size or recipe.choose_vocab_size(
             characters,
-            min_vocab_size(settings, pairs, corpus.kind),
-            joins_two_scripts(settings, pairs, corpus.kind),
+            min_vocab_size(settings, pairs, kind),
+            joins_two_scripts(settings, pairs, kind),
         )
         sized = config.tokenizer.model_copy(update={"vocab_size": size})
-        return size, [side.proto.hex() for side in build_tokenizers(sized, pairs, corpus.kind)]
+        return size, [side.proto.hex() for side in build_tokenizers(sized, pairs, kind)]
 
     key = ("tokenizers", config.tokenizer.model_dump(), files)
-    size, protos = corpus.shared_cache.cached_value(key, learn)
+    size, protos = shared_cache(corpora).cached_value(key, learn)
     tokenizers = Tokenizers(*(Tokenizer(bytes.fromhex(proto)) for proto in protos))
     return recipe.fill(config, "tokenizer", vocab_size=size), tokenizers
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from seq2rnn.config import recipe
 from seq2rnn.config.resolved import Hyperparameters, ResolvedConfig
@@ -17,7 +17,7 @@ from seq2rnn.tasks.registry import TASKS
 from seq2rnn.training.progress import Progress
 
 
-def plan_resumed_run(config: Config, corpus: Corpus, last: Checkpoint) -> RunSpec:
+def plan_resumed_run(config: Config, corpora: Sequence[Corpus], last: Checkpoint) -> RunSpec:
     """Keeps the values that were chosen at the first start, and refuses a changed run."""
     stored, old = last.spec, last.spec.config
     config = recipe.fill(config, "tokenizer", vocab_size=old.tokenizer.vocab_size)
@@ -29,14 +29,14 @@ def plan_resumed_run(config: Config, corpus: Corpus, last: Checkpoint) -> RunSpe
         config = config.model_copy(update={"tokenizer": old.tokenizer})
     if not config.training.budget:
         config = recipe.fill(config, "training", **old.training.budget)
-    digests = data_digests(corpus) | tokenizer_digests(config.tokenizer)
-    if digests != stored.digests and is_read_differently(last, corpus):
+    digests = data_digests(corpora) | tokenizer_digests(config.tokenizer)
+    if digests != stored.digests and is_read_differently(last, corpora):
         log.warn(
             "The run goes on with other pairs: this version reads its files more exactly. It may "
             "have learned some of what is now in dev or test. For a better model and scores that "
             "you can trust, give another `output`."
         )
-        stored = stored._replace(digests=stored.digests | data_digests(corpus))
+        stored = stored._replace(digests=stored.digests | data_digests(corpora))
     if changes := list(_changes(config, digests, stored)):
         raise UserError(
             f"The run in {config.output} was started with other settings: {'; '.join(changes)}. "
@@ -51,12 +51,13 @@ def plan_resumed_run(config: Config, corpus: Corpus, last: Checkpoint) -> RunSpe
     return stored._replace(config=ResolvedConfig.of(config))
 
 
-def is_read_differently(last: Checkpoint, corpus: Corpus) -> bool:
+def is_read_differently(last: Checkpoint, corpora: Sequence[Corpus]) -> bool:
     """Whether the run's release misread such files, so that a change in their pairs proves nothing.
 
     Up to format 2, language columns were ignored. Format 1 also misread parts of some formats.
     """
-    parts = (part for directed in corpus.as_read for part in directed.part_counts)
+    corpus = corpora[0]
+    parts = (part for directed in corpora for part in directed.part_counts)
     if last.format_version <= 2 and any(part.has_language_columns for part in parts):
         return True
     if last.format_version > 1 or not corpus.kind.parallel:

@@ -30,7 +30,7 @@ def parent_keys(run: Run) -> np.ndarray:
     return (read_trained_text(run.parent_text) or NO_TEXT).keys
 
 
-def read_run_corpus(run: Run) -> tuple[DataConfig, Corpus]:
+def read_run_corpus(run: Run) -> tuple[DataConfig, list[Corpus]]:
     """It is an error if the training pairs are no longer those that the run's checkpoint knows.
 
     The dictionary and the monolingual text are not read, so their files may have gone.
@@ -40,11 +40,11 @@ def read_run_corpus(run: Run) -> tuple[DataConfig, Corpus]:
     data = load_config(run.config).data
     unread = {"dictionary": None, "monolingual": None}
     data = data.model_copy(update=unread | {"both_directions": data.has_both_directions})
-    corpus = load_directions(data, Translation.corpus_kind, parent_keys(run))
-    now, before = data_digests(corpus), last.spec.digests
+    corpora = load_directions(data, Translation.corpus_kind, parent_keys(run))
+    now, before = data_digests(corpora), last.spec.digests
     for key in sorted(now.keys() | before.keys()):
         if key.startswith("data.train") and now.get(key) != before.get(key):
-            if is_read_differently(last, corpus):
+            if is_read_differently(last, corpora):
                 raise UserError(
                     f"{run.folder} was trained on other pairs: this version reads its files more "
                     "exactly. Train a new run with another `output`."
@@ -53,4 +53,4 @@ def read_run_corpus(run: Run) -> tuple[DataConfig, Corpus]:
                 f"The content of `{key}` has changed since {run.folder} was trained. Undo "
                 "that, or train a new run with another `output`."
             )
-    return data, corpus
+    return data, corpora

@@ -1,6 +1,7 @@
 """Sets a trainer up, on the chief or on a worker that follows it."""
 
 import time
+from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
 from itertools import chain
@@ -39,18 +40,18 @@ def make_trainer(
     run: Run | None,
     spec: RunSpec,
     last: Checkpoint | None,
-    corpus: Corpus,
+    corpora: Sequence[Corpus],
     hardware: Hardware,
     started: float,
     sections: Sections | None = None,
 ) -> "Trainer":
     """A trainer that stands at the `last` checkpoint. Without `sections`, it makes them."""
     config, (metadata, tokenizers) = spec.config, spec.model
-    sections = sections or TASKS[config.task].make_sections(corpus, tokenizers, metadata)
+    sections = sections or TASKS[config.task].make_sections(corpora, tokenizers, metadata.profiles)
     device = hardware.device
     from seq2rnn.training.loop import Trainer
 
-    objective = _make_objective(spec, corpus, sections, device)
+    objective = _make_objective(spec, corpora, sections, device)
     limits = ", ".join(f"{name}: {x:,.10g}" for name, x in config.training.budget.items())
     log.info(f"Training {objective.model.count_params():,} parameters on {device} ({limits}).")
     chosen = recipe.chosen_values(config, "model") | recipe.chosen_values(config, "training")
@@ -73,7 +74,7 @@ def make_trainer(
 
 
 def _make_objective(
-    spec: RunSpec, corpus: Corpus, sections: Sections, device: "Device"
+    spec: RunSpec, corpora: Sequence[Corpus], sections: Sections, device: "Device"
 ) -> Objective:
     from seq2rnn.models.base import seeded
 
@@ -87,15 +88,17 @@ def _make_objective(
             model,
             task.make_batches(model, sections, spec),
             partial(task.loss, model, config.training),
-            partial(task.validate, predictor, corpus),
-            task.make_augmentation(predictor, corpus, config.seed),
+            partial(task.validate, predictor, corpora),
+            task.make_augmentation(predictor, corpora, config.seed),
         )
 
 
-def start_as_chief(trainer: "Trainer", run: Run, last: Checkpoint | None, corpus: Corpus) -> None:
+def start_as_chief(
+    trainer: "Trainer", run: Run, last: Checkpoint | None, corpora: Sequence[Corpus]
+) -> None:
     """Readies the run's folder, and sends the other workers the state to start from."""
     config = trainer.spec.config
-    splits = run.splits(corpus.by_direction)
+    splits = run.splits(corpus.direction for corpus in corpora)
     for split in chain(*splits.values()):
         split.scores.unlink(missing_ok=True)
     if not last or config.training.budget != last.spec.config.training.budget:
@@ -105,10 +108,10 @@ def start_as_chief(trainer: "Trainer", run: Run, last: Checkpoint | None, corpus
         trainer.save_checkpoint()
     run.unfinished.touch()
     write_text(run.config, dump_config(config))
-    for direction, own in corpus.by_direction.items():
-        splits[direction].dev.write(own.dev)
-        if own.test:
-            splits[direction].test.write(own.test)
+    for corpus in corpora:
+        splits[corpus.direction].dev.write(corpus.dev)
+        if corpus.test:
+            splits[corpus.direction].test.write(corpus.test)
     run.rewind_log(trainer.progress.step)
     if trainer.schedule.spent >= 1 and not last:
         log.warn("Starting up took all of `training.max_minutes`. Raise it to train at all.")
@@ -123,18 +126,21 @@ def dismiss_workers(cluster: Cluster) -> None:
     cluster.broadcast(bytes)
 
 
-def start_as_follower(data: DataConfig, corpus: Corpus, hardware: Hardware) -> "Trainer | None":
+def start_as_follower(
+    data: DataConfig, corpora: Sequence[Corpus], hardware: Hardware
+) -> "Trainer | None":
     """Everything except the text comes from the chief, so the workers need no shared folder."""
     with signals.unhandled():  # The chief may have a large corpus to prepare first.
         start = unpack(hardware.cluster.broadcast(bytes))
     if start is None:
         return None
+    kind = corpora[0].kind
     if (seen_keys := start.arrays.pop(_PARENT_KEYS)).size:
-        corpus = load_directions(data, corpus.kind, seen_keys)
-    for key, digest in data_digests(corpus).items():
-        if corpus.kind.task != start.spec.config.task or digest != start.spec.digests.get(key):
+        corpora = load_directions(data, kind, seen_keys)
+    for key, digest in data_digests(corpora).items():
+        if kind.task != start.spec.config.task or digest != start.spec.digests.get(key):
             raise UserError(
                 f"This worker's `{key}` is not the chief's. Give every worker the same config "
                 "and the same files."
             )
-    return make_trainer(None, start.spec, start, corpus, hardware, time.monotonic())
+    return make_trainer(None, start.spec, start, corpora, hardware, time.monotonic())

@@ -18,10 +18,10 @@ def make_offers(
     keep: Sequence[str] = (),
 ) -> list[Offer]:
     translators = [model.direction(*pair) for model in models for pair in model.directions]
-    profiles = [translator.spec.metadata for translator in translators]
+    profiles = [translator.profile for translator in translators]
     glossaries, memories = _read("glossary", glossary, profiles), _read("memory", memory, profiles)
     return [
-        Offer(translator, read_resources(translator.spec.metadata, terms, approved, keep))
+        Offer(translator, read_resources(translator.profile, terms, approved, keep))
         for translator, terms, approved in zip(translators, glossaries, memories, strict=True)
     ]
 

@@ -10,8 +10,9 @@ from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
 from seq2rnn.storage.arrays import FORMAT_VERSION, Arrays, DamagedError, read_arrays, write_arrays
+from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.storage.migrations import migrate_metadata
-from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
+from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
 _TOKENIZERS = ("tokenizers/source", "tokenizers/target")
@@ -42,7 +43,7 @@ def write_checkpoint(folder: Path, step: int, checkpoint: Checkpoint) -> None:
     header = {
         "config": config.model_dump(),
         "digests": digests,
-        "settings": metadata.model_dump(),
+        "settings": metadata.as_stored(),
         "progress": checkpoint.progress,
     }
     write_arrays(path, header, {**checkpoint.arrays, **dict(zip(_TOKENIZERS, protos, strict=True))})
@@ -63,7 +64,7 @@ def read_checkpoint(folder: Path) -> Checkpoint | None:
             damaged.replace(damaged.with_suffix(".damaged"))
         tokenizers = Tokenizers(*(Tokenizer(arrays.pop(name).tobytes()) for name in _TOKENIZERS))
         metadata = migrate_metadata(header["settings"], header["format_version"], tokenizers)
-        model = ModelSpec(ModelMetadata.model_validate(metadata), tokenizers)
+        model = ModelSpec(ModelMetadata.from_stored(metadata), tokenizers)
         spec = RunSpec(ResolvedConfig.model_validate(header["config"]), header["digests"], model)
         return Checkpoint(spec, header["progress"], arrays, header["format_version"])
     if paths:

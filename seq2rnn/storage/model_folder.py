@@ -6,14 +6,12 @@ it is atomic.
 
 import json
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from seq2rnn.config.options import SearchOptions
-from seq2rnn.config.resolved import Architecture
 from seq2rnn.errors import UserError
 from seq2rnn.files.atomic import replacing, write_text
-from seq2rnn.messages.quoting import excerpt
 from seq2rnn.storage.arrays import (
     FORMAT_VERSION,
     Arrays,
@@ -22,9 +20,9 @@ from seq2rnn.storage.arrays import (
     read_arrays,
     write_arrays,
 )
+from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.storage.migrations import migrate_metadata
 from seq2rnn.storage.quantisation import dequantise
-from seq2rnn.text.languages import base_language, find_language
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
@@ -33,56 +31,14 @@ WEIGHTS = "weights.npz"
 TOKENIZERS = ("source.model", "target.model")
 
 
-class ModelMetadata(TextProfile, frozen=True):
-    """The content of `model.json`."""
-
-    task: str = "translate"
-    source_language: str
-    target_language: str
-    model: Architecture
-    shortlist: list[int]
-
-    @property
-    def languages(self) -> str:
-        return ", ".join(" to ".join(map(base_language, pair)) for pair in self.profiles)
-
-    @property
-    def largest_length_ratio(self) -> float:
-        return max(profile.length_ratio for profile in self.profiles.values())
-
-    def search_options(self, **given: Any) -> SearchOptions:
-        """The user's options, checked, over this direction's own defaults."""
-        consensus = 0 if given.get("sample") else self.consensus
-        defaults = {"length_penalty": self.length_penalty, "consensus": consensus}
-        return SearchOptions.checked(**defaults | given)
-
-    def choose(self, source: str | None = None, target: str | None = None) -> "ModelMetadata":
-        """The metadata of the one direction that has these languages."""
-        found = list(self.profiles)
-        for side, language in enumerate((source, target)):
-            if language is not None:
-                label = find_language(str(language), [pair[side] for pair in found])
-                found = [pair for pair in found if pair[side] == label]
-        if len(found) != 1:
-            asked = " ".join(
-                f"{k} {excerpt(str(x))}"
-                for k, x in (("from", source), ("to", target))
-                if x is not None
-            )
-            problem = "Choose a direction" if found else f"It has no direction {asked}. Choose one"
-            raise UserError(
-                f"The model translates {', '.join(map(str, self.profiles))}. {problem} with "
-                "--from and --to, or in Python with `source_language` and `target_language`."
-            )
-        own = {key: getattr(self.profiles[found[0]], key) for key in TextProfile.model_fields}
-        return self.model_copy(update=own | {"shortlist": self.shortlist, "others": []})
-
-
 class ModelSpec(NamedTuple):
     """Everything about a model except its weights."""
 
     metadata: ModelMetadata
     tokenizers: Tokenizers
+
+    def with_profiles(self, profiles: Iterable[TextProfile]) -> "ModelSpec":
+        return self._replace(metadata=self.metadata.model_copy(update={"profiles": list(profiles)}))
 
 
 def write_model(folder: Path, spec: ModelSpec, weights: Arrays, header: dict[str, Any]) -> None:
@@ -98,7 +54,7 @@ def write_model(folder: Path, spec: ModelSpec, weights: Arrays, header: dict[str
 
 
 def write_metadata(folder: Path, metadata: ModelMetadata) -> None:
-    values = {"format_version": FORMAT_VERSION, **metadata.model_dump()}
+    values = {"format_version": FORMAT_VERSION, **metadata.as_stored()}
     write_text(folder / METADATA, as_json(values))
 
 
@@ -148,7 +104,7 @@ def read_spec(folder: Path) -> ModelSpec:
         values = json.loads(path.read_bytes())
         check_version(path, values)
         values = migrate_metadata(values, values["format_version"], tokenizers)
-        metadata = ModelMetadata.model_validate(values)
+        metadata = ModelMetadata.from_stored(values)
     except UserError:
         raise
     except (KeyError, TypeError, ValueError) as error:

@@ -1,6 +1,7 @@
 """Turns monolingual text into training pairs with the model as it stands (Sennrich et al. 2016)."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -19,20 +20,22 @@ MAX_SENTENCES = 50_000
 
 
 def back_translate(
-    translator: Translator, corpus: Corpus, seed: int, step: int, epochs: float
+    translator: Translator, corpora: Sequence[Corpus], seed: int, step: int, epochs: float
 ) -> tuple[Encoded, Encoded]:
     """New sources and targets for the next `epochs`. Each round draws other sentences."""
     tokenizers, rows = translator.spec.tokenizers, []
-    for own in (x for x in corpus.by_direction.values() if x.monolingual):
-        forward = translator.direction(*own.direction)
-        backward = translator.direction(*own.direction.reverse)
-        count = min(math.ceil(SHARE * len(own.train) * min(epochs, 1)), MAX_SENTENCES)
-        drawn = np.random.default_rng([seed, step]).permutation(len(own.monolingual))[:count]
-        for texts in in_bursts([own.monolingual[row].source for row in drawn.tolist()]):
+    for corpus in corpora:
+        if not corpus.monolingual:
+            continue
+        forward = translator.direction(*corpus.direction)
+        backward = translator.direction(*corpus.direction.reverse)
+        count = min(math.ceil(SHARE * len(corpus.train) * min(epochs, 1)), MAX_SENTENCES)
+        drawn = np.random.default_rng([seed, step]).permutation(len(corpus.monolingual))[:count]
+        for texts in in_bursts([corpus.monolingual[row].source for row in drawn.tolist()]):
             for (result,), text in zip(backward.search(texts, beam=1), texts, strict=True):
                 if not result.warnings:
                     pair = prepare_pair(forward.pipeline, Pair(result.text, text))
-                    rows.append(encode_pair(tokenizers, pair, forward.spec.metadata.tag))
+                    rows.append(encode_pair(tokenizers, pair, forward.profile.tag))
     log.info(f"Step {step:,}: back-translation gave {len(rows):,} pairs.")
     sources, targets = ([row[side] for row in rows] for side in (0, 1))
     return Encoded(sources, tokenizers.source.end_id), Encoded(targets, tokenizers.target.end_id)

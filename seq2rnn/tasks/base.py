@@ -7,7 +7,7 @@ inside the methods that use them.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -22,6 +22,7 @@ from seq2rnn.corpus.loading import Corpus
 from seq2rnn.errors import UserError
 from seq2rnn.inference.predictor import Predictor
 from seq2rnn.storage.checkpoints import RunSpec
+from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.tokenizer import Tokenizers
@@ -72,20 +73,24 @@ class Task(ABC):
         return f"runs/{self.name}"
 
     def profile_text(
-        self, corpus: Corpus, tokenizers: Tokenizers, data: DataConfig, parent: TextProfile | None
-    ) -> TextProfile:
+        self,
+        corpora: Sequence[Corpus],
+        tokenizers: Tokenizers,
+        data: DataConfig,
+        parent: ModelMetadata | None,
+    ) -> list[TextProfile]:
         """Settles what encoding needs to know. `parent` is the model that is being fine-tuned."""
-        return TextProfile()
+        return [TextProfile()]
 
     @abstractmethod
     def make_examples(
-        self, corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile
+        self, corpora: Sequence[Corpus], tokenizers: Tokenizers, profiles: Sequence[TextProfile]
     ) -> Examples: ...
 
     def make_sections(
-        self, corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile
+        self, corpora: Sequence[Corpus], tokenizers: Tokenizers, profiles: Sequence[TextProfile]
     ) -> Sections:
-        return Sections(corpus, lambda section: self.make_examples(section, tokenizers, profile))
+        return Sections(corpora, lambda section: self.make_examples(section, tokenizers, profiles))
 
     @abstractmethod
     def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model: ...
@@ -95,7 +100,9 @@ class Task(ABC):
 
         return PaddedBatches(sections, spec.config.training, spec.config.seed)
 
-    def make_augmentation(self, predictor: Any, corpus: Corpus, seed: int) -> Augmentation | None:
+    def make_augmentation(
+        self, predictor: Any, corpora: Sequence[Corpus], seed: int
+    ) -> Augmentation | None:
         return None
 
     @abstractmethod
@@ -105,7 +112,7 @@ class Task(ABC):
         """`spent` is the fraction of the budget used so far."""
 
     @abstractmethod
-    def validate(self, predictor: Any, corpus: Corpus) -> Validation: ...
+    def validate(self, predictor: Any, corpora: Sequence[Corpus]) -> Validation: ...
 
     @abstractmethod
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Predictor: ...

@@ -15,6 +15,7 @@ from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.reading.labels import count_labels, label_set
 from seq2rnn.files.corpora.parts import read_labelled, read_tagged
 from seq2rnn.inference.labellers import Classifier, Labeller, Tagger
+from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.tasks.base import DECODER_SETTINGS, PAIR_SETTINGS, Task
 from seq2rnn.text.profile import TextProfile
@@ -39,16 +40,22 @@ class Labelling(Task):
         return []
 
     def profile_text(
-        self, corpus: Corpus, tokenizers: Tokenizers, data: DataConfig, parent: TextProfile | None
-    ) -> TextProfile:
+        self,
+        corpora: Sequence[Corpus],
+        tokenizers: Tokenizers,
+        data: DataConfig,
+        parent: ModelMetadata | None,
+    ) -> list[TextProfile]:
+        [corpus] = corpora
         found = corpus.cache.cached_value(
             ("labels",), lambda: sorted(count_labels(corpus.train, self.labeller.split))
         )
-        return TextProfile(labels=label_set(found, parent.labels if parent else None))
+        return [TextProfile(labels=label_set(found, parent.labels if parent else None))]
 
     def make_examples(
-        self, corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile
+        self, corpora: Sequence[Corpus], tokenizers: Tokenizers, profiles: Sequence[TextProfile]
     ) -> Examples:
+        [corpus], [profile] = corpora, profiles
         tokenizer, numbers = tokenizers.source, _numbered(profile.labels)
 
         def encode(pair: Pair) -> tuple[list[int], list[int]]:
@@ -56,7 +63,7 @@ class Labelling(Task):
             return self.labeller.encode(tokenizer, pair.source), labels
 
         key = tokenizer.proto, profile.labels
-        texts, labels = encode_pairs(corpus, corpus.train, encode, [tokenizer.end_id, 0], key)
+        texts, labels = encode_pairs(corpora, corpus.train, encode, [tokenizer.end_id, 0], key)
         return Examples(texts, labels, corpus.weights, target_is_labels=True)
 
     def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model:
@@ -75,8 +82,9 @@ class Labelling(Task):
         text, labels = batch
         return Loss(model.score(text, labels, dropout, training.label_smoothing), labels.length - 1)
 
-    def validate(self, predictor: Labeller, corpus: Corpus) -> Validation:
+    def validate(self, predictor: Labeller, corpora: Sequence[Corpus]) -> Validation:
         """The loss of the labels that the model knows, without smoothing, and the accuracy."""
+        [corpus] = corpora
         results = predictor.log_probabilities(pair.source for pair in corpus.dev)
         numbers = _numbered(predictor.labels)
         losses = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
@@ -37,15 +38,15 @@ class LanguageModelling(Task):
     training_defaults = MappingProxyType({"bptt_window": 64, "label_smoothing": 0.0})
 
     def make_examples(
-        self, corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile
+        self, corpora: Sequence[Corpus], tokenizers: Tokenizers, profiles: Sequence[TextProfile]
     ) -> Examples:
-        tokenizer = tokenizers.source
+        [corpus], tokenizer = corpora, tokenizers.source
 
         def encode(line: Pair) -> list[list[int]]:
             return [tokenizer.encode(line.source)]
 
         end_ids = [tokenizer.line_end_id]
-        [text] = encode_pairs(corpus, corpus.train, encode, end_ids, key=tokenizer.proto)
+        [text] = encode_pairs(corpora, corpus.train, encode, end_ids, key=tokenizer.proto)
         return Examples(text, text, corpus.weights)
 
     def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model:
@@ -81,7 +82,8 @@ class LanguageModelling(Task):
         losses, states = model.score(ids, states, dropout, training.label_smoothing)
         return Loss(losses, tf.size(losses), carry=states)
 
-    def validate(self, predictor: Generator, corpus: Corpus) -> Validation:
+    def validate(self, predictor: Generator, corpora: Sequence[Corpus]) -> Validation:
+        [corpus] = corpora
         return Validation(predictor.evaluate_split(corpus.dev)[1].loss)
 
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Generator:

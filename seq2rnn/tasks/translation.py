@@ -19,6 +19,7 @@ from seq2rnn.corpus.loading import Corpus
 from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.files.corpora.parts import read_pairs
 from seq2rnn.inference.translator import MAX_PIECES_TO_SCORE, Translator
+from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.tasks.back_translation import back_translate
 from seq2rnn.tasks.base import Task
@@ -58,19 +59,25 @@ class Translation(Task):
         return f"runs/{data.source_language}-{data.target_language}"
 
     def profile_text(
-        self, corpus: Corpus, tokenizers: Tokenizers, data: DataConfig, parent: TextProfile | None
-    ) -> TextProfile:
+        self,
+        corpora: Sequence[Corpus],
+        tokenizers: Tokenizers,
+        data: DataConfig,
+        parent: ModelMetadata | None,
+    ) -> list[TextProfile]:
         has_slots = data.copy_literals and all(side.round_trips(SLOTS) for side in tokenizers)
-        return profile_directions(corpus, tokenizers, has_slots, parent)
+        return profile_directions(corpora, tokenizers, has_slots, parent)
 
     def make_examples(
-        self, corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile
+        self, corpora: Sequence[Corpus], tokenizers: Tokenizers, profiles: Sequence[TextProfile]
     ) -> Examples:
-        return make_examples(corpus, tokenizers, profile)
+        return make_examples(corpora, tokenizers, profiles)
 
-    def make_augmentation(self, predictor: Any, corpus: Corpus, seed: int) -> Augmentation | None:
-        has_text = any(own.monolingual for own in corpus.by_direction.values())
-        return partial(back_translate, predictor, corpus, seed) if has_text else None
+    def make_augmentation(
+        self, predictor: Any, corpora: Sequence[Corpus], seed: int
+    ) -> Augmentation | None:
+        has_text = any(corpus.monolingual for corpus in corpora)
+        return partial(back_translate, predictor, corpora, seed) if has_text else None
 
     def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model:
         from seq2rnn.models import TranslationModel
@@ -103,15 +110,15 @@ class Translation(Task):
         )
         return Loss(scored.loss, target.length)
 
-    def validate(self, predictor: Any, corpus: Corpus) -> Validation:
+    def validate(self, predictor: Any, corpora: Sequence[Corpus]) -> Validation:
         """With several directions, their mean counts, and each one's own figures are recorded."""
         results = {
-            str(direction): _validate(predictor.direction(*direction), own.dev)
-            for direction, own in corpus.by_direction.items()
+            str(corpus.direction): _validate(predictor.direction(*corpus.direction), corpus.dev)
+            for corpus in corpora
         }
         loss, score = np.mean([(x.loss, x.score) for x in results.values()], 0).tolist()
-        parts = {name: (x.loss, x.score) for name, x in results.items() if corpus.others}
-        return Validation(loss, "BLEU", score, parts)
+        parts = {name: (x.loss, x.score) for name, x in results.items()}
+        return Validation(loss, "BLEU", score, parts if len(corpora) > 1 else {})
 
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Translator:
         from seq2rnn.decoding.engines.tensorflow import make_searcher

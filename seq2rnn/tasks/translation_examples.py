@@ -1,7 +1,7 @@
 """From the corpus of each direction to what a translation model knows of it, and learns from."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -21,6 +21,7 @@ from seq2rnn.corpus.loading import Corpus
 from seq2rnn.decoding.source import Ids, Source
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
+from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.text.languages import names_language
 from seq2rnn.text.pairs import prepare_pair
 from seq2rnn.text.pipeline import Pipeline
@@ -35,18 +36,15 @@ UNPROTECTED_EVERY = 4
 
 
 def profile_directions(
-    corpus: Corpus, tokenizers: Tokenizers, has_slots: bool, parent: TextProfile | None
-) -> TextProfile:
-    tags = _choose_tags(corpus, tokenizers, parent)
-    first, *others = (
-        _profile(own, tokenizers, has_slots, parent).model_copy(update={"tag": tags.get(x.target)})
-        for x, own in corpus.by_direction.items()
-    )
-    return first.model_copy(update={"others": others})
+    corpora: Sequence[Corpus], tokenizers: Tokenizers, has_slots: bool, parent: ModelMetadata | None
+) -> list[TextProfile]:
+    tags = _choose_tags(corpora, tokenizers, parent)
+    profiles = [_profile(corpus, tokenizers, has_slots, parent) for corpus in corpora]
+    return [x.model_copy(update={"tag": tags.get(x.target_language)}) for x in profiles]
 
 
 def _profile(
-    corpus: Corpus, tokenizers: Tokenizers, has_slots: bool, parent: TextProfile | None
+    corpus: Corpus, tokenizers: Tokenizers, has_slots: bool, parent: ModelMetadata | None
 ) -> TextProfile:
     source, target = corpus.direction
 
@@ -62,8 +60,8 @@ def _profile(
     assert profile.source_text
     described = add_words(profile.source_text, corpus.dictionary)
     if parent:
-        same = (x for x in parent.profiles.values() if names_language(x.source_language, source))
-        inherited = next(same, parent).source_text
+        same = (x for x in parent.profiles if names_language(x.source_language, source))
+        inherited = next(same, parent.profiles[0]).source_text
         assert inherited
         described = merge_sources(described, inherited)
     return profile.model_copy(
@@ -72,13 +70,13 @@ def _profile(
 
 
 def _choose_tags(
-    corpus: Corpus, tokenizers: Tokenizers, parent: TextProfile | None
+    corpora: Sequence[Corpus], tokenizers: Tokenizers, parent: ModelMetadata | None
 ) -> dict[str, int]:
     """A tag for each target language. A fine-tuned model keeps its parent's."""
-    targets = list(dict.fromkeys(direction.target for direction in corpus.by_direction))
-    profiles = parent.profiles.values() if parent else ()
+    targets = list(dict.fromkeys(corpus.direction.target for corpus in corpora))
+    profiles = parent.profiles if parent else ()
     tags = {x.target_language: x.tag for x in profiles if x.tag is not None}
-    if not corpus.others:
+    if len(corpora) == 1:
         return tags
     free = [tag for tag in tokenizers.source.tag_ids if tag not in tags.values()]
     new = [language for language in targets if language not in tags]
@@ -90,25 +88,33 @@ def _choose_tags(
     return tags | dict(zip(new, free, strict=False))
 
 
-def make_examples(corpus: Corpus, tokenizers: Tokenizers, profile: TextProfile) -> Examples:
+def make_examples(
+    corpora: Sequence[Corpus], tokenizers: Tokenizers, profiles: Sequence[TextProfile]
+) -> Examples:
     """Each direction has its pairs, then its dictionary, its joined and its synthetic pairs."""
-    directions = list(zip(corpus.by_direction.values(), profile.profiles.values(), strict=True))
-    pairs = ((x, own.tag) for text, own in directions for x in _prepared(text, own, tokenizers))
+    directions = list(zip(corpora, profiles, strict=True))
+    rows = (
+        (pair, profile.tag)
+        for corpus, profile in directions
+        for pair in _prepared(corpus, profile, tokenizers)
+    )
     settings = [
-        (x.literals, x.source_text, x.tag, count_joined_pairs(text)) for text, x in directions
+        (profile.literals, profile.source_text, profile.tag, count_joined_pairs(corpus))
+        for corpus, profile in directions
     ]
-    key = [x.proto for x in tokenizers], settings
+    key = [side.proto for side in tokenizers], settings
     end_ids = [side.end_id for side in tokenizers]
     sources, targets = encode_pairs(
-        corpus, pairs, lambda row: encode_pair(tokenizers, *row), end_ids, key
+        corpora, rows, lambda row: encode_pair(tokenizers, *row), end_ids, key
     )
     weights = []
-    largest = max(text.size for text, _ in directions)
-    for text, own in directions:
-        added = len(text.dictionary) + count_joined_pairs(text)
-        added += bool(own.literals) * count_synthetic_pairs(text.train)
-        weights.append(np.pad(text.weights, (0, added), "mean"))
-        weights[-1] *= math.sqrt(largest / text.size)  # A small part is sampled up.
+    largest = max(corpus.size for corpus in corpora)
+    for corpus, profile in directions:
+        added = len(corpus.dictionary) + count_joined_pairs(corpus)
+        if profile.literals:
+            added += count_synthetic_pairs(corpus.train)
+        weights.append(np.pad(corpus.weights, (0, added), "mean"))
+        weights[-1] *= math.sqrt(largest / corpus.size)  # A small direction is shown more often.
     boundaries = np.cumsum(list(map(len, weights[:-1])), dtype=int).tolist()
     fitting = _fits_attention(sources.lengths, targets.lengths)
     return Examples(sources, targets, np.concatenate(weights) * fitting, boundaries=boundaries)

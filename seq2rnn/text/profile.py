@@ -1,7 +1,10 @@
 """What a model remembers of the text that it was trained on."""
 
+from typing import Any
+
 from pydantic import BaseModel
 
+from seq2rnn.config.options import SearchOptions
 from seq2rnn.text.known_words import KnownWords
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.patterns import Kind
@@ -43,7 +46,7 @@ class Regression(BaseModel, frozen=True):
 
 
 class TextProfile(BaseModel, frozen=True):
-    """It describes the first direction of a model that has several."""
+    """What a model knows of one direction. Only a translation model can have several."""
 
     source_language: str = "und"
     target_language: str = "und"
@@ -55,8 +58,6 @@ class TextProfile(BaseModel, frozen=True):
     """Target pieces for each source piece in training. It scales the cap on output length."""
     literals: list[Kind] = []
     """The kinds of literal that are copied. With none, the model knows no slots at all."""
-    shortlist: list[int] = []
-    """The ids of the pieces that the model can write."""
     labels: list[str] = []
     """What a classifier or a tagger chooses from."""
     source_text: SourceText | None = None
@@ -70,13 +71,13 @@ class TextProfile(BaseModel, frozen=True):
     """It predicts a translation's chrF. A model lacks it until its `fit` has reached the end."""
     tag: int | None = None
     """In a model of several directions, the piece after a source that asks for this target."""
-    others: list["TextProfile"] = []
-    """The model's other directions."""
 
     @property
     def direction(self) -> Direction:
         return Direction(self.source_language, self.target_language)
 
-    @property
-    def profiles(self) -> dict[Direction, "TextProfile"]:
-        return {profile.direction: profile for profile in [self, *self.others]}
+    def search_options(self, **given: Any) -> SearchOptions:
+        """The user's options, checked, over this direction's defaults."""
+        consensus = 0 if given.get("sample") else self.consensus
+        defaults = {"length_penalty": self.length_penalty, "consensus": consensus}
+        return SearchOptions.checked(**defaults | given)

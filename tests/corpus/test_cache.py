@@ -37,7 +37,7 @@ def prepare(tmp_path, cache, monkeypatch):
         data = {"source_language": "en", "target_language": "de", "train": tmp_path / task}
         config = read_config({"task": task, "data": data}, overrides)
         loaded = corpus.load_corpus(config.data, TASKS[task].corpus_kind)
-        spec, sections = plan_new_run(config, loaded, Hardware("cpu"))
+        spec, sections = plan_new_run(config, [loaded], Hardware("cpu"))
         made = sections.examples(0)
         rows = np.arange(len(made.weights))
         ids = [side.padded(rows)[0].tolist() for side in made[:2]]

@@ -21,14 +21,14 @@ def everything(corpus):
 
 
 def test_each_pair_of_languages_is_carved_by_itself():
-    corpus = load(train=[{"pairs": GERMAN}, {"pairs": FRENCH, "target_language": "fr"}])
-    assert list(corpus.by_direction) == [("en", "de"), ("en", "fr")]
-    for own, pairs in zip(corpus.by_direction.values(), (GERMAN, FRENCH), strict=True):
-        assert own.dev and own.test and everything(own) == sorted(pairs)
+    corpora = load(train=[{"pairs": GERMAN}, {"pairs": FRENCH, "target_language": "fr"}])
+    assert [corpus.direction for corpus in corpora] == [("en", "de"), ("en", "fr")]
+    for corpus, pairs in zip(corpora, (GERMAN, FRENCH), strict=True):
+        assert corpus.dev and corpus.test and everything(corpus) == sorted(pairs)
 
 
 def test_the_reverse_direction_holds_out_the_same_pairs():
-    forward, backward = load(train={"pairs": GERMAN}, both_directions=True).by_direction.values()
+    forward, backward = load(train={"pairs": GERMAN}, both_directions=True)
     assert backward.direction == ("de", "en")
     for name, pairs in forward.splits.items():
         assert list(backward.splits[name]) == [pair[::-1] for pair in pairs]
@@ -37,18 +37,18 @@ def test_the_reverse_direction_holds_out_the_same_pairs():
 def test_with_both_directions_a_part_may_be_written_either_way_round():
     swapped = [pair[::-1] for pair in GERMAN[20:]]
     other = {"pairs": swapped, "source_language": "deu", "target_language": "English"}
-    corpus = load(train=[{"pairs": GERMAN[:20]}, other], both_directions=True)
-    assert len(corpus.by_direction) == 2 and everything(corpus) == sorted(GERMAN)
+    corpus, _ = load(train=[{"pairs": GERMAN[:20]}, other], both_directions=True)
+    assert everything(corpus) == sorted(GERMAN)
 
 
 def test_a_dictionary_loses_the_entries_that_are_scored():
-    corpus = load(train={"pairs": GERMAN}, dictionary={"pairs": GERMAN})
+    [corpus] = load(train={"pairs": GERMAN}, dictionary={"pairs": GERMAN})
     assert corpus.test and corpus.dictionary == corpus.train
 
 
 def test_a_dictionary_stays_out_of_every_split():
     words = [(f"word{n}", f"Wort{n}") for n in range(500)]
-    corpus = load(train={"pairs": GERMAN}, dictionary={"pairs": words + words[:5]})
+    [corpus] = load(train={"pairs": GERMAN}, dictionary={"pairs": words + words[:5]})
     assert corpus.dictionary == words and everything(corpus) == sorted(GERMAN)
 
 
@@ -85,7 +85,7 @@ def test_a_part_that_is_a_pipe_is_read_whole():
     with os.fdopen(writing, "w", encoding="utf-8") as pipe:
         pipe.writelines(f"{source}\t{target}\n" for source, target in GERMAN)
     first = [(f"This is line {n}.", f"Das ist Zeile {n}.") for n in range(300)]
-    corpus = load(train=[{"pairs": first}, f"/dev/fd/{reading}"])
+    [corpus] = load(train=[{"pairs": first}, f"/dev/fd/{reading}"])
     os.close(reading)
     assert everything(corpus) == sorted(first + GERMAN)
 
@@ -93,17 +93,15 @@ def test_a_part_that_is_a_pipe_is_read_whole():
 @pytest.mark.parametrize(("first", "second"), [("tw", "fat"), ("fa", "prs"), ("es", "es-MX")])
 def test_a_close_relative_is_a_direction_of_its_own(first, second):
     parts = [{"pairs": GERMAN}, {"pairs": FRENCH, "target_language": second}]
-    assert list(load(train=parts, target_language=first).by_direction) == [
-        ("en", first),
-        ("en", second),
-    ]
+    corpora = load(train=parts, target_language=first)
+    assert [corpus.direction for corpus in corpora] == [("en", first), ("en", second)]
 
 
 @pytest.mark.parametrize("both_directions", [False, True])
 def test_no_direction_learns_to_write_what_another_is_scored_on(both_directions):
     french = [(f"Voici le numéro {n}.", target) for n, (_, target) in enumerate(GERMAN)]
     parts = [{"pairs": GERMAN}, {"pairs": french, "source_language": "fr"}]
-    corpora = load(train=parts, both_directions=both_directions).by_direction.values()
+    corpora = load(train=parts, both_directions=both_directions)
     learned = {pair.target for corpus in corpora for pair in corpus.train}
     scored = {pair.target for corpus in corpora for pair in corpus.dev + corpus.test}
     assert len(learned) > 30 and learned.isdisjoint(scored)

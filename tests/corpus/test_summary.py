@@ -1,13 +1,13 @@
 import pytest
 
 from seq2rnn.config.schema import DataConfig
-from seq2rnn.corpus.loading import load_corpus
+from seq2rnn.corpus.directions import load_directions
 from seq2rnn.corpus.summary import full_summary, short_summary
 from seq2rnn.tasks.registry import TASKS
 
 
 def load(**splits):
-    return load_corpus(
+    return load_directions(
         DataConfig(source_language="en", target_language="de", **splits),
         TASKS["translate"].corpus_kind,
     )

@@ -50,9 +50,9 @@ def test_exporting_leaves_the_programs_logging_alone(translator, tmp_path, monke
 
 
 def test_an_export_says_that_it_lacks_the_models_consensus(translator):
-    metadata = translator.spec.metadata.model_copy(update={"consensus": 8})
+    profile = translator.profile.model_copy(update={"consensus": 8})
     with pytest.warns(Seq2RnnWarning, match="only beam search"):
-        module = TranslationModule(translator.spec._replace(metadata=metadata), translator.model)
+        module = TranslationModule(translator.spec.with_profiles([profile]), translator.model)
     assert module.search.consensus == 0
 
 

@@ -49,19 +49,19 @@ def configure(tmp_path):
 
 def splits_of(config):
     kind = TASKS[config.task].corpus_kind
-    return load_directions(config.data, kind, text_to_avoid(config).keys)
+    return load_directions(config.data, kind, text_to_avoid(config).keys)[0]
 
 
 def store(config, ends=True):
     """Leaves the folder that `fit` would, but with no weights."""
     run, corpus = Run(config.output), splits_of(config)
-    spec = plan_new_run(config, corpus, Hardware("cpu", 1))[0]
+    spec = plan_new_run(config, [corpus], Hardware("cpu", 1))[0]
     start_ancestry(run, config.training.init_from, text_to_avoid(config))
     write_checkpoint(run.checkpoints, 0, Checkpoint(spec, {}, {}))
     run.config.write_text(dump_config(spec.config), encoding="utf-8")
     write_model(run.model, spec.model, {}, {})
     if ends:
-        record_trained_text(run, corpus)
+        record_trained_text(run, [corpus])
     return corpus
 
 
@@ -113,7 +113,7 @@ def test_a_shared_label_is_not_shared_text(configure):
 def test_with_no_new_text_a_run_trains_but_gets_no_verdict(configure, splits):
     store(configure("parent", train=OLD, dev=OTHER))
     corpus = store(child := configure("child", "parent", **splits))
-    assert "scores will be too high" in next(explain_splits(corpus, text_to_avoid(child)))
+    assert "scores will be too high" in next(explain_splits([corpus], text_to_avoid(child)))
     assert verdict(child, corpus.test).startswith("No verdict. The parent model or an ancestor")
 
 
@@ -131,7 +131,7 @@ def test_a_run_keeps_its_splits_when_its_parent_has_gone(configure, tmp_path):
     child = configure("child", "parent", train=OLD + NEW)
     splits = store(child).splits
     shutil.rmtree(tmp_path / "parent")
-    assert splits_of(child).splits == read_run_corpus(Run(child.output))[1].splits == splits
+    assert splits_of(child).splits == read_run_corpus(Run(child.output))[1][0].splits == splits
     assert "good drafts" in verdict(child, NEWER)
     assert "No verdict. The parent model or an ancestor was trained on 50%" in verdict(
         child, OLD + NEWER

@@ -19,29 +19,29 @@ def calibrated(translator, toy_run):
             found = translator.backend.beam_search(sources, options)
             return [[Hypothesis(ids[:cut], score) for ids, score, _ in x] for x in found]
 
-    corpus = read_run_corpus(Run(toy_run))[1]
+    corpora = read_run_corpus(Run(toy_run))[1]
 
     def run(max_pairs=250, **settings):
         hasty = Translator(translator.spec, Hasty())
-        metadata = calibrate(hasty, corpus, SearchConfig(**settings), max_pairs)
-        return Translator(translator.spec._replace(metadata=metadata), Hasty())
+        spec = calibrate(hasty, corpora, SearchConfig(**settings), max_pairs)
+        return Translator(spec, Hasty())
 
     return run
 
 
 def test_dev_chooses_the_length_penalty_and_an_option_overrides_it(calibrated, translator):
     tuned, text = calibrated(), ["My friend has seen the black dogs."]
-    assert tuned.spec.metadata.length_penalty == 2.5
+    assert tuned.profile.length_penalty == 2.5
     assert tuned.translate(text) == translator.translate(text)
     assert len(tuned.translate(text, length_penalty=1)[0]) < len(tuned.translate(text)[0])
 
 
 def test_a_small_sample_of_dev_chooses_no_length_penalty(calibrated):
-    assert calibrated(max_pairs=50).spec.metadata.length_penalty == 1
+    assert calibrated(max_pairs=50).profile.length_penalty == 1
 
 
 def test_a_length_penalty_in_the_config_is_kept(calibrated):
-    assert calibrated(length_penalty=0.7).spec.metadata.length_penalty == 0.7
+    assert calibrated(length_penalty=0.7).profile.length_penalty == 0.7
 
 
 @pytest.mark.parametrize(

@@ -79,8 +79,8 @@ def test_the_same_source_goes_into_whichever_language_is_asked_for(run):
 
 def test_the_dictionary_is_among_the_examples_of_both_directions(run):
     metadata, tokenizers = read_spec(Run(run).model)
-    corpus = load_directions(load_config(Run(run).config).data, TASKS["translate"].corpus_kind)
-    examples = make_examples(corpus, tokenizers, metadata)
+    corpora = load_directions(load_config(Run(run).config).data, TASKS["translate"].corpus_kind)
+    examples = make_examples(corpora, tokenizers, metadata.profiles)
     ids, lengths = examples.target.padded(np.flatnonzero(examples.weights))
     targets = [tokenizers.target.decode(x[:n].tolist()) for x, n in zip(ids, lengths, strict=True)]
     assert (targets.count("Katze"), targets.count("cat")) == (1, 1)
@@ -90,10 +90,10 @@ def test_the_pairs_are_read_again_without_the_monolingual_text(run, config):
     text = config["data"]["monolingual"]["target"]
     moved = text.rename(text.with_name("moved.de"))
     try:
-        corpus = read_run_corpus(Run(run))[1]
+        corpora = read_run_corpus(Run(run))[1]
     finally:
         moved.rename(text)
-    assert list(corpus.by_direction) == seq2rnn.load(run).directions
+    assert [corpus.direction for corpus in corpora] == seq2rnn.load(run).directions
 
 
 def test_a_run_that_has_back_translated_resumes_exactly(run, only_training):

@@ -30,7 +30,7 @@ def test_a_run_starts_from_anothers_model_and_then_needs_it_no_more(tuning, toy_
     (old, old_weights), (new, new_weights) = (read_model(x / "model") for x in (toy_run, run))
     assert new.tokenizers.target.proto == old.tokenizers.target.proto
     assert set(new.metadata.shortlist) > set(old.metadata.shortlist)
-    assert new.metadata.longest_source >= old.metadata.longest_source
+    assert new.metadata.profiles[0].longest_source >= old.metadata.profiles[0].longest_source
     for name, weight in old_weights.items():
         assert 0 < np.abs(new_weights[name] - weight).max() < 1e-3
 

@@ -47,4 +47,4 @@ def test_models_with_other_tokenizers_or_languages_make_no_ensemble(toy_run, oth
 def test_an_ensemble_copies_only_the_literals_that_all_its_models_know(toy_run, other):
     settings = json.loads((other / "model.json").read_text())
     (other / "model.json").write_text(json.dumps(settings | {"literals": ["urls"]}))
-    assert seq2rnn.load(toy_run, other).spec.metadata.literals == ["urls"]
+    assert seq2rnn.load(toy_run, other).profile.literals == ["urls"]

@@ -7,7 +7,7 @@ from dataclasses import asdict
 import pytest
 
 from seq2rnn import Seq2RnnWarning, UserError
-from seq2rnn.corpus.loading import load_corpus
+from seq2rnn.corpus.directions import load_directions
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.runs.configuration import read_config
 from seq2rnn.runs.data_copies import naming_copies
@@ -26,10 +26,10 @@ def plan(tiny_config):
 
     def make(*overrides, stored=None, **checkpoint):
         config = read_config(tiny_config, overrides)
-        corpus = load_corpus(config.data, TASKS[config.task].corpus_kind)
+        corpora = load_directions(config.data, TASKS[config.task].corpus_kind)
         if stored:
-            return plan_resumed_run(config, corpus, Checkpoint(stored, {}, {}, **checkpoint))
-        return plan_new_run(config, corpus, Hardware("cpu", 1))[0]
+            return plan_resumed_run(config, corpora, Checkpoint(stored, {}, {}, **checkpoint))
+        return plan_new_run(config, corpora, Hardware("cpu", 1))[0]
 
     return make
 
@@ -38,15 +38,15 @@ def plan(tiny_config):
 def init_from(plan, tmp_path):
     """The setting that starts from an LSTM with much dropout, which has seen long sources."""
     model = plan("model.cell=lstm", "model.dropout=0.9").model
-    metadata = model.metadata.model_copy(update={"longest_source": 77})
-    write_model(tmp_path / "parent", model._replace(metadata=metadata), {}, {})
+    profile = model.metadata.profiles[0].model_copy(update={"longest_source": 77})
+    write_model(tmp_path / "parent", model.with_profiles([profile]), {}, {})
     return f"training.init_from={tmp_path / 'parent'}"
 
 
 def test_a_fine_tuned_model_has_its_parents_shape_and_reach_but_its_own_dropout(plan, init_from):
     spec = plan(init_from, "model.dropout=0.2")
     assert (spec.config.model.cell, spec.config.model.dropout) == ("lstm", 0.2)
-    assert spec.model.metadata.longest_source == 77
+    assert spec.model.metadata.profiles[0].longest_source == 77
 
 
 def test_fine_tuning_ignores_the_tokenizer_section_at_the_start_and_on_resuming(plan, init_from):
@@ -103,7 +103,7 @@ def test_a_pair_too_large_for_attention_is_left_out(plan, tiny_config, printed, 
     monkeypatch.setattr("seq2rnn.tasks.translation_examples.MAX_ATTENTION_CELLS", 2000)
     with tiny_config.with_name("pairs.tsv").open("a") as file:
         file.writelines(f"{f'I see {n} cats ' * 40}\t{'Ich sehe Katzen ' * 40}\n" for n in "xyz")
-    assert plan().model.metadata.longest_source < 40
+    assert plan().model.metadata.profiles[0].longest_source < 40
     assert "pairs are left out, as they are over the limit of 2,000" in printed.readouterr().err
 
 

@@ -18,7 +18,8 @@ from seq2rnn.server.limits import Limits
 from seq2rnn.server.offers import make_offers
 from seq2rnn.server.running import listen, make_server
 from seq2rnn.server.service import Service
-from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
+from seq2rnn.storage.metadata import ModelMetadata
+from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.patterns import KINDS
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
@@ -83,15 +84,17 @@ def word_model():
 
     def make(source="en", target="de", **changes):
         pairs = [Pair(line, "x") for line in sentences(source)]
-        metadata = ModelMetadata(
-            source_language=source,
-            target_language=target,
-            model={"embedding_size": 1, "hidden_size": 1},
-            literals=KINDS,
-            shortlist=range(tokenizer.size),
-            source_text=describe_sources(pairs, list(KINDS), tokenizer, source),
+        settings = {
+            "source_language": source,
+            "target_language": target,
+            "model": {"embedding_size": 1, "hidden_size": 1},
+            "literals": KINDS,
+            "shortlist": range(tokenizer.size),
+            "source_text": describe_sources(pairs, list(KINDS), tokenizer, source),
+        }
+        spec = ModelSpec(
+            ModelMetadata.from_stored(settings | changes), Tokenizers(tokenizer, tokenizer)
         )
-        spec = ModelSpec(metadata.model_copy(update=changes), Tokenizers(tokenizer, tokenizer))
         return Translator(spec, WordByWord(tokenizer, source, target))
 
     return make

@@ -28,7 +28,9 @@ def test_a_model_knows_rare_words_but_does_not_hold_them(
     content = b"".join(path.read_bytes() for path in (run / "model").iterdir())
     for word in ("Ottoline", "Vandersmissen", "purplemonkeydishwasher", "Quillfeather"):
         assert not any(word[n : n + 6].encode() in content for n in range(len(word) - 5))
-    assert read_spec(run / "model").metadata.source_text.words.cases("quillfeather") == ["Aa"]
+    assert read_spec(run / "model").metadata.profiles[0].source_text.words.cases(
+        "quillfeather"
+    ) == ["Aa"]
 
 
 def test_a_released_list_of_words_is_hashed_as_it_is_read(tmp_path):
@@ -37,4 +39,4 @@ def test_a_released_list_of_words_is_hashed_as_it_is_read(tmp_path):
     write_metadata(folder, read_spec(folder).metadata)
     assert words
     assert not any(f'"{word}"' in (folder / "model.json").read_text() for word in words if word[1:])
-    assert all(map(read_spec(folder).metadata.source_text.words.cases, words))
+    assert all(map(read_spec(folder).metadata.profiles[0].source_text.words.cases, words))

@@ -8,7 +8,8 @@ import pytest
 from seq2rnn.corpus.examples.profiling import describe_sources
 from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.inference.translator import Translator
-from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
+from seq2rnn.storage.metadata import ModelMetadata
+from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.patterns import KINDS
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
@@ -57,18 +58,20 @@ def stand_in(tokenizer):
     """Makes a translator whose model returns its input, or what `answer` makes of that."""
     pairs = [Pair(text, "x") for text in SENTENCES]
     recorded = describe_sources(pairs, list(KINDS), tokenizer, "en")
-    metadata = ModelMetadata(
-        source_language="en",
-        target_language="en",
-        model={"embedding_size": 1, "hidden_size": 1},
-        longest_source=20,
-        literals=KINDS,
-        shortlist=range(tokenizer.size),
-        source_text=recorded,
-    )
+    settings = {
+        "source_language": "en",
+        "target_language": "en",
+        "model": {"embedding_size": 1, "hidden_size": 1},
+        "longest_source": 20,
+        "literals": KINDS,
+        "shortlist": range(tokenizer.size),
+        "source_text": recorded,
+    }
 
     def make(answer=list, **changes):
-        spec = ModelSpec(metadata.model_copy(update=changes), Tokenizers(tokenizer, tokenizer))
+        spec = ModelSpec(
+            ModelMetadata.from_stored(settings | changes), Tokenizers(tokenizer, tokenizer)
+        )
         return Translator(spec, Backend(answer), None)
 
     return make

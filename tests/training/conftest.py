@@ -6,7 +6,9 @@ import tensorflow as tf
 from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.runs.configuration import read_config
 from seq2rnn.storage.checkpoints import RunSpec
-from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
+from seq2rnn.storage.metadata import ModelMetadata
+from seq2rnn.storage.model_folder import ModelSpec
+from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 from seq2rnn.text.vocabulary import learn_model
 from seq2rnn.training.objective import Loss, Validation
@@ -50,9 +52,7 @@ def line_objective(tiny_config):
         overrides += [f"model.{name}dropout=0" for name in ("", "embedding_", "word_")]
         config = ResolvedConfig.of(read_config(tiny_config, overrides))
         tokenizer = Tokenizer(learn_model(["a", "b"], "char", 300, verbatim=False))
-        metadata = ModelMetadata(
-            source_language="en", target_language="de", model=config.model, shortlist=[1]
-        )
+        metadata = ModelMetadata(model=config.model, shortlist=[1], profiles=[TextProfile()])
         model = ModelSpec(metadata, Tokenizers(tokenizer, tokenizer))
         return LineObjective(), RunSpec(config, {}, model)
 

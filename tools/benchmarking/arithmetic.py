@@ -24,7 +24,9 @@ def flops_per_target_token(model: Path) -> float:
         if weight.ndim == 2 and "bridge" not in name:  # The bridge is used once a sentence.
             reads_source = name.startswith("encoder") or "from_values" in name
             rows = len(metadata.shortlist) if name.endswith("table") else len(weight)
-            total += 6 * rows * weight.shape[1] / (metadata.length_ratio if reads_source else 1)
+            total += (
+                6 * rows * weight.shape[1] / (metadata.largest_length_ratio if reads_source else 1)
+            )
     return total
 
 

@@ -95,7 +95,7 @@ def _command(name: str, model: Path, threads: int) -> list[str]:
 @contextmanager
 def _serving(model: Path, threads: int) -> Iterator[Server]:
     command = [*_command("serve", model, threads), "--port=0"]
-    fields = read_metadata(find_model(model)).direction._asdict()
+    fields = read_metadata(find_model(model)).directions[0]._asdict()
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             greeting = process.stderr.readline() if process.stderr else ""

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from seq2rnn.corpus.checks.text import check_text
+from seq2rnn.corpus.directions import as_read
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import estimate_sum
 from seq2rnn.corpus.reading.filtering import Reason
@@ -22,15 +23,17 @@ MIN_BLOCK_PAIRS = 50
 MIN_CORRELATION = 0.3
 
 
-def check_corpus(corpus: Corpus) -> list[str]:
+def check_corpora(corpora: Sequence[Corpus]) -> list[str]:
     """A warning for each thing that the user should look at."""
-    return [
-        f"From {own.direction}: " * (len(corpus.as_read) > 1) + warning
-        for own in corpus.as_read
-        for warning in own.cache.cached_value(
-            ("checks", list(own.dictionary)), partial(_run_checks, own)
-        )
-    ]
+    read = as_read(corpora)
+    if len(read) == 1:
+        return check_corpus(read[0])
+    return [f"From {x.direction}: {warning}" for x in read for warning in check_corpus(x)]
+
+
+def check_corpus(corpus: Corpus) -> list[str]:
+    key = "checks", list(corpus.dictionary)
+    return corpus.cache.cached_value(key, partial(_run_checks, corpus))
 
 
 def _run_checks(corpus: Corpus) -> list[str]:

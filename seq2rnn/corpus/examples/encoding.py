@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from seq2rnn.corpus.directions import shared_cache
 from seq2rnn.corpus.examples.encoded import Encoded, write_encoded
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.messages import progress
@@ -35,7 +36,7 @@ class Examples(NamedTuple):
 
 
 def encode_pairs(
-    corpus: Corpus,
+    corpora: Sequence[Corpus],
     pairs: Iterable[T],
     encode: Callable[[T], Sequence[Sequence[int]]],
     end_ids: list[int],
@@ -46,8 +47,9 @@ def encode_pairs(
     Args:
         key: everything that the ids depend on, apart from the corpus.
     """
-    count = sum(len(own.train) for own in corpus.by_direction.values())
-    rows, cache = map(encode, progress.count_items("Encoding", pairs, count)), corpus.shared_cache
+    count = sum(len(corpus.train) for corpus in corpora)
+    rows = map(encode, progress.count_items("Encoding", pairs, count))
+    cache = shared_cache(corpora)
     if not cache.folder:
         return list(map(Encoded, zip(*rows, strict=True), end_ids))
 
@@ -55,7 +57,7 @@ def encode_pairs(
         return [folder / f"{side}.ids" for side in Pair._fields[: len(end_ids)]]
 
     return cache.cached_folder(
-        (f"ids{corpus.section}", key),
+        (f"ids{corpora[0].section}", key),
         lambda folder: write_encoded(rows, end_ids, paths(folder)),
         lambda folder: list(map(Encoded.open, paths(folder))),
     )

@@ -1,6 +1,6 @@
 """Deals a large corpus into sections, so that training can start when the first is encoded."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -16,16 +16,17 @@ MIN_PAIRS = 100_000
 class Sections:
     """An epoch takes the sections in turn. Each is encoded when it is first asked for."""
 
-    def __init__(self, corpus: Corpus, encode: Callable[[Corpus], Examples]) -> None:
-        self.corpus, self.encode = corpus, encode
-        self.count = max(map(_count, corpus.by_direction.values()))
+    def __init__(
+        self, corpora: Sequence[Corpus], encode: Callable[[Sequence[Corpus]], Examples]
+    ) -> None:
+        self.corpora, self.encode = corpora, encode
+        self.count = max(map(_count, corpora))
         self.examples = lru_cache(maxsize=1)(self._examples)
 
     def _examples(self, number: int) -> Examples:
         if self.count == 1:
-            return self.encode(self.corpus)
-        first, *others = (self._section(own, number) for own in self.corpus.by_direction.values())
-        return self.encode(replace(first, others=tuple(others)))
+            return self.encode(self.corpora)
+        return self.encode([self._section(corpus, number) for corpus in self.corpora])
 
     def _section(self, corpus: Corpus, number: int) -> Corpus:
         rows, weights = map(np.concatenate, zip(*self._deal(corpus, number), strict=True))

@@ -12,7 +12,7 @@ from seq2rnn.evaluation.stored import read_scores
 from seq2rnn.files.atomic import write_text
 from seq2rnn.storage.run_folder import Run, Splits
 from seq2rnn.tasks.registry import TASKS
-from seq2rnn.text.languages import Direction
+from seq2rnn.text.profile import TextProfile
 
 if TYPE_CHECKING:
     from seq2rnn.inference.predictor import Predictor
@@ -35,26 +35,27 @@ def write_report(run: Run, predictor: "Predictor | None") -> None:
         metadata = predictor.spec.metadata
         values["figures"]["Parameters"] = f"{predictor.model.count_params():,}"
         values |= {"metadata": metadata, "kind": TASKS[metadata.task].model_name}
+        splits = run.splits(metadata.directions)
         with predictor.backend.device.scope(single_threaded=False):
             values["sections"] = [
-                _section(predictor, direction, splits, run.dev_sample_size())
-                for direction, splits in run.splits(metadata.profiles).items()
+                _section(predictor, profile, splits[profile.direction], run.dev_sample_size())
+                for profile in metadata.profiles
             ]
     write_text(run.report, _templates().get_template("report.html").render(values))
 
 
 def _section(
-    predictor: Any, direction: Direction, splits: Splits, max_pairs: int
+    predictor: Any, profile: TextProfile, splits: Splits, max_pairs: int
 ) -> dict[str, Any]:
     """The part of the page that is about one direction."""
     from seq2rnn.runs.report.findings import findings
 
-    own = predictor.direction(*direction) if predictor.spec.metadata.others else predictor
     dev = splits.dev.read()
-    if TASKS[own.spec.metadata.task].corpus_kind.parallel:
+    if predictor.spec.metadata.task == "translate":
+        predictor = predictor.direction(*profile.direction)
         dev = list(spread(dev, max_pairs))
     scores = {title: read_scores(split.scores) for title, split in splits.scored.items()}
-    return {"metadata": own.spec.metadata, "scores": scores, **(findings(own, dev) if dev else {})}
+    return {"profile": profile, "scores": scores, **(findings(predictor, dev) if dev else {})}
 
 
 def attention_page(
@@ -64,7 +65,7 @@ def attention_page(
 
     lines = [(line, result.text, attention_map(result)) for line, result in results]
     template = _templates().get_template("attention.html")
-    return template.render(metadata=translator.spec.metadata, lines=lines, cut_short=cut_short)
+    return template.render(profile=translator.profile, lines=lines, cut_short=cut_short)
 
 
 def _figures(records: Sequence[dict[str, Any]]) -> dict[str, str]:

@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from seq2rnn.config.schema import DataConfig
-from seq2rnn.corpus.checks.pairs import check_corpus
+from seq2rnn.corpus.checks.pairs import check_corpora
 from seq2rnn.corpus.directions import load_directions
 from seq2rnn.corpus.reading.named import read_named
 from seq2rnn.tasks.registry import TASKS
@@ -21,7 +21,7 @@ def warnings(train=TRAIN, dev=DEV, **more):
         dev={"pairs": dev},
         **more,
     )
-    return check_corpus(load_directions(data, KIND))
+    return check_corpora(load_directions(data, KIND))
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_one_spoiled_file_of_a_folder_is_named(tmp_path, spoil, message):
     for name, pairs in (("a.tsv", TRAIN[:190]), ("b.tsv", map(spoil, TRAIN[190:]))):
         (tmp_path / name).write_text("".join(f"{a}\t{b}\n" for a, b in pairs), encoding="utf-8")
     data = DataConfig(source_language="en", target_language="de", train=str(tmp_path))
-    [found] = check_corpus(load_directions(data, KIND))
+    [found] = check_corpora(load_directions(data, KIND))
     assert message in found
 
 
@@ -77,7 +77,7 @@ def test_mixed_directions_are_noticed_in_languages_that_nobody_knows(every, shar
     def found(pairs):
         splits = {"train": {"pairs": pairs}, "dev": {"pairs": train[:6]}}
         data = DataConfig(source_language="qaa", target_language="qab", **splits)
-        return check_corpus(load_directions(data, KIND))
+        return check_corpora(load_directions(data, KIND))
 
     assert found(train) == []
     [warning] = found(mixed(train, every))
@@ -103,7 +103,7 @@ def test_merged_verses_are_dropped_with_their_mark():
     data = DataConfig(
         source_language="en", target_language="de", train={"pairs": train}, dev={"pairs": DEV}
     )
-    corpus = load_directions(data, KIND)
+    [corpus] = load_directions(data, KIND)
     assert corpus.train == [TRAIN[0], TRAIN[3]] and str(corpus.drops) == "merged verses: 2"
 
 
@@ -124,7 +124,7 @@ def test_sound_corpora_get_no_warning(public_data, name, source, target, splits)
     public_data(name)
     parts = {key: f"{name}:{x}" for key, x in zip(("train", "dev", "test"), splits, strict=False)}
     data = DataConfig(source_language=source, target_language=target, **parts)
-    assert check_corpus(load_directions(data, KIND)) == []
+    assert check_corpora(load_directions(data, KIND)) == []
 
 
 @pytest.mark.parametrize(("language", "is_named"), [("de", False), ("fr", True)])
@@ -135,5 +135,5 @@ def test_a_part_whose_letters_are_of_another_language_is_named(public_data, lang
         for split, own in (("val", "de"), ("test_2016_flickr", language))
     ]
     data = DataConfig(source_language="en", target_language="de", train=parts)
-    found = check_corpus(load_directions(data, KIND))
+    found = check_corpora(load_directions(data, KIND))
     assert any("give that part its `target_language`" in text for text in found) == is_named

@@ -26,11 +26,11 @@ def test_an_epoch_shows_each_pair_as_often_as_its_weight_says():
     train = [part("a", 30), part("b", 7, weight=2), part("c", 25, target_language="fr")]
     dev = [part("d", 1), part("e", 1, target_language="fr")]
     data = {"source_language": "en", "target_language": "de", "train": train, "dev": dev}
-    corpus = load_directions(read_config({"data": data}).data, Translation.corpus_kind)
-    sections, shown = Sections(corpus, lambda section: section), Counter()
+    corpora = load_directions(read_config({"data": data}).data, Translation.corpus_kind)
+    sections, shown = Sections(corpora, lambda section: section), Counter()
     for number in range(sections.count):
-        for own in sections.examples(number).by_direction.values():
-            shown.update(dict(zip(own.train, own.weights, strict=True)))
+        for section in sections.examples(number):
+            shown.update(dict(zip(section.train, section.weights, strict=True)))
     assert (sections.count, len(shown)) == (6, 62)
     assert shown == pytest.approx({pair: 2 if "b" in pair.source else 1 for pair in shown})
 
@@ -38,11 +38,11 @@ def test_an_epoch_shows_each_pair_as_often_as_its_weight_says():
 def test_no_section_follows_the_files_order_and_heavy_pairs_come_early(monkeypatch):
     monkeypatch.setattr("seq2rnn.corpus.examples.sections.MIN_PAIRS", 100)
     general = [(f"{'ab'[n % 2]} {n}", "x") for n in range(400)]
-    own = [(f"c {n}", "x") for n in range(10)]
-    train = [{"pairs": general}, {"pairs": own, "weight": 8}]
-    data = {"source_language": "en", "target_language": "de", "train": train, "dev": own[:1]}
-    corpus = load_directions(read_config({"data": data}).data, Translation.corpus_kind)
-    first = Sections(corpus, lambda section: section).examples(0)
+    heavy = [(f"c {n}", "x") for n in range(10)]
+    train = [{"pairs": general}, {"pairs": heavy, "weight": 8}]
+    data = {"source_language": "en", "target_language": "de", "train": train, "dev": heavy[:1]}
+    corpora = load_directions(read_config({"data": data}).data, Translation.corpus_kind)
+    [first] = Sections(corpora, lambda section: section).examples(0)
     kinds = Counter(pair.source[0] for pair in first.train)
     assert min(kinds["a"], kinds["b"]) > 30
     assert (kinds["c"], first.weights[-1]) == (10, 2)

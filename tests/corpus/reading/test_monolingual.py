@@ -22,17 +22,17 @@ def load(public_data, monkeypatch):
 
 
 def test_text_on_another_subject_serves_the_direction_into_its_language(load):
-    into_igbo, into_english = load(source="multi30k/val.en.gz").by_direction.values()
+    into_igbo, into_english = load(source="multi30k/val.en.gz")
     assert not into_igbo.monolingual
     assert into_english.monolingual[0].source.startswith("A group of men are loading cotton")
 
 
 def test_paragraphs_are_split_and_held_out_sentences_are_left_out(load, tmp_path):
-    corpus = load()
+    [corpus] = load()
     several = next(x.source for x in corpus.dev if ". The " in x.source and x.source[-1] == ".")
     first, second = "The governor spoke to the people.", "They went home in the evening."
     (tmp_path / "text").write_text(f"{several} {first}\n\n{second}\n", "utf-8")
-    [into_english] = load(source=str(tmp_path / "text")).others
+    _, into_english = load(source=str(tmp_path / "text"))
     assert [pair.source for pair in into_english.monolingual] == [first, second]
 
 
@@ -58,4 +58,4 @@ def test_chinese_on_another_subject_is_accepted(load, public_data):
     news = str(public_data("wmt22") / "generaltest2022.en-zh.ref.A.zh")
     data = {"train": "tatoeba:cmn-eng", "monolingual": {"target": news}}
     config = DataConfig(source_language="en", target_language="zh", **data)
-    assert len(load_directions(config, Translation.corpus_kind).monolingual) > 2000
+    assert len(load_directions(config, Translation.corpus_kind)[0].monolingual) > 2000

@@ -8,7 +8,8 @@ import pytest
 from seq2rnn.corpus.examples.profiling import describe_sources
 from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.inference.translator import Translator
-from seq2rnn.storage.model_folder import ModelMetadata, ModelSpec
+from seq2rnn.storage.metadata import ModelMetadata
+from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.patterns import KINDS
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
@@ -78,18 +79,22 @@ def model():
     texts = [f"{word} {OTHER_TEXT} {' '.join(filter(str.islower, words))}." for word in words * 3]
     tokenizer = Tokenizer(learn_model(texts, "bpe", 800, verbatim=False))
     assert all(len(tokenizer.encode(word)) == 1 for word in words)
-    metadata = ModelMetadata(
-        source_language="en",
-        target_language="es",
-        model={"embedding_size": 1, "hidden_size": 1},
-        longest_source=100,
-        literals=KINDS,
-        shortlist=range(tokenizer.size),
-        source_text=describe_sources([Pair(x, "x") for x in texts], list(KINDS), tokenizer, "en"),
-    )
+    settings = {
+        "source_language": "en",
+        "target_language": "es",
+        "model": {"embedding_size": 1, "hidden_size": 1},
+        "longest_source": 100,
+        "literals": KINDS,
+        "shortlist": range(tokenizer.size),
+        "source_text": describe_sources(
+            [Pair(x, "x") for x in texts], list(KINDS), tokenizer, "en"
+        ),
+    }
 
     def make(answer=into_spanish, **changes):
-        spec = ModelSpec(metadata.model_copy(update=changes), Tokenizers(tokenizer, tokenizer))
+        spec = ModelSpec(
+            ModelMetadata.from_stored(settings | changes), Tokenizers(tokenizer, tokenizer)
+        )
         return Translator(spec, Backend(tokenizer, answer))
 
     return make
@@ -98,7 +103,7 @@ def model():
 @pytest.fixture
 def two_directions(model):
     """A translator from English into Spanish and into Polish."""
-    polish = model().spec.metadata.model_copy(update={"target_language": "pl"})
+    polish = model().profile.model_copy(update={"target_language": "pl"})
     return model(others=[polish])
 
 
