@@ -1,12 +1,12 @@
 """Reads and writes YAML 1.2 as plain values. The size limits are far above any real config."""
 
 import io
-import json
 import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import webencodings
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, ReusedAnchorWarning
 from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
@@ -50,7 +50,8 @@ def parse_yaml(text: str, place: Place) -> Draft:
         raise _syntax_error(error, place) from None
     except ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
-        raise UserError(f"{place(line)}: remove the character U+{error.character:04X}.") from None
+        problem = f"remove the character U+{error.character:04X}, or save the config as UTF-8."
+        raise UserError(f"{place(line)}: {problem}") from None
     return _Builder(place).build(root)
 
 
@@ -87,9 +88,9 @@ def _read_text(path: str | Path) -> str:
     if len(content) > MAX_BYTES:
         raise UserError(f"{path}: a config may be at most 1 MB. Is this a data file?")
     try:
-        return content.decode(json.detect_encoding(content))  # YAML has JSON's encodings.
+        return webencodings.decode(content, "utf-8", errors="strict")[0]
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise UserError(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from None
 
 

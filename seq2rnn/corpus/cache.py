@@ -17,7 +17,7 @@ from seq2rnn.files import downloads
 from seq2rnn.files.atomic import locked, remove_drafts, replacing
 from seq2rnn.files.opening import digest_files
 
-VERSION = 11
+VERSION = 12
 """Raise it whenever the same files and settings would be prepared differently."""
 MAX_ENTRIES, MAX_OF_A_KIND = 4, 2
 DAMAGE_ERRORS = (OSError, ValueError, EOFError)

@@ -1,7 +1,7 @@
-"""Decodes bytes to text.
+"""Turns bytes into text as the WHATWG Encoding standard does. Nothing is guessed.
 
-The encoding comes from a byte-order mark, from the user or from the file's own declaration, and is
-otherwise UTF-8. No other encoding is ever tried.
+The encoding is the one of the byte-order mark, or else the one that the user names, or else the one
+that the file declares, or else UTF-8.
 """
 
 import codecs
@@ -9,116 +9,85 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+import webencodings
+
 from seq2rnn.errors import UserError
 from seq2rnn.files.containers import container_kind
 from seq2rnn.files.opening import File
-from seq2rnn.messages import log
 
-_BYTE_ORDER_MARKS = {  # UTF-32's mark comes before UTF-16's, which it starts with.
-    "\ufeff".encode(name): name
-    for name in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
-}
-# As in web browsers, Latin-1 has cp1252's quotes and dashes in place of its control codes.
-_CP1252_CHARACTERS = {n: bytes([n]).decode("cp1252", "ignore") or chr(n) for n in range(0x80, 0xA0)}
-# What Windows programs mean by these names. Python does not know them, or gives them fewer letters.
-_WINDOWS_NAMES = {
-    "windows-874": "cp874",
-    "windows-31j": "cp932",
-    "shift_jis": "cp932",
-    "gb2312": "gbk",
-    "euc-kr": "cp949",
-    "ks_c_5601-1987": "cp949",
-}
+XML_DECLARATION = r"""\A\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)"""
+
 _HOW_TO_SET = "the `encoding` setting in a config, or with --encoding on the command line"
 
 
-def decode(file: File, encoding: str | None, declaration: bytes | None = None) -> Iterator[str]:
+def decode(file: File, encoding: str | None, declaration: str | None = None) -> Iterator[str]:
     """Yields the text chunk by chunk.
 
-    A byte-order mark takes priority over `encoding`, which takes priority over the encoding that
-    the file declares. The first group of the pattern `declaration` finds that one.
+    Args:
+        declaration: a pattern whose first group finds the encoding that the file declares.
     """
     chunks = file.chunks()
     head = next(chunks, b"")
-    while head and any(mark.startswith(head) for mark in _BYTE_ORDER_MARKS):
-        if not (more := next(chunks, b"")):  # A pipe may deliver a mark in pieces.
-            break
-        head += more
     if kind := container_kind(file.suffix, head):
         raise UserError(
             f"{file.name} is in the format {kind}, which cannot be read as text. If it is an "
             "archive, unpack it. Otherwise save it as plain text, or export XLIFF."
         )
-    mark = next(filter(head.startswith, _BYTE_ORDER_MARKS), b"")
-    encoding = _BYTE_ORDER_MARKS.get(mark) or encoding or _declared(head, declaration) or "utf-8"
-    return _decode(file.name, chain([head.removeprefix(mark)], chunks), encoding)
-
-
-def _declared(head: bytes, declaration: bytes | None) -> str | None:
-    """The encoding that the file declares.
-
-    A declaration of UTF-16 or UTF-32 is ignored. It must be wrong, since it was readable as ASCII.
-    """
-    match = re.search(declaration, head) if declaration else None
-    name = match[1].decode() if match else "utf"
-    return None if name.lower().startswith("utf") else _WINDOWS_NAMES.get(name.lower(), name)
-
-
-def _decode(name: str, chunks: Iterator[bytes], encoding: str, line: int = 1) -> Iterator[str]:
-    """Under a legacy encoding, a file whose first non-ASCII text is UTF-8 is read as UTF-8."""
-    codec = _look_up(name, encoding)
-    decoder, may_be_utf8 = codec.incrementaldecoder(), not codec.name.startswith("utf")
+    named = _look_up(file.name, encoding or _declared(head, declaration))
+    decoder, line = webencodings.IncrementalDecoder(named, errors="strict"), 1
     try:
-        for chunk in chunks:
-            if may_be_utf8 and not chunk.isascii():
-                may_be_utf8 = False
-                if not chunk[-1:].isascii():  # The chunk may end in the middle of a character.
-                    chunk += next(chunks, b"")
-                if _is_mostly_utf8(chunk):
-                    log.warn(f"{name} is UTF-8, not {encoding}, and is read as such.")
-                    yield from _decode(name, chain([chunk], chunks), "utf-8", line)
-                    return
-            text = decoder.decode(chunk)
+        for chunk in chain([head], chunks, [b""]):
+            # The decoder waits for three bytes, which would leave a pipe's first line unanswered.
+            is_short_line = not decoder.encoding and len(chunk) < 3 and chunk.endswith(b"\n")
+            text = decoder.decode(chunk, final=is_short_line or not chunk)
             # Real corpora have a stray zero byte at times, but neither many nor a run of them.
             if text.count("\0") > 1 + len(text) // 100 or "\0" * 8 in text:
                 raise UnicodeError("it is full of zero bytes")
-            yield text.translate(_CP1252_CHARACTERS) if codec.name == "iso8859-1" else text
             line += _count_lines(text)
-        yield decoder.decode(b"", final=True)
-    except UnicodeDecodeError as error:
-        line += _count_lines(error.object[: error.start].decode(encoding, "replace"))
-        reason = f"the byte 0x{error.object[error.start]:02x} does not fit"
-        raise _not_text(f"{name}, line {line}", encoding, reason) from None
+            if text or not chunk:
+                yield text
     except UnicodeError as error:
-        raise _not_text(name, encoding, str(error)) from None
+        raise _not_text(file.name, line, decoder.encoding or named, error) from None
+
+
+def _declared(head: bytes, declaration: str | None) -> str:
+    """As in HTML, a declared UTF-16 means UTF-8, since the declaration was readable as ASCII."""
+    match = declaration and re.search(declaration.encode(), head)
+    if not match or match[1].lower().startswith((b"utf", b"unicode", b"ucs")):
+        return "utf-8"
+    return match[1].decode()
+
+
+def _look_up(name: str, label: str) -> webencodings.Encoding:
+    """A label is the web's or Python's. One that both know has the web's wider meaning."""
+    try:
+        if encoding := webencodings.lookup(label):
+            return encoding
+        "text".encode(label)  # Unlike a look-up, this also refuses codecs such as base64.
+    except (LookupError, ValueError):
+        raise UserError(
+            f"{name}: {label!r} is not a known encoding. Choose one such as utf-8, cp1252, "
+            f"latin-1, gbk, cp932, cp949 or cp874 with {_HOW_TO_SET}."
+        ) from None
+    codec = codecs.lookup(label)
+    return webencodings.lookup(codec.name) or webencodings.Encoding(codec.name, codec)
 
 
 def _count_lines(text: str) -> int:
     return text.count("\n") or text.count("\r")
 
 
-def _is_mostly_utf8(chunk: bytes) -> bool:
-    """Whether valid multi-byte sequences far outnumber invalid bytes, which is rare by chance."""
-    text = codecs.getincrementaldecoder("utf-8")("replace").decode(chunk)
-    invalid = text.count("\ufffd")
-    valid = len(text) - len(text.encode("ascii", "ignore")) - invalid
-    return valid > 2 * invalid
-
-
-def _look_up(name: str, encoding: str) -> codecs.CodecInfo:
-    try:
-        "text".encode(encoding)  # Unlike a look-up, this also refuses codecs such as base64.
-    except (LookupError, ValueError):
-        raise UserError(
-            f"{name}: {encoding!r} is not a known encoding. Choose one such as utf-8, cp1252, "
-            f"latin-1, gbk, cp932, cp949 or cp874 with {_HOW_TO_SET}."
-        ) from None
-    return codecs.lookup(encoding)
-
-
-def _not_text(place: str, encoding: str, reason: str) -> UserError:
+def _not_text(
+    name: str, line: int, encoding: webencodings.Encoding, error: UnicodeError
+) -> UserError:
+    """`line` is the one on which the faulty chunk starts."""
+    place, reason = name, str(error)
+    if isinstance(error, UnicodeDecodeError):
+        before, _ = encoding.codec_info.decode(error.object[: error.start], "replace")
+        place = f"{name}, line {line + _count_lines(before)}"
+        reason = f"the byte 0x{error.object[error.start]:02x} does not fit"
     return UserError(
-        f"{place}: this is not {encoding} text ({reason}). If all of it is in another encoding, "
-        f"such as cp1252, gbk or utf-16-le, name that with {_HOW_TO_SET}. If it mixes encodings, "
-        "save all of it as UTF-8. If it is an archive or a document, unpack it or save it as text."
+        f"{place}: this is not {encoding.name} text ({reason}). Save it as UTF-8, or name its "
+        f"encoding, such as cp1252, gbk or utf-16-le, with {_HOW_TO_SET}. If it is an archive or a "
+        "document, unpack it or save it as text."
     )

@@ -39,9 +39,9 @@ def read_aligned(locations: Sequence[str | Path], encoding: str | None = None) -
     return [[row[index] for row in rows] for index in range(len(files))]
 
 
-def lines_of(file: File, encoding: str | None, declaration: bytes | None = None) -> Iterator[str]:
-    """`read_lines` for a file that has been found already. See `decode` for `declaration`."""
-    return chain.from_iterable(_split(file.name, decode(file, encoding, declaration)))
+def lines_of(file: File, encoding: str | None) -> Iterator[str]:
+    """`read_lines` for a file that has been found already."""
+    return chain.from_iterable(_split(file.name, decode(file, encoding)))
 
 
 def zip_lines(files: Sequence[File], encodings: Sequence[str | None]) -> Iterator[tuple[str, ...]]:

@@ -44,9 +44,7 @@ class Text:
     def __init__(self, source: LoadedFile, declaration: str | None = None) -> None:
         self.source, self.declaration = source, declaration
         file = File(source.name, lambda: nullcontext(io.BufferedReader(io.BytesIO(source.data))))
-        self.text = "".join(
-            decode(file, source.encoding, declaration.encode() if declaration else None)
-        )
+        self.text = "".join(decode(file, source.encoding, declaration))
 
     @property
     def line_end(self) -> str:

@@ -10,7 +10,7 @@ from seq2rnn.config.yaml_text import parse_yaml, read_yaml
 from seq2rnn.errors import UserError
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends_make_no_difference(tmp_path, encoding, newline):
     path = tmp_path / "c.yaml"
@@ -25,11 +25,12 @@ def test_encodings_and_line_ends_make_no_difference(tmp_path, encoding, newline)
     [
         (b"seed: 1\noutput: caf\xe9", "line 2: this is not UTF-8"),
         (b"seed: 1\noutput: \x07", r"line 2: remove the character U\+0007"),
+        ("seed: 1".encode("utf-16-le"), r"line 1: .*save the config as UTF-8"),
         (b"", "a config is a YAML mapping"),
         (b"one\teins\n", "a config is a YAML mapping|not valid YAML"),
         (b"#" * 1_000_001, "at most 1 MB"),
     ],
-    ids=["latin-1", "control", "empty", "corpus", "huge"],
+    ids=["latin-1", "control", "no mark", "empty", "corpus", "huge"],
 )
 def test_a_file_that_is_no_config_is_refused(tmp_path, content, expected):
     (tmp_path / "c.yaml").write_bytes(content)

@@ -55,7 +55,7 @@ def trickle(content):
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
 @pytest.mark.parametrize("last_end", [True, False])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
 def test_line_ends_and_byte_order_marks_change_nothing(read, end, last_end, encoding):
     content = ("\ufeff" + end.join(LINES) + end * last_end).encode(encoding)
     assert read(content) == LINES
@@ -89,16 +89,18 @@ def test_bytes_that_are_not_utf8_need_an_encoding(read, end):
     assert read(content, "latin-1")[-1] == "café"
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "cp1252", "gbk"])
-def test_utf8_is_not_garbled_by_the_setting(read, encoding, printed):
-    assert read("plain\n" * 50_000 + "café\n", encoding)[-1] == "café"
-    assert f"is UTF-8, not {encoding}" in printed.readouterr().err
-    assert list(lines_of(File("pipe", lambda: trickle("café".encode())), encoding)) == ["café"]
+def test_the_setting_holds_even_for_bytes_that_could_be_utf8(read):
+    assert read("café", "latin-1") == ["cafÃ©"]
+
+
+@pytest.mark.parametrize("encoding", ["cp850", "mac_roman", "utf_16_be", "utf-32-be", "utf-8-sig"])
+def test_pythons_names_are_known(read, encoding):
+    assert read("Grüße".encode(encoding), encoding) == ["Grüße"]
 
 
 def test_a_change_of_encoding_within_a_file_is_refused(read):
-    with pytest.raises(UserError, match=r"line 50001: this is not utf-8 text"):
-        read("café\n".encode() * 50_000 + "café\n".encode("latin-1"), "latin-1")
+    with pytest.raises(UserError, match=r"line 50001: this is not utf-8 text.*Save it as UTF-8"):
+        read("café\n".encode() * 50_000 + "café\n".encode("latin-1"))
 
 
 def test_latin1_keeps_the_signs_that_windows_adds(read):
@@ -113,9 +115,12 @@ def test_utf16_without_a_mark_needs_an_encoding(read):
     content = "one\ntwo\n".encode("utf-16-le")
     with pytest.raises(UserError, match="utf-16-le"):
         read(content)
-    with pytest.raises(UserError, match="not utf-16 text"):
-        read(content, "utf-16")
     assert read(content, "utf-16-le") == ["one", "two"]
+
+
+def test_utf32_is_not_taken_for_utf16(read):
+    with pytest.raises(UserError, match=r"zero bytes.*Save it as UTF-8"):
+        read("\ufeffone\ntwo\n".encode("utf-32-le"))
 
 
 def test_an_error_far_into_a_file_of_utf16_has_its_line(read):

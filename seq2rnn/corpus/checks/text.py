@@ -30,7 +30,11 @@ CLEAR_GAP = 0.2
 
 _DAMAGES = (
     (conventions.is_escaped, "have another tool's escapes or subword marks", "Give the raw text"),
-    (conventions.is_mojibake, "were once read in the wrong encoding", "Get a sound copy"),
+    (
+        conventions.is_mojibake,
+        "were once read in the wrong encoding",
+        "Check `encoding`, or get a sound copy",
+    ),
 )
 
 Sides = list[list[str]]

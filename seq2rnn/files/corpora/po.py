@@ -39,7 +39,7 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
 
 def language_of(file: File, encoding: str | None) -> str:
     """The header's `Language`, or else what the path says, as in `de.po` or `de/LC_MESSAGES`."""
-    start = next(decode(file, encoding, DECLARATION.encode()))
+    start = next(decode(file, encoding, DECLARATION))
     stated = re.search(r'"Language: *([^\s"\\]+)', start)
     in_path = re.search(r"([^/\\]+)(?:[/\\]LC_MESSAGES[/\\].*|\.po)$", file.name)
     return stated[1] if stated and stated[1] != "LANGUAGE" else in_path[1] if in_path else ""

@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from seq2rnn.errors import UserError
-from seq2rnn.files.encodings import decode
+from seq2rnn.files.encodings import XML_DECLARATION, decode
 from seq2rnn.files.opening import File
 from seq2rnn.files.syntax.entities import entity_error, refuse_entities
 
 MAX_ENTRY_BYTES = 4_000_000
 
-_DECLARATION = rb"""\A<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)"""
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
@@ -42,7 +41,7 @@ def language_of(element: Any) -> str:
 
 def root_of(file: File, encoding: str | None) -> str:
     """The name of the outermost element, or the empty string if the file's start shows none."""
-    start = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", next(decode(file, encoding, _DECLARATION)))
+    start = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", next(decode(file, encoding, XML_DECLARATION)))
     return match[1] if (match := re.search(r"<(?:[\w.-]+:)?+([\w.-]+)", start)) else ""
 
 
@@ -62,7 +61,7 @@ def text_of(name: str, element: Any, spell: Callable[[Any], str | None] = lambda
 
 def _parse(file: File, encoding: str | None, format_: XmlFormat) -> Iterator[Any]:
     parser, unfinished = _parser(format_), 0
-    for index, text in enumerate(decode(file, encoding, _DECLARATION)):
+    for index, text in enumerate(decode(file, encoding, XML_DECLARATION)):
         chunk = text.encode(errors="replace")
         if index == 0:
             chunk = chunk.lstrip()

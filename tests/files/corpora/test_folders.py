@@ -70,9 +70,10 @@ def test_two_patterns_are_paired(read):
 
 def test_in_a_folder_an_xml_file_counts_if_it_is_a_corpus(read, tmp_path):
     assert read(path="xml") == [("five", "fünf")]
-    (tmp_path / "xml/old.XML").write_text(FILES["xml/memory.xml"], "cp1252")
+    for name in ("memory.xml", "old.XML"):
+        (tmp_path / "xml" / name).write_text(FILES["xml/memory.xml"], "cp1252")
     assert read(path="xml", encoding="cp1252") == [("five", "fünf")] * 2
-    with pytest.raises(UserError, match=r"old\.XML"):
+    with pytest.raises(UserError, match=r"memory\.xml, line 1"):
         read(path="xml")
 
 

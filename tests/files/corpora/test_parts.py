@@ -81,13 +81,11 @@ def test_aligned_files_keep_their_tabs_and_blanks(tmp_path):
         list(read_pairs(part, ("en", "de")))
 
 
-@pytest.mark.parametrize(
-    ("actual", "setting"), [(("latin-1", "utf-8"), "latin-1"), (("cp1252", "gbk"),) * 2]
-)
-def test_aligned_files_may_differ_in_encoding(tmp_path, actual, setting):
+@pytest.mark.parametrize("actual", [("latin-1", "utf-8"), ("cp1252", "gbk")])
+def test_aligned_files_may_differ_in_encoding(tmp_path, actual):
     (tmp_path / "en").write_text("A café.", encoding=actual[0])
     (tmp_path / "zh").write_text("一家咖啡馆。", encoding=actual[1])
-    part = Part(source=str(tmp_path / "en"), target=str(tmp_path / "zh"), encoding=setting)
+    part = Part(source=str(tmp_path / "en"), target=str(tmp_path / "zh"), encoding=actual)
     assert list(read_pairs(part, ("en", "zh"))) == [("A café.", "一家咖啡馆。")]
 
 

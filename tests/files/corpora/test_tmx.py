@@ -132,7 +132,14 @@ def test_the_codes_of_blocks_part_words(read):
 
 
 @pytest.mark.parametrize(
-    ("name", "codec", "text"), [("windows-874", "cp874", "ไทย"), ("Shift_JIS", "cp932", "①髙")]
+    ("name", "codec", "text"),
+    [
+        ("windows-874", "cp874", "ไทย"),
+        ("Shift_JIS", "cp932", "①髙"),
+        ("x-sjis", "cp932", "①髙"),
+        ("us-ascii", "cp1252", "’s"),
+        ("iso-8859-8-i", "iso8859-8", "כלב"),
+    ],
 )
 def test_an_encoding_means_what_windows_means_by_it(read, name, codec, text):
     content = tmx(unit(en="a", de=text), top=f'<?xml version="1.0" encoding="{name}"?>')

@@ -11,6 +11,7 @@ from seq2rnn.files.archives import check_members
 from seq2rnn.files.documents.formats import xml
 from seq2rnn.files.documents.formats.docx_paragraphs import Story
 from seq2rnn.files.documents.units import Document, Languages, render, units_in
+from seq2rnn.files.encodings import XML_DECLARATION
 from seq2rnn.files.loaded import LoadedFile, Text, check_tags
 
 MAX_UNPACKED_BYTES = 500_000_000
@@ -84,7 +85,7 @@ def _texts(name: str, archive: zipfile.ZipFile, members: list[str]) -> list[Text
             f"The text of {name} is over the limit of {MAX_XML_BYTES // 10**6} MB of XML. Split it."
         )
     sources = (LoadedFile(f"{name}/{member}", _unpack(archive, member)) for member in members)
-    files = [Text(source, xml.DECLARATION) for source in sources]
+    files = [Text(source, XML_DECLARATION) for source in sources]
     check_tags(name, files, xml.MAX_TAGS)
     return files
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seq2rnn.files.documents.formats import xml
 from seq2rnn.files.documents.formats.html import ATTRIBUTE, INLINE, Flow, tokens
 from seq2rnn.files.documents.units import (
     Document,
@@ -15,6 +14,7 @@ from seq2rnn.files.documents.units import (
     render,
     units_in,
 )
+from seq2rnn.files.encodings import XML_DECLARATION
 from seq2rnn.files.loaded import LoadedFile, Text, check_tags
 from seq2rnn.text.languages import usual_script
 from seq2rnn.text.scripts import has_letters
@@ -112,7 +112,7 @@ def read(source: LoadedFile) -> Document:
 def _encoding(outline: _Outline) -> Iterator[Edit]:
     """What makes a browser read the file as UTF-8."""
     text, declares = outline.text, False
-    if (declared := re.match(xml.DECLARATION, text)) and declared[1].lower() != "utf-8":
+    if (declared := re.match(XML_DECLARATION, text)) and declared[1].lower() != "utf-8":
         yield Edit(*declared.span(1), "UTF-8")
     for tag in (x for x in outline.tags if x.name == "meta"):
         declared = re.compile(rf"(?i){_CHARSET}([\w.-]*)").search(text, tag.start, tag.end)

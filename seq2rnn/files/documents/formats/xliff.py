@@ -22,6 +22,7 @@ from seq2rnn.files.documents.units import (
     render,
     spell,
 )
+from seq2rnn.files.encodings import XML_DECLARATION
 from seq2rnn.files.loaded import LoadedFile, Text
 from seq2rnn.text.segment import Span
 from seq2rnn.text.stages.spans import is_unnumbered
@@ -56,7 +57,7 @@ class _Job(NamedTuple):
 
 
 def read(source: LoadedFile) -> Document:
-    file = Text(source, xml.DECLARATION)
+    file = Text(source, XML_DECLARATION)
     root = xml.parse(file)
     if root.name != "xliff":
         raise UserError(f"{source.name} is not XLIFF: its root is <{root.name}>. Export it again.")

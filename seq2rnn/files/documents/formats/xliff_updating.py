@@ -6,6 +6,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.files.documents.formats import xliff, xml
 from seq2rnn.files.documents.formats.xml import Element
 from seq2rnn.files.documents.units import Document, Edit, edited
+from seq2rnn.files.encodings import XML_DECLARATION
 from seq2rnn.files.loaded import LoadedFile, Text
 from seq2rnn.messages.quoting import excerpt
 
@@ -13,8 +14,8 @@ _INHERITED = {"translate": ("yes", "no"), "xml:space": ("default", "preserve")}
 
 
 def update(old: LoadedFile, source: LoadedFile) -> Document:
-    file = Text(old, xml.DECLARATION)
-    old_root, new_root = xml.parse(file), xml.parse(Text(source, xml.DECLARATION))
+    file = Text(old, XML_DECLARATION)
+    old_root, new_root = xml.parse(file), xml.parse(Text(source, XML_DECLARATION))
     if _kind(old_root) != _kind(new_root):
         raise _conflict(old, f"it is another kind of XLIFF than {source.name}")
     old_files, new_files = list(old_root.elements("file")), list(new_root.elements("file"))

@@ -15,7 +15,6 @@ from seq2rnn.files.syntax.entities import entity_error
 
 MAX_DEPTH = 100
 MAX_TAGS = 1_000_000
-DECLARATION = r"""\A\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)"""
 
 _TAG = re.compile(r"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _PREFIX = re.compile(r"<([^\s/>:]++:)?")
