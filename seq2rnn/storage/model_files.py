@@ -27,4 +27,5 @@ def model_inputs(folders: Iterable[Path]) -> Inputs:
 def run_files(run: Run) -> list[Path]:
     """What training wrote, apart from the report. A user may keep other files beside these."""
     folders = [run.model, run.checkpoints, run.data, run.tensorboard]
-    return [run.config, run.metrics, run.unfinished, run.dev.folder, run.test.folder, *folders]
+    folders += [run.dev.folder, run.test.folder]
+    return [run.config, run.metrics, run.unfinished, run.trained_text, *folders]

@@ -28,9 +28,8 @@ def test_a_model_knows_rare_words_but_does_not_hold_them(
     content = b"".join(path.read_bytes() for path in (run / "model").iterdir())
     for word in ("Ottoline", "Vandersmissen", "purplemonkeydishwasher", "Quillfeather"):
         assert not any(word[n : n + 6].encode() in content for n in range(len(word) - 5))
-    assert read_spec(run / "model").metadata.profiles[0].source_text.words.cases(
-        "quillfeather"
-    ) == ["Aa"]
+    known = read_spec(run / "model").metadata.profiles[0].source_text.words
+    assert (known.cases("quillfeather"), known.cases("purplemonkeydishwasher")) == (["Aa"], [])
 
 
 def test_a_released_list_of_words_is_hashed_as_it_is_read(tmp_path):

@@ -25,6 +25,7 @@ MIN_TO_JUDGE = 50
 MIN_SHARE_COPIED = 0.25
 MIN_SHARE_OF_NAMES_COPIED = 0.35
 """It is under a half, because a model seldom translates an unknown word well either."""
+MIN_LETTERS_OF_A_CODE = 8
 NAME_LIMITS = (0, 2, 2.5, 3, 3.5, 100)
 RARE_NAME_COUNT = 20
 """A name that is copied, and is rarer than this, stays unknown. The model could not spell it."""
@@ -99,6 +100,7 @@ def _start_with_capitals(texts: Sequence[str]) -> bool:
 def _count_words(pairs: Sequence[Pair]) -> tuple[list[str], float]:
     """The known forms, the commonest first, and the share of words that occur only once."""
     inside, at_start, copied = Counter[str](), Counter[str](), Counter[str]()
+    verbatim = set()
     for source, target in pairs:
         for word in WORD.finditer(source):
             has_capital = word[0] != word[0].lower()
@@ -110,6 +112,8 @@ def _count_words(pairs: Sequence[Pair]) -> tuple[list[str], float]:
             )
             counts[word[0]] += 1
             copied[caseless(word[0])] += has_capital and word[0] in target
+            if len(word[0]) >= MIN_LETTERS_OF_A_CODE and word[0] in target:
+                verbatim.add(word[0])
     totals, totals_inside = Counter[str](), Counter[str]()
     for form, count in (inside + at_start).items():
         totals[caseless(form)] += count
@@ -118,7 +122,10 @@ def _count_words(pairs: Sequence[Pair]) -> tuple[list[str], float]:
     def is_known(form: str) -> bool:
         total = totals[caseless(form)]
         is_rare_name = total < RARE_NAME_COUNT and 2 * copied[caseless(form)] > total
-        return (form == form.lower() and form in inside) or (total > 1 and not is_rare_name)
+        is_code = total == 1 and form in verbatim  # It may be a password.
+        return (form == form.lower() and form in inside and not is_code) or (
+            total > 1 and not is_rare_name
+        )
 
     # A word that only ever starts a sentence is taken to be in lower case elsewhere.
     forms = [x for x, count in inside.most_common() if 10 * count >= totals_inside[caseless(x)]]

@@ -17,7 +17,6 @@ _XML_PROLOGUE = r"(?:<\?xml[^>]*+>|<!--(?s:.*?)-->|\s)*+"
 _HTML_BLOCKS = "article|aside|body|div|footer|form|head|header|main|nav|ol|p|section|table|ul"
 _ALONE = r"[^<>]*+>[ \t\r]*\n"
 """The rest of a start tag that has its line to itself."""
-_XML = rf"<\?xml|<[A-Za-z]{_ALONE}\s*<"
 _BEGINNINGS = {
     "json": rf"[{{\[]\s*\n|(?:\[\s*)?\{{\s*{_STRING}\s*:|\[\s*{_STRING}\s*[,\]]",
     "po": rf"(?:#.*\s*)*+(?:msgctxt|msgid) +{_STRING}",
@@ -27,6 +26,12 @@ _BEGINNINGS = {
     "vtt": r"WEBVTT\s",
 }
 """How a file of each format starts, and a line of plain text does not."""
+_COMMENTS = r"(?:#.*\s*)*+"
+_UNREAD_BEGINNINGS = {
+    "XML": rf"<\?xml|<[A-Za-z]{_ALONE}\s*<",
+    "YAML": rf"{_COMMENTS}(?:---\s+)?(?:[\w-]+:\r?\n +[\w-]+:|(?:[a-z_][\w-]*: .*\s+){{2}})",
+    "PROPERTIES": rf"{_COMMENTS}(?:[A-Za-z][\w-]*[._][\w.-]+ ?=.*\s*)",
+}
 
 
 def choose_format(
@@ -57,7 +62,8 @@ def choose_format(
             return file, NAMED[kind.lower()]
         raise unread_error(file.name, kind, sorted(FORMATS), has_lines=False)
     start = head.replace(b"\0", b"").decode("ascii", "ignore").lstrip()  # Any encoding will do.
-    if not (ending and is_language_code(ending[1:])):
+    # A corpus is named by its language's code. Of the longer codes, many are also words like .bak.
+    if not (len(ending) == 3 and is_language_code(ending[1:])):
         for format_name, beginning in _BEGINNINGS.items():
             if re.match(beginning, start):
                 return file, NAMED[format_name]
@@ -65,8 +71,9 @@ def choose_format(
             check_ending(str(destination), promised := destination.suffix.lower())
             if promised in FORMATS:
                 return file, FORMATS[promised]
-    if re.match(_XML, start):
-        raise unread_error(file.name, "XML", sorted(FORMATS), has_lines=True)
+    for kind, beginning in _UNREAD_BEGINNINGS.items():
+        if (kind == "XML" or not ending) and re.match(beginning, start):
+            raise unread_error(file.name, kind, sorted(FORMATS), has_lines=True)
     return file, TEXT
 
 

@@ -6,6 +6,7 @@ cache keeps its hash. Without that hash, the file's translations are kept.
 """
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +19,9 @@ from seq2rnn.files.loaded import LoadedFile
 from seq2rnn.files.opening import PACKINGS, File, digest_files, find_files, only_file
 from seq2rnn.files.outputs import Inputs, check_output, is_same_file
 from seq2rnn.messages import log
+
+_JSON_RESULTS = re.compile(rb'\{"(source|text)": ".*", "(translation|label|words|tags)": ')
+"""How the lines start that `--json` writes, which users often keep in a `.json` file."""
 
 
 def check_destination(
@@ -47,7 +51,9 @@ def read_for(
         return document
     old = _revised(destination, format_) if format_.is_catalogue else None
     if old and old.data == source.data:
-        return document
+        return document._replace(holds_work=True)  # Its comments may be nowhere else.
+    if old and destination.suffix.lower() in PACKINGS:
+        raise _would_lose(destination, "A compressed catalogue cannot be updated.")
     if not (old and _is_readable(destination, old, format_)):
         check_holds_no_work(destination)
         return document
@@ -63,17 +69,18 @@ def read_for(
 
 
 def is_catalogue(path: Path) -> bool:
-    return FORMATS.get(path.suffix.lower(), TEXT).is_catalogue
+    return _format_by_name(path).is_catalogue
+
+
+def _format_by_name(path: Path) -> Format:
+    return FORMATS.get(File(path.name, NotImplemented).suffix, TEXT)
 
 
 def check_holds_no_work(destination: Path) -> None:
-    """Refuses to replace a revised catalogue with something of another format."""
-    format_ = FORMATS.get(destination.suffix.lower(), TEXT)
-    if format_.is_catalogue and (old := _revised(destination, format_)):
-        try:
-            format_.read(old)
-        except UserError:
-            return
+    """Refuses to replace a revised catalogue, even a damaged one, with another format."""
+    format_ = _format_by_name(destination)
+    old = _revised(destination, format_) if format_.is_catalogue else None
+    if old and not _JSON_RESULTS.match(old.data):
         raise _would_lose(destination, f"Its format is {format_.name}, unlike the result's.")
 
 

@@ -14,7 +14,7 @@ from seq2rnn.text.stages.folding import plain_typography, remove_invisible
 
 _FINDER = spans.PatternFinder(KINDS)
 _MAX_CANDIDATES = 20
-_NUMBER = regex.compile(r"(?<!%)\p{N}++|(?<=%)\d++(?!\$)")
+_NUMBER = regex.compile(r"(?<!%)[\d¼-¾⅐-⅞]++|(?<=%)\d++(?!\$)")
 """The position in a placeholder such as %2$s is no number."""
 _PERCENTAGE = re.compile(r"[\d.,]+(?=\s?%$)")
 _HAS_TEXT = re.compile(r", ?(?:plural|select|choice)|\b(?:alt|title)=")
@@ -34,8 +34,8 @@ class Memory:
             self._exact.setdefault(plain_typography(source), target)
         for (source, target), _ in counts.most_common():
             # A number that only the target has may be converted from another, as kg is from lb.
-            has_other_numbers = set(_NUMBER.findall(target)) - set(_NUMBER.findall(source))
-            if (template := _template(source)).spans and not has_other_numbers:
+            other_numbers = Counter(_NUMBER.findall(target)) - Counter(_NUMBER.findall(source))
+            if (template := _template(source)).spans and not other_numbers:
                 self._templates[template.text].append((template, target))
 
     def look_up(self, text: str) -> str | None:

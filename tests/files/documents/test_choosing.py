@@ -58,3 +58,22 @@ def test_a_file_that_has_no_lines_is_named_whatever_its_ending(translate, tmp_pa
         assert "--format" not in str(error.value)
     with pytest.raises(UserError, match=f"format {kind},"):
         list(read_lines(tmp_path / "a"))
+
+
+@pytest.mark.parametrize("name", ["a.bak", "a.old", "a.tmp"])
+def test_a_copy_of_a_document_is_known_by_its_start(translated, name):
+    assert translated(name, '{"dog": "A dog"}') == '{"dog": "Un perro"}'
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("# Pets\nen:\n  dog: A dog\n", "YAML"),
+        ("dog: A dog\ncat: A cat\n", "YAML"),
+        ("pet.dog=A dog\n", "PROPERTIES"),
+    ],
+)
+def test_keys_are_known_without_an_ending(translated, text, kind):
+    with pytest.raises(UserError, match=f"format {kind}"):
+        translated("a", text)
+    assert translated("a", "Ana: A dog\nBo: A cat\n").endswith("Un gato\n")

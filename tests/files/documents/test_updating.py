@@ -1,5 +1,6 @@
 """An output that holds translations already."""
 
+import gzip
 import json
 
 import polib
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from seq2rnn import UserError
 from seq2rnn.files.documents.registry import NAMED
 from seq2rnn.files.documents.units import Languages
+from seq2rnn.files.documents.updating import check_holds_no_work
 from seq2rnn.files.loaded import LoadedFile
 
 HEADER = 'msgid ""\nmsgstr ""\n"Language: es\\n"\n"Content-Type: text/plain; charset=UTF-8\\n"\n'
@@ -164,3 +166,59 @@ def test_python_refuses_the_glossary_and_a_write_protected_file(model, tmp_path)
     terms.chmod(0o444)
     with pytest.raises(UserError, match="write-protected"):
         model().translate_file(source, terms)
+
+
+def test_a_template_that_was_filled_in_place_keeps_its_comments(model, tmp_path):
+    template, catalogue = tmp_path / "a.pot", tmp_path / "es.po"
+    template.write_text(TEMPLATE)
+    catalogue.write_text(f"# Ask Ana.\n{TEMPLATE}")
+    for source in (catalogue, template):
+        model().translate_file(source, catalogue)
+    assert "# Ask Ana." in catalogue.read_text()
+
+
+def test_a_message_that_has_gained_a_plural_is_not_passed_over(updated):
+    plural = 'msgid "A dog"\nmsgid_plural "Dogs"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+    with pytest.raises(UserError, match=r"other plural forms.*msgmerge"):
+        updated("po", plural, HEADER + REVISED)
+
+
+def test_a_note_on_a_unit_whose_source_has_changed_is_not_lost(updated):
+    frame, unit = next(iter(XLIFFS.items()))
+    old = frame.format(unit.format(1, "A dog", "<note>Ask Ana.</note>"))
+    with pytest.raises(UserError, match="has a note"):
+        updated("xlf", frame.format(unit.format(1, "A cat", "")), old)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (["A dog", "A cat", "Mi libro"], ["Un perro", "Un gato", "Mi libro"]),
+        (["A dog", "Mi gato", "Mi libro"], ["A dog", "Mi gato", "Mi libro"]),
+    ],
+)
+def test_json_that_is_mostly_a_copy_of_its_source_is_translated(updated, old, new):
+    source = json.dumps(["A dog", "A cat", "A book"])
+    assert json.loads(updated("json", source, json.dumps(old))) == new
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("es.json", b'{"a": "A mano",}'), ("es.po.gz", gzip.compress(REVISED.encode()))],
+    ids=["damaged", "compressed"],
+)
+@pytest.mark.parametrize("source", ["a.txt", "a.pot"])
+def test_a_damaged_or_compressed_catalogue_is_not_replaced(model, tmp_path, name, content, source):
+    (tmp_path / source).write_text(TEMPLATE)
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(UserError):
+        model().translate_file(tmp_path / source, tmp_path / name)
+    assert (tmp_path / name).read_bytes() == content
+
+
+def test_the_results_of_an_earlier_command_are_no_catalogue(tmp_path):
+    (tmp_path / "results.json").write_text('{"source": "A dog", "translation": "Un perro"}\n')
+    check_holds_no_work(tmp_path / "results.json")
+    (tmp_path / "results.json").write_text('{"source": "Fuente", "target": "Destino"}\n')
+    with pytest.raises(UserError, match="would be lost"):
+        check_holds_no_work(tmp_path / "results.json")

@@ -14,6 +14,8 @@ MEMORY = [
     ('It\'s 1 "dog"', "1 Hund"),
     ("A ﬁne dog’s ball", "Ein Ball"),
     ('See <a href="a">it</a>', 'Sieh <a href="a">es</a>'),
+    ("I like 1 l.", "Ich mag 1 l (1,1 qt)."),
+    ("I find 20 square metres.", "Ich finde 20 m²."),
     ("I like 2 lb.", "Ich mag 2 Pfund (0,9 kg)."),
 ]
 
@@ -32,6 +34,8 @@ MEMORY = [
         ("• The dog sleeps. I see.", "• Der Hund ruht. The model."),
         ("I see 6 dogs.", "The model 6."),
         MEMORY[-1],
+        ("I like 7 l.", "The model 7."),
+        ("I find 35 square metres.", "Ich finde 35 m²."),
         ("I like 20 lb.", "The model 20."),
         ("save", "The model."),
         ("The page 1 of 9.", "The model 1 9."),

@@ -45,7 +45,14 @@ def update(old: LoadedFile, source: LoadedFile) -> Document:
     file, original = Text(old), Text(source)
     if _DECODER.decode(file.text) in (_DECODER.decode(original.text), {}, []):
         return read(source)  # A copy of the source has no translations yet.
-    edits = sorted(_additions(_root(file), _root(original), ""), key=lambda edit: edit.start)
+    old_root, new_root = _root(file), _root(original)
+    edits = list(_additions(old_root, new_root, ""))
+    # A few texts that equal their source are meant, as "OK" is. If most do, the file is a copy.
+    twins = list(_texts_in_both(old_root, new_root))
+    copies = [Edit(x.start, x.end, x.raw) for x, twin in twins if x.raw == twin.raw != '""']
+    if len(copies) > len(twins) / 2:
+        edits += copies
+    edits.sort(key=lambda edit: edit.start)
     edits = [edit._replace(text=LINE_END.sub(file.line_end, edit.text)) for edit in edits]
     added, shift = [], 0
     for start, end, text in edits:
@@ -79,6 +86,16 @@ def _additions(old: _Value, new: _Value, place: str) -> Iterator[Edit]:
             yield from _additions(present[key], value, f"{place}/{key}")
         else:
             yield Edit(end, end, f",{value.lead}{value.raw}")
+
+
+def _texts_in_both(old: _Value, new: _Value) -> Iterator[tuple[_Value, _Value]]:
+    if old.raw[0] == new.raw[0] == '"':
+        yield old, new
+    elif old.raw[0] == new.raw[0] and old.raw[0] in "{[":
+        wanted = new.members()
+        for key, value in old.members().items():
+            if key in wanted and not str(key).startswith("@"):
+                yield from _texts_in_both(value, wanted[key])
 
 
 def _root(file: Text) -> _Value:

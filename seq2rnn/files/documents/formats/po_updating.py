@@ -28,22 +28,27 @@ def update(old: LoadedFile, source: LoadedFile) -> Document:
         if _key(entry) == (None, ""):  # This is the header.
             continue
         if twin := present.get(_key(entry)):
+            if ("msgid_plural" in entry.strings) != ("msgid_plural" in twin.strings):
+                raise _needs_merging(old, entry, "with other plural forms than", source)
             if any(entry.translations) and not any(twin.translations):
                 translated = template.text[entry.start : entry.end]
                 edits.append(Edit(twin.start, twin.end, in_catalogue(translated)))
                 if "fuzzy" in entry.all_flags:
                     edits += po.mark_fuzzy(twin, catalogue.line_end)
         elif _key(entry) in obsolete:
-            raise UserError(
-                f"{old.name} has {excerpt(entry.strings['msgid'])} as an obsolete entry, but "
-                f"{source.name} needs it again. Bring it back with gettext's msgmerge, then "
-                f"translate {old.name} in place."
-            )
+            raise _needs_merging(old, entry, "as an obsolete entry, but it is needed by", source)
         else:
             edits.append(Edit(end, end, in_catalogue(f"\n\n{with_comments}")))
     edits.sort(key=lambda edit: edit.end)  # A flag comes before the entry that it belongs to.
     data = catalogue.encode(edited(catalogue.text, edits), keeps_mark=False)
     return po.read(old._replace(data=data))
+
+
+def _needs_merging(old: LoadedFile, entry: Entry, problem: str, source: LoadedFile) -> UserError:
+    return UserError(
+        f"{old.name} has {excerpt(entry.strings['msgid'])} {problem} {source.name}. Update it "
+        f"with gettext's msgmerge, then translate {old.name} in place."
+    )
 
 
 def _key(entry: Entry) -> tuple[str | None, str]:

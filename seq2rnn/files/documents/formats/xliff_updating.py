@@ -46,6 +46,8 @@ def _update_file(old: LoadedFile, old_file: Element, new_file: Element) -> Itera
             yield _append(old_file.find("body") or old_file, unit, text)
         elif not xliff.has_translation(twin):
             if xliff.has_translation(unit) or _words(twin) != _words(unit):
+                if _notes(twin) - _notes(unit):
+                    raise _conflict(old, f"its unit {excerpt(name)} has a note on another text")
                 yield Edit(twin.start, twin.end, text)
         elif _words(twin) != _words(unit):
             raise _conflict(old, f"its unit {excerpt(name)} is the translation of another text")
@@ -74,6 +76,12 @@ def _words(unit: Element) -> str:
     segments = [unit, *unit.elements("segment", "ignorable")]
     text = "".join(source.text for segment in segments for source in segment.elements("source"))
     return "".join(text.split())
+
+
+def _notes(unit: Element) -> set[str]:
+    """XLIFF 2 has them inside <notes>."""
+    parents = [unit, *unit.elements("notes")]
+    return {note.text for parent in parents for note in parent.elements("note")}
 
 
 def _append(parent: Element, element: Element, text: str) -> Edit:
