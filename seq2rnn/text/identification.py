@@ -58,7 +58,7 @@ def split_by_direction(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
     A source's n-grams minus its target's are a vector from one language to the other. These vectors
     lie along one axis, their first singular vector, and that of a reversed pair points backwards.
     """
-    differences = np.array([_ngrams(source) - _ngrams(target) for source, target in pairs])
+    differences = _ngrams([x.source for x in pairs]) - _ngrams([x.target for x in pairs])
     axis = np.random.default_rng(0).standard_normal(BUCKETS, np.float32)
     for _ in range(POWER_ITERATIONS):
         axis = differences.T @ (differences @ axis)
@@ -70,15 +70,27 @@ def split_by_direction(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
     return (forwards, backwards) if len(forwards) >= len(backwards) else (backwards, forwards)
 
 
-def _ngrams(text: str) -> np.ndarray:
-    """A unit vector that marks the runs of one to three bytes in the text."""
-    grams = (trigram[start:] for trigram in _trigrams([text]) for start in range(3))
-    vector = np.zeros(BUCKETS, np.float32)
-    vector[[zlib.crc32(gram) % BUCKETS for gram in grams]] = 1
-    return vector / np.linalg.norm(vector)
+def _ngrams(texts: Sequence[str]) -> np.ndarray:
+    """[texts, BUCKETS]: a unit vector for each text, which marks its runs of one to three bytes."""
+    letters = list(map(_letters, texts))
+    rows = np.repeat(np.arange(len(texts)), list(map(len, letters)))
+    codes = np.frombuffer(b"".join(letters), np.uint8).astype(np.int32)
+    trigrams = codes[:-2] << 16 | codes[1:-1] << 8 | codes[2:]
+    is_inside = rows[:-2] == rows[2:]
+    rows, trigrams = rows[:-2][is_inside], trigrams[is_inside]
+    distinct, places = np.unique(trigrams, return_inverse=True)  # Each is hashed only once.
+    vectors = np.zeros((len(texts), BUCKETS), np.float32)
+    for start in range(3):
+        buckets = [zlib.crc32(x.to_bytes(3)[start:]) % BUCKETS for x in distinct.tolist()]
+        vectors[rows, np.take(buckets, places)] = 1
+    vectors /= np.sqrt(vectors.sum(1, keepdims=True))
+    return vectors
 
 
 def _trigrams(texts: Sequence[str]) -> Iterator[bytes]:
-    for text in texts:
-        letters = f"  {' '.join(WORD.findall(text[:MAX_CHARACTERS].casefold()))} ".encode()
+    for letters in map(_letters, texts):
         yield from (letters[n : n + 3] for n in range(len(letters) - 2))
+
+
+def _letters(text: str) -> bytes:
+    return f"  {' '.join(WORD.findall(text[:MAX_CHARACTERS].casefold()))} ".encode()
