@@ -14,7 +14,8 @@ from seq2rnn.config.schema import Part
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.reading.labels import count_labels
 from seq2rnn.errors import UserError
-from seq2rnn.evaluation.bleu import Comparison, Evaluation, Scorer
+from seq2rnn.evaluation.bleu import Scorer
+from seq2rnn.evaluation.scores import Comparison, Evaluation
 from seq2rnn.files.lines import MAX_BURST_LINES, in_bursts, read_aligned
 from seq2rnn.messages import log, progress
 from seq2rnn.messages.quoting import listing

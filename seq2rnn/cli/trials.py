@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.errors import UserError
-from seq2rnn.evaluation.bleu import Evaluation, Scorer
+from seq2rnn.evaluation.bleu import Scorer
+from seq2rnn.evaluation.scores import Evaluation
 from seq2rnn.files.lines import in_bursts
 from seq2rnn.inference.results import Translation, evaluate_results
 from seq2rnn.inference.translator import Translator

@@ -7,8 +7,8 @@ from pydantic import TypeAdapter
 
 from seq2rnn.errors import UserError
 from seq2rnn.evaluation.accuracy import Accuracy
-from seq2rnn.evaluation.bleu import Evaluation
 from seq2rnn.evaluation.likelihood import Likelihood
+from seq2rnn.evaluation.scores import Evaluation
 
 Scores = Evaluation | Accuracy | Likelihood
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seq2rnn.evaluation.bleu import (
+from seq2rnn.evaluation.scores import (
     BASELINES,
     MAIN_METRICS,
     Evaluation,

@@ -12,7 +12,7 @@ from seq2rnn import __version__
 from seq2rnn.config.locations import is_corpus_name, is_url
 from seq2rnn.config.schema import DataConfig, Monolingual, Part
 from seq2rnn.corpus.reading.named import find_manifest
-from seq2rnn.evaluation.bleu import Evaluation
+from seq2rnn.evaluation.scores import Evaluation
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.text.languages import Direction

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from seq2rnn.config.options import SearchOptions
-from seq2rnn.evaluation.bleu import Evaluation, Scorer
+from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.evaluation.mismatches import find_mismatches
+from seq2rnn.evaluation.scores import Evaluation
 from seq2rnn.text.cleaning import normalise
 from seq2rnn.text.pipeline import Paragraph
 from seq2rnn.text.stages import icu

@@ -10,7 +10,8 @@ from seq2rnn.config.options import SEARCH, SearchOptions
 from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.decoding.source import Ids
 from seq2rnn.errors import UserError
-from seq2rnn.evaluation.bleu import Evaluation, Scorer
+from seq2rnn.evaluation.bleu import Scorer
+from seq2rnn.evaluation.scores import Evaluation
 from seq2rnn.inference import confidence, documents
 from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
 from seq2rnn.inference.predictor import Predictor, as_strings

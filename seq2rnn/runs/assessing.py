@@ -13,9 +13,10 @@ from seq2rnn.corpus.pair_file import spread
 from seq2rnn.corpus.reading.carving import find_seen, text_key
 from seq2rnn.errors import UserError
 from seq2rnn.evaluation.accuracy import Accuracy
-from seq2rnn.evaluation.bleu import Evaluation, ParentScores, Scorer
+from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.evaluation.likelihood import Likelihood
 from seq2rnn.evaluation.nearest import nearest_rows
+from seq2rnn.evaluation.scores import Evaluation, ParentScores
 from seq2rnn.evaluation.verdict import (
     MAX_OVERLAP,
     UNKNOWN_ANCESTRY,

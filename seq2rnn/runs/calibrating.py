@@ -9,7 +9,8 @@ from seq2rnn.config.options import SearchOptions
 from seq2rnn.config.schema import SearchConfig
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
-from seq2rnn.evaluation.bleu import MAIN_METRICS, Comparison, Scorer, is_clear_gain
+from seq2rnn.evaluation.bleu import Scorer
+from seq2rnn.evaluation.scores import MAIN_METRICS, Comparison, is_clear_gain
 from seq2rnn.inference import confidence
 from seq2rnn.inference.candidates import Candidate
 from seq2rnn.inference.translator import Translator

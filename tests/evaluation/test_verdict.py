@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from seq2rnn.evaluation.bleu import Evaluation, ParentScores
+from seq2rnn.evaluation.scores import Evaluation, ParentScores
 from seq2rnn.evaluation.verdict import Training, find_warnings, give_verdict
 
 WEAK, STRONG = {"bleu": 1, "chrf": 10}, {"bleu": 30, "chrf": 55}
