@@ -142,7 +142,7 @@ def resources_for(
     """Reads the files once, before the model is loaded. The result goes to the translator."""
     from seq2rnn.inference.resources import read_resources
 
-    return read_resources(profile, glossary, memory, keep or ())._asdict()
+    return {"resources": read_resources(profile, glossary, memory, keep)}
 
 
 def import_cells(files: list[Path] | None) -> None:

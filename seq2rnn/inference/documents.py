@@ -127,8 +127,9 @@ def _translate(
     keep: Any = (),
     **options: Any,
 ) -> list[Line]:
-    resources = read_resources(translator.profile, glossary, memory, keep)
-    options |= resources._asdict()
+    if "resources" not in options:
+        options["resources"] = read_resources(translator.profile, glossary, memory, keep)
+    resources = options["resources"]
 
     def translate(sources: list[str]) -> list[Line]:
         lines: list[Line] = []

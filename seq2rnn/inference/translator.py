@@ -97,6 +97,7 @@ class Translator(Predictor):
         glossary: Any = None,
         memory: Any = None,
         keep: Any = (),
+        resources: Resources | None = None,
         source_language: str | None = None,
         target_language: str | None = None,
         **options: Any,
@@ -108,11 +109,12 @@ class Translator(Predictor):
             start: the first text's number in a longer stream. A sample depends on that number.
             glossary, memory: each a file, a dict, a list of pairs or a DataFrame.
             keep: a regular expression, or a list of them, for text that is to be copied.
+            resources: what `read_resources` made of those three, for a job of many searches.
             source_language, target_language: the direction, if the model has several.
         """
         own = self.direction(source_language, target_language)
         search = own.profile.search_options(**options)
-        resources = read_resources(own.profile, glossary, memory, keep)
+        resources = resources or read_resources(own.profile, glossary, memory, keep)
         return own._search(as_strings(texts, "texts"), search, resources, attention, start)
 
     def decoding(self, options: SearchOptions, attention: bool = False) -> Decoding:

@@ -67,7 +67,7 @@ async def _translate(
         raise directions.lacks(source, target)
     if fields.format == "html":
         translator = QueuedTranslator(request, direction)
-        work = partial(translate_html, translator, texts, **direction.resources._asdict())
+        work = partial(translate_html, translator, texts, resources=direction.resources)
         pages = await on_thread(work, service.document_threads)
         return list(map(Translated, pages))
     return await translate_texts(service.batcher, direction, texts, fields.alternatives)

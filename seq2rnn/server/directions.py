@@ -38,8 +38,8 @@ class ServedDirection:
         return LetterModel(self.translator.pipeline.lexicon.common_words()[:_WORDS_FOR_LETTERS])
 
     def search(self, texts: Sequence[str], **options: Any) -> list[list[Translation]]:
-        given = self.options.model_dump(exclude_unset=True) | self.resources._asdict() | options
-        return self.translator.search(texts, **given)
+        given = self.options.model_dump(exclude_unset=True) | options
+        return self.translator.search(texts, resources=self.resources, **given)
 
     def __str__(self) -> str:
         return f"{self.source.code} to {self.target.code}"

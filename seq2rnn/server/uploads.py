@@ -62,8 +62,7 @@ async def translate_upload(request: Request) -> TranslatedFile:
                     shutil.copyfileobj(fields.file.file, copy)
                 document = read_for(None, *choose_format(source, None, None), encoding=None)
                 directed = direction_for(translator, document, None, None)
-                options = direction.resources._asdict()
-                return write_translation(directed, document, result, **options)
+                return write_translation(directed, document, result, resources=direction.resources)
 
             try:
                 summary = await on_thread(work, service.document_threads)

@@ -42,10 +42,10 @@ class Glossary:
         self._language = target_language
         self._trie: dict = {}
         for source, target in entries:
-            node = self._trie
-            for token in _TOKEN.findall(remove_invisible(clean(source))):
+            node, entry = self._trie, Pair(clean(source), clean(target))
+            for token in _TOKEN.findall(remove_invisible(entry.source)):
                 node = node.setdefault(_normalised(token), {})
-            node.setdefault(None, []).append(Pair(clean(source), clean(target)))
+            node.setdefault(None, []).append(entry)
 
     def find(self, text: str, is_word: IsWord) -> Iterator[Match]:
         """Every occurrence, overlapping ones too. A span's text is the term's translation.

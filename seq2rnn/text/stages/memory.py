@@ -21,7 +21,7 @@ _HAS_TEXT = re.compile(r", ?(?:plural|select|choice)|\b(?:alt|title)=")
 _KIND = re.compile(r"<[^\s>]*|, ?(?:plural|select|choice)")
 
 
-class Memory:
+class TranslationMemory:
     """Of several translations of one source, the commonest counts, and of equals the first."""
 
     def __init__(self, entries: Iterable[Pair]) -> None:

@@ -9,7 +9,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.segment import Span
 from seq2rnn.text.stages.glossary import Glossary, IsWord
-from seq2rnn.text.stages.memory import Memory
+from seq2rnn.text.stages.memory import TranslationMemory
 from seq2rnn.text.stages.spans import Match, select, widen
 
 MAX_SECONDS_PER_MATCH = 5
@@ -18,7 +18,7 @@ _LINK_ADDRESS = regex.compile(r"\]\([^()]{0,500}\)")  # in Markdown
 
 class Resources(NamedTuple):
     glossary: Glossary | None = None
-    memory: Memory | None = None
+    memory: TranslationMemory | None = None
     keep: Sequence[regex.Pattern[str]] = ()
     """The user's own patterns for text that is to be copied."""
 
