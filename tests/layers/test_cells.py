@@ -77,6 +77,7 @@ def test_a_cell_equals_the_stock_keras_cell(kind, stock):
 
 @pytest.mark.parametrize("kind", CELLS)
 def test_a_keras_model_trains_and_survives_a_save(kind, tmp_path):
+    keras.utils.set_random_seed(0)  # From a few starts, a first step of Adam overshoots.
     model = keras.Sequential(
         [
             keras.Input((None, 4)),

@@ -107,7 +107,7 @@ def test_a_run_that_has_back_translated_resumes_exactly(run, only_training):
 
 @pytest.mark.parametrize("choice", [[], ["--from", "en"], ["--from", "de", "--to", "fr"]])
 def test_a_wrong_or_missing_choice_lists_the_directions(run, command, choice):
-    message = command("translate", run, run / "config.yaml", *choice, fails=True)
+    message = command("translate", run, run / "dev/source.txt", *choice, fails=True)
     assert "en to de, de to en, en to fr, fr to en" in message and "--from and --to" in message
 
 
