@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from seq2rnn.cli import options
 from seq2rnn.cli.destinations import plan_outputs
 from seq2rnn.cli.line_job import LineJob, json_line
-from seq2rnn.files.opening import STANDARD_INPUT, find_files, only_file
+from seq2rnn.files.opening import STANDARD_INPUT, find_file
 from seq2rnn.files.outputs import check_output
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def predict(
     inputs = {"an input": locations, **options.inputs_of(model, None, cells)}
     for destination in plan:
         check_output(destination, inputs)
-    found = {path: [only_file(find_files(x)) for x in names] for path, names in plan.items()}
+    found = {path: [find_file(x) for x in names] for path, names in plan.items()}
     job = LineJob(found, encoding)
     labeller = options.Runtime(device, threads, verbose, cells).load(model)
 

@@ -33,7 +33,7 @@ def init(
     config: Annotated[Path, Argument(metavar="[CONFIG]", help="Where.")] = Path("config.yaml"),
 ) -> None:
     """Write a commented config to start from."""
-    from seq2rnn.config.template import starter_config
+    from seq2rnn.config.loading import starter_config
     from seq2rnn.files.atomic import write_text
 
     if config.exists():

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -44,9 +45,8 @@ def load_config(
         raise draft.error((), problem)
     for override in overrides:
         draft = apply_override(draft, override)
-    draft.values = _Preparer(draft, folder, from_python=isinstance(config, Mapping)).prepare(
-        draft.values, ()
-    )
+    preparer = _Preparer(draft, folder, from_python=isinstance(config, Mapping))
+    draft.values = preparer.prepare(draft.values, ())
     try:
         checked = Config.model_validate(draft.values)
     except ValidationError as error:
@@ -59,6 +59,11 @@ def load_config(
 def dump_config(config: Config) -> str:
     """YAML that lists every setting. `load_config` reads it back as an equal config."""
     return format_yaml(config.model_dump(mode="json"))
+
+
+def starter_config() -> str:
+    """The commented config that `seq2rnn init` writes. It works as it is, offline."""
+    return files("seq2rnn.config").joinpath("template.yaml").read_text(encoding="utf-8")
 
 
 class _Preparer:

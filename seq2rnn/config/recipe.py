@@ -4,8 +4,9 @@ import math
 from typing import Any, NamedTuple
 
 from seq2rnn.config.resolved import ResolvedConfig
-from seq2rnn.config.schema import Config
+from seq2rnn.config.schema import Config, ModelConfig
 from seq2rnn.config.settings import settings
+from seq2rnn.errors import UserError
 
 MAX_CORES = 8
 """With more cores, a batch's shards would be too small to keep them busy.
@@ -13,6 +14,9 @@ MAX_CORES = 8
 A GPU counts as this many cores.
 """
 MIN_WIDTH = 192
+MAX_PARAMETERS = 300_000_000
+
+_GATES = {"vanilla": 1, "gru": 3, "lstm": 4}
 
 
 class Workload(NamedTuple):
@@ -81,6 +85,27 @@ def _expected_steps(config: Config, workload: Workload) -> float:
     }
     steps = min(limit * steps_per_unit[name] for name, limit in config.training.budget.items())
     return _clip(steps, 1, 1e9)
+
+
+def check_size(model: ModelConfig, vocab_size: int) -> None:
+    """Refuses a model that is too large, before any memory is spent on it.
+
+    It counts the cells' matrices and the embeddings, which are nearly all of a model. A width that
+    has not been chosen yet counts at its minimum, and a custom cell counts with one gate.
+    """
+    embedding, hidden = model.embedding_size or MIN_WIDTH, model.hidden_size or MIN_WIDTH
+    directions = 2 if model.bidirectional else 1
+    cells = directions * model.encoder_layers + model.decoder_layers
+    if model.attention != "none":
+        cells += 1
+    inputs = (directions + 1) * embedding + (cells - directions - 1) * hidden
+    parameters = _GATES.get(model.cell, 1) * hidden * (inputs + cells * hidden)
+    parameters += vocab_size * embedding * (1 if model.tie_embeddings else 3)
+    if parameters > MAX_PARAMETERS:
+        raise UserError(
+            f"The model would have about {parameters:,} parameters, and the limit is "
+            f"{MAX_PARAMETERS:,}. Lower `model.hidden_size`, `model.embedding_size` or the layers."
+        )
 
 
 def chosen_values(config: ResolvedConfig, section: str) -> dict[str, Any]:

@@ -52,7 +52,7 @@ def parse_yaml(text: str, place: Place) -> Draft:
         line = text.count("\n", 0, error.position) + 1
         problem = f"remove the character U+{error.character:04X}, or save the config as UTF-8."
         raise UserError(f"{place(line)}: {problem}") from None
-    return _Builder(place).build(root)
+    return _DraftBuilder(place).build(root)
 
 
 def format_yaml(values: Any) -> str:
@@ -61,7 +61,8 @@ def format_yaml(values: Any) -> str:
     yaml.default_flow_style = False
     yaml.width = MAX_BYTES
     yaml.representer.sort_base_mapping_type_on_output = False
-    yaml.dump(values, text := io.StringIO())
+    text = io.StringIO()
+    yaml.dump(values, text)
     return text.getvalue()
 
 
@@ -98,7 +99,10 @@ def _check_size(text: str, place: Place) -> None:
     """Refuses a huge or deep document as soon as the parser has seen enough of it."""
     depth = 0
     for count, event in enumerate(_yaml().parse(text)):
-        depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
+        if isinstance(event, CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, CollectionEndEvent):
+            depth -= 1
         if count > MAX_VALUES or depth > MAX_DEPTH:
             problem = _TOO_DEEP if depth > MAX_DEPTH else _TOO_MANY
             raise UserError(f"{place(event.start_mark.line + 1)}: {problem}")
@@ -112,7 +116,7 @@ def _syntax_error(error: MarkedYAMLError, place: Place) -> UserError:
     return UserError(f"{place(line)}: this is not valid YAML: {problem}. {_SYNTAX_HINT}")
 
 
-class _Builder:
+class _DraftBuilder:
     """Turns nodes into values, noting the line of each. An alias becomes a copy.
 
     Aliases can make a small document huge or endless, so the limits are checked again here.

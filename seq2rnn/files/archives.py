@@ -10,6 +10,7 @@ from typing import cast
 
 from seq2rnn.errors import UserError
 from seq2rnn.files.compression import check_expansion
+from seq2rnn.files.containers import signature
 from seq2rnn.messages.quoting import listing
 
 NOT_CORPUS = re.compile(
@@ -30,7 +31,7 @@ def is_archive(path: Path) -> bool:
     if not path.is_file():  # Bytes that are read from a pipe cannot be read again.
         return False
     with path.open("rb") as stream:
-        is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+        is_zip = signature(stream.read(4)) == "ZIP"
         stream.seek(0)
     return is_zip and _DOCUMENT_MEMBERS.isdisjoint(_members(path))
 

@@ -4,29 +4,24 @@ import bz2
 import gzip
 import io
 import lzma
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 from seq2rnn.errors import UserError
+from seq2rnn.files.containers import signature
 
 CHUNK_BYTES = 1 << 18
 MAX_EXPANSION = 200  # Text compresses to about a third, and verbose XML to a twentieth.
 ALLOWANCE_BYTES = 100_000_000
 
-_OPENERS: dict[bytes, Callable[..., Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ": lzma.open,
-}
+_OPENERS: dict[str | None, Callable[..., Any]] = {"GZ": gzip.open, "BZ2": bz2.open, "XZ": lzma.open}
 
 
 def read_chunks(name: str, stream: io.BufferedReader) -> Iterator[bytes]:
     """The stream's bytes, unpacked if its first bytes show that it is compressed."""
-    for magic, opener in _OPENERS.items():
-        if re.match(magic, stream.peek()):
-            return _unpack(name, _CountingReader(stream), opener)
+    if opener := _OPENERS.get(signature(stream.peek())):
+        return _unpack(name, _CountingReader(stream), opener)
     return iter(partial(stream.read1, CHUNK_BYTES), b"")
 
 

@@ -1,22 +1,30 @@
-"""Recognises a file that is not plain text in any encoding, such as a PDF or a workbook."""
+"""Recognises by its first bytes a file that is not plain text, such as a zip or a PDF."""
 
-_OFFICE_97 = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_GETTEXT = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")
+import re
+
+_SIGNATURES = {
+    "GZ": rb"\x1f\x8b",
+    "BZ2": rb"BZh[1-9](1AY&SY|\x17rE8P)",
+    "XZ": rb"\xfd7zXZ",
+    "ZIP": rb"PK(\x03\x04|\x05\x06)",
+    "MO": rb"\xde\x12\x04\x95|\x95\x04\x12\xde",
+    "Office 97": rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
+}
+"""The formats that are unpacked, and those that filetype does not know."""
+
+
+def signature(head: bytes) -> str | None:
+    return next((name for name, start in _SIGNATURES.items() if re.match(start, head)), None)
 
 
 def container_kind(ending: str, head: bytes) -> str | None:
     """The name of the format that a file's first bytes show, such as PDF."""
-    named = ending.removeprefix(".").upper()
-    if head.startswith(_GETTEXT):
-        return "MO"
+    kind = signature(head)
     # Text may start as an image does, with BM or GIF. But only the image has zero bytes.
-    if b"\0" not in head and not head.startswith((b"%PDF-", b"{\\rtf")):
-        return None
-    import filetype
+    if b"\0" in head or head.startswith((b"%PDF-", b"{\\rtf")):
+        import filetype
 
-    kind = filetype.guess_extension(head)
-    if kind == "zip":  # Many formats are zips that only their ending tells apart.
-        return named or "ZIP"
-    if kind is None and head.startswith(_OFFICE_97):
-        return named or "Office 97"
-    return kind and kind.upper()
+        kind = (filetype.guess_extension(head) or "").upper() or kind
+    if ending and kind in ("ZIP", "Office 97"):  # Only the ending tells their many formats apart.
+        return ending.removeprefix(".").upper()
+    return kind

@@ -23,7 +23,7 @@ _WEB_PAGE = re.compile(
     rb"(?is)(?:\xef\xbb\xbf)?(?>\s|<\?.*?>|<!--.*?-->)*+<(?:!doctype html|html\b|head\b)"
 )
 _unverified: dict[str, Path] = {}
-"""The downloads that serve only this process."""
+"""The downloads that may be cut off. They are kept only until this process ends."""
 
 
 def cache_folder() -> Path:
@@ -45,7 +45,8 @@ def fetch(url: str, sha256: str | None = None, destination: Path | None = None) 
         pooch.retrieve(url, sha256, fname=path.name, path=path.parent, downloader=downloader)
         if not (sha256 or downloader.is_whole):
             log.warn(f"The server gave no length for {url}, so it may be cut off, and is not kept.")
-            atexit.register(shutil.rmtree, folder := tempfile.mkdtemp(), ignore_errors=True)
+            folder = tempfile.mkdtemp()
+            atexit.register(shutil.rmtree, folder, ignore_errors=True)
             path = _unverified[url] = Path(shutil.move(path, folder))
     except UserError:
         raise
@@ -93,7 +94,7 @@ def _reason(error: Exception) -> str:
 
 
 class _Downloader:
-    """pooch's own would keep any reply that is no error, and miscounts one that comes in chunks."""
+    """Replaces pooch's downloader, which keeps any reply but an error and miscounts chunks."""
 
     is_whole = True
     """Whether the reply had a way to show that it was cut off."""

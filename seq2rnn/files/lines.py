@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from seq2rnn.errors import UserError
 from seq2rnn.files.encodings import decode
-from seq2rnn.files.opening import STANDARD_INPUT, File, find_files, only_file
+from seq2rnn.files.opening import STANDARD_INPUT, File, find_file
 
 MAX_LINE_BYTES = 1_000_000
 MAX_BURST_LINES = 4000
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 def read_lines(location: str | Path, encoding: str | None = None) -> Iterator[str]:
     """Streams the lines as they are written, without their line ends."""
-    yield from lines_of(only_file(find_files(location)), encoding)
+    yield from lines_of(find_file(location), encoding)
 
 
 def read_bursts(file: File, encoding: str | None = None) -> Iterator[list[str]]:
@@ -34,7 +34,7 @@ def read_aligned(locations: Sequence[str | Path], encoding: str | None = None) -
     """The lines of each file. It is an error if the files have different numbers of lines."""
     if list(locations).count(STANDARD_INPUT) > 1:
         raise UserError("Only one of the files can be `-`, standard input.")
-    files = [only_file(find_files(location)) for location in locations]
+    files = [find_file(location) for location in locations]
     rows = list(zip_lines(files, [encoding] * len(files)))
     return [[row[index] for row in rows] for index in range(len(files))]
 

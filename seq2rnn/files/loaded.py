@@ -19,7 +19,7 @@ class LoadedFile(NamedTuple):
     name: str
     data: bytes
     encoding: str | None = None
-    """The one that the user named."""
+    """The encoding that the user named, if any."""
 
     @classmethod
     def read(cls, file: File, encoding: str | None, max_megabytes: int) -> "LoadedFile":
@@ -67,6 +67,6 @@ class Text:
 
 
 def check_tags(name: str, files: list[Text], most: int) -> None:
-    """Each tag takes far more memory than its bytes do."""
+    """Refuses a file with too many tags, since each takes far more memory than its bytes do."""
     if sum(file.text.count("<") for file in files) > most:
         raise UserError(f"{name} is over the limit of {most:,} tags. Split it.")

@@ -34,6 +34,12 @@ _DAMAGE_ERRORS = (
 )
 
 
+def suffix_of(name: str) -> str:
+    """The suffix that shows the format: `.csv` for `Pairs.CSV.gz`."""
+    name = re.sub(r"[?#].*", "", name) if is_url(name) else name
+    return PurePath(re.sub(r"\.(gz|bz2|xz)$", "", name.lower())).suffix
+
+
 @dataclass(frozen=True)
 class File:
     """A file that has not been read yet, with the name that messages use for it."""
@@ -45,9 +51,7 @@ class File:
 
     @property
     def suffix(self) -> str:
-        """The suffix that shows the format: `.csv` for `Pairs.CSV.gz`."""
-        name = re.sub(r"[?#].*", "", self.name) if is_url(self.name) else self.name
-        return PurePath(re.sub(r"\.(gz|bz2|xz)$", "", name.lower())).suffix
+        return suffix_of(self.name)
 
     def chunks(self) -> Iterator[bytes]:
         """The unpacked bytes. A pipe gives what it has, without waiting to fill a chunk."""
@@ -95,6 +99,10 @@ def digest_files(paths: Iterable[Path]) -> dict[str, str]:
         with path.open("rb") as file:
             digests[str(path)] = hashlib.file_digest(file, "sha256").hexdigest()
     return digests
+
+
+def find_file(location: str | Path) -> File:
+    return only_file(find_files(location))
 
 
 def find_files(location: str | Path) -> list[File]:

@@ -15,7 +15,7 @@ from seq2rnn.files.opening import STANDARD_INPUT, split_member
 Inputs = Mapping[str, Iterable[object]]
 """All that a command reads, by what a message calls it, such as "the glossary".
 
-A `Path` of a folder stands for all that is in it. What is no location, such as None, is ignored.
+A `Path` of a folder stands for all that is in it. Values such as None are ignored.
 """
 
 _ANY_WRITER = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
@@ -83,14 +83,14 @@ def _identities(place: Path | TextIO) -> set[tuple[int, int]]:
 
 
 def _lies_in(path: Path | None, place: Path | TextIO) -> bool:
-    """This also holds for a file that is not there yet."""
+    """Whether the path is the place or lies inside it. The path need not exist yet."""
     if path is None or is_stream(path) or not isinstance(place, Path):
         return False
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(place))
 
 
 def _check_writable(path: Path) -> None:
-    """The mode counts too, because the system lets an administrator write anything."""
+    """Checks the file's mode too, because the system lets an administrator write anything."""
     target = Path(os.path.realpath(path))
     if target.is_symlink():
         raise UserError(f"The output {path} is a link that leads to itself. Give another name.")

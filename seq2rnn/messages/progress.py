@@ -67,7 +67,8 @@ class _Estimate:
         if done is None:
             return status
         now = time.monotonic()
-        started, done_before = self.first = self.first or (now, done)
+        self.first = self.first or (now, done)
+        started, done_before = self.first
         if done <= done_before:
             return f"{done:.0%}, {status}"
         left = (now - started) * max(1 - done, 0) / (done - done_before)

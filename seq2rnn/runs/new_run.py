@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from seq2rnn.config import recipe
+from seq2rnn.config.recipe import check_size
 from seq2rnn.config.schema import Config, TokenizerConfig
-from seq2rnn.config.size import check_size
 from seq2rnn.corpus.directions import as_read, shared_cache
 from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.corpus.examples.tokenizers import build_tokenizers, joins_two_scripts, min_vocab_size

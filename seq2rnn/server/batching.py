@@ -24,7 +24,7 @@ Results = list[list[Translation]]
 
 
 @dataclass(eq=False)
-class _Job:
+class _QueuedJob:
     direction: ServedDirection
     options: dict[str, Any]
     texts: Sequence[str]
@@ -40,13 +40,13 @@ class _Job:
         return self.direction, self.options, self.is_long
 
 
-_Batch = dict[_Job, list[int]]
+_Batch = dict[_QueuedJob, list[int]]
 """The numbers of each job's texts. All the jobs are of one kind."""
 
 
 class Batcher:
     def __init__(self, threads: int) -> None:
-        self._jobs: list[_Job] = []
+        self._jobs: list[_QueuedJob] = []
         self._threads, self._pool = threads, ThreadPoolExecutor(threads)
         self._workers: list[asyncio.Task[None]] = []
 
@@ -57,7 +57,9 @@ class Batcher:
         if not texts:
             return []
         is_long = sum(map(len, texts)) > BATCH_CHARACTERS
-        job = _Job(direction, options, texts, asyncio.get_running_loop().create_future(), is_long)
+        job = _QueuedJob(
+            direction, options, texts, asyncio.get_running_loop().create_future(), is_long
+        )
         self._jobs.append(job)
         self._workers = [worker for worker in self._workers if not worker.done()]
         while len(self._workers) < self._threads:
@@ -71,9 +73,12 @@ class Batcher:
             await self._linger(len(batch))
 
     async def _linger(self, callers: int) -> None:
-        """Callers who have just been answered often ask again. Together, their texts cost less."""
+        """Waits briefly for the callers who were just answered, as they often ask again at once."""
         before = -1
-        while before < (waiting := sum(not job.taken for job in self._jobs)) < callers > 1:
+        while callers > 1:
+            waiting = sum(not job.taken for job in self._jobs)
+            if waiting >= callers or waiting <= before:  # All are back, or no more are coming.
+                return
             before = waiting
             await asyncio.sleep(LINGER_SECONDS)
 
@@ -103,7 +108,7 @@ class Batcher:
         places = [(job, number) for job, numbers in batch.items() for number in numbers]
         texts = [job.texts[number] for job, number in places]
 
-        def search() -> list[tuple[tuple[_Job, int], list[Translation]]]:
+        def search() -> list[tuple[tuple[_QueuedJob, int], list[Translation]]]:
             return list(zip(places, first.direction.search(texts, **first.options), strict=True))
 
         try:

@@ -15,7 +15,7 @@ from seq2rnn.server.guard import error_response
 from seq2rnn.server.limits import Limits
 
 CONNECTION_BYTES = 200_000
-"""What a connection counts for by itself. This also bounds the number of open sockets."""
+"""The bytes that an empty connection counts as. This also bounds the number of open sockets."""
 
 
 class Connection(H11Protocol):

@@ -20,7 +20,7 @@ _WORDS_FOR_LETTERS = 5000
 
 class Offer(NamedTuple):
     translator: Translator
-    """Of one direction."""
+    """It translates in one direction."""
     resources: Resources
 
 
@@ -74,10 +74,11 @@ class Directions:
         return next((x for x in self.all if (x.source.code, x.target.code) == codes), None)
 
     def are_the_same(self, source: str, target: str) -> bool:
-        return self.code(source) == self.code(target) is not None
+        code = self.code(source)
+        return code is not None and code == self.code(target)
 
     def find(self, source: str, target: str) -> ServedDirection:
-        """`auto` will do as the source if only one direction leads to the target."""
+        """The source may be `auto` if only one direction leads to the target."""
         into = [x for x in self.all if x.target.code == self.code(target)]
         if source == "auto" and len(into) == 1:
             return into[0]

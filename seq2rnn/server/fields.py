@@ -126,4 +126,4 @@ def _gather(items: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     values: dict[str, list[Any]] = {}
     for name, value in items:
         values.setdefault(name, []).append(value)
-    return {name: found if found[1:] else found[0] for name, found in values.items()}
+    return {name: found if len(found) > 1 else found[0] for name, found in values.items()}

@@ -1,4 +1,4 @@
-"""Stands before every route: checks the host and the body's size, and words every failure."""
+"""Checks each request's host and size, and turns every failure into an error response."""
 
 import asyncio
 import ipaddress

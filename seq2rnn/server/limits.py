@@ -1,4 +1,4 @@
-"""How much the server takes on, and how it says no."""
+"""The server's limits, and the error with which it refuses a request."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Opens the port, and answers on it until a signal comes."""
+"""Puts the routes together, opens the port, and answers on it until a signal comes."""
 
 import asyncio
 import errno
@@ -13,21 +13,29 @@ from types import FrameType
 from typing import Any
 
 import uvicorn
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
 
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import excerpt
-from seq2rnn.server.app import make_app
+from seq2rnn.server import api, page
 from seq2rnn.server.connections import Connection, make_room
 from seq2rnn.server.directions import Directions
-from seq2rnn.server.guard import STOPPED, is_loopback
+from seq2rnn.server.guard import STOPPED, Guard, error_response, is_loopback
 from seq2rnn.server.limits import Limits
 from seq2rnn.server.service import Service
 
 SWITCH_SECONDS = 0.0002
 """A search needs the interpreter back after each step, and by default may wait 5 ms for it."""
 CHECK_SECONDS = 0.1
+
+_MESSAGES = {
+    404: "There is nothing at this address. The page is at /, and texts are posted to /translate.",
+    405: "This address does not take that method. Texts and files are sent with POST.",
+}
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -72,8 +80,29 @@ def serve(
     server.run([listener])
 
 
+def make_app(service: Service, hosts: Collection[str] | None) -> FastAPI:
+    """`hosts` are the names that are allowed beside loopback's own. None allows any."""
+    app = FastAPI(openapi_url=None)  # FastAPI's own pages would load scripts from elsewhere.
+    app.state.service = service
+    app.include_router(api.router)
+    app.include_router(page.router)
+    app.exception_handler(HTTPException)(_routing_error)
+    app.add_middleware(Guard, service.limits, hosts)
+    if service.api_key is not None:  # Without a key, any website could then use the server.
+        app.add_middleware(
+            CORSMiddleware, allow_origins=["*"], allow_methods=["*"], allow_headers=["*"]
+        )
+    return app
+
+
+async def _routing_error(request: Request, error: HTTPException) -> JSONResponse:
+    response = error_response(error.status_code, _MESSAGES.get(error.status_code, error.detail))
+    response.headers.update(error.headers or {})
+    return response
+
+
 class Server(uvicorn.Server):
-    """Watches its connections, and lets no client decide when it exits."""
+    """Watches its connections, so that no client can keep it from exiting."""
 
     def __init__(self, config: uvicorn.Config, service: Service) -> None:
         super().__init__(config)
@@ -137,6 +166,6 @@ def make_server(app: FastAPI) -> uvicorn.Server:
 
 
 def _address(host: str, port: int) -> str:
-    """An address that stands for all of them cannot be opened, so the computer's name is given."""
+    """A browser cannot open `0.0.0.0` or `::`, so those are given as the computer's name."""
     name = socket.gethostname() if host in ("0.0.0.0", "::") else host
     return f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"

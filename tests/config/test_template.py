@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from seq2rnn.config.template import starter_config
+from seq2rnn.config.loading import starter_config
 from seq2rnn.runs.configuration import read_config
 
 

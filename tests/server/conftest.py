@@ -12,11 +12,10 @@ import requests
 from seq2rnn.corpus.examples.profiling import describe_sources
 from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.inference.translator import Translator
-from seq2rnn.server.app import make_app
 from seq2rnn.server.directions import Directions
 from seq2rnn.server.limits import Limits
 from seq2rnn.server.offers import make_offers
-from seq2rnn.server.running import listen, make_server
+from seq2rnn.server.running import listen, make_app, make_server
 from seq2rnn.server.service import Service
 from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.storage.model_folder import ModelSpec

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, groupby, islice
+from itertools import groupby
 
 from seq2rnn.errors import UserError
-from seq2rnn.files.corpora.sides import Sides
+from seq2rnn.files.corpora.sides import Columns, Sides
 from seq2rnn.files.corpora.tables.header import Row
-from seq2rnn.files.corpora.tables.rows import SAMPLE_ROWS
+from seq2rnn.files.corpora.tables.rows import sampled
 from seq2rnn.files.lines import lines_of
 from seq2rnn.files.opening import File
 from seq2rnn.messages.quoting import listing
@@ -23,11 +23,8 @@ _HEADER = re.compile(r"(\S+\s+)?(word|token|form)s?\s.*\b(tag|label|u?pos|ner)s?
 
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
     """Yields each sentence's words and its tags, both joined by spaces."""
-    lines = enumerate(lines_of(file, encoding), 1)
-    sample = list(islice(lines, SAMPLE_ROWS))
-    content_lines = [
-        line for _, line in sample if line.strip() and not line.startswith(("#", "-DOCSTART-"))
-    ]
+    sample, lines = sampled(lines_of(file, encoding))
+    content_lines = [x for x in sample if x.strip() and not x.startswith(("#", "-DOCSTART-"))]
     if not content_lines:
         return
     separator = "\t" if "\t" in content_lines[0] else "[ \t]+"
@@ -37,8 +34,9 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
 
     first = cells(content_lines[0])
     named = any(x in first for x in sides.columns or ()) or _HEADER.fullmatch(content_lines[0])
-    header = content_lines.pop(0) if (named if sides.header is None else sides.header) else None
-    rows = (Row(number, cells(line)) for number, line in chain(sample, lines) if line != header)
+    has_header = named if sides.header is None else sides.header
+    header = content_lines.pop(0) if has_header else None
+    rows = (Row(number, cells(line)) for number, line in enumerate(lines, 1) if line != header)
     if len(first) == 2 and any(" " in cells(line)[-1].strip() for line in content_lines):
         yield from _whole_sentences(file.name, rows)
         return
@@ -68,20 +66,19 @@ def _whole_sentences(name: str, rows: Iterator[Row]) -> Iterator[Pair]:
             yield pair
 
 
-def _columns(name: str, labels: list[str], numbered: bool, sides: Sides) -> tuple[int, int]:
+def _columns(name: str, labels: list[str], numbered: bool, sides: Sides) -> Columns:
     if len(labels) < 2:
         raise UserError(
             f"{name} does not have two columns: a line holds just {listing(labels)}. "
             "Give a word and its tag on each line, and a blank line after each sentence."
         )
     if sides.columns:
-        match sides.match(labels):
-            case [word], [tag]:
-                return word, tag
+        if columns := sides.find(labels):
+            return columns
     elif labels is CONLL_U:
         return CONLL_U.index("form"), CONLL_U.index("upos")
     elif not numbered or len(labels) == 3:
-        return int(numbered), len(labels) - 1
+        return 1 if numbered else 0, len(labels) - 1
     raise sides.ambiguity_error(name, "Its columns are", labels)
 
 
@@ -89,7 +86,8 @@ def _is_word(name: str, row: Row, width: int, numbered: bool) -> bool:
     """A line that starts with `#` is a comment, unless it has the same columns as a word."""
     if not row.cells or row.cells[0] == "-DOCSTART-":
         return False
-    if len(row.cells) == width and row.cells[0::2][:2] != ["#", "="]:
+    is_metadata = row.cells[0] == "#" and row.cells[2:3] == ["="]  # As in `# text = ...`.
+    if len(row.cells) == width and not is_metadata:
         return not (numbered and _NON_WORD_ID.fullmatch(row.cells[0]))
     if row.cells[0].startswith("#"):
         return False

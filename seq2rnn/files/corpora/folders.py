@@ -1,4 +1,4 @@
-"""A folder or a pattern as one part: its files in a fixed order, less those of other languages."""
+"""A folder or a pattern as one part: its files in a fixed order, without other languages'."""
 
 import glob
 import os
@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, permutations
 from pathlib import Path
 
 from seq2rnn.config.locations import exists, is_url
@@ -17,7 +17,7 @@ from seq2rnn.files.corpora import po
 from seq2rnn.files.corpora.parts import ENDINGS, XML_READERS, Languages, are_aligned
 from seq2rnn.files.corpora.sides import OtherLanguagesError, is_exact
 from seq2rnn.files.corpora.xml import root_of
-from seq2rnn.files.opening import File, find_files, only_file
+from seq2rnn.files.opening import find_file, suffix_of
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import listing
 from seq2rnn.text.languages import is_language_code, names_language, usual_script
@@ -26,6 +26,8 @@ from seq2rnn.text.segment import NumberedPair, Pair
 MAX_FILES = 100_000
 
 Read = Callable[[Part, Languages], Iterator[Pair]]
+Paths = dict[str, str]
+"""A part's `path`, or its `source` and `target`."""
 
 
 def list_files(location: str | None) -> list[str] | None:
@@ -52,11 +54,11 @@ def _may_be_corpus(path: str, folder: str) -> bool:
     If that cannot be found, the file is kept, and its reader says what is wrong with it.
     """
     name = Path(path).relative_to(folder).as_posix()
-    if _suffix(name) != ".xml":
+    if suffix_of(name) != ".xml":
         return not NOT_CORPUS.search(name)
     root = ""
     with suppress(UserError):
-        root = root_of(only_file(find_files(path)), None)
+        root = root_of(find_file(path), None)
     return not NOT_CORPUS.search(name.rpartition(".")[0]) and root in ("", *XML_READERS)
 
 
@@ -66,11 +68,11 @@ def read_files(part: Part, languages: Languages, read: Read, parallel: bool) -> 
         return _read_each(part, _zipped(part, sources), languages, read)
     if not (files := list_files(part.path)):
         return read(part, languages)
-    own = _sorted_out(part, files, languages) if parallel else [{"path": x} for x in files]
-    return _read_each(part, own, languages, read, len(files) - sum(map(len, own)))
+    chosen = _sorted_out(part, files, languages) if parallel else [{"path": x} for x in files]
+    return _read_each(part, chosen, languages, read, len(files) - sum(map(len, chosen)))
 
 
-def _zipped(part: Part, sources: list[str]) -> list[dict[str, str]]:
+def _zipped(part: Part, sources: list[str]) -> list[Paths]:
     targets = list_files(part.target) or [str(part.target)]
     if len(sources) != len(targets):
         raise UserError(
@@ -81,18 +83,19 @@ def _zipped(part: Part, sources: list[str]) -> list[dict[str, str]]:
 
 
 def _read_each(
-    part: Part, files: list[dict[str, str]], languages: Languages, read: Read, skipped: int = 0
+    part: Part, files: list[Paths], languages: Languages, read: Read, skipped: int = 0
 ) -> Iterator[Pair]:
     total = skipped + sum(map(len, files))
-    for names in files:
-        own = part.model_copy(update={"path": None} | names)
+    for paths in files:
+        single = part.model_copy(update={"path": None} | paths)
         try:
-            pairs = enumerate(read(own, languages), 1)
-            # A file of other languages shows that only at its end, after pairs that lack a side.
-            is_keyed = own.path and _suffix(own.path) in ENDINGS
-            for number, pair in dropwhile(lambda x: is_keyed and not all(x[1]), pairs):  # noqa: B023
+            pairs: Iterator[tuple[int, Pair]] = enumerate(read(single, languages), 1)
+            if single.path and suffix_of(single.path) in ENDINGS:
+                # A file of other languages shows that only at its end, after one-sided pairs.
+                pairs = dropwhile(lambda numbered: not all(numbered[1]), pairs)
+            for number, pair in pairs:
                 placed = pair if isinstance(pair, NumberedPair) else NumberedPair.at(number, *pair)
-                placed.file = own.location
+                placed.file = single.location
                 yield placed
         except OtherLanguagesError:
             skipped += 1
@@ -103,17 +106,17 @@ def _read_each(
         )
 
 
-def _sorted_out(part: Part, files: list[str], languages: Languages) -> list[dict[str, str]]:
+def _sorted_out(part: Part, files: list[str], languages: Languages) -> list[Paths]:
     """The files that hold both sides, and the pairs of aligned ones."""
-    catalogues = [x for x in files if _suffix(x) == ".po"]
+    catalogues = [x for x in files if suffix_of(x) == ".po"]
     unwanted = set(catalogues).difference(_catalogues_for(part, catalogues, languages))
-    plain = [x for x in files if _suffix(x) not in ENDINGS]
+    plain = [x for x in files if suffix_of(x) not in ENDINGS]
     targets = _aligned_targets(plain, languages)
     unwanted.update(targets.values())
     # A pattern names what the user wants, but a folder may also hold programs and pictures.
-    endings = {".txt"} if os.path.isdir(str(part.path)) else set(map(_suffix, plain))  # noqa: PTH112
+    endings = {".txt"} if os.path.isdir(str(part.path)) else set(map(suffix_of, plain))  # noqa: PTH112
     for name in set(plain) - targets.keys():
-        ending = _suffix(name)
+        ending = suffix_of(name)
         if ending not in endings or is_language_code(ending[1:]) or (targets and ending == ".txt"):
             unwanted.add(name)
     return [
@@ -131,15 +134,14 @@ def _aligned_targets(files: list[str], languages: Languages) -> dict[str, str]:
         for n, piece in enumerate(pieces):
             if any(names_language(piece, language) for language in languages):
                 groups[*pieces[:n], "", *pieces[n + 1 :]].append(name)
-    return {
-        x: y for own in groups.values() for x in own for y in own if are_aligned(x, y, languages)
-    }
+    pairs = (pair for group in groups.values() for pair in permutations(group, 2))
+    return {source: target for source, target in pairs if are_aligned(source, target, languages)}
 
 
 def _catalogues_for(part: Part, files: list[str], languages: Languages) -> list[str]:
     """Messages are written in English, so the catalogues to read are the other language's."""
-    wanted = languages[not names_language(languages[1], "en")]
-    stated = {x: po.language_of(only_file(find_files(x)), part.encodings[0]) for x in files}
+    wanted = languages[0] if names_language(languages[1], "en") else languages[1]
+    stated = {x: po.language_of(find_file(x), part.encodings[0]) for x in files}
     source_tags, target_tags = (
         {x for x in stated.values() if names_language(re.split("[.@]", x)[0], language)}
         for language in languages
@@ -158,7 +160,3 @@ def _catalogues_for(part: Part, files: list[str], languages: Languages) -> list[
             f"Give one of them in place of {wanted}."
         )
     return [name for name in files if stated[name] in tags]
-
-
-def _suffix(name: str) -> str:
-    return File(name, NotImplemented).suffix

@@ -5,13 +5,13 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from seq2rnn.errors import UserError
 from seq2rnn.files.corpora.sides import OtherLanguagesError, Sides, is_exact, warn_of_mixed_scripts
-from seq2rnn.files.corpora.tables.language_columns import labelled_columns, oriented
-from seq2rnn.files.corpora.tables.rows import SAMPLE_ROWS
+from seq2rnn.files.corpora.tables.language_columns import labelled_columns, row_pairs
+from seq2rnn.files.corpora.tables.rows import sampled
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import MAX_ITEMS, excerpt, listing
 from seq2rnn.text.segment import NumberedPair, Pair
@@ -31,8 +31,7 @@ def object_pairs(
     name: str, records: Iterator[Record], sides: Sides, unit: str = "line"
 ) -> Iterator[Pair]:
     """As `keyed_pairs`, but the records may give their languages as values, as JSON objects can."""
-    sample = list(islice(records, SAMPLE_ROWS))
-    records = chain(sample, records)
+    sample, records = sampled(records)
     labels = list(dict.fromkeys(label for _, record in sample for label in record))
     columns = labelled_columns(name, labels, lambda n: (x.get(labels[n]) for _, x in sample), sides)
     if not columns:
@@ -41,7 +40,7 @@ def object_pairs(
         (line, [_text(f"{name}, {unit} {line}", record, labels[index]) for index in columns])
         for line, record in records
     )
-    return oriented(name, rows, sides)
+    return row_pairs(name, columns, rows, sides)
 
 
 def keyed_pairs(
@@ -96,28 +95,27 @@ def _preferring_exact_tags(
     counts = Counter[str](), Counter[str]()
     with tempfile.TemporaryFile() as spool:
         for record in records:
-            for own, label in zip(counts, record.labels, strict=True):
-                own[label] += 1
+            for side, label in enumerate(record.labels):
+                counts[side][label] += 1
             tags = zip(record.labels, languages, strict=True)
             if waiting or any(label and not is_wanted(label, wanted) for label, wanted in tags):
                 pickle.dump(record, spool)
                 waiting += 1
             else:
                 yield record
-        ignored = [
-            _ignored(name, own, wanted) for own, wanted in zip(counts, languages, strict=True)
-        ]
+        ignored = [_ignored(name, counts[side], languages[side]) for side in (0, 1)]
         sides.check_scripts(name, counts[0].keys() - ignored[0], counts[1].keys() - ignored[1])
         spool.seek(0)
-        for record in (pickle.load(spool) for _ in range(waiting)):
-            kept = zip(record.texts, record.labels, ignored, strict=True)
-            yield record._replace(
-                texts=["" if x in unwanted else text for text, x, unwanted in kept]
-            )
+        for _ in range(waiting):
+            record = pickle.load(spool)
+            for side, label in enumerate(record.labels):
+                if label in ignored[side]:
+                    record.texts[side] = ""
+            yield record
 
 
 def _ignored(name: str, counts: Counter[str], language: str) -> set[str]:
-    """The labels that give way to the language's very tag."""
+    """The other labels for a language, if the file also has its exact code."""
     others = {label for label in counts if label and not is_exact(label, language)}
     if others and any(is_exact(label, language) for label in counts):
         number = sum(counts[label] for label in others)

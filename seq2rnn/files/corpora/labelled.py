@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
 
 from seq2rnn.errors import UserError
 from seq2rnn.files.corpora.sides import Sides
 from seq2rnn.files.corpora.tables import tsv
 from seq2rnn.files.corpora.tables.header import Row
-from seq2rnn.files.corpora.tables.rows import SAMPLE_ROWS, Table
+from seq2rnn.files.corpora.tables.rows import Table, sampled
 from seq2rnn.files.lines import lines_of
 from seq2rnn.files.opening import File
 from seq2rnn.messages import log
@@ -20,12 +19,11 @@ MARK = "__label__"
 
 
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
-    lines = lines_of(file, encoding)
-    sample = list(islice(lines, SAMPLE_ROWS))
+    sample, lines = sampled(lines_of(file, encoding))
     filled = [line for line in sample if line.strip()]
     marked = any(line.startswith(MARK) for line in filled)
     if not marked and 2 * sum("\t" in line for line in filled) > len(filled):
-        return tsv.table(file.name, chain(sample, lines)).pairs(sides)
+        return tsv.table(file.name, lines).pairs(sides)
     first_words = dict.fromkeys(line.split()[0] for line in filled)
     if not (marked or sides.columns or all(":" in word for word in first_words)):
         log.warn(
@@ -34,7 +32,7 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
             "label, or name the file for its format, such as .csv."
         )
     has_header = bool(filled) and filled[0].lower().split() == ["label", "text"]
-    rows = (_row(file.name, number, line) for number, line in enumerate(chain(sample, lines), 1))
+    rows = (_row(file.name, number, line) for number, line in enumerate(lines, 1))
     header = has_header if sides.header is None else sides.header
     return Table(file.name, rows).pairs(
         replace(sides, columns=sides.columns or (1, 2), header=header)
@@ -48,4 +46,5 @@ def _row(name: str, number: int, line: str) -> Row:
         return Row(number, [text, label.partition(":")[0], label])
     if MARK in text:
         raise UserError(f"{name}, line {number}: there are several labels. Give each text one.")
-    return Row(number, [text, *[label.removeprefix(MARK)] * 2])
+    label = label.removeprefix(MARK)
+    return Row(number, [text, label, label])

@@ -1,8 +1,9 @@
 """From one part of a split to its raw pairs, whatever the format. Each task picks a reader."""
 
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterator
-from itertools import chain, islice, permutations, starmap, zip_longest
+from itertools import permutations, starmap, zip_longest
 
 from seq2rnn.config.schema import Part
 from seq2rnn.errors import UserError
@@ -12,7 +13,6 @@ from seq2rnn.files.corpora import (
     json_array,
     jsonl,
     labelled,
-    pipes,
     po,
     tbx,
     tmx,
@@ -21,11 +21,10 @@ from seq2rnn.files.corpora import (
 )
 from seq2rnn.files.corpora.sides import Sides
 from seq2rnn.files.corpora.tables import csv, parquet, tsv, xlsx
-from seq2rnn.files.corpora.tables.rows import SAMPLE_ROWS
 from seq2rnn.files.corpora.xml import root_of
 from seq2rnn.files.encodings import decode
 from seq2rnn.files.lines import lines_of, zip_lines
-from seq2rnn.files.opening import File, find_files, only_file
+from seq2rnn.files.opening import File, find_file, find_files, only_file
 from seq2rnn.messages import log
 from seq2rnn.text.languages import names_language
 from seq2rnn.text.segment import Pair
@@ -53,13 +52,6 @@ def _read_xml(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
     return XML_READERS.get(root_of(file, encoding), tmx.read)(file, encoding, sides)
 
 
-def _read_text(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
-    lines = lines_of(file, encoding)
-    sample = list(islice(lines, SAMPLE_ROWS))
-    table = pipes.table if pipes.fits(sample) else tsv.table
-    return table(file.name, chain(sample, lines)).pairs(sides)
-
-
 _READERS: dict[str, Callable[[File, str | None, Sides], Iterator[Pair]]] = {
     ".csv": csv.read,
     ".json": _read_json,
@@ -69,7 +61,7 @@ _READERS: dict[str, Callable[[File, str | None, Sides], Iterator[Pair]]] = {
     ".po": po.read,
     ".tbx": tbx.read,
     ".tmx": tmx.read,
-    ".tsv": _read_text,
+    ".tsv": tsv.read,
     ".xlf": xliff.read,
     ".xliff": xliff.read,
     ".xlsm": xlsx.read,
@@ -106,7 +98,7 @@ def _read_pairs(part: Part, languages: Languages, sides: Sides) -> Iterator[Pair
         raise UserError(
             f"{file.name} holds one language. Give two files, as `source` and `target`."
         )
-    return _READERS.get(file.suffix, _read_text)(file, part.encodings[0], sides)
+    return _READERS.get(file.suffix, tsv.read)(file, part.encodings[0], sides)
 
 
 def read_labelled(part: Part, languages: Languages) -> Iterator[Pair]:
@@ -114,7 +106,7 @@ def read_labelled(part: Part, languages: Languages) -> Iterator[Pair]:
     sides = Sides(None, part.columns, part.header)
     if not part.path:
         return _read_two_sides(part, sides)
-    file = only_file(find_files(part.path))
+    file = find_file(part.path)
     return _READERS.get(file.suffix, labelled.read)(file, part.encodings[0], sides)
 
 
@@ -122,7 +114,7 @@ def read_tagged(part: Part, languages: Languages) -> Iterator[Pair]:
     """Streams sentences, each with a tag for each word."""
     sides = Sides(None, part.columns, part.header)
     if part.path:
-        yield from conll.read(only_file(find_files(part.path)), part.encodings[0], sides)
+        yield from conll.read(find_file(part.path), part.encodings[0], sides)
         return
     for number, pair in enumerate(_read_two_sides(part, sides), 1):
         conll.check_tags(f"{part.location}, line {number}", *pair)
@@ -136,7 +128,7 @@ def read_running_text(part: Part, languages: Languages) -> Iterator[Pair]:
             "A language model reads running text, so give it a `path` and perhaps an `encoding`, "
             "but no `source`, `target`, `pairs`, `columns`, `header` or `weight`."
         )
-    file = only_file(find_files(part.path))
+    file = find_file(part.path)
     if file.suffix in _READERS:
         log.warn(f"{file.name} is read as plain text, with all its markup and columns.")
     return (Pair(line, "") for line in lines_of(file, part.encodings[0]))
@@ -147,7 +139,7 @@ def _read_two_sides(part: Part, sides: Sides) -> Iterator[Pair]:
 
 
 def _read_aligned(part: Part, members: list[File] | None = None) -> Iterator[Pair]:
-    files = members or [only_file(find_files(str(side))) for side in (part.source, part.target)]
+    files = members or [find_file(str(side)) for side in (part.source, part.target)]
     if part.columns or part.header:
         raise UserError(
             f"{files[0].name} and {files[1].name} are aligned by line, and are not a table. "
@@ -155,7 +147,7 @@ def _read_aligned(part: Part, members: list[File] | None = None) -> Iterator[Pai
         )
     if all(file.suffix in wmt.SGML_ENDINGS for file in files):
         sources, references = map(wmt.read_sgml, files, part.encodings)
-        first = {key: text for own in reversed(references) for key, text in own.items()}
+        first = dict(ChainMap(*references))  # A segment has the first reference that covers it.
         return map(Pair, *wmt.align(part.location, sources[0], [first]))
     return starmap(Pair, zip_lines(files, part.encodings))
 
@@ -173,13 +165,7 @@ def _aligned_members(files: list[File], source_language: str, target_language: s
 
 
 def are_aligned(source: str, target: str, languages: Languages) -> bool:
-    """Whether two names differ only by these languages."""
-    labels = _difference(source, target)
-    return bool(labels) and all(map(names_language, labels or (), languages))
-
-
-def _difference(first: str, second: str) -> tuple[str, str] | None:
-    """The one piece, between dots and slashes, in which two names differ."""
-    pieces = zip_longest(re.split(r"[./]", first), re.split(r"[./]", second), fillvalue="")
+    """Whether two names differ only by these languages, in one piece between dots or slashes."""
+    pieces = zip_longest(re.split(r"[./]", source), re.split(r"[./]", target), fillvalue="")
     differing = [(one, other) for one, other in pieces if one != other]
-    return differing[0] if len(differing) == 1 else None
+    return len(differing) == 1 and all(map(names_language, differing[0], languages))

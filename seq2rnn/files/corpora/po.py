@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from seq2rnn.files.corpora.sides import OtherLanguagesError, Sides
+from seq2rnn.files.corpora.sides import Columns, OtherLanguagesError, Sides
 from seq2rnn.files.encodings import decode
 from seq2rnn.files.loaded import LINE_END, LoadedFile, Text
 from seq2rnn.files.opening import File
@@ -25,7 +25,8 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
     header = next((x.translations[0] for x in found if not x.strings["msgid"]), "")
     language, line, offset = header_field(header, "Language"), 1, 0
     source, target = _columns(file.name, language, sides)
-    sides.check_scripts(file.name, [language] * source, [language] * target)
+    labels: tuple[list[str], ...] = [], [language]  # Only the language of `msgstr` is stated.
+    sides.check_scripts(file.name, labels[source], labels[target])
     forms = plurals.parse(header_field(header, "Plural-Forms"))
     usual = plurals.parse(plurals.usual_header(language) or "")
     for entry in found:
@@ -41,17 +42,18 @@ def language_of(file: File, encoding: str | None) -> str:
     """The header's `Language`, or else what the path says, as in `de.po` or `de/LC_MESSAGES`."""
     start = next(decode(file, encoding, DECLARATION))
     stated = re.search(r'"Language: *([^\s"\\]+)', start)
+    if stated and stated[1] != "LANGUAGE":
+        return stated[1]
     in_path = re.search(r"([^/\\]+)(?:[/\\]LC_MESSAGES[/\\].*|\.po)$", file.name)
-    return stated[1] if stated and stated[1] != "LANGUAGE" else in_path[1] if in_path else ""
+    return in_path[1] if in_path else ""
 
 
-def _columns(name: str, language: str, sides: Sides) -> tuple[int, int]:
+def _columns(name: str, language: str, sides: Sides) -> Columns:
     """Chooses the direction by the header's `Language`, which is the language of `msgstr`."""
     code = re.split("[.@]", language)[0]
     if sides.columns:
-        match sides.match(_COLUMNS):
-            case [source], [target]:
-                return source, target
+        if columns := sides.find(_COLUMNS):
+            return columns
     elif not (language and sides.languages) or names_language(code, sides.languages[1]):
         return 0, 1
     elif names_language(code, sides.languages[0]):
@@ -67,7 +69,7 @@ def _rows(entry: Entry, forms: plurals.PluralForms | None) -> Iterator[tuple[str
         yield one, entry.translations[0]
         return
     count = len(entry.translations)
-    forms = forms or plurals.PluralForms(count, 0, count == 1, range(count > 1, count))
+    forms = forms or plurals.PluralForms(count, 0, count == 1, range(1, count) or [0])
     texts = [entry.strings.get(f"msgstr[{number}]", "") for number in range(forms.number)]
     singular = texts[forms.singular]
     has_same_codes = len(_CODE.findall(one)) == len(_CODE.findall(singular))

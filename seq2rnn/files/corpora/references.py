@@ -8,7 +8,7 @@ from seq2rnn.files.corpora import wmt
 from seq2rnn.files.corpora.parts import Languages, read_pairs
 from seq2rnn.files.corpora.xml import root_of
 from seq2rnn.files.lines import read_aligned
-from seq2rnn.files.opening import File, find_files, only_file
+from seq2rnn.files.opening import File, find_file
 from seq2rnn.messages.quoting import listing
 from seq2rnn.text.languages import find_language
 from seq2rnn.text.segment import Pair
@@ -18,15 +18,15 @@ def read_test_set(
     source: str, references: Sequence[str], languages: Languages, encoding: str | None
 ) -> list[list[str]]:
     """The sources, and then each reference. With no `references`, `source` holds them too."""
-    file = only_file(find_files(source))
-    if file.suffix in wmt.SGML_ENDINGS or _is_wmt_xml(file, encoding):
+    file = find_file(source)
+    if _is_wmt(file, encoding):
         [sources, *_] = _versions(file, languages[0], encoding)
-        files = [only_file(find_files(location)) for location in references] or [file]
-        if all(x.suffix in wmt.SGML_ENDINGS or _is_wmt_xml(x, encoding) for x in files):
+        files = list(map(find_file, references)) or [file]
+        if all(_is_wmt(x, encoding) for x in files):
             if not references and file.suffix in wmt.SGML_ENDINGS:
                 raise UserError(f"{source} holds only one language. Give --reference too.")
-            found = [own for x in files for own in _versions(x, languages[1], encoding)]
-            return wmt.align(" and ".join([source, *references]), sources, found)
+            versions = [version for x in files for version in _versions(x, languages[1], encoding)]
+            return wmt.align(" and ".join([source, *references]), sources, versions)
     if references:
         return read_texts([source], references, languages, encoding)
     pairs = list(read_pairs(Part(path=source, encoding=encoding), languages))
@@ -38,23 +38,25 @@ def read_texts(
 ) -> list[list[str]]:
     """The lines of each of the texts, and then those of each reference."""
     locations = [*texts, *references]
-    files = [only_file(find_files(location)) for location in locations]
-    is_set = [x.suffix in wmt.SGML_ENDINGS or _is_wmt_xml(x, encoding) for x in files]
-    plain = [location for location, own in zip(locations, is_set, strict=True) if not own]
+    files = list(map(find_file, locations))
+    is_wmt = [_is_wmt(file, encoding) for file in files]
+    plain = [location for number, location in enumerate(locations) if not is_wmt[number]]
     lines, columns = iter(read_aligned(plain, encoding)), []
     for number, file in enumerate(files):
-        if not is_set[number]:
+        if not is_wmt[number]:
             columns.append(next(lines))
         elif number < len(texts):
             columns.append(list(_versions(file, languages[0], encoding)[0].values()))
         else:
-            found = _versions(file, languages[1], encoding)
-            everything = {key: "" for own in found for key in own}
-            columns += wmt.align(file.name, everything, found)[1:]
+            versions = _versions(file, languages[1], encoding)
+            all_segments = {key: "" for version in versions for key in version}
+            columns += wmt.align(file.name, all_segments, versions)[1:]
     return columns
 
 
-def _is_wmt_xml(file: File, encoding: str | None) -> bool:
+def _is_wmt(file: File, encoding: str | None) -> bool:
+    if file.suffix in wmt.SGML_ENDINGS:
+        return True
     return file.suffix == ".xml" and root_of(file, encoding) == "dataset"
 
 
@@ -66,4 +68,4 @@ def _versions(file: File, language: str, encoding: str | None) -> list[wmt.Segme
     labels = list(dict.fromkeys(label for label, _ in versions))
     if not (wanted := find_language(language, labels)):
         raise UserError(f"{file.name} has no text in {language}, only in {listing(labels)}.")
-    return [own for (label, _), own in versions.items() if label == wanted]
+    return [version for (label, _), version in versions.items() if label == wanted]

@@ -25,6 +25,8 @@ _TEXT_AND_LABEL = (
     frozenset({"label", "labels", "class", "category", "intent", "sentiment", "topic", "target"}),
 )
 
+Columns = tuple[int, ...]
+"""The positions of the source and the target, and then of their languages if the rows give them."""
 Matches = tuple[list[int], list[int]]
 """The positions of the labels that could be the source, and of those that could be the target."""
 
@@ -44,6 +46,13 @@ class Sides:
     """Whether a table has a header, if the user has said so."""
     is_resource: bool = False
     """A glossary or a memory has no settings, and its first entry may be a word like `source`."""
+
+    def find(self, labels: Sequence[str]) -> Columns | None:
+        """The positions of the source and the target, if exactly one label matches each."""
+        match self.match(labels):
+            case [source], [target]:
+                return source, target
+        return None
 
     def match(self, labels: Sequence[str]) -> Matches:
         """Matches by `columns`, or else by language, or else by words such as `source`."""
@@ -109,12 +118,12 @@ class Sides:
 
 
 def is_exact(label: str, language: str) -> bool:
-    """Whether the label, or the last key of its path, is this very tag."""
+    """Whether the label, or the last key of its path, is exactly this code."""
     return _normalise(label.rpartition(".")[2]) == _normalise(language)
 
 
 def warn_of_mixed_scripts(name: str, labels: set[str], language: str) -> None:
-    """The labels are those that are read as this one language."""
+    """Warns if the labels that are all read as this language name different scripts."""
     if len({usual_script(label.rpartition(".")[2]) for label in labels} - {None}) > 1:
         log.warn(
             f"{name}: {listing(sorted(labels))} are all read as {language}, though their scripts "
@@ -130,19 +139,17 @@ def _by_column(labels: Sequence[str], column: int | str) -> list[int]:
 
 def _by_language(labels: Sequence[str], languages: tuple[str, str]) -> Matches:
     """Prefers the exact code that was asked for, so `en-GB` chooses `en-GB` over `en-US`."""
-    exact = [
-        [n for n, label in enumerate(labels) if is_exact(label, language)]
-        if _normalise(language) not in SERIAL_LABELS
-        else []
-        for language in languages
-    ]
-    taken = {*exact[0], *exact[1]}
-    others = {index: label for index, label in enumerate(labels) if index not in taken}
-    source, target = (
-        found or _by_any_name(others, language)
-        for found, language in zip(exact, languages, strict=True)
-    )
+    source, target = (_by_exact_code(labels, language) for language in languages)
+    others = {index: label for index, label in enumerate(labels) if index not in source + target}
+    source = source or _by_any_name(others, languages[0])
+    target = target or _by_any_name(others, languages[1])
     return ([], []) if source == target else (source, target)
+
+
+def _by_exact_code(labels: Sequence[str], language: str) -> list[int]:
+    if _normalise(language) in SERIAL_LABELS:
+        return []
+    return [index for index, label in enumerate(labels) if is_exact(label, language)]
 
 
 def _by_any_name(labels: dict[int, str], language: str) -> list[int]:

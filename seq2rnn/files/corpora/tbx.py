@@ -11,6 +11,7 @@ from seq2rnn.text.segment import Pair
 
 _TBX = XmlFormat("TBX", roots=("martif", "tbx"), entries=("termEntry", "conceptEntry"))
 _SEPARATOR = "\0"  # XML cannot hold it.
+_PREFERRED, _ALLOWED, _FORBIDDEN = range(3)
 
 
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
@@ -25,16 +26,17 @@ def _terms(name: str, entry: Any) -> dict[str, object]:
     """Each language's terms, joined. The first is the one to write, and is empty if none may be."""
     terms: dict[str, object] = {}
     for section in entry.iterchildren("{*}langSet", "{*}langSec"):
-        ranked = [(1.5, ""), *((_rank(x), text_of(name, x)) for x in section.iter("{*}term"))]
-        in_order = (text for _, text in sorted(ranked, key=lambda pair: pair[0]))
+        ranked = sorted(section.iter("{*}term"), key=_rank)
+        in_order = [text_of(name, term) for term in ranked]
+        if ranked and _rank(ranked[0]) == _FORBIDDEN:
+            in_order.insert(0, "")
         terms.setdefault(language_of(section), _SEPARATOR.join(in_order))
     return terms
 
 
 def _rank(term: Any) -> int:
-    """0 for a preferred term, 2 for one that must not be used, and 1 for any other."""
     notes = term.itersiblings("{*}termNote", "{*}administrativeStatus")
     status = " ".join(note.text or "" for note in notes).lower()
     if any(word in status for word in ("deprecated", "superseded", "notrecommended", "forbidden")):
-        return 2
-    return 0 if "preferred" in status else 1
+        return _FORBIDDEN
+    return _PREFERRED if "preferred" in status else _ALLOWED

@@ -19,7 +19,7 @@ MAX_MEGABYTES = 100
 SGML_ENDINGS = (".sgm", ".sgml")
 
 Segments = dict[tuple[str, str], str]
-"""Texts by their document's id and their own."""
+"""Texts by their document's id and their segment's id."""
 
 _XML = XmlFormat("a WMT test set", roots=("dataset",), entries=("doc",))
 # The SGML leaves `&` and `<` as they are, so no parser of XML or HTML reads it.
@@ -56,12 +56,12 @@ def read_sgml(file: File, encoding: str | None) -> list[Segments]:
         if (tag[1] or "").lower() == "doc":
             document = attributes
         elif tag[1]:
-            own = versions[document.get("sysid", "")]
-            key = document.get("docid", ""), attributes.get("id", str(len(own)))
-            if not following or following[1] or key in own:
+            segments = versions[document.get("sysid", "")]
+            key = document.get("docid", ""), attributes.get("id", str(len(segments)))
+            if not following or following[1] or key in segments:
                 raise UserError(f"{file.name}: {_describe(key)} is not closed, or is there twice.")
             content = text[tag.end() : following.start()]
-            own[key] = " ".join(unescape(content, {"&quot;": '"', "&apos;": "'"}).split())
+            segments[key] = " ".join(unescape(content, {"&quot;": '"', "&apos;": "'"}).split())
     if not versions:
         raise UserError(f"{file.name} has no <seg>, so it is not a test set in WMT's SGML.")
     return list(versions.values())
@@ -69,9 +69,10 @@ def read_sgml(file: File, encoding: str | None) -> list[Segments]:
 
 def align(name: str, sources: Segments, references: Sequence[Segments]) -> list[list[str]]:
     """The lines of each, in the sources' order. A reference is blank where it has a gap."""
-    for key in sorted(sources.keys() ^ set().union(*references)):
-        raise UserError(f"{name}: only one side has {_describe(key)}. Give files of one test set.")
-    return [[own.get(key, "") for key in sources] for own in (sources, *references)]
+    if unmatched := sources.keys() ^ set().union(*references):
+        segment = _describe(min(unmatched))
+        raise UserError(f"{name}: only one side has {segment}. Give files of one test set.")
+    return [[version.get(key, "") for key in sources] for version in (sources, *references)]
 
 
 def _describe(key: tuple[str, str]) -> str:

@@ -3,13 +3,13 @@
 import os
 import re
 import sys
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from seq2rnn.errors import UserError
 from seq2rnn.files.containers import container_kind
 from seq2rnn.files.documents.registry import FORMATS, NAMED, TEXT, Format, named_format
 from seq2rnn.files.documents.unread import is_container, is_structured, unread_error
-from seq2rnn.files.opening import STANDARD_INPUT, File, find_files, only_file
+from seq2rnn.files.opening import STANDARD_INPUT, File, find_file, suffix_of
 from seq2rnn.text.languages import is_language_code
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
@@ -45,7 +45,7 @@ def choose_format(
     Args:
         may_wait: whether to wait for the first bytes of a pipe. If not, it holds lines of text.
     """
-    file = only_file(find_files(location))
+    file = find_file(location)
     if name is not None:
         return file, named_format(name)
     ending = file.suffix or _ending_of_redirected(location)
@@ -104,4 +104,4 @@ def _ending_of_redirected(location: str | Path) -> str:
         path = os.path.realpath(f"/dev/fd/{sys.stdin.fileno()}")
     except OSError:
         return ""
-    return File(PurePath(path).name, NotImplemented).suffix
+    return suffix_of(path)

@@ -16,7 +16,7 @@ from seq2rnn.files.documents.registry import FORMATS, TEXT, Format, named_format
 from seq2rnn.files.documents.units import Document
 from seq2rnn.files.downloads import cache_folder
 from seq2rnn.files.loaded import LoadedFile
-from seq2rnn.files.opening import PACKINGS, File, digest_files, find_files, only_file
+from seq2rnn.files.opening import PACKINGS, File, digest_files, find_file
 from seq2rnn.files.outputs import Inputs, check_output, is_same_file
 from seq2rnn.messages import log
 
@@ -97,7 +97,7 @@ def _revised(path: Path, format_: Format) -> LoadedFile | None:
     """The file's content, if it may hold someone's work."""
     if not path.is_file() or is_stream(path) or os.path.exists(_record_of(path)):  # noqa: PTH110
         return None
-    source = format_.load(only_file(find_files(path)), None)
+    source = format_.load(find_file(path), None)
     return source if source.data.strip() else None
 
 

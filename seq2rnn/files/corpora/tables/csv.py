@@ -66,7 +66,8 @@ def _evenness(lines: list[str], separator: str) -> int:
     widths: Counter[int] = Counter()
     with suppress(csv.Error):
         for cells in csv.reader(_with_line_ends(lines), delimiter=separator, skipinitialspace=True):
-            widths[len(cells)] += len(cells) > 1
+            if len(cells) > 1:
+                widths[len(cells)] += 1
     return max(widths.values(), default=0)
 
 

@@ -7,12 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 from seq2rnn.errors import UserError
-from seq2rnn.files.corpora.sides import SERIAL_LABELS, Matches, OtherLanguagesError, Sides
-from seq2rnn.files.corpora.tables.language_columns import (
-    Columns,
-    labelled_columns,
-    unlabelled_columns,
-)
+from seq2rnn.files.corpora.sides import SERIAL_LABELS, Columns, OtherLanguagesError, Sides
+from seq2rnn.files.corpora.tables.language_columns import labelled_columns, unlabelled_columns
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import excerpt, listing
 from seq2rnn.text.languages import is_major_language
@@ -39,14 +35,7 @@ class Row(NamedTuple):
 
 class Layout(NamedTuple):
     header: Row | None
-    source: int
-    target: int
-    languages: tuple[int, ...] = ()
-    """The columns that give the languages of those two, if the table has any."""
-
-    @classmethod
-    def with_languages(cls, header: Row | None, columns: Columns) -> "Layout":
-        return cls(header, columns.source, columns.target, columns[2:])
+    columns: Columns
 
 
 def find_layout(name: str, rows: list[Row], sides: Sides, header_is_usual: bool) -> Layout:
@@ -55,7 +44,7 @@ def find_layout(name: str, rows: list[Row], sides: Sides, header_is_usual: bool)
     Without one, the user must give the columns, or they must be clear from the rows.
     """
     if not sides.header and (columns := unlabelled_columns([row.cells for row in rows], sides)):
-        return Layout.with_languages(None, columns)
+        return Layout(None, columns)
     if layout := named_layout(name, rows, sides):
         return layout
     first, *below = _wide_rows(name, rows, sides)
@@ -67,17 +56,17 @@ def find_layout(name: str, rows: list[Row], sides: Sides, header_is_usual: bool)
         fix = "put such a header above it" if sides.is_resource else "set `header: false`"
         raise kind(f"{error} If that row is a pair, {fix}.")
     if sides.columns:
-        matches = sides.match([""] * max(len(row.cells) for row in rows))
+        columns = sides.find([""] * max(len(row.cells) for row in rows))
     else:
-        matches = _text_columns(name, below if header and below else [first, *below], sides)
-    if not all(matches):
+        columns = _text_columns(name, below if header and below else [first, *below], sides)
+    if not columns:
         raise sides.ambiguity_error(name, "Its first row is", first.cells)
     if is_guess:
         log.warn(
             f"{name}: {listing(first.cells)} was taken for a header, and skipped. "
             "If it is a pair, set `header: false`."
         )
-    return Layout(header, matches[0][0], matches[1][0])
+    return Layout(header, columns)
 
 
 def named_layout(name: str, rows: list[Row], sides: Sides) -> Layout | None:
@@ -89,13 +78,12 @@ def named_layout(name: str, rows: list[Row], sides: Sides) -> Layout | None:
     for place, row in enumerate(rows[: MAX_ROWS_ABOVE + 1]):
         cells_of = partial(_cells, rows[place + 1 :])
         if columns := labelled_columns(name, row.cells, cells_of, sides):
-            return Layout.with_languages(row, columns)
+            return Layout(row, columns)
         labels = _labels(row, rows)
         if all(naming.match(labels)):
             unnamed = max(len(other.cells) for other in rows) - len(labels)
-            match sides.match(labels + [""] * unnamed):
-                case [source], [target]:
-                    return Layout(row, source, target)
+            if columns := sides.find(labels + [""] * unnamed):
+                return Layout(row, columns)
             raise sides.ambiguity_error(name, "Its headers are", row.cells)
     return None
 
@@ -140,9 +128,8 @@ def _looks_like_header(row: Row, below: list[Row], sides: Sides, header_is_usual
         return len(set(row.cells)) > 1 and all(map(is_major_language, row.cells))
     if not sides.languages and _has_short_cells(row) and _is_above_classes(row, below):
         return True
-    if not (
-        _has_short_cells(row) and below and sum(map(_has_short_cells, below)) <= len(below) / 10
-    ):
+    is_above_sentences = below and sum(map(_has_short_cells, below)) <= len(below) / 10
+    if not (_has_short_cells(row) and is_above_sentences):
         return False
     cells = [cell.strip() for cell in row.cells if cell.strip()]
     return (
@@ -175,7 +162,7 @@ def _are_column_numbers(cells: list[str]) -> bool:
     return start in "01" and cells == [f"{stem}{int(start) + n}" for n in range(len(cells))]
 
 
-def _text_columns(name: str, rows: list[Row], sides: Sides) -> Matches:
+def _text_columns(name: str, rows: list[Row], sides: Sides) -> Columns | None:
     """The first two columns that are not empty.
 
     If one of those holds row numbers and exactly two columns hold text, those two are chosen.
@@ -191,18 +178,18 @@ def _text_columns(name: str, rows: list[Row], sides: Sides) -> Matches:
             used.reverse()
             numbers = [index + 1 for index in used]
             log.warn(f"{name}: the labels seem to be first, so `columns: {numbers}` is assumed.")
-        return used[:1], used[1:]
+        return tuple(used)
     if not sides.languages:  # A class may be a number, so any column could hold the classes.
-        return [], []
+        return None
     textual = [index for index in used if not all(map(_NUMBER_OR_ID.fullmatch, columns[index]))]
     if any(all(map(sides.recognises, filter(None, columns[index]))) for index in textual[:2]):
-        return [], []  # These are language codes, so the sides may come in either order.
+        return None  # These are language codes, so the sides may come in either order.
     if textual[:2] != used[:2]:
         if len(textual) != 2:
-            return [], []
+            return None
         numbers = [index + 1 for index in textual]
         log.warn(f"{name}: the other columns hold numbers, so `columns: {numbers}` is assumed.")
-    return textual[:1], textual[1:2]
+    return tuple(textual[:2]) if len(textual) > 1 else None
 
 
 def _variety(cells: list[str]) -> tuple[int, int]:

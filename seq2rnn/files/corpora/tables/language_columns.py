@@ -1,16 +1,16 @@
 """Tables and records in which each row says which languages its two texts are in.
 
-A reader finds the four columns here, and hands their cells to `oriented`.
+A reader finds the four columns here, and hands their cells to `row_pairs`.
 """
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from seq2rnn.files.corpora.sides import (
     MAX_LABEL_CHARACTERS,
+    Columns,
     Matches,
     OtherLanguagesError,
     Sides,
@@ -30,23 +30,16 @@ from seq2rnn.text.segment import NumberedPair, Pair
 
 MAX_SHOWN_DIRECTIONS = 5
 
+NumberedCells = Iterable[tuple[int, Sequence[str]]]
+
 _SIDE_WORDS = (
     ("from", "sl", "source", "src", "input", "original", "orig", "1", "a", ""),
     ("to", "tl", "target", "tgt", "trg", "output", "translation", "translated", "reference", "ref",
      "destination", "dest", "dst", "2", "b"),
 )  # fmt: skip
-"""The surest come first. A plain `language` or `text` is the source's."""
+"""The clearest words come first. A plain `language` or `text` is the source's."""
 _LANGUAGE_WORDS = re.compile(r"(language|lang|lng|locale)(code|id|iso|name|tag)?|iso")
 _TEXT_WORDS = re.compile(r"text|txt|sentence|sent|segment|phrase|string|content|term|word")
-
-
-class Columns(NamedTuple):
-    """The positions of a row's two texts, and of the language that each is in."""
-
-    source: int
-    target: int
-    source_language: int
-    target_language: int
 
 
 class OrientedPair(NumberedPair):
@@ -92,7 +85,7 @@ def labelled_columns(
         return None
     if first == 1 or second == 0:
         languages.reverse()
-    return Columns(source, target, *languages)
+    return source, target, *languages
 
 
 def unlabelled_columns(rows: Sequence[Sequence[str]], sides: Sides) -> Columns | None:
@@ -117,15 +110,18 @@ def unlabelled_columns(rows: Sequence[Sequence[str]], sides: Sides) -> Columns |
         texts = [n for n, is_text in enumerate(has_letters) if is_text and n not in languages]
     if len(texts) != 2:
         return None
-    return Columns(*texts, *sorted(languages, reverse=texts[0] > texts[1]))
+    return *texts, *sorted(languages, reverse=texts[0] > texts[1])
 
 
-def oriented(name: str, rows: Iterable[tuple[int, Sequence[str]]], sides: Sides) -> Iterator[Pair]:
-    """Turns round the rows of the reverse direction, and leaves out those of other languages.
+def row_pairs(name: str, columns: Columns, rows: NumberedCells, sides: Sides) -> Iterator[Pair]:
+    """The pairs of any table. `rows` gives each row's line, and its cells in these columns."""
+    if len(columns) == 2:
+        return (NumberedPair.at(line, *texts) for line, texts in rows)
+    return _oriented(name, rows, sides)
 
-    Args:
-        rows: each row's line, and its cells in the order of `Columns`.
-    """
+
+def _oriented(name: str, rows: NumberedCells, sides: Sides) -> Iterator[Pair]:
+    """Turns round the rows of the reverse direction, and leaves out those of other languages."""
     assert sides.languages
     wanted = Direction(*sides.languages)
     kept, left_out, turned = Counter[Direction](), Counter[Direction](), 0

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
-from itertools import islice, starmap
+from itertools import islice
 from typing import Any
 
 from seq2rnn.errors import UserError
 from seq2rnn.files.compression import check_expansion
 from seq2rnn.files.corpora.jsonl import flatten
 from seq2rnn.files.corpora.sides import OtherLanguagesError, Sides
-from seq2rnn.files.corpora.tables.language_columns import labelled_columns, oriented
+from seq2rnn.files.corpora.tables.language_columns import labelled_columns, row_pairs
 from seq2rnn.files.corpora.tables.rows import SAMPLE_ROWS
 from seq2rnn.files.opening import File
 from seq2rnn.messages.quoting import excerpt
@@ -38,7 +38,8 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
 
 def _pairs(name: str, table: Any, sides: Sides) -> Iterator[Pair]:
     labels = [table.schema.column(number).path for number in range(len(table.schema))]
-    if len(lists := [x for x in labels if ".list." in x or ".key_value." in x]) == len(labels):
+    lists = [label for label in labels if ".list." in label or ".key_value." in label]
+    if lists == labels:
         raise UserError(
             f"{name} has only lists or maps, such as {excerpt(lists[0])}. Give columns of text."
         )
@@ -47,17 +48,13 @@ def _pairs(name: str, table: Any, sides: Sides) -> Iterator[Pair]:
     def first_cells(index: int) -> list[object]:
         return [row.get(labels[index]) for row in islice(_rows(name, table, [index]), SAMPLE_ROWS)]
 
-    def cells(columns: Sequence[int]) -> Iterator[list[str]]:
-        for row in _rows(name, table, columns):
-            yield [_text(name, labels[index], row.get(labels[index])) for index in columns]
-
-    if columns := labelled_columns(name, flat, first_cells, sides):
-        return oriented(name, enumerate(cells(columns), 1), sides)
-    matches = sides.match(flat)
-    if [len(found) for found in matches] != [1, 1]:
-        kind = UserError if all(matches) else OtherLanguagesError
+    columns = labelled_columns(name, flat, first_cells, sides) or sides.find(flat)
+    if not columns:
+        kind = UserError if all(sides.match(flat)) else OtherLanguagesError
         raise sides.ambiguity_error(name, "Its columns are", labels, kind)
-    return starmap(Pair, cells([found[0] for found in matches]))
+    chosen = [labels[index] for index in columns]
+    cells = ([_text(name, x, row.get(x)) for x in chosen] for row in _rows(name, table, columns))
+    return row_pairs(name, columns, enumerate(cells, 1), sides)
 
 
 def _rows(name: str, table: Any, columns: Sequence[int]) -> Iterator[dict[str, object]]:
@@ -73,4 +70,6 @@ def _rows(name: str, table: Any, columns: Sequence[int]) -> Iterator[dict[str, o
 def _text(name: str, column: str, value: object) -> str:
     if not isinstance(value, str | int | None):
         raise UserError(f"{name}: the column {excerpt(column)} does not hold text. Set `columns`.")
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)

@@ -5,19 +5,28 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise
+from typing import TypeVar
 
 from seq2rnn.errors import UserError
 from seq2rnn.files.corpora.sides import Sides
 from seq2rnn.files.corpora.tables.header import Layout, Row, find_layout, named_layout
-from seq2rnn.files.corpora.tables.language_columns import oriented
+from seq2rnn.files.corpora.tables.language_columns import row_pairs
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import listing
-from seq2rnn.text.segment import NumberedPair, Pair
+from seq2rnn.text.segment import Pair
 
 SAMPLE_ROWS = 200
 _MIN_ROWS = 5
 _PLAIN = ("\t", "|||")
 """The separators of corpora, which seldom have a header and seldom occur in a sentence."""
+
+T = TypeVar("T")
+
+
+def sampled(items: Iterator[T]) -> tuple[list[T], Iterator[T]]:
+    """The first items, from which a file's layout is found, and all the items."""
+    sample = list(islice(items, SAMPLE_ROWS))
+    return sample, chain(sample, items)
 
 
 @dataclass
@@ -29,8 +38,7 @@ class Table:
     separator: str | None = None
 
     def __post_init__(self) -> None:
-        self.rows = (row for row in self.rows if "".join(row.cells).strip())
-        self.sample = list(islice(self.rows, SAMPLE_ROWS))
+        self.sample, self.rows = sampled(row for row in self.rows if "".join(row.cells).strip())
 
     def has_header(self, sides: Sides) -> bool:
         return named_layout(self.name, self.sample, sides) is not None
@@ -41,20 +49,16 @@ class Table:
         layout = find_layout(
             self.name, self.sample, sides, header_is_usual=self.separator not in _PLAIN
         )
-        columns = layout.source, layout.target, *layout.languages
-        rows = ((x.number, list(map(x.cell, columns))) for x in self._body(layout, sides))
-        if layout.languages:
-            yield from oriented(self.name, rows, sides)
-        else:
-            yield from (NumberedPair.at(line, *texts) for line, texts in rows)
+        rows = ((x.number, list(map(x.cell, layout.columns))) for x in self._body(layout, sides))
+        yield from row_pairs(self.name, layout.columns, rows, sides)
 
     def _body(self, layout: Layout, sides: Sides) -> Iterator[Row]:
         """The rows that hold pairs."""
-        header, source, target, _ = layout
+        header, (source, target, *_) = layout
         labels = Pair(header.cell(source), header.cell(target)) if header else Pair("", "")
         sides.check_scripts(self.name, [labels.source], [labels.target])
         width, is_warned = self._width(layout), False
-        for row in chain(self.sample, self.rows):
+        for row in self.rows:
             pair = Pair(row.cell(source), row.cell(target))
             if header and self._is_heading(row.number, pair, header.number, labels):
                 continue
@@ -88,7 +92,7 @@ class Table:
         # Sentences often hold commas but rarely tabs. So in TSV, an extra cell that many rows have
         # is a real column.
         usual = widths[len(widths) * 4 // 5] if self.separator in _PLAIN else widths[0]
-        return max(usual, layout.source + 1, layout.target + 1)
+        return max(usual, max(layout.columns[:2]) + 1)
 
     def _is_cut(self, row: Row, last: int) -> bool:
         """Whether a separator in or right after the wanted columns looks like punctuation.
@@ -97,11 +101,9 @@ class Table:
         """
 
         def is_punctuation(row: Row) -> bool:
-            cells = (
-                next(csv.reader([row.line.replace("\r", " ")], delimiter=str(self.separator)))
-                if row.line
-                else row.cells
-            )
+            cells = row.cells
+            if row.line:
+                [cells] = csv.reader([row.line.replace("\r", " ")], delimiter=str(self.separator))
             return any(
                 after.startswith(" ") or re.fullmatch(r"\d\d\d\d", before[-1:] + after[:3])
                 for before, after in pairwise(cells[: last + 2])

@@ -1,4 +1,4 @@
-"""TSV, of which there are two kinds.
+"""TSV, of which there are two kinds, and word aligners' lines of `source ||| target`.
 
 In the TSV of a corpus, a quote is an ordinary character. In the TSV of a spreadsheet, quotes
 surround cells as in CSV. A line without quotes is the same in both, so the kind is decided only at
@@ -10,13 +10,25 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from seq2rnn.files.corpora.sides import Sides
 from seq2rnn.files.corpora.tables.csv import quoted_rows
 from seq2rnn.files.corpora.tables.header import Row
-from seq2rnn.files.corpora.tables.rows import SAMPLE_ROWS, Table
+from seq2rnn.files.corpora.tables.rows import SAMPLE_ROWS, Table, sampled
+from seq2rnn.files.lines import lines_of
+from seq2rnn.files.opening import File
+from seq2rnn.text.segment import Pair
 
 LINES_AHEAD = 1000
 
 _CELL = re.compile(r'"((?:[^"]|"")*+)"(?![^\t\n])|([^\t\n]+)')
+
+
+def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
+    sample, lines = sampled(lines_of(file, encoding))
+    if sum("|||" in line for line in sample) <= sum("\t" in line for line in sample):
+        return table(file.name, lines).pairs(sides)
+    rows = (Row(n, list(map(str.strip, line.split("|||")))) for n, line in enumerate(lines, 1))
+    return Table(file.name, rows, "|||").pairs(sides)
 
 
 def table(name: str, lines: Iterator[str]) -> Table:

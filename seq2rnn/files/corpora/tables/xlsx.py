@@ -114,12 +114,9 @@ def _rows(name: str, content: bytes, sheet: Any) -> Iterator[Row]:
             texts = [_text(cell) for cell in cells]
             if any(cell.data_type == "f" for cell in cells):
                 saved = next(saved for reached, saved in results if reached == number)
-                texts = [
-                    _text(result)
-                    if cell.data_type == "f" and isinstance(result.value, str)
-                    else text
-                    for cell, result, text in zip(cells, saved, texts, strict=True)
-                ]
+                for index, (cell, result) in enumerate(zip(cells, saved, strict=True)):
+                    if cell.data_type == "f" and isinstance(result.value, str):
+                        texts[index] = _text(result)
             yield Row(number, texts)
 
 
