@@ -1,4 +1,4 @@
-"""Recognises by its first bytes a file that is not plain text, such as a zip or a PDF."""
+"""Recognises a file that is not plain text, such as a zip or a PDF."""
 
 import re
 
@@ -11,6 +11,12 @@ _SIGNATURES = {
     "Office 97": rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
 }
 """The formats that are unpacked, and those that filetype does not know."""
+_ENDINGS = "docm epub idml mobi numbers odp ods odt pages pdf ppt pptx rtf xls xlsm xlsx"
+
+
+def is_container(ending: str) -> bool:
+    """Whether the ending is that of an office's file, which has no lines of text."""
+    return ending.removeprefix(".") in _ENDINGS.split()
 
 
 def signature(head: bytes) -> str | None:

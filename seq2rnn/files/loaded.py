@@ -22,13 +22,15 @@ class LoadedFile(NamedTuple):
     """The encoding that the user named, if any."""
 
     @classmethod
-    def read(cls, file: File, encoding: str | None, max_megabytes: int) -> "LoadedFile":
+    def read(
+        cls, file: File, encoding: str | None, max_megabytes: int, remedy: str = "Split it"
+    ) -> "LoadedFile":
         data = io.BytesIO()
         for chunk in file.chunks():
             if data.tell() + len(chunk) > max_megabytes * 10**6:
                 raise UserError(
                     f"{file.name} is over the limit of {max_megabytes} MB for a file of "
-                    "its format. Split it."
+                    f"its format. {remedy}."
                 )
             data.write(chunk)
         return cls(file.name, data.getvalue(), encoding)

@@ -6,12 +6,16 @@ import sys
 from pathlib import Path
 
 from seq2rnn.errors import UserError
-from seq2rnn.files.containers import container_kind
+from seq2rnn.files.containers import container_kind, is_container
 from seq2rnn.files.documents.registry import FORMATS, NAMED, TEXT, Format, named_format
-from seq2rnn.files.documents.unread import is_container, is_structured, unread_error
 from seq2rnn.files.opening import STANDARD_INPUT, File, find_file, suffix_of
-from seq2rnn.text.languages import is_language_code
+from seq2rnn.text.languages import is_language_code, is_major_language
 
+# The formats of translators. The library identify knows those of programmers.
+_STRUCTURED = (
+    "ass desktop dfxp ftl jsonc jsonl ndjson plist rc resw sbv sgm sgml ssa strings stringsdict "
+    "tbx tmx ttml xcstrings"
+)
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _XML_PROLOGUE = r"(?:<\?xml[^>]*+>|<!--(?s:.*?)-->|\s)*+"
 _HTML_BLOCKS = "article|aside|body|div|footer|form|head|header|main|nav|ol|p|section|table|ul"
@@ -60,7 +64,7 @@ def choose_format(
     if kind := container_kind(ending, head):
         if kind.lower() in NAMED:
             return file, NAMED[kind.lower()]
-        raise unread_error(file.name, kind, sorted(FORMATS), has_lines=False)
+        raise _unread_error(file.name, kind, has_lines=False)
     start = head.replace(b"\0", b"").decode("ascii", "ignore").lstrip()  # Any encoding will do.
     # A corpus is named by its language's code. Of the longer codes, many are also words like .bak.
     if not (len(ending) == 3 and is_language_code(ending[1:])):
@@ -73,15 +77,15 @@ def choose_format(
                 return file, FORMATS[promised]
     for kind, beginning in _UNREAD_BEGINNINGS.items():
         if (kind == "XML" or not ending) and re.match(beginning, start):
-            raise unread_error(file.name, kind, sorted(FORMATS), has_lines=True)
+            raise _unread_error(file.name, kind, has_lines=True)
     return file, TEXT
 
 
 def check_ending(name: str, ending: str, has_lines: bool = True) -> None:
     """Refuses the ending of a format that is not translated."""
-    if ending not in FORMATS and (is_container(ending) or is_structured(ending)):
+    if ending not in FORMATS and (is_container(ending) or _is_structured(ending)):
         has_lines = has_lines and not is_container(ending)
-        raise unread_error(name, ending[1:].upper(), sorted(FORMATS), has_lines)
+        raise _unread_error(name, ending[1:].upper(), has_lines)
 
 
 def check_destination_ending(destination: Path, format_: Format, file: File) -> None:
@@ -94,6 +98,33 @@ def check_destination_ending(destination: Path, format_: Format, file: File) -> 
             f"{destination} has another format's ending. Give a name that ends in "
             f"{format_.endings[0]}."
         )
+
+
+def _is_structured(ending: str) -> bool:
+    """Whether the ending is that of text with keys or syntax, such as YAML or a program.
+
+    Corpora are named by their language or side, so `.pl` is Polish and `.s` a source.
+    """
+    from identify.extensions import EXTENSIONS
+
+    name = ending.removeprefix(".")
+    tags = EXTENSIONS.get(name, set())
+    if name in _STRUCTURED.split():
+        return True
+    if "text" not in tags or "plain-text" in tags or len(name) == 1:
+        return False
+    return not (is_language_code(name) and is_major_language(name))
+
+
+def _unread_error(name: str, kind: str, has_lines: bool) -> UserError:
+    """`has_lines` tells whether the user could have the file translated as lines of text."""
+    message = (
+        f"{name} is in the format {kind}, which seq2rnn does not translate. Export XLIFF from the "
+        f"program that uses it, or convert it to one of these: {', '.join(sorted(FORMATS))}."
+    )
+    if has_lines:
+        message += " To translate each line as it stands, with any keys, give --format text."
+    return UserError(message)
 
 
 def _ending_of_redirected(location: str | Path) -> str:

@@ -14,20 +14,22 @@ from seq2rnn.files.compression import CHUNK_BYTES
 from seq2rnn.files.corpora.sides import OtherLanguagesError, Sides
 from seq2rnn.files.corpora.tables.header import Row
 from seq2rnn.files.corpora.tables.rows import Table
+from seq2rnn.files.loaded import LoadedFile
 from seq2rnn.files.opening import File
 from seq2rnn.files.syntax.entities import refuse_entities
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import listing
 from seq2rnn.text.segment import Pair
 
-MAX_PACKED_BYTES = 200_000_000
+MAX_MEGABYTES = 200
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_ROWS = 1_048_576  # Excel's own limit.
 
 
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
     """Reads the only sheet or, of several, each one whose header names both sides."""
-    content = _content(file)
+    # A zip is read from its end, which is not possible in a pipe or inside another zip.
+    content = LoadedFile.read(file, None, MAX_MEGABYTES, "Save it as CSV").data
     with _explaining_errors(file.name):
         _check_parts(file.name, content)
         sheets = _sheets(content, results=False)
@@ -60,35 +62,19 @@ def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
         log.warn(f"{file.name}: skipped {listing(errors)}, whose rows are in other languages.")
 
 
-def _content(file: File) -> bytes:
-    """Reads the whole file into memory.
-
-    A zip is read from its end, which is not possible in a pipe or inside another zip.
-    """
-    content = io.BytesIO()
-    for chunk in file.chunks():
-        content.write(chunk)
-        _check_size(file.name, content.tell(), MAX_PACKED_BYTES, "a workbook")
-    return content.getvalue()
-
-
 def _check_parts(name: str, content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = archive.infolist()
         check_members(name, parts, len(content))
-        size = sum(part.file_size for part in parts)
-        _check_size(name, size, MAX_UNPACKED_BYTES, "a workbook once unpacked")
+        if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+            raise UserError(
+                f"{name} is over the limit of {MAX_UNPACKED_BYTES // 10**6:,} MB for a workbook "
+                "once unpacked. Save it as CSV."
+            )
         for part in parts:
             if part.filename.endswith((".xml", ".rels")):
                 with archive.open(part) as stream:
                     refuse_entities(f"{name}/{part.filename}", stream.read(CHUNK_BYTES))
-
-
-def _check_size(name: str, size: int, limit: int, kind: str) -> None:
-    if size > limit:
-        raise UserError(
-            f"{name} is over the limit of {limit // 10**6:,} MB for {kind}. Save it as CSV."
-        )
 
 
 def _sheets(content: bytes, results: bool) -> dict[str, Any]:
