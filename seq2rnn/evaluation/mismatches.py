@@ -1,6 +1,7 @@
 """Finds differences in form between translations and references, which spoil a score."""
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.conventions import LOWER_CASED, TOKENIZED, is_decomposed
@@ -13,10 +14,9 @@ def find_mismatches(
 ) -> Iterator[str]:
     """With `is_lenient`, the scorer itself lower-cases and tokenizes both."""
     texts = {"translations": translations[:SAMPLE_LINES], "references": references[:SAMPLE_LINES]}
-    for (name, lines), (other_name, others) in zip(
-        texts.items(), reversed(texts.items()), strict=True
-    ):
-        for habit in () if is_lenient else (TOKENIZED, LOWER_CASED):
+    habits = () if is_lenient else (TOKENIZED, LOWER_CASED)
+    for (name, lines), (other_name, others) in permutations(texts.items()):
+        for habit in habits:
             if example := habit.example(lines, others):
                 yield (
                     f"The {name} are {habit.name} and the {other_name} are not, which lowers the "

@@ -16,9 +16,9 @@ def nearest_rows(known: Sequence[str], queries: Sequence[str]) -> list[int]:
     norms = np.sqrt(np.bincount(row, weights[gram], len(known))) + 1e-9
     found = []
     for query in queries:
-        own = np.unique(_keys([query]))
-        rows = np.concatenate([row[:0], *(row[starts[x] : starts[x] + counts[x]] for x in own)])
-        shared = np.bincount(rows, np.repeat(weights[own], counts[own]), len(known))
+        grams = np.unique(_keys([query]))
+        rows = np.concatenate([row[starts[x] : starts[x] + counts[x]] for x in grams])
+        shared = np.bincount(rows, np.repeat(weights[grams], counts[grams]), len(known))
         found.append(int((shared / norms).argmax()))
     return found
 

@@ -32,7 +32,7 @@ _UNPRINTABLE_OR_SURROGATE = re.compile(UNPRINTABLE.replace("]", "\ud800-\udfff]"
 
 
 def normalise(text: str, form: Literal["NFC", "NFD", "NFKC"] = "NFC") -> str:
-    """Unicode sorts a letter's marks in quadratic time, so an absurd run of them goes in parts."""
+    """A very long run of accents is normalised in parts, since sorting it takes quadratic time."""
     if len(text) <= _LONG_TEXT or text.isascii():
         return unicodedata.normalize(form, text)
     return "".join(unicodedata.normalize(form, part) for part in _MANY_MARKS.split(text))

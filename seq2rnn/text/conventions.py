@@ -28,8 +28,8 @@ class Habit(NamedTuple):
 
     def example(self, lines: Sequence[str], others: Sequence[str]) -> str | None:
         """One of the lines, if nearly all of them have the habit and few of the others do."""
-        own, other = self.share(lines), self.share(others)
-        if own is None or other is None or own < 0.95 or other > 0.3:
+        share, other_share = self.share(lines), self.share(others)
+        if share is None or other_share is None or share < 0.95 or other_share > 0.3:
             return None
         return next(line for line in lines if self.applies(line) and self.shows(line))
 
@@ -49,7 +49,7 @@ def is_decomposed(line: str) -> bool:
 
 def is_mojibake(line: str) -> bool:
     """Whether it is UTF-8 that was once read in another encoding."""
-    import ftfy
+    import ftfy  # The light install lacks it.
 
     start = line[:1000]
     return not start.isascii() and ftfy.fix_encoding(start) != start

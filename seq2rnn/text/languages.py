@@ -16,7 +16,8 @@ _SCRIPT_MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl"}
 _NUMBERED_SUFFIX = re.compile(r"(?<=^[a-z]{2})[-_]\d\d$|(?<=^[a-z]{3})[-_]\d\d$")
 """Translation tools number the variants of a language, as in `DA-01`."""
 _REMARK = re.compile(r"\([^()]*\)")
-_WORD = re.compile(r"[^\s_\ud800-\udfff]+")  # The table of names cannot be asked for a surrogate.
+_PART_OF_NAME = re.compile(r"[^\s_\ud800-\udfff]+")
+"""It has no surrogate, since the table of names cannot be asked for one."""
 
 
 class Direction(NamedTuple):
@@ -124,7 +125,7 @@ def _code_for_name(name: str) -> str:
 
     letters = (x for x in normalise(name, "NFD") if not unicodedata.combining(x))
     for spelling in (name, _REMARK.sub("", name), "".join(letters)):
-        words = _WORD.findall(normalize_name(spelling))
+        words = _PART_OF_NAME.findall(normalize_name(spelling))
         for order in (words, words[::-1]):
             key = " ".join(order)
             if codes := _names("und").get(key) or _names("en").get(key):

@@ -9,6 +9,8 @@ from seq2rnn.text.profile import NO_NAMES, NameLimits, SourceText
 from seq2rnn.text.tokenizer import Tokenizer
 
 _CAPITALISE_NOUNS = ("de", "lb", "gsw", "bar", "nds")
+_CAPITAL_COST = 4
+"""The tokenizer also saw the starts of sentences, so it overrates a word's form with a capital."""
 
 
 class Lexicon:
@@ -56,7 +58,7 @@ class Lexicon:
     def knows_better(self, character: str, other: str) -> bool:
         return character in self.characters and other not in self.characters
 
-    def surely_own(self, text: str) -> bool:
+    def is_familiar(self, text: str) -> bool:
         """A quick test that passes most sentences of the model's language, and no foreign one."""
         words = text.split(" ")
         return 2 * sum(map(self.knows, set(words))) > len(words)
@@ -68,13 +70,15 @@ class Lexicon:
 
     def _form_cost(self, form: str) -> float:
         """About the negative log-probability of this form inside a sentence."""
-        # Sentences that start with a word make its capital look commoner than it is inside them.
-        return sum(map(self._piece_cost, self._pieces(form))) + 4 * (form != form.lower())
+        cost = sum(map(self._piece_cost, self._pieces(form)))
+        return cost if form == form.lower() else cost + _CAPITAL_COST
 
     def _piece_cost(self, id_: int) -> float:
         """SentencePiece lists pieces by frequency, so Zipf's law applies to their ranks."""
         rank = id_ - self.tokenizer.byte_count
-        return 3 + math.log(rank if rank > 1 else 10 * self.tokenizer.size)
+        if rank <= 1:  # It is a byte, which is rarer than any piece.
+            rank = 10 * self.tokenizer.size
+        return 3 + math.log(rank)
 
 
 def _in_lower_case(word: str) -> list[str]:
@@ -86,9 +90,6 @@ def _in_lower_case(word: str) -> list[str]:
 
 def guess_names(language: str, source_scripts: list[str], target_scripts: list[str]) -> NameLimits:
     """With no evidence, names are copied within one script, unless all nouns look like names."""
-    same_script = source_scripts[:1] == target_scripts[:1]
-    return (
-        NameLimits()
-        if same_script and base_language(language) not in _CAPITALISE_NOUNS
-        else NO_NAMES
-    )
+    if source_scripts[:1] != target_scripts[:1] or base_language(language) in _CAPITALISE_NOUNS:
+        return NO_NAMES
+    return NameLimits()

@@ -205,6 +205,6 @@ def test_a_model_trained_on_several_sentences_a_line_gets_them_whole(toy_run, tm
 
 
 def test_references_may_be_arrays_and_several_sets(translator, sources):
-    own = np.array(translator.translate(sources))
-    assert translator.evaluate(sources, own).bleu == pytest.approx(100)
-    assert translator.evaluate(sources, [sources, own]).bleu == pytest.approx(100)
+    translations = np.array(translator.translate(sources))
+    assert translator.evaluate(sources, translations).bleu == pytest.approx(100)
+    assert translator.evaluate(sources, [sources, translations]).bleu == pytest.approx(100)

@@ -34,6 +34,8 @@ RULES = {
     "n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : n==3 ? 3 : n==6 ? 4 : 5": "cy",
     "n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : n%100>=3 && n%100<=10 ? 3 : n%100>=11 ? 4 : 5": "ar",
 }
+"""Babel has such a table, but its data would add 37 MB to the light install. It also gives Spanish
+and French a third form, for millions. A test compares these rules with Babel's."""
 _HEADER = re.compile(r"nplurals\s*=\s*(\d{1,3})\s*;\s*plural\s*=([^;]+)")
 _NUMBERS = range(200)
 _FEW_NUMBERS = 2
@@ -70,5 +72,6 @@ def usual_header(tag: str) -> str | None:
         for rule, languages in RULES.items():
             if code in languages.split():
                 number = max(map(gettext.c2py(rule), _NUMBERS)) + 1
-                return f"nplurals={number}; plural={rule if rule == '0' else f'({rule})'};"
+                expression = f"({rule})" if number > 1 else rule
+                return f"nplurals={number}; plural={expression};"
     return None

@@ -51,7 +51,8 @@ def truecase(segment: Segment, lexicon: Lexicon) -> Segment:
     if shouted and text.isupper():
         # In Cherokee, what Unicode calls capitals are the usual letters, and few words change.
         usual = sum(lexicon.knows_form(word[0]) for word in words if len(word[0]) > 1)
-        shouted = [Mark(0, len(text))] if len(shouted) >= usual else shouted
+        if len(shouted) >= usual:
+            shouted = [Mark(0, len(text))]
     return segment._replace(capitals=tuple(_merged(shouted, text))).edited(edits)
 
 

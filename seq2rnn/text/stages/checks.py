@@ -86,14 +86,14 @@ def source_warnings(source: Segment, lexicon: Lexicon) -> tuple[str, ...]:
         return ("wrong_script",)
     if has_letters(copied) and not has_letters(source.text):
         return ("untranslated",)
-    words = [] if lexicon.surely_own(source.text) else WORD.findall(source.text)
+    words = [] if lexicon.is_familiar(source.text) else WORD.findall(source.text)
     if len(words) >= _MIN_WORDS_TO_JUDGE and lexicon.is_foreign(words):
         return ("wrong_language",)
     return ("unknown_word",) if _starts_with_a_doubtful_name(source, lexicon) else ()
 
 
 def _starts_with_a_doubtful_name(source: Segment, lexicon: Lexicon) -> bool:
-    """Any word has a capital there, so it may be an ordinary word that the corpus lacked."""
+    """Any first word has a capital, so such a name may be a word that the corpus lacked."""
     if source.text[:1] != GAP or source.spans[0].kind != "word":
         return False
     word = source.spans[0].text

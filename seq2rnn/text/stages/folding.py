@@ -60,8 +60,9 @@ def decode_entities(segment: Segment) -> Segment:
     """An entity that is part of a word, as in caf&eacute; or don&#39;t, is no span."""
     edits = []
     for offset, span in segment.gaps().items():
-        character, around = html.unescape(span.text), segment.text[offset - 1 : offset + 2 : 2]
-        is_apostrophe = character in "'’" and len(around) == 2 and around.isalpha()
+        character = html.unescape(span.text)
+        before, after = segment.text[offset - 1 : offset], segment.text[offset + 1 : offset + 2]
+        is_apostrophe = character in "'’" and before.isalpha() and after.isalpha()
         if span.text[0] == "&" and (is_apostrophe or script_of(character[0]) == "LATIN"):
             edits.append(Edit(offset, offset + 1, character))
     return segment.edited(edits)

@@ -21,14 +21,15 @@ IsWord = Callable[[str], bool]
 # Arabic and Hebrew write "and", "the" and some prepositions with the word after them.
 _PROCLITICS = "(?:[وف]?(?:[بك]?ال|لل|[بكل])|[وف]|[והבכלמש]{1,3})"
 _PREFIX = regex.compile(_PROCLITICS)
+_LONGEST_PREFIX = 4
 _TOKEN = regex.compile(rf"{LETTER_OR_DIGIT}++|{CHARACTER}")
 """Unlike `words.TOKEN`, it ends at an apostrophe or underscore, so "dog's" has the term "dog"."""
 _INSIDE_WORD = regex.compile(rf"(?<={LETTER_OR_DIGIT})(?<!\b{_PROCLITICS}){LETTER_OR_DIGIT}")
-_NEGATION = regex.compile(r"(?i)(?<=n)['’]t\b")  # "can" is no word of "can't".
+_NEGATION = regex.compile(r"(?i)(?<=n)['’]t\b")  # The term "can" is not in "can't".
 _LONG_ENDING = regex.compile(rf"(?:(?!\p{{M}}){LETTER}\p{{M}}*+){{4}}")
 _SHORT_TERM = 3
 _ABBREVIATION = regex.compile(r"\p{Lu}{2,5}s?")
-"""As in US, WHO and PINs. A longer word in capitals is seldom an ordinary word as well."""
+"""As in US, WHO and PINs. A longer abbreviation is seldom spelled like an ordinary word."""
 _KOREAN_PARTICLE = regex.compile(r"(?<=\p{Hangul})(?:에서|으로|에게|[은는이가을를의에로와과도만])$")
 
 
@@ -63,14 +64,16 @@ class Glossary:
         for start, end, term in self._find(source.text, is_word):
             if start <= sign < end:
                 term = term._replace(text=mnemonics.restore(Segment(term.text), source).text)
-            yield Match(start + (start > sign), end + (end > sign), term)
+            start, end = (n + 1 if n > sign else n for n in (start, end))
+            yield Match(start, end, term)
 
     def _find(self, text: str, is_word: IsWord) -> Iterator[Match]:
         tokens = list(_TOKEN.finditer(text))
         is_shouted = text.isupper() and " " in text
         for first in range(len(tokens)):
             node, start = self._trie, self._start_of_term(tokens[first])
-            for token in map(tokens.__getitem__, range(first, len(tokens))):
+            for last in range(first, len(tokens)):
+                token = tokens[last]
                 word_start = max(start, token.start())
                 word = text[word_start : token.end()]
                 if _normalised(word) not in node:  # A particle is written with the word before it.
@@ -89,10 +92,13 @@ class Glossary:
                     yield Match(start, end, Span(term, "term"))
 
     def _start_of_term(self, token: regex.Match[str]) -> int:
-        """The token's start, unless only what follows a prefix begins a term."""
+        """Where a term may start in the token: at its start, or else after a prefix."""
         word = token[0]
-        lengths = (n for n in range(min(len(word), 5)) if not n or _PREFIX.fullmatch(word[:n]))
-        return token.start() + next((n for n in lengths if _normalised(word[n:]) in self._trie), 0)
+        for length in range(min(len(word), _LONGEST_PREFIX + 1)):
+            may_start = length == 0 or _PREFIX.fullmatch(word[:length])
+            if may_start and _normalised(word[length:]) in self._trie:
+                return token.start() + length
+        return token.start()
 
 
 def _choose_entry(entries: list[Pair], written: str) -> Pair | None:
@@ -123,12 +129,11 @@ def count_term(term: str, text: str) -> int:
     """
     term, text = (_normalised(mnemonics.set_aside(Segment(x)).text) for x in (term, text))
     is_short = len(term) <= _SHORT_TERM and term.upper() != term
-    return sum(
-        not (
-            _INSIDE_WORD.match(text, x.start()) or (is_short and _LONG_ENDING.match(text, x.end()))
-        )
-        for x in re.finditer(re.escape(term), text)
-    )
+    everywhere = re.finditer(re.escape(term), text)
+    found = [x for x in everywhere if not _INSIDE_WORD.match(text, x.start())]
+    if is_short:
+        found = [x for x in found if not _LONG_ENDING.match(text, x.end())]
+    return len(found)
 
 
 def _normalised(text: str) -> str:

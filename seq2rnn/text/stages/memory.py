@@ -30,13 +30,12 @@ class TranslationMemory:
         counts = Counter((_key(source), _clean_lines(target)) for source, target in entries)
         for (source, target), _ in counts.most_common():
             self._exact.setdefault(source, target)
-        for source, target in list(self._exact.items()):
-            self._exact.setdefault(plain_typography(source), target)
-        for (source, target), _ in counts.most_common():
             # A number that only the target has may be converted from another, as kg is from lb.
             other_numbers = Counter(_NUMBER.findall(target)) - Counter(_NUMBER.findall(source))
             if (template := _template(source)).spans and not other_numbers:
                 self._templates[template.text].append((template, target))
+        for source, target in list(self._exact.items()):
+            self._exact.setdefault(plain_typography(source), target)
 
     def look_up(self, text: str) -> str | None:
         """If a source differs only in its numbers or placeholders, its translation gets those.
@@ -44,7 +43,9 @@ class TranslationMemory:
         The translation has line breaks only if the text has.
         """
         approved = self._find(_key(text))
-        return approved and (approved if "\n" in text.strip() else approved.replace("\n", " "))
+        if approved and "\n" not in text.strip():
+            return approved.replace("\n", " ")
+        return approved
 
     def _find(self, text: str) -> str | None:
         if approved := self._exact.get(text) or self._exact.get(plain_typography(text)):

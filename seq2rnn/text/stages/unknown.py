@@ -46,16 +46,16 @@ class UnknownWords:
 
     def _copies(self, character: str) -> bool:
         """A rare letter of a known script is part of a word that the model may still translate."""
-        script = script_of(character)
-        return (
-            script not in self.lexicon.scripts
-            if script
-            else unicodedata.category(character)[0] in "SPN"
-        )
+        if script := script_of(character):
+            return script not in self.lexicon.scripts
+        return unicodedata.category(character)[0] in "SPN"  # Symbols, punctuation and numbers.
 
 
 def capitalised_words(text: str) -> Iterator[tuple[regex.Match[str], bool]]:
     """Each word that has a capital, and whether it starts a sentence."""
-    for word in islice(WORD.finditer(text), 1 if text[1:].islower() else None):
+    words: Iterator[regex.Match[str]] = WORD.finditer(text)
+    if text[1:].islower():  # In most sentences, only the first word can have one.
+        words = islice(words, 1)
+    for word in words:
         if word[0] != word[0].lower():
             yield word, starts_sentence(text, word.start())

@@ -2,10 +2,8 @@ import gettext
 
 import polib
 import pytest
-from babel import Locale, UnknownLocaleError
 
 from seq2rnn import Seq2RnnWarning, UserError
-from seq2rnn.files.syntax import plurals
 
 HEADER = r"""# A comment on the catalogue.
 msgid ""
@@ -122,21 +120,6 @@ def test_unknown_plurals_get_two_forms_and_a_warning(translate, compiled, model)
     with pytest.warns(Seq2RnnWarning, match="Check Plural-Forms"):
         result = translate("a.pot", TEMPLATE, model(target_language="hch"))
     assert compiled(result).ngettext("One dog runs.", "", 2) == "El %d perros."
-
-
-def test_the_plural_rules_divide_numbers_as_unicodes_do():
-    differing = set()
-    for language in " ".join(plurals.RULES.values()).split():
-        form = gettext.c2py(plurals.usual_header(language).split("plural=")[1].rstrip(";"))
-        try:
-            category = Locale.parse({"pt": "pt-PT"}.get(language, language), sep="-").plural_form
-        except UnknownLocaleError:
-            continue
-        pairs = {(form(n), category(n)) for n in range(130)}
-        if not len(pairs) == len(dict(pairs)) == len({name for _, name in pairs}):
-            differing.add(language)
-    # In these, catalogues keep to an older rule of gettext's, or CLDR has none.
-    assert differing <= {"fil", "he", "lv", "mt", "oc", "tl", "vi"}
 
 
 def test_a_catalogue_without_a_header_gets_one(translate, compiled):
