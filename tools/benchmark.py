@@ -20,7 +20,7 @@ from benchmarking.toolkits import CONFIG
 from seq2rnn.corpus.loading import load_corpus
 from seq2rnn.hardware.process import available_cores
 from seq2rnn.runs.configuration import read_config
-from seq2rnn.tasks.translation import Translation
+from seq2rnn.tasks.translation import TranslationTask
 
 
 def main() -> None:
@@ -59,7 +59,7 @@ def main() -> None:
         work,
         arguments.threads,
         arguments.rounds,
-        load_corpus(config.data, Translation.corpus_kind).test,
+        load_corpus(config.data, TranslationTask.corpus_kind).test,
     )
     result: dict[str, Any] = {}
     texts = []

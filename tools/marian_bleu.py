@@ -15,7 +15,7 @@ from seq2rnn.corpus.loading import load_corpus
 from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.hardware.process import available_cores
 from seq2rnn.runs.configuration import read_config
-from seq2rnn.tasks.translation import Translation
+from seq2rnn.tasks.translation import TranslationTask
 
 
 def main() -> None:
@@ -31,7 +31,7 @@ def main() -> None:
     marian.folder = work / "marian-by-minutes"
     training = marian.train(marian.folder, steps=10**9, seconds=60 * arguments.minutes)
     sources, references = zip(
-        *load_corpus(read_config(CONFIG).data, Translation.corpus_kind).test, strict=True
+        *load_corpus(read_config(CONFIG).data, TranslationTask.corpus_kind).test, strict=True
     )
     translations = decode(marian, sources)["beam_translations"]
     print(f"Trained at {training.tokens_per_second:,.0f} target tokens/s.")

@@ -15,7 +15,7 @@ from seq2rnn.corpus.directions import load_directions
 from seq2rnn.files.atomic import write_lines
 from seq2rnn.runs.auditing import audit
 from seq2rnn.runs.configuration import read_config
-from seq2rnn.tasks.translation import Translation
+from seq2rnn.tasks.translation import TranslationTask
 from seq2rnn.text.segment import Pair
 
 PLANTED, LISTED = 0.05, 0.075
@@ -43,7 +43,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=2)
     arguments = parser.parse_args()
     for config in arguments.configs:
-        [corpus] = load_directions(read_config(config).data, Translation.corpus_kind)
+        [corpus] = load_directions(read_config(config).data, TranslationTask.corpus_kind)
         pairs, kinds = plant(corpus.train, arguments.seed)
         with tempfile.TemporaryDirectory() as name:
             files = {side: Path(name, side) for side in Pair._fields}

@@ -13,12 +13,10 @@ import typer
 
 from seq2rnn import __version__
 from seq2rnn.cli import (
-    auditing,
     evaluating,
     exporting,
-    generating,
+    inspecting,
     predicting,
-    reporting,
     serving,
     training,
     translating,
@@ -60,11 +58,11 @@ for command in (
     serving.serve,
     evaluating.evaluate,
     evaluating.score,
-    auditing.audit,
+    inspecting.audit,
     predicting.predict,
-    generating.generate,
+    predicting.generate,
     exporting.export,
-    reporting.report,
+    inspecting.report,
 ):
     app.command()(command)
 

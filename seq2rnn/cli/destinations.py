@@ -1,4 +1,4 @@
-"""Which input's result goes where. No output is left half done."""
+"""Decides where each input's result goes, and writes a file whole or not at all."""
 
 import sys
 from collections.abc import Iterator
@@ -44,6 +44,6 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
 
 def _output_name(location: str) -> str:
     if location == STANDARD_INPUT:
-        raise UserError("--output-dir needs input files to name its own after. Use -o for a pipe.")
+        raise UserError("--output-dir names each output after its input file. Use -o for a pipe.")
     path = Path(location)
     return path.stem if path.suffix.lower() in PACKINGS else path.name

@@ -19,6 +19,7 @@ from seq2rnn.evaluation.scores import Comparison, Evaluation
 from seq2rnn.files.lines import MAX_BURST_LINES, in_bursts, read_aligned
 from seq2rnn.messages import log, progress
 from seq2rnn.messages.quoting import listing
+from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair
 
 
@@ -96,17 +97,17 @@ def evaluate(
         raise UserError("Give either a MODEL or --hypothesis, not both.")
     if reference and not source:
         raise UserError("Give both --source and --reference, or neither for the test split.")
-    from seq2rnn.cli import trials
     from seq2rnn.files.corpora.references import read_test_set
+    from seq2rnn.runs.evaluating import Trial, run_trials, stored_test_splits
 
     metadata = options.metadata_of(model)
     if source:
         chosen = metadata.choose(source_language, target_language)
         texts = [(chosen, read_test_set(source, reference or [], chosen.direction, encoding))]
     else:
-        texts = trials.test_splits(model, source_language, target_language)
-    prepared = [
-        trials.Trial(
+        texts = stored_test_splits(model, source_language, target_language)
+    trials = [
+        Trial(
             profile.direction,
             sources,
             references,
@@ -116,8 +117,8 @@ def evaluate(
         )
         for profile, (sources, *references) in texts
     ]
-    evaluations = trials.run_all(prepared, model, runtime.load(model, others), runtime.load)
-    trials.show(evaluations, metadata.has_several_directions, as_json)
+    evaluations = run_trials(trials, model, runtime.load(model, others), runtime.load)
+    _show(evaluations, metadata.has_several_directions, as_json)
 
 
 def score(
@@ -150,6 +151,24 @@ def score(
             print(json.dumps(result._asdict()) if as_json else f"{result.log_probability:.4f}")
 
 
+def _show(evaluations: dict[Direction, Evaluation], name_directions: bool, as_json: bool) -> None:
+    """In JSON, the first direction's scores stand at the top, and `directions` lists them all."""
+    if as_json:
+        records = [
+            {"source_language": source, "target_language": target, **scores.as_dict()}
+            for (source, target), scores in evaluations.items()
+        ]
+        print(json.dumps(records[0] | {"directions": records} if name_directions else records[0]))
+    elif name_directions:
+        blocks = [f"From {direction}\n{scores}" for direction, scores in evaluations.items()]
+        print(*blocks, sep="\n\n", flush=True)
+    else:
+        print(*evaluations.values(), flush=True)
+    for direction, scores in evaluations.items():
+        for warning in scores.warnings:
+            log.warn(f"From {direction}: {warning}" if name_directions else warning)
+
+
 def _score_files(
     scorer: Scorer, hypotheses: list[str], references: list[str], encoding: str | None
 ) -> Evaluation | Comparison:
@@ -175,15 +194,16 @@ def _examples(
     encoding: str | None,
 ) -> list[Pair]:
     """The test split, one file in any format that the task trains on, or two aligned ones."""
-    from seq2rnn.cli.trials import test_splits
     from seq2rnn.corpus.loading import load_split
+    from seq2rnn.runs.evaluating import stored_test_splits
 
-    if len(references) > (bool(source) and not kind.running_text):
+    takes_reference = source and not kind.running_text
+    if len(references) > 1 or (references and not takes_reference):
         raise UserError("Give --source alone, or for labels in their own file one --reference.")
     if columns and not (source and re.fullmatch("(?!0+,)[^,]+,(?!0+$)[^,]+", columns)):
         raise UserError(f"--columns is {columns}, but must be two of --source's, such as 2,5.")
     if not source:
-        [(_, sides)] = test_splits(model)
+        [(_, sides)] = stored_test_splits(model)
         return list(map(Pair, *sides))
     files = {"source": source, "target": references[0]} if references else {"path": source}
     chosen = columns and [int(x) if x.isdecimal() else x for x in columns.split(",")]

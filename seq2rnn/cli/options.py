@@ -49,15 +49,17 @@ To = Annotated[
 
 Beam = Annotated[int, Option(help=_search_help("beam"))]
 NBest = Annotated[int, Option(help=_search_help("n_best"))]
-_OWN_DEFAULT = " By default the model's own."
-LengthPenalty = Annotated[float | None, Option(help=_search_help("length_penalty") + _OWN_DEFAULT)]
+_MODELS_DEFAULT = " By default the model's own."
+LengthPenalty = Annotated[
+    float | None, Option(help=_search_help("length_penalty") + _MODELS_DEFAULT)
+]
 Margin = Annotated[float, Option(help=_search_help("margin"))]
 Sample = Annotated[bool, Option("--sample", help=_search_help("sample"))]
 Temperature = Annotated[float | None, Option(help=_search_help("temperature"))]
 TopK = Annotated[int | None, Option(help=_search_help("top_k"))]
 TopP = Annotated[float, Option(help=_search_help("top_p"))]
 Consensus = Annotated[
-    int | None, Option(metavar="N", help=_search_help("consensus") + _OWN_DEFAULT)
+    int | None, Option(metavar="N", help=_search_help("consensus") + _MODELS_DEFAULT)
 ]
 Seed = Annotated[int, Option(help=_search_help("seed"))]
 
@@ -104,8 +106,8 @@ def metadata_of(model: Path) -> "ModelMetadata":
 
 def inputs_of(model: Path, others: list[Path] | None, cells: list[Path] | None) -> Inputs:
     """The files that running these models reads."""
-    from seq2rnn.storage.model_files import model_inputs
     from seq2rnn.storage.model_folder import find_model
+    from seq2rnn.storage.run_folder import model_inputs
 
     folders = map(find_model, [model, *(others or [])])
     return {**model_inputs(folders), "a file of cells": cells or []}
@@ -129,9 +131,11 @@ def require_command(model: Path, command: str) -> None:
 
 def refuse_translation_options(model: Path, search: SearchOptions, **others: object) -> None:
     """Refuses a changed search option, or any of the `others` that has a true value."""
-    for name in [*filter(others.get, others), *search.model_dump(exclude_defaults=True)]:
+    names = [name for name, value in others.items() if value]
+    names += search.model_dump(exclude_defaults=True)
+    if names:
         raise UserError(
-            f"--{name.replace('_', '-')} is for translation, but {model} is a "
+            f"--{names[0].replace('_', '-')} is for translation, but {model} is a "
             f"{task_of(model).model_name}. Leave it out."
         )
 

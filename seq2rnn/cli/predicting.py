@@ -1,11 +1,14 @@
-"""`predict`: a class for each line, or a tag for each of its words."""
+"""`predict` and `generate`: the commands that use a classifier, a tagger or a language model."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
 
 from seq2rnn.cli import options
 from seq2rnn.cli.destinations import plan_outputs
 from seq2rnn.cli.line_job import LineJob, json_line
+from seq2rnn.config.options import GENERATION, GenerationOptions
 from seq2rnn.files.opening import STANDARD_INPUT, find_file
 from seq2rnn.files.outputs import check_output
 
@@ -45,3 +48,24 @@ def predict(
         return (list(map(describe, lines, labeller.log_probabilities(lines))) for lines in bursts)
 
     job.run("Predicting", answer)
+
+
+def generate(
+    model: options.Model,
+    prompt: Annotated[str, Option(help="The text to go on from.")] = "",
+    length: Annotated[int, Option(help="How many pieces to write.")] = GENERATION.length,
+    temperature: options.Temperature = GENERATION.temperature,
+    top_k: options.TopK = GENERATION.top_k,
+    top_p: options.TopP = GENERATION.top_p,
+    seed: options.Seed = GENERATION.seed,
+    device: options.Device = None,
+    verbose: options.Verbose = False,
+    cells: options.Cells = None,
+) -> None:
+    """Print the prompt, and a text that a language model draws to follow it."""
+    generation = GenerationOptions.checked(
+        length=length, temperature=temperature, top_k=top_k, top_p=top_p, seed=seed
+    )
+    options.require_command(model, "generate")
+    generator = options.Runtime(device, None, verbose, cells).load(model)
+    print((prompt + generator.generate(prompt, **generation.model_dump())).removesuffix("\n"))

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from seq2rnn.cli import options
 from seq2rnn.config.options import SEARCH
 from seq2rnn.errors import UserError
+from seq2rnn.hardware.threads import thread_count
 
 
 def serve(
@@ -52,7 +53,6 @@ def serve(
     for model in models:
         options.require_command(model, "translate")
 
-    from seq2rnn.hardware.threads import thread_count
     from seq2rnn.runs.loading import load
     from seq2rnn.server import running
     from seq2rnn.server.directions import Directions
@@ -60,7 +60,7 @@ def serve(
 
     with running.listen(host, port) as listener:
         options.Runtime(device, threads, verbose, cells).start()
-        # The server has threads of its own, so a model is not to share a batch out.
+        # The server has threads of its own, so each model gets only one.
         loaded = [
             load(model, *others or (), device=device, threads=1, engine=engine, int8=int8)
             for model in models

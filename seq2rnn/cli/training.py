@@ -10,8 +10,10 @@ from typer import Argument, Option
 
 from seq2rnn.cli import options
 from seq2rnn.errors import UserError
+from seq2rnn.files.atomic import write_text
 from seq2rnn.files.lines import read_aligned
 from seq2rnn.hardware import signals
+from seq2rnn.hardware.process import require_tensorflow
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import for_shell
 
@@ -34,7 +36,6 @@ def init(
 ) -> None:
     """Write a commented config to start from."""
     from seq2rnn.config.loading import starter_config
-    from seq2rnn.files.atomic import write_text
 
     if config.exists():
         raise UserError(f"{config} exists already, and was left as it is. Give another name.")
@@ -51,7 +52,6 @@ def data(
     """Show what is read from the data, what is kept and what is dropped."""
     from seq2rnn.corpus.directions import load_directions
     from seq2rnn.corpus.summary import full_summary
-    from seq2rnn.hardware.process import require_tensorflow
     from seq2rnn.runs.ancestry import explain_splits, text_to_avoid
     from seq2rnn.runs.configuration import read_config
     from seq2rnn.tasks.registry import TASKS
@@ -120,7 +120,8 @@ def _show_results(run: "Run", cells: list[Path]) -> None:
         log.info(f"  {PROGRAM} {command} {name}{chosen} input.txt -o output.txt")
     if run.test_scores.exists():
         log.info(f"  {PROGRAM} evaluate {name}")
-    log.info(f"  {PROGRAM} export {name} exported{' --onnx' * (command == 'translate')}")
+    flag = " --onnx" if command == "translate" else ""
+    log.info(f"  {PROGRAM} export {name} exported{flag}")
 
 
 def _show_examples(split: "StoredSplit", output_file: str) -> None:

@@ -17,8 +17,11 @@ from seq2rnn.files import downloads
 from seq2rnn.files.atomic import locked, remove_drafts, replacing
 from seq2rnn.files.opening import digest_files
 
-VERSION = 12
-"""Raise it whenever the same files and settings would be prepared differently."""
+VERSION = 13
+"""Raise it whenever the same files and settings would be prepared differently.
+
+A checkpoint stores it, so that a new way of reading is not taken for an edit to the files.
+"""
 MAX_ENTRIES, MAX_OF_A_KIND = 4, 2
 DAMAGE_ERRORS = (OSError, ValueError, EOFError)
 """What reading a missing or damaged file raises. It is then made anew."""
@@ -87,13 +90,9 @@ def add_entry(settings: object, sources: dict[str, str], make: Callable[[Path], 
     prefix = fingerprint(settings)
     folder = _root() / f"{prefix}-{fingerprint(sources)}"
     if not os.access(next(x for x in folder.parents if x.exists()), os.W_OK):
+        advice = "Allow that" if os.name == "nt" else "Allow that, or set XDG_CACHE_HOME"
         raise UserError(
-            f"A corpus of this size is kept in {_root()}, which cannot be written. "
-            + (
-                "Allow that."
-                if os.name == "nt"
-                else "Allow that, or name another place in XDG_CACHE_HOME."
-            )
+            f"A corpus of this size is kept in {_root()}, which cannot be written. {advice}."
         )
     with locked(_root()):
         remove_drafts(_root())
@@ -114,7 +113,7 @@ def add_entry(settings: object, sources: dict[str, str], make: Callable[[Path], 
 
 
 def verified(folder: Path) -> Path:
-    """The folder, if its own files are as they were written. Otherwise a `DAMAGE_ERRORS`."""
+    """The folder, if its own files are as they were written. Otherwise it raises an error."""
     if json.loads((folder / _CHECKSUMS).read_bytes()) != _checksums(folder):
         raise ValueError("a checksum is wrong")
     return folder

@@ -16,7 +16,7 @@ from seq2rnn.corpus.loading import Corpus, load_corpus
 from seq2rnn.corpus.reading.carving import NO_KEYS, text_key
 from seq2rnn.corpus.reading.held_out import without_references
 from seq2rnn.corpus.reading.monolingual import read_monolingual
-from seq2rnn.corpus.reading.parts import Reader, direction_of
+from seq2rnn.corpus.reading.parts import SplitReader, direction_of
 from seq2rnn.errors import UserError
 from seq2rnn.text.languages import Direction, exact_language
 from seq2rnn.text.segment import Pair
@@ -110,7 +110,7 @@ def _languages(direction: Direction) -> dict[str, Any]:
 
 
 def _load_with_dictionary(data: DataConfig, kind: CorpusKind, seen_keys: np.ndarray) -> Corpus:
-    corpus, reader = load_corpus(data, kind, seen_keys), Reader(data, kind)
+    corpus, reader = load_corpus(data, kind, seen_keys), SplitReader(data, kind)
     entries: dict[Pair, None] = {}
     for pair, weight in reader.read("dictionary"):
         if weight != 1:

@@ -19,7 +19,7 @@ from seq2rnn.corpus.pair_file import PairFile
 from seq2rnn.corpus.reading.carving import NO_KEYS, carve, find_seen, source_key
 from seq2rnn.corpus.reading.filtering import Drops, filter_pairs
 from seq2rnn.corpus.reading.named import DATA_VARIABLE
-from seq2rnn.corpus.reading.parts import PartCount, Reader
+from seq2rnn.corpus.reading.parts import PartCount, SplitReader
 from seq2rnn.corpus.reading.running_text import carve_ends
 from seq2rnn.errors import UserError
 from seq2rnn.files.corpora.folders import list_files
@@ -76,8 +76,9 @@ class Corpus:
     def find_in_train(self, source_keys: Iterable[int]) -> set[int]:
         """The keys that a training pair has too. No carved source does, so those need no search."""
         keys = set(source_keys)
-        for name in () if self.is_reversed else self.carved:
-            keys.difference_update(map(source_key, self.splits[name]))
+        if not self.is_reversed:
+            for name in self.carved:
+                keys.difference_update(map(source_key, self.splits[name]))
         return keys.intersection(map(source_key, self.train)) if keys else keys
 
 
@@ -110,7 +111,7 @@ def _load(data: DataConfig, kind: CorpusKind, seen_keys: np.ndarray) -> Corpus:
             return _open(verified(folder), kind)
         except DAMAGE_ERRORS:
             shutil.rmtree(folder, ignore_errors=True)
-    reader = Reader(data, kind)
+    reader = SplitReader(data, kind)
     with recording_files() as sources:
         train, weights, record = _prepare(reader, seen_keys)
     if reader.pairs < LARGE_PAIRS and reader.characters < LARGE_CHARACTERS:
@@ -145,7 +146,9 @@ def _open(folder: Path, kind: CorpusKind) -> Corpus:
     return Corpus(train, weights=weights, kind=kind, cache=Cache(folder), **dict(record))
 
 
-def _prepare(reader: Reader, seen_keys: np.ndarray) -> tuple[Iterable[Pair], np.ndarray, _Record]:
+def _prepare(
+    reader: SplitReader, seen_keys: np.ndarray
+) -> tuple[Iterable[Pair], np.ndarray, _Record]:
     """Filters and carves. Only training pairs are filtered, and never those of running text."""
     if reader.kind.running_text:
         lines = PairFile.spool(pair for pair, _ in reader.read("train"))
@@ -162,14 +165,16 @@ def _prepare(reader: Reader, seen_keys: np.ndarray) -> tuple[Iterable[Pair], np.
                 f"Nothing is left of `data.train`: all {drops.counts.total():,} {reader.noun} were "
                 f"dropped ({drops}). Check the languages, the columns and `data.max_characters`."
             )
-        (held_out, carved), rows, splits = reader.held_out(), np.flatnonzero(kept), {}
-        seen = None
-        if carved and seen_keys.size:
-            seen = find_seen(compress(pairs, kept), seen_keys, reader.kind.parallel)
-        candidates = progress.count_items("Carving", compress(pairs, kept), len(rows))
-        for name, chosen in carve(candidates, carved, seen).items() if carved else ():
-            splits[name] = [pairs[row] for row in rows[chosen].tolist()]
-            kept[rows[chosen]] = False
+        held_out, carved = reader.held_out()
+        rows, splits = np.flatnonzero(kept), {}
+        if carved:
+            seen = None
+            if seen_keys.size:
+                seen = find_seen(compress(pairs, kept), seen_keys, reader.kind.parallel)
+            candidates = progress.count_items("Carving", compress(pairs, kept), len(rows))
+            for name, chosen in carve(candidates, carved, seen).items():
+                splits[name] = [pairs[row] for row in rows[chosen].tolist()]
+                kept[rows[chosen]] = False
         train, weights = compress(pairs, kept), weights[kept]
     held_out |= splits
     record = _Record(
@@ -191,4 +196,4 @@ def _unseen(pairs: list[Pair], seen_keys: np.ndarray, kind: CorpusKind) -> list[
 
 def load_split(part: Part, kind: CorpusKind) -> list[Pair]:
     """The cleaned examples of one part, to score a model on."""
-    return Reader(DataConfig(train=(part,), test=(part,)), kind).read_unfiltered("test")
+    return SplitReader(DataConfig(train=(part,), test=(part,)), kind).read_unfiltered("test")

@@ -55,11 +55,9 @@ class PairFile(Sequence[Pair]):
         rows = range(len(self))[index]
         if isinstance(rows, int):
             return self._read(rows, rows + 1)[0]
-        return (
-            self._read(rows.start, rows.stop)
-            if rows and rows.step == 1
-            else [self[n] for n in rows]
-        )
+        if rows and rows.step == 1:
+            return self._read(rows.start, rows.stop)
+        return [self[row] for row in rows]
 
     def __iter__(self) -> Iterator[Pair]:
         for start in range(0, len(self), _BLOCK):

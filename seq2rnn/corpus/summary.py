@@ -54,13 +54,13 @@ def _short_summary(corpus: Corpus) -> str:
     dropped = corpus.drops.counts.total()
     sizes = ", ".join(f"{len(pairs):,} {name}" for name, pairs in corpus.splits.items())
     noun = corpus.kind.examples
-    lines = [
-        f"Read {read:,} {noun} from {', '.join(map(_describe, part_counts))}"
-        + (f" and dropped {dropped:,} ({corpus.drops})." if dropped else "."),
-        f"{noun.capitalize()}: {sizes}"
-        + (f" ({' and '.join(corpus.carved)} carved from train)." if corpus.carved else "."),
-    ]
-    return "\n".join(lines)
+    first = f"Read {read:,} {noun} from {', '.join(map(_describe, part_counts))}"
+    if dropped:
+        first += f" and dropped {dropped:,} ({corpus.drops})"
+    second = f"{noun.capitalize()}: {sizes}"
+    if corpus.carved:
+        second += f" ({' and '.join(corpus.carved)} carved from train)"
+    return f"{first}.\n{second}."
 
 
 def _full_summary(corpus: Corpus) -> str:

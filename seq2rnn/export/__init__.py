@@ -1,1 +1,1 @@
-"""SavedModels, which run without seq2rnn."""
+"""SavedModels and folders for ONNX Runtime, which run without seq2rnn."""

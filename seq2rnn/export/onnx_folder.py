@@ -7,12 +7,19 @@ import onnx
 from onnx import helper
 
 from seq2rnn.errors import UserError
-from seq2rnn.export.replacing import check_replaceable
 from seq2rnn.files.atomic import replacing
+from seq2rnn.files.outputs import check_replaceable
 from seq2rnn.storage.arrays import Arrays, read_arrays
 from seq2rnn.storage.graphs import Graphs, write_graphs
-from seq2rnn.storage.model_files import CARD, ENCODE, MODEL_FILES, STEP
-from seq2rnn.storage.model_folder import WEIGHTS, ModelSpec, write_model
+from seq2rnn.storage.model_folder import (
+    CARD,
+    ENCODE,
+    MODEL_FILES,
+    STEP,
+    WEIGHTS,
+    ModelSpec,
+    write_model,
+)
 from seq2rnn.storage.quantisation import SCALE, quantise
 
 

@@ -11,8 +11,8 @@ import tensorflow as tf
 
 from seq2rnn.errors import UserError
 from seq2rnn.export.modules import ExportModule
-from seq2rnn.export.replacing import check_replaceable
 from seq2rnn.files.atomic import replacing, write_text
+from seq2rnn.files.outputs import check_replaceable
 from seq2rnn.hardware.process import quietly
 from seq2rnn.messages import log
 from seq2rnn.storage.model_folder import TOKENIZERS, as_json, write_tokenizers

@@ -11,6 +11,7 @@ from typing import TextIO
 from seq2rnn.config.locations import absolute, is_stream
 from seq2rnn.errors import UserError
 from seq2rnn.files.opening import STANDARD_INPUT, split_member
+from seq2rnn.messages.quoting import listing
 
 Inputs = Mapping[str, Iterable[object]]
 """All that a command reads, by what a message calls it, such as "the glossary".
@@ -98,3 +99,24 @@ def _check_writable(path: Path) -> None:
     if not (os.access(existing, os.W_OK) and existing.stat().st_mode & _ANY_WRITER):
         where = "is write-protected" if existing == target else "is in a write-protected folder"
         raise UserError(f"The output {path} {where}. Give another name, or make it writable.")
+
+
+def check_replaceable(folder: Path, mark: str | Path, patterns: Iterable[str]) -> None:
+    """Refuses a folder that is neither new, nor empty, nor just an earlier export.
+
+    Args:
+        mark: a file that every export of this kind has.
+        patterns: find all the files and folders that such an export may have.
+    """
+    if folder.is_file():
+        raise UserError(f"{folder} is a file. Give a new folder.")
+    others = set(folder.glob("*"))
+    if (folder / mark).is_file():
+        ours = {path for pattern in patterns for path in folder.glob(pattern)}
+        others = others.union(*(path.glob("*") for path in ours)) - ours
+    if others:
+        names = sorted(path.relative_to(folder).as_posix() for path in others)
+        raise UserError(
+            f"{folder} is not just an earlier export, and replacing it would delete "
+            f"{listing(names)}. Give a new folder."
+        )

@@ -18,7 +18,7 @@ from seq2rnn.files.outputs import Inputs
 from seq2rnn.inference.predictor import as_strings
 from seq2rnn.inference.resources import read_resources
 from seq2rnn.messages import progress
-from seq2rnn.storage.model_files import model_inputs
+from seq2rnn.storage.run_folder import model_inputs
 from seq2rnn.text.languages import find_language
 
 if TYPE_CHECKING:

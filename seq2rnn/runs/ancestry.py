@@ -19,11 +19,11 @@ from seq2rnn.errors import UserError
 from seq2rnn.evaluation.verdict import UNKNOWN_ANCESTRY
 from seq2rnn.files.atomic import replacing
 from seq2rnn.runs.digests import data_digests
-from seq2rnn.runs.run_corpus import parent_keys, run_of
+from seq2rnn.runs.run_corpus import parent_keys
 from seq2rnn.storage.checkpoints import read_checkpoint
 from seq2rnn.storage.graphs import read_graphs, write_graphs
 from seq2rnn.storage.model_folder import find_model, read_model, write_model
-from seq2rnn.storage.run_folder import Run
+from seq2rnn.storage.run_folder import Run, run_of
 from seq2rnn.storage.trained_text import (
     NO_TEXT,
     UNKNOWN_TEXT,

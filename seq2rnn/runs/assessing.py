@@ -1,7 +1,7 @@
 """Puts a model's scores beside its parent's. A translator also gets baselines and a verdict."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -49,7 +49,7 @@ def assess(
     outputs, overlap, training = {"copy": sources}, None, None
     if run and corpus:
         known = spread(corpus.train, MAX_PAIRS_TO_SEARCH)
-        texts = [[x[:MAX_CHARACTERS_TO_SEARCH] for x in own] for own in (_sources(known), sources)]
+        texts = _beginnings(pair.source for pair in known), _beginnings(sources)
         outputs["nearest"] = [known[row].target for row in nearest_rows(*texts)]
         keys = [text_key(source) for source in sources if source.strip()]
         shared = corpus.find_in_train(keys)
@@ -104,8 +104,8 @@ def _doubt(run: Run, pairs: Sequence[Pair]) -> str | None:
     return None
 
 
-def _sources(pairs: Sequence[Pair]) -> list[str]:
-    return [pair.source for pair in pairs]
+def _beginnings(texts: Iterable[str]) -> list[str]:
+    return [text[:MAX_CHARACTERS_TO_SEARCH] for text in texts]
 
 
 def _is_other_subject(known: list[str], sources: list[str]) -> bool:

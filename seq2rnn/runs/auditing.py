@@ -17,9 +17,10 @@ from seq2rnn.corpus.reading.parts import direction_of, open_part
 from seq2rnn.errors import UserError
 from seq2rnn.evaluation.suspicion import suspect
 from seq2rnn.messages import progress
-from seq2rnn.runs.run_corpus import read_run_corpus, run_of
+from seq2rnn.runs.run_corpus import read_run_corpus
 from seq2rnn.storage.model_folder import read_spec
-from seq2rnn.tasks.translation import Translation
+from seq2rnn.storage.run_folder import run_of
+from seq2rnn.tasks.translation import TranslationTask
 from seq2rnn.text.cleaning import clean
 from seq2rnn.text.segment import NumberedPair, Pair
 from seq2rnn.text.tokenizer import Tokenizers
@@ -56,7 +57,7 @@ def _judge(data: DataConfig, tokenizers: Tokenizers) -> Iterator[Suspect]:
     def usable() -> Iterator[Pair]:
         for part in data.train or ():
             direction, location = direction_of(part, data), part.location
-            for count, raw in enumerate(open_part(part, direction, Translation.corpus_kind), 1):
+            for count, raw in enumerate(open_part(part, direction, TranslationTask.corpus_kind), 1):
                 pair = Pair(*map(clean, raw))
                 if all(0 < len(side) <= data.max_characters for side in pair):
                     place = raw if isinstance(raw, NumberedPair) else NumberedPair.at(count, *raw)

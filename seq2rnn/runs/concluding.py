@@ -22,6 +22,7 @@ from seq2rnn.runs.ancestry import record_trained_text
 from seq2rnn.runs.assessing import assess, beside_parent, parent_direction, score_parent
 from seq2rnn.runs.calibrating import calibrate
 from seq2rnn.runs.loading import load
+from seq2rnn.runs.report.page import write_report
 from seq2rnn.storage.graphs import read_graphs
 from seq2rnn.storage.model_folder import read_metadata, read_model, write_metadata
 from seq2rnn.storage.run_folder import Run, StoredSplit
@@ -31,8 +32,6 @@ from seq2rnn.text.segment import Pair
 
 def conclude(run: Run, corpora: Sequence[Corpus], search: SearchConfig, hardware: Hardware) -> None:
     """It may be called again after an interruption. No split is scored twice."""
-    from seq2rnn.runs.report.page import write_report
-
     gc.collect()  # The trainer's graphs refer to one another.
     release_memory()
     record_trained_text(run, corpora)

@@ -36,7 +36,7 @@ def _check(config: Config, draft: Draft) -> None:
         allowed = f"{_one_of(cells)}. A cell of your own must be imported first, as --cells does"
         raise wrong_value(draft, ("model", "cell"), config.model.cell, allowed)
     for name in _custom_cells():
-        if name.lower() == config.model.cell in BUILT_IN_CELLS:
+        if name.lower() == config.model.cell and config.model.cell in BUILT_IN_CELLS:
             problem = f"your class {name} has the name of a built-in cell. Give it another name."
             raise draft.error(("model", "cell"), problem)
     TASKS[config.task].check_config(config, draft)

@@ -24,8 +24,10 @@ def write_copies(config: Config, folder: Path, kind: CorpusKind) -> None:
     """Writes the files that `naming_copies` names."""
     for name in config.data.parts:
         for part, copy in _parts(config, name, folder):
+            if not part.pairs:
+                continue
             languages = direction_of(part, config.data)
-            for side in Pair._fields if part.pairs else ():
+            for side in Pair._fields:
                 lines = (clean(getattr(pair, side)) for pair in kind.read(part, languages))
                 write_lines(Path(getattr(copy, side)), lines)
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from seq2rnn.config.schema import TokenizerConfig
+from seq2rnn.config.schema import DataConfig, Monolingual, Part, TokenizerConfig
 from seq2rnn.corpus.loading import Corpus
-from seq2rnn.files.opening import digest_files
+from seq2rnn.files.corpora.folders import list_files
+from seq2rnn.files.opening import digest_files, split_member
 
 TOKENIZER_FILES = ("path", "source_path", "target_path")
 
@@ -37,6 +38,34 @@ def tokenizer_digests(config: TokenizerConfig) -> dict[str, str]:
     paths = {key: Path(path) for key in TOKENIZER_FILES if (path := getattr(config, key))}
     digests = digest_files(paths.values())
     return {f"tokenizer.{key}": digests[str(path)] for key, path in paths.items()}
+
+
+def are_files_untouched(data: DataConfig, before: DataConfig, since: float) -> bool:
+    """Whether the parts are the same, and none of their files was modified after a time.
+
+    The files may have moved. A named corpus or an address has no file that the user would edit.
+    """
+    parts = _all_parts(data)
+    if list(map(_without_folders, parts)) != list(map(_without_folders, _all_parts(before))):
+        return False
+    paths = []
+    for location in (x for part in parts for x in _locations(part).values()):
+        paths += [split_member(location)[0], *(list_files(location) or ())]
+    return all(path.stat().st_mtime <= since for path in map(Path, paths) if path.exists())
+
+
+def _all_parts(data: DataConfig) -> list[Part]:
+    texts = data.monolingual or Monolingual()
+    splits = [*data.parts.values(), texts.source, texts.target]
+    return [part for split in splits for part in split or ()]
+
+
+def _locations(part: Part) -> dict[str, str]:
+    return part.model_dump(include={"path", "source", "target"}, exclude_none=True)
+
+
+def _without_folders(part: Part) -> Part:
+    return part.model_copy(update={key: Path(x).name for key, x in _locations(part).items()})
 
 
 def _digest(rows: Iterable[tuple]) -> str:

@@ -11,9 +11,8 @@ from seq2rnn.export.model_card import CardScores, model_card
 from seq2rnn.export.onnx_folder import check_onnx_folder, write_onnx_folder
 from seq2rnn.hardware.threads import ThreadPool, thread_count
 from seq2rnn.inference.translator import Translator
-from seq2rnn.runs.run_corpus import run_of
 from seq2rnn.storage.model_folder import ModelSpec, read_metadata
-from seq2rnn.storage.run_folder import Run
+from seq2rnn.storage.run_folder import Run, run_of
 from seq2rnn.tasks.registry import TASKS
 
 

@@ -19,7 +19,7 @@ from seq2rnn.runs import training
 from seq2rnn.runs.ancestry import explain_splits, start_ancestry, text_to_avoid
 from seq2rnn.runs.concluding import conclude, is_concluded, log_assessment, stored_scores
 from seq2rnn.runs.configuration import read_config, unused_settings
-from seq2rnn.runs.data_copies import naming_copies, write_copies
+from seq2rnn.runs.data_copies import write_copies
 from seq2rnn.runs.new_run import plan_new_run
 from seq2rnn.runs.resumed_run import explain_finished, is_finished, plan_resumed_run
 from seq2rnn.storage.run_folder import Run
@@ -119,9 +119,9 @@ def _train(
     callbacks: list[Callback],
 ) -> bool:
     """Returns False if the run was already finished."""
-    storable, sections = naming_copies(config, run.data), None
+    sections = None
     if last := run.last_checkpoint():
-        spec = plan_resumed_run(storable, corpora, last)
+        spec = plan_resumed_run(config, corpora, last)
         # A finished run with a lost model or a new search goes to the trainer, but takes no step.
         is_same = run.best_rank() and config.search == last.spec.config.search
         if is_finished(last, spec.config.training) and is_same:
@@ -129,7 +129,7 @@ def _train(
             training.dismiss_workers(hardware.cluster)
             return False
     else:
-        spec, sections = plan_new_run(storable, corpora, hardware)
+        spec, sections = plan_new_run(config, corpora, hardware)
     trainer = training.make_trainer(run, spec, last, corpora, hardware, started, sections)
     if not last:
         start_ancestry(run, config.training.init_from, avoided)

@@ -63,7 +63,8 @@ def _measure(
 ) -> dict[str, Any]:
     """One direction's languages and lengths."""
     used = examples.weights[rows] > 0
-    used |= not used.any()
+    if not used.any():
+        used[:] = True
     source, target = (side.lengths[rows][used] for side in (examples.source, examples.tokens))
     source_language, target_language = corpus.direction
     counts = [len(sentences.split(x.source, source_language)) for x in spread(corpus.train, 2000)]

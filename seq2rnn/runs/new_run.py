@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from seq2rnn.config import recipe
 from seq2rnn.config.recipe import check_size
 from seq2rnn.config.schema import Config, TokenizerConfig
+from seq2rnn.corpus import cache
 from seq2rnn.corpus.directions import as_read, shared_cache
 from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.corpus.examples.tokenizers import build_tokenizers, joins_two_scripts, min_vocab_size
@@ -13,11 +14,13 @@ from seq2rnn.corpus.pair_file import estimate_sum
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.messages import log
+from seq2rnn.runs.data_copies import naming_copies
 from seq2rnn.runs.digests import data_digests, tokenizer_digests
 from seq2rnn.runs.metadata import describe_model
 from seq2rnn.storage.checkpoints import RunSpec
 from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.storage.model_folder import ModelSpec, find_model, read_spec
+from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS, find_task
 from seq2rnn.text import vocabulary
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
@@ -28,6 +31,7 @@ def plan_new_run(
 ) -> tuple[RunSpec, Sections]:
     """The examples come first, because the recipe is fitted to their size."""
     task, parent = TASKS[config.task], None
+    config = naming_copies(config, Run(str(config.output)).data)
     if config.training.init_from:
         parent, tokenizers = read_spec(find_model(config.training.init_from))
         config = _inherit_shape(config, parent)
@@ -46,8 +50,8 @@ def plan_new_run(
         steps = resolved.training.max_steps
         log.info(f"No budget is set, so one is chosen from the corpus: {steps:,} steps.")
     metadata = describe_model(resolved, profiles, sections, tokenizers.target, parent)
-    spec = RunSpec(resolved, data_digests(corpora) | files, ModelSpec(metadata, tokenizers))
-    return spec, sections
+    digests = data_digests(corpora) | files
+    return RunSpec(resolved, digests, ModelSpec(metadata, tokenizers), cache.VERSION), sections
 
 
 def _make_tokenizers(

@@ -1,18 +1,24 @@
 """Whether a config may go on with a run that has started, and whether anything is left to do."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 
 from seq2rnn.config import recipe
 from seq2rnn.config.resolved import Hyperparameters, ResolvedConfig
 from seq2rnn.config.schema import Config
+from seq2rnn.corpus import cache
 from seq2rnn.corpus.loading import Corpus
-from seq2rnn.corpus.reading.filtering import Reason
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
-from seq2rnn.runs.digests import TOKENIZER_FILES, data_digests, tokenizer_digests
+from seq2rnn.runs.data_copies import naming_copies
+from seq2rnn.runs.digests import (
+    TOKENIZER_FILES,
+    are_files_untouched,
+    data_digests,
+    tokenizer_digests,
+)
 from seq2rnn.storage.checkpoints import Checkpoint, RunSpec
+from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.training.progress import Progress
 
@@ -29,14 +35,12 @@ def plan_resumed_run(config: Config, corpora: Sequence[Corpus], last: Checkpoint
         config = config.model_copy(update={"tokenizer": old.tokenizer})
     if not config.training.budget:
         config = recipe.fill(config, "training", **old.training.budget)
-    digests = data_digests(corpora) | tokenizer_digests(config.tokenizer)
-    if digests != stored.digests and is_read_differently(last, corpora):
-        log.warn(
-            "The run goes on with other pairs: this version reads its files more exactly. It may "
-            "have learned some of what is now in dev or test. For a better model and scores that "
-            "you can trust, give another `output`."
-        )
-        stored = stored._replace(digests=stored.digests | data_digests(corpora))
+    of_the_data = data_digests(corpora)
+    digests = of_the_data | tokenizer_digests(config.tokenizer)
+    changed = [key for key, digest in of_the_data.items() if digest != stored.digests.get(key)]
+    if changed and stored.reader_version != cache.VERSION:
+        _check_files(config, last, changed[0])
+        stored = stored._replace(digests=stored.digests | of_the_data)
     if changes := list(_changes(config, digests, stored)):
         raise UserError(
             f"The run in {config.output} was started with other settings: {'; '.join(changes)}. "
@@ -48,23 +52,23 @@ def plan_resumed_run(config: Config, corpora: Sequence[Corpus], last: Checkpoint
             "The run keeps the sizes and regularisation that were chosen for its first budget. "
             "For a much larger one, a new `output` gives a better model."
         )
-    return stored._replace(config=ResolvedConfig.of(config))
+    storable = naming_copies(config, Run(str(config.output)).data)
+    return RunSpec(ResolvedConfig.of(storable), digests, stored.model, cache.VERSION)
 
 
-def is_read_differently(last: Checkpoint, corpora: Sequence[Corpus]) -> bool:
-    """Whether the run's release misread such files, so that a change in their pairs proves nothing.
-
-    Up to format 2, language columns were ignored. Format 1 also misread parts of some formats.
-    """
-    corpus = corpora[0]
-    parts = (part for directed in corpora for part in directed.part_counts)
-    if last.format_version <= 2 and any(part.has_language_columns for part in parts):
-        return True
-    if last.format_version > 1 or not corpus.kind.parallel:
-        return False
-    revised = re.compile(r"\.(po|tmx|xml|xls[xm]|(nd)?jsonl?|zip)\b", re.IGNORECASE)
-    has_format = any(revised.search(part.location) for part in corpus.part_counts)
-    return has_format or Reason.RANGE in corpus.drops.counts
+def _check_files(config: Config, last: Checkpoint, key: str) -> None:
+    """Another version may have read the same files as other pairs. Their dates tell if it did."""
+    if not are_files_untouched(config.data, last.spec.config.data, since=last.modified):
+        raise UserError(
+            f"The content of `{key}` has changed since the run in {config.output} was saved. "
+            "Undo that to go on with it, or give another `output`. If the files were only copied, "
+            "this version reads them differently: copy them again, and keep their dates."
+        )
+    log.warn(
+        "The run goes on with other pairs. Its files are older than its last checkpoint, so this "
+        "version seems to read them differently. The model may have learned some of what is now "
+        "in dev or test. For scores that you can trust, give another `output`."
+    )
 
 
 def is_finished(last: Checkpoint, training: Hyperparameters) -> bool:

@@ -1,7 +1,5 @@
 """Reads again the corpus that a run was trained on."""
 
-from pathlib import Path
-
 import numpy as np
 
 from seq2rnn.config.loading import load_config
@@ -10,19 +8,10 @@ from seq2rnn.corpus.directions import load_directions
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.errors import UserError
 from seq2rnn.runs.digests import data_digests
-from seq2rnn.runs.resumed_run import is_read_differently
 from seq2rnn.storage.checkpoints import read_checkpoint
-from seq2rnn.storage.model_folder import find_model
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.storage.trained_text import NO_TEXT, read_trained_text
-from seq2rnn.tasks.translation import Translation
-
-
-def run_of(model: str | Path) -> Run | None:
-    """None for a model folder that has been taken out of its run."""
-    folder = find_model(model).resolve()
-    run = Run(folder.parent)
-    return run if run.model == folder and run.config.is_file() else None
+from seq2rnn.tasks.translation import TranslationTask
 
 
 def parent_keys(run: Run) -> np.ndarray:
@@ -40,17 +29,12 @@ def read_run_corpus(run: Run) -> tuple[DataConfig, list[Corpus]]:
     data = load_config(run.config).data
     unread = {"dictionary": None, "monolingual": None}
     data = data.model_copy(update=unread | {"both_directions": data.has_both_directions})
-    corpora = load_directions(data, Translation.corpus_kind, parent_keys(run))
+    corpora = load_directions(data, TranslationTask.corpus_kind, parent_keys(run))
     now, before = data_digests(corpora), last.spec.digests
     for key in sorted(now.keys() | before.keys()):
         if key.startswith("data.train") and now.get(key) != before.get(key):
-            if is_read_differently(last, corpora):
-                raise UserError(
-                    f"{run.folder} was trained on other pairs: this version reads its files more "
-                    "exactly. Train a new run with another `output`."
-                )
             raise UserError(
-                f"The content of `{key}` has changed since {run.folder} was trained. Undo "
-                "that, or train a new run with another `output`."
+                f"The content of `{key}` has changed since {run.folder} was trained, or this "
+                "version reads it differently. Undo any change, or train with another `output`."
             )
     return data, corpora

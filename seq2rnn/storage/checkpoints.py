@@ -9,9 +9,9 @@ import numpy as np
 from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
-from seq2rnn.storage.arrays import FORMAT_VERSION, Arrays, DamagedError, read_arrays, write_arrays
+from seq2rnn.storage.arrays import Arrays, DamagedError, read_arrays, write_arrays
 from seq2rnn.storage.metadata import ModelMetadata
-from seq2rnn.storage.migrations import migrate_metadata
+from seq2rnn.storage.migrations import migrate_checkpoint_header
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
@@ -25,6 +25,8 @@ class RunSpec(NamedTuple):
     digests: dict[str, str]
     """A hash of the content behind each config key that names files."""
     model: ModelSpec
+    reader_version: int = 0
+    """The version of the code that read the files for the digests. It is 0 if it is unknown."""
 
 
 class Checkpoint(NamedTuple):
@@ -32,17 +34,18 @@ class Checkpoint(NamedTuple):
     progress: dict[str, Any]
     arrays: Arrays
     """The weights and the optimizer's state."""
-    format_version: int = FORMAT_VERSION
-    """That of the file that it was read from."""
+    modified: float = 0
+    """The modification time of the file that it was read from."""
 
 
 def write_checkpoint(folder: Path, step: int, checkpoint: Checkpoint) -> None:
-    config, digests, (metadata, tokenizers) = checkpoint.spec
+    config, digests, (metadata, tokenizers), reader_version = checkpoint.spec
     path = folder / f"step-{step:09}.npz"
     protos = (np.frombuffer(tokenizer.proto, np.uint8) for tokenizer in tokenizers)
     header = {
         "config": config.model_dump(),
         "digests": digests,
+        "reader_version": reader_version,
         "settings": metadata.as_stored(),
         "progress": checkpoint.progress,
     }
@@ -63,10 +66,11 @@ def read_checkpoint(folder: Path) -> Checkpoint | None:
         for damaged in paths[:place]:  # Left in place, it would count as one of the two to keep.
             damaged.replace(damaged.with_suffix(".damaged"))
         tokenizers = Tokenizers(*(Tokenizer(arrays.pop(name).tobytes()) for name in _TOKENIZERS))
-        metadata = migrate_metadata(header["settings"], header["format_version"], tokenizers)
-        model = ModelSpec(ModelMetadata.from_stored(metadata), tokenizers)
-        spec = RunSpec(ResolvedConfig.model_validate(header["config"]), header["digests"], model)
-        return Checkpoint(spec, header["progress"], arrays, header["format_version"])
+        header = migrate_checkpoint_header(header, tokenizers)
+        config = ResolvedConfig.model_validate(header["config"])
+        model = ModelSpec(ModelMetadata.from_stored(header["settings"]), tokenizers)
+        spec = RunSpec(config, header["digests"], model, header["reader_version"])
+        return Checkpoint(spec, header["progress"], arrays, path.stat().st_mtime)
     if paths:
         raise UserError(
             f"Every checkpoint in {folder} is damaged, so the run cannot go on. "

@@ -8,9 +8,8 @@ import numpy as np
 
 from seq2rnn.errors import UserError
 from seq2rnn.storage.arrays import Arrays, read_arrays, write_arrays
-from seq2rnn.storage.model_folder import ModelSpec
+from seq2rnn.storage.model_folder import GRAPHS, ModelSpec
 
-GRAPHS = "graphs.npz"
 GRAPHS_VERSION = 1
 """Covers the graphs' inputs and outputs. Graphs of another version are passed over."""
 

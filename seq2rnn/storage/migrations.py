@@ -4,8 +4,8 @@ Format 2 added the sources' words and characters to a translation model's metada
 what needs no migration: further directions, values tuned on dev, a cell that is not built in,
 `graphs.npz`, weights in 8 bits, and back-translated pairs in checkpoints.
 
-Format 3 keeps the sources' words only as hashes. Its runs also record their training text,
-and keep a copy of their parent.
+Format 3 keeps the sources' words only as hashes. Its checkpoints say which version of the readers
+made their digests. Its runs also record their training text, and keep a copy of their parent.
 """
 
 from typing import Any
@@ -28,6 +28,16 @@ def migrate_metadata(values: Values, version: int, tokenizers: Tokenizers) -> Va
     if not values.get("source_text"):
         return values | {"source_text": _estimate_sources(values, tokenizers)}
     return _hash_words(values) | {"others": list(map(_hash_words, values.get("others", [])))}
+
+
+def migrate_checkpoint_header(header: Values, tokenizers: Tokenizers) -> Values:
+    settings = migrate_metadata(header["settings"], header["format_version"], tokenizers)
+    return {"reader_version": 0} | header | {"settings": settings}
+
+
+def migrate_weights_header(header: Values) -> Values:
+    """Format 1 recorded no checksums of the tokenizers, so there are none to compare."""
+    return {"tokenizers": {}} | header
 
 
 def _hash_words(profile: Values) -> Values:

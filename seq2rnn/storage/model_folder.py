@@ -21,14 +21,18 @@ from seq2rnn.storage.arrays import (
     write_arrays,
 )
 from seq2rnn.storage.metadata import ModelMetadata
-from seq2rnn.storage.migrations import migrate_metadata
+from seq2rnn.storage.migrations import migrate_metadata, migrate_weights_header
 from seq2rnn.storage.quantisation import dequantise
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
 METADATA = "model.json"
 WEIGHTS = "weights.npz"
+GRAPHS = "graphs.npz"
 TOKENIZERS = ("source.model", "target.model")
+CARD, ENCODE, STEP = "README.md", "encode.onnx", "step.onnx"
+"""What an export for ONNX Runtime adds to a model folder."""
+MODEL_FILES = (METADATA, WEIGHTS, GRAPHS, *TOKENIZERS, CARD, ENCODE, STEP)
 
 
 class ModelSpec(NamedTuple):
@@ -83,8 +87,9 @@ def find_model(path: str | Path) -> Path:
 
 def read_model(folder: Path) -> tuple[ModelSpec, Arrays]:
     spec, (header, weights) = read_spec(folder), read_arrays(_present(folder / WEIGHTS))
-    for name, checksum in _checksums(spec.tokenizers).items():
-        if checksum != header.get("tokenizers", {}).get(name, checksum):  # Format 1 has none.
+    checksums = _checksums(spec.tokenizers)
+    for name, recorded in migrate_weights_header(header)["tokenizers"].items():
+        if checksums[name] != recorded:
             raise DamagedError(folder / name, "it is not the tokenizer of these weights")
     return spec, dequantise(weights)
 

@@ -11,9 +11,10 @@ from seq2rnn.errors import UserError
 from seq2rnn.files.atomic import cannot_write, locked, remove_drafts, write_lines
 from seq2rnn.files.lines import read_aligned
 from seq2rnn.files.opening import digest_files
+from seq2rnn.files.outputs import Inputs
 from seq2rnn.storage.arrays import DamagedError, read_arrays
 from seq2rnn.storage.checkpoints import Checkpoint, read_checkpoint
-from seq2rnn.storage.model_folder import WEIGHTS
+from seq2rnn.storage.model_folder import MODEL_FILES, WEIGHTS, find_model
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair
 
@@ -38,7 +39,7 @@ class StoredSplit:
         """The pairs, or an empty list if the run has no such split."""
         if not all(path.exists() for path in self.files):
             return []
-        if self._checksums.exists():  # A run of format 1 has none.
+        if self._checksums.exists():
             recorded = self._checksums.read_bytes()
             for path, digest in digest_files(self.files).items():
                 if digest.encode() not in recorded:
@@ -76,6 +77,13 @@ class Run:
         self.parent_text = self.checkpoints / "parent-text.npz"
 
     @property
+    def files(self) -> list[Path]:
+        """What training wrote, apart from the report. A user may keep other files beside these."""
+        files = [self.config, self.metrics, self.unfinished, self.trained_text]
+        splits = [self.dev.folder, self.test.folder]
+        return [*files, *splits, self.model, self.checkpoints, self.data, self.tensorboard]
+
+    @property
     def has_started(self) -> bool:
         return any(self.checkpoints.glob("step-*.npz"))
 
@@ -102,14 +110,8 @@ class Run:
                     f"Another `seq2rnn fit` is running in {self.folder}. "
                     "Wait for it, stop it, or give another `output`."
                 )
-            for folder in (
-                self.folder,
-                self.model,
-                self.checkpoints,
-                self.data,
-                self.dev.folder,
-                self.test.folder,
-            ):
+            splits = self.dev.folder, self.test.folder
+            for folder in (self.folder, self.model, self.checkpoints, self.data, *splits):
                 remove_drafts(folder)
             yield
 
@@ -158,3 +160,23 @@ class Run:
     def rewind_log(self, step: int) -> None:
         """Removes the records after `step`, because those steps will be taken again."""
         write_lines(self.metrics, (json.dumps(x) for x in self.records() if x["step"] <= step))
+
+
+def run_of(model: str | Path) -> Run | None:
+    """None for a model folder that has been taken out of its run."""
+    return _run_around(find_model(model))
+
+
+def _run_around(folder: Path) -> Run | None:
+    run = Run(folder.resolve().parent)
+    return run if run.model == folder.resolve() and run.config.is_file() else None
+
+
+def model_inputs(folders: Iterable[Path]) -> Inputs:
+    """The files of these model folders and of their runs, which no output may replace."""
+    paths: list[Path] = []
+    for folder in folders:
+        paths += [folder / name for name in MODEL_FILES]
+        if run := _run_around(folder):
+            paths += [*run.files, run.report]
+    return {"a part of the model or of its run": paths}

@@ -36,10 +36,19 @@ if TYPE_CHECKING:
 
 # These are the settings that only some kinds of model use.
 PAIR_SETTINGS = (
-    *("data.max_length_ratio", "data.copy_literals", "training.teacher_forcing"),
-    *("data.dictionary", "data.monolingual", "data.both_directions"),
-    *("tokenizer.joint", "tokenizer.target_path", "search.length_penalty", "search.consensus"),
-    *("model.attention", "model.attention_size", "model.lexical_shortcut"),
+    "data.max_length_ratio",
+    "data.copy_literals",
+    "training.teacher_forcing",
+    "data.dictionary",
+    "data.monolingual",
+    "data.both_directions",
+    "tokenizer.joint",
+    "tokenizer.target_path",
+    "search.length_penalty",
+    "search.consensus",
+    "model.attention",
+    "model.attention_size",
+    "model.lexical_shortcut",
 )
 DECODER_SETTINGS = ("model.decoder_layers", "model.shortlist", "model.tie_embeddings")
 ENCODER_SETTINGS = ("model.encoder_layers", "model.bidirectional", "model.initial_state")
@@ -125,6 +134,7 @@ class Task(ABC):
     ) -> None:
         from seq2rnn.export.saved_model import write_saved_model
 
-        if options.pop("onnx", False) | options.pop("int8", False):
+        onnx, int8 = options.pop("onnx", False), options.pop("int8", False)
+        if onnx or int8:
             raise UserError(f"ONNX Runtime runs only translation models, not a {self.model_name}.")
         write_saved_model(self.make_export_module(spec, model, **options), folder, ids=ids)

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from seq2rnn.models.base import Model
 
 
-class Labelling(Task):
+class LabellingTask(Task):
     labeller: type[Labeller]
     command = "predict"
     unused_settings = PAIR_SETTINGS + DECODER_SETTINGS
@@ -102,7 +102,7 @@ class Labelling(Task):
         return self.labeller(spec, TensorFlowLabelling(model, device), self.export)
 
 
-class Classification(Labelling):
+class ClassificationTask(LabellingTask):
     corpus_kind = CorpusKind(
         "classify", "texts", ("text", "label"), read_labelled, split_labels=Classifier.split
     )
@@ -115,7 +115,7 @@ class Classification(Labelling):
         return ClassifierModule(spec, model, **options)
 
 
-class Tagging(Labelling):
+class TaggingTask(LabellingTask):
     corpus_kind = CorpusKind(
         "tag", "sentences", ("words", "tags"), read_tagged, split_labels=Tagger.split
     )

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from seq2rnn.models.base import Model
 
 
-class LanguageModelling(Task):
+class LanguageModellingTask(Task):
     corpus_kind = CorpusKind(
         "language_model", "lines", ("text",), read_running_text, running_text=True
     )

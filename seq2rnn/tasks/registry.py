@@ -7,10 +7,10 @@ from seq2rnn.tasks.base import Task
 TASKS: dict[str, Task] = {
     task.name: task
     for task in (
-        translation.Translation(),
-        labelling.Classification(),
-        labelling.Tagging(),
-        language_modelling.LanguageModelling(),
+        translation.TranslationTask(),
+        labelling.ClassificationTask(),
+        labelling.TaggingTask(),
+        language_modelling.LanguageModellingTask(),
     )
 }
 

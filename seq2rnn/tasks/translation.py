@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from seq2rnn.models.base import Model
 
 
-class Translation(Task):
+class TranslationTask(Task):
     corpus_kind = CorpusKind("translate", "pairs", ("source", "target"), read_pairs, parallel=True)
     model_name = "translation model"
     command = "translate"

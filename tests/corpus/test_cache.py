@@ -48,7 +48,7 @@ def prepare(tmp_path, cache, monkeypatch):
 
 def forbid_work(monkeypatch):
     for name in (
-        "corpus.loading.Reader",
+        "corpus.loading.SplitReader",
         "corpus.examples.encoding.write_encoded",
         "tasks.labelling.count_labels",
         "runs.new_run.build_tokenizers",

@@ -89,7 +89,9 @@ def test_an_empty_split_is_an_error(files, split, pairs):
 @pytest.mark.parametrize("limit", ["MAX_PAIRS", "MAX_CHARACTERS"])
 def test_an_endless_corpus_is_refused_at_the_limit(monkeypatch, limit):
     endless = (Pair(str(n), str(n)) for n in count())
-    monkeypatch.setattr("seq2rnn.corpus.reading.parts.Reader._open", lambda *arguments: endless)
+    monkeypatch.setattr(
+        "seq2rnn.corpus.reading.parts.SplitReader._open", lambda *arguments: endless
+    )
     monkeypatch.setattr(f"seq2rnn.corpus.reading.parts.{limit}", 77)
     with pytest.raises(UserError, match=r"endless\.tsv, the corpus passes the limit .*77"):
         load(train="endless.tsv")

@@ -3,13 +3,13 @@ import json
 import seq2rnn
 from seq2rnn.corpus.reading.named import read_named
 from seq2rnn.evaluation import suspicion
-from seq2rnn.tasks.translation import Translation
+from seq2rnn.tasks.translation import TranslationTask
 
 
 def test_wrong_pairs_come_first_with_their_lines_until_the_corpus_changes(
     tiny_config, tmp_path, only_training, command
 ):
-    pairs = list(read_named("toy:train", ("en", "de"), Translation.corpus_kind))[:1500]
+    pairs = list(read_named("toy:train", ("en", "de"), TranslationTask.corpus_kind))[:1500]
     pairs = list(dict.fromkeys(pairs))
     long = [row for row, pair in enumerate(pairs) if 55 < len(pair.target) < 65]
     faults = {

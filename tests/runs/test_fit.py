@@ -137,7 +137,7 @@ def test_twenty_lines_train_the_plain_model_with_scheduled_sampling(tiny_config,
 def test_pairs_in_memory_train_until_a_callback_stops_them_and_the_runs_config_goes_on(
     tiny_config, monkeypatch, printed
 ):
-    monkeypatch.setattr("seq2rnn.runs.report.page.write_report", lambda *_: None)
+    monkeypatch.setattr("seq2rnn.runs.concluding.write_report", lambda *_: None)
     config, steps = json.loads(tiny_config.read_text()), []
     config["data"]["train"] = [(f"I see {n}\ncats.", f"Ich sehe {n} Katzen.") for n in range(20)]
     config["model"] |= {"cell": "vanilla", "attention": "none", "bidirectional": False}
@@ -171,7 +171,7 @@ def test_a_finished_run_takes_up_a_new_search_even_if_that_is_interrupted(
         patch.setattr("seq2rnn.runs.concluding.calibrate", lambda *_: 1 / 0)
         again("search.consensus=2")
     assert (tmp_path / "run/unfinished").exists()
-    monkeypatch.setattr("seq2rnn.runs.report.page.write_report", lambda *_: None)
+    monkeypatch.setattr("seq2rnn.runs.concluding.write_report", lambda *_: None)
     run = Run(again("search.consensus=2"))
     assert run.last_checkpoint().progress["step"] == 250 and not run.unfinished.exists()
     translator, odd = (

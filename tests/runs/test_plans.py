@@ -1,6 +1,7 @@
 """The rules for fine-tuning and resuming, which are settled before any model is built."""
 
 import json
+import os
 import warnings
 from dataclasses import asdict
 
@@ -107,26 +108,34 @@ def test_a_pair_too_large_for_attention_is_left_out(plan, tiny_config, printed, 
     assert "pairs are left out, as they are over the limit of 2,000" in printed.readouterr().err
 
 
-def test_a_run_of_format_1_goes_on_if_its_file_is_now_read_better(plan, tmp_path, printed):
+@pytest.fixture
+def read_otherwise(plan, tmp_path):
+    """A file from second 1000, and the spec of a run that got other pairs from it."""
     entries = "".join(f'msgid "Cat {n}"\nmsgstr "Katze {n}"\n' for n in range(20))
     (path := tmp_path / "de.po").write_text(entries)
     stored = plan(f"data.train={path}")
     path.write_text(entries + 'msgid "Dog"\nmsgstr "Hund"\n')
-    with pytest.raises(UserError, match="has changed"):
-        plan(f"data.train={path}", stored=stored)
-    assert plan(f"data.train={path}", stored=stored, format_version=1).digests != stored.digests
-    assert "goes on with other pairs" in printed.readouterr().err
+    os.utime(path, (1000, 1000))
+    return path, stored
 
 
-def test_a_run_of_format_2_goes_on_if_its_language_columns_were_ignored(plan, tmp_path, printed):
-    rows = [f"en,de,Cat {n},Katze {n}\nde,en,Hund {n},Dog {n}\n" for n in range(20)]
-    (path := tmp_path / "chat.csv").write_text("".join(["x,y,source,target\n", *rows]))
-    stored = plan(f"data.train={path}")
-    path.write_text("".join(["x,y,source,target\n", *rows[1:]]))
-    with pytest.raises(UserError, match="has changed"):
-        plan(f"data.train={path}", stored=stored, format_version=2)
-    path.write_text("".join(["from,to,source,target\n", *rows]))
-    with pytest.raises(UserError, match="has changed"):
-        plan(f"data.train={path}", stored=stored, format_version=3)
-    assert plan(f"data.train={path}", stored=stored, format_version=2).digests != stored.digests
+def test_a_run_goes_on_if_another_version_read_its_untouched_file(plan, read_otherwise, printed):
+    path, stored = read_otherwise
+    path.with_name("moved").mkdir()
+    moved = path.rename(path.with_name("moved") / path.name)
+    spec = plan(f"data.train={moved}", stored=stored._replace(reader_version=0), modified=2000)
     assert "goes on with other pairs" in printed.readouterr().err
+    assert spec.digests != stored.digests and spec.reader_version == stored.reader_version
+
+
+def test_an_edit_is_refused_whichever_version_read_the_file(plan, read_otherwise):
+    path, stored = read_otherwise
+    older = stored._replace(reader_version=0)
+    with pytest.raises(UserError, match="has changed"):
+        plan(f"data.train={path}", stored=stored, modified=2000)
+    with pytest.raises(UserError, match="has changed"):
+        plan(f"data.train={path}", stored=older, modified=999)
+    with pytest.raises(UserError, match="has changed"):
+        plan(f"data.train={{path: {path}, weight: 2}}", stored=older, modified=2000)
+    with pytest.raises(UserError, match="has changed"):
+        plan(f"data.train={path.rename(path.with_stem('other'))}", stored=older, modified=2000)

@@ -32,3 +32,10 @@ def test_a_stored_checkpoint_resumes(stored, only_training):
     seq2rnn.fit("config.yaml", ["training.max_steps=402", "training.learning_rate=1e-4"])
     assert stored.last_checkpoint().arrays["optimizer/count"] == 402
     assert translates_its_pairs(stored)
+
+
+def test_a_stored_run_refuses_an_edit_to_its_pairs(stored):
+    with Path("pairs.tsv").open("a", encoding="utf-8") as file:
+        file.write("I see a fox.\tIch sehe einen Fuchs.\n")
+    with pytest.raises(seq2rnn.UserError, match="has changed"):
+        seq2rnn.fit("config.yaml", ["training.max_steps=402"])

@@ -2,7 +2,7 @@ import seq2rnn
 from seq2rnn import cli
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.files.lines import read_lines
-from seq2rnn.tasks.labelling import Tagging
+from seq2rnn.tasks.labelling import TaggingTask
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.text.segment import Pair
 
@@ -13,7 +13,7 @@ def read_cased(part, languages):
         yield Pair(line.lower(), " ".join(tags))
 
 
-class Truecasing(Tagging):
+class Truecasing(TaggingTask):
     corpus_kind = CorpusKind(
         "truecase", "lines", ("text", "cases"), read_cased, split_labels=str.split
     )

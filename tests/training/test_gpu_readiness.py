@@ -13,7 +13,7 @@ from seq2rnn.corpus.examples.batches import to_bucket
 from seq2rnn.decoding.graph_search import GraphSearcher
 from seq2rnn.hardware.device import Device
 from seq2rnn.layers.dropout import Dropout, make_seed
-from seq2rnn.tasks.translation import Translation
+from seq2rnn.tasks.translation import TranslationTask
 
 TASKS = ["translate", "tag", "language_model"]
 
@@ -109,7 +109,7 @@ def test_running_out_of_memory_names_the_settings():
 
 def test_an_export_holds_no_device_and_no_operation_of_xla_or_cudnn(trainer, tmp_path):
     made = trainer("translate", "training.xla=true", "training.precision=bfloat16")
-    Translation().export(made.spec.model, made.objective.model, tmp_path / "out", ids=True)
+    TranslationTask().export(made.spec.model, made.objective.model, tmp_path / "out", ids=True)
     saved = SavedModel.FromString((tmp_path / "out/saved_model.pb").read_bytes())
     graph = saved.meta_graphs[0].graph_def
     # TensorFlow pins the nodes that save and restore variables to the CPU. None of them serves.

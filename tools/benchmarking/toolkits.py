@@ -16,7 +16,7 @@ from benchmarking.processes import Finished, run
 from seq2rnn.corpus.loading import load_corpus
 from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.runs.configuration import read_config
-from seq2rnn.tasks.translation import Translation
+from seq2rnn.tasks.translation import TranslationTask
 from seq2rnn.text.tokenizer import Tokenizer
 
 CONFIG = Path(__file__).parents[2] / "configs" / "benchmark.yaml"
@@ -80,7 +80,7 @@ class Marian:
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         shutil.copy(self.tokenizer, folder / "vocab.spm")
-        sides = zip(*load_corpus(config.data, Translation.corpus_kind).train, strict=True)
+        sides = zip(*load_corpus(config.data, TranslationTask.corpus_kind).train, strict=True)
         for name, lines in zip(("source", "target"), sides, strict=True):
             (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
         flags = f"""

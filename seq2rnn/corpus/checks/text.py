@@ -73,7 +73,9 @@ def check_text(corpus: Corpus) -> Iterator[str]:
     if samples:
         yield from _unlike(_Reference.of("train", train), samples)
     files = {
-        x: _sides(own) for x, own in corpus.samples.items() if len(own) >= MIN_PAIRS_TO_COMPARE
+        name: _sides(pairs)
+        for name, pairs in corpus.samples.items()
+        if len(pairs) >= MIN_PAIRS_TO_COMPARE
     }
     if len(files) > 1:
         largest = max(files, key=lambda name: len(files[name][0]))
@@ -125,10 +127,10 @@ def _damage(where: str, lines: Sequence[str]) -> Iterator[str]:
 
 def _habits(names: tuple[str, str], sides: Sides) -> Iterator[str]:
     for habit in (conventions.TOKENIZED, conventions.LOWER_CASED):
-        for own, other in ((0, 1), (1, 0)):
-            if example := habit.example(sides[own], sides[other]):
+        for side, other in ((0, 1), (1, 0)):
+            if example := habit.example(sides[side], sides[other]):
                 yield (
-                    f"The {names[own]} are {habit.name}, and the {names[other]} are not: "
+                    f"The {names[side]} are {habit.name}, and the {names[other]} are not: "
                     f"{excerpt(example)}. Give text as people write it."
                 )
 
@@ -165,7 +167,7 @@ def _is_long(line: str) -> bool:
 
 
 def _wrong_language(sides: Sides, languages: Sequence[str]) -> Iterator[str]:
-    """It judges only a side whose stated language the identifier knows, and hardly ever finds."""
+    """Warns of a side if the identifier knows its language, but finds that in few of its lines."""
     try:
         identifier = _identifier()
     except OSError:  # It unpacks its model into a temporary file, and the disk may be full.
@@ -179,7 +181,7 @@ def _wrong_language(sides: Sides, languages: Sequence[str]) -> Iterator[str]:
         found = Counter(base_language(identifier.classify(line)[0]) for line in long)
         if found[base_language(language)] < 0.1 * len(long):
             [(likeliest, count)] = found.most_common(1)
-            guess = f" but like {likeliest}" * (count > 0.7 * len(long))
+            guess = f" but like {likeliest}" if count > 0.7 * len(long) else ""
             yield (
                 f"The train {side}s do not look like {language}{guess}: {excerpt(long[0])}. Check "
                 f"`data.{side}_language`, and the order of the files or columns."

@@ -21,18 +21,20 @@ from seq2rnn.errors import UserError
 def held_out_texts(corpora: Iterable[Corpus], language: str) -> Iterator[str]:
     """Each side of a dev or test pair that is in this language."""
     for corpus in corpora:
-        for side in (n for n, own in enumerate(corpus.direction) if own == language):
-            yield from (pair[side] for pair in corpus.dev + corpus.test)
+        for side, label in enumerate(corpus.direction):
+            if label == language:
+                yield from (pair[side] for pair in corpus.dev + corpus.test)
 
 
 def without_references(corpus: Corpus, others: Sequence[Corpus], both_directions: bool) -> Corpus:
     """Drops the pairs that would teach the model to write a text that another is scored on."""
-    references = {
-        side: set(map(text_key, held_out_texts(writers, language)))
-        for side, language in enumerate(corpus.direction)
-        if (side or both_directions)
-        and (writers := [x for x in others if language in x.direction[not both_directions :]])
-    }
+    written_sides = (0, 1) if both_directions else (1,)
+    references = {}
+    for side in written_sides:
+        language = corpus.direction[side]
+        writers = [x for x in others if any(x.direction[n] == language for n in written_sides)]
+        if writers:
+            references[side] = set(map(text_key, held_out_texts(writers, language)))
     if not references:
         return corpus
     kept = np.array(

@@ -49,10 +49,10 @@ def read_monolingual(data: DataConfig, side: str, corpora: Sequence[Corpus]) -> 
 
     def checked() -> Iterator[Pair]:
         for part in parts:
-            own = PairFile.spool(usable(part))
-            texts = [pair.source for pair in spread(own, SAMPLE_LINES)]
+            lines = PairFile.spool(usable(part))
+            texts = [pair.source for pair in spread(lines, SAMPLE_LINES)]
             _check_language(texts, f"`{key}`: {part.location}", side, models, corpus)
-            yield from own
+            yield from lines
 
     return PairFile.spool(checked())
 

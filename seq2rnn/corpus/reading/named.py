@@ -175,7 +175,8 @@ def _files(manifest: Manifest, splits: list[str], languages: list[str]) -> list[
     if len(folders) > 1:
         raise UserError(f"{manifest.name} has no pairs of {' and '.join(languages)}.")
     names = (
-        folders[0] * (split != "test") + manifest.file.format(split=split, language=language)
+        ("" if split == "test" else folders[0])
+        + manifest.file.format(split=split, language=language)
         for split in splits
         for language in languages
     )

@@ -10,7 +10,6 @@ from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.reading.named import read_named
 from seq2rnn.errors import UserError
 from seq2rnn.files.corpora.folders import read_files
-from seq2rnn.files.corpora.tables.language_columns import OrientedPair
 from seq2rnn.messages import progress
 from seq2rnn.text.cleaning import clean, clean_running_text
 from seq2rnn.text.languages import Direction
@@ -27,7 +26,6 @@ class PartCount(NamedTuple):
     location: str
     weight: float
     pairs: int
-    has_language_columns: bool = False
 
 
 def direction_of(part: Part, data: DataConfig) -> Direction:
@@ -47,7 +45,7 @@ def open_part(part: Part, languages: Direction, kind: CorpusKind) -> Iterator[Pa
     return read_named(part.path, languages, kind)
 
 
-class Reader:
+class SplitReader:
     """Reads splits, counts the pairs in each part, and checks the total against the limits."""
 
     def __init__(self, data: DataConfig, kind: CorpusKind) -> None:
@@ -62,19 +60,15 @@ class Reader:
     def read(self, split: str) -> Iterator[tuple[Pair, float]]:
         """Every pair of a split, with its text cleaned and its part's weight."""
         for part in getattr(self.data, split) or ():
-            before, is_oriented = self.pairs, False
-            location = part.location
+            before, location = self.pairs, part.location
             for raw in self._counted(self._open(part), part):
                 pair = Pair(self.clean(raw.source), self.clean(raw.target))
-                is_oriented |= isinstance(raw, OrientedPair)
                 if split == "train":
                     self._sample(getattr(raw, "file", None) or location, pair)
                 yield pair, part.weight
             if self.pairs == before:
                 raise UserError(f"`data.{split}`: there are no {self.noun} in {part.location}.")
-            self.part_counts.append(
-                PartCount(split, part.location, part.weight, self.pairs - before, is_oriented)
-            )
+            self.part_counts.append(PartCount(split, location, part.weight, self.pairs - before))
 
     def held_out(self) -> tuple[dict[str, list[Pair]], list[str]]:
         """Dev and test as the user gave them, and the names of the splits that must be carved."""

@@ -39,7 +39,8 @@ def carve_ends(
             f"`data.train` has too few characters ({total}) to set "
             f"{' and '.join(held_out)} text aside. Add text, or give `data.dev`."
         )
-    start, stop = count * ("dev" in held_out), total - count * ("test" in held_out)
+    start = count if "dev" in held_out else 0
+    stop = total - count if "test" in held_out else total
     bounds = {"dev": (0, start), "test": (stop, total)}
     splits = {name: list(slice_text(lines, *bounds[name])) for name in held_out}
     return slice_text(lines, start, stop), splits

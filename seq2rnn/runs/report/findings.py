@@ -49,8 +49,8 @@ def _translations(translator: Translator, dev: Sequence[Pair]) -> dict[str, Any]
     results = translator.search([pair.source for pair in shown], attention=True)
     forced = _forced_translations(translator, shown) if shown else []
     samples = [
-        {"pair": pair, "free": best.text, "forced": own, "map": attention_map(best)}
-        for pair, (best,), own in zip(shown, results, forced, strict=True)
+        {"pair": pair, "free": best.text, "forced": guesses, "map": attention_map(best)}
+        for pair, (best,), guesses in zip(shown, results, forced, strict=True)
     ]
     flow = _flow(gradient_flow(translator, dev))
     return {"translations": samples, "by_length": _bleu_by_length(translator, dev), **flow}

@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 from datetime import timedelta
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
 from seq2rnn.corpus.pair_file import spread
 from seq2rnn.evaluation.stored import read_scores
 from seq2rnn.files.atomic import write_text
+from seq2rnn.inference.pieces import attention_map
+from seq2rnn.inference.predictor import Predictor
+from seq2rnn.inference.results import Translation
+from seq2rnn.inference.translator import Translator
 from seq2rnn.storage.run_folder import Run, Splits
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.text.profile import TextProfile
 
-if TYPE_CHECKING:
-    from seq2rnn.inference.predictor import Predictor
-    from seq2rnn.inference.results import Translation
-    from seq2rnn.inference.translator import Translator
 
-
-def write_report(run: Run, predictor: "Predictor | None") -> None:
+def write_report(run: Run, predictor: Predictor | None) -> None:
     """Before a run has a model, its report has only the curves. The model runs on TensorFlow."""
     from seq2rnn.runs.report.charts import training_charts
 
@@ -59,10 +58,8 @@ def _section(
 
 
 def attention_page(
-    translator: "Translator", results: Sequence[tuple[str, "Translation"]], cut_short: bool
+    translator: Translator, results: Sequence[tuple[str, Translation]], cut_short: bool
 ) -> str:
-    from seq2rnn.inference.pieces import attention_map
-
     lines = [(line, result.text, attention_map(result)) for line, result in results]
     template = _templates().get_template("attention.html")
     return template.render(profile=translator.profile, lines=lines, cut_short=cut_short)
@@ -77,7 +74,8 @@ def _figures(records: Sequence[dict[str, Any]]) -> dict[str, str]:
     ):
         if values := [record[key] for record in records if key in record]:
             figures[name] = form.format(best(values))
-    for last in records[-1:]:
+    if records:
+        last = records[-1]
         figures["Steps"], figures["Epochs"] = f"{last['step']:,}", f"{last['epochs']:,.1f}"
         figures["Time"] = str(timedelta(seconds=round(last["seconds"])))
     return figures

@@ -3,12 +3,12 @@ import pytest
 from seq2rnn.corpus.examples.joined_pairs import make_joined_pairs
 from seq2rnn.corpus.loading import load_corpus
 from seq2rnn.runs.configuration import read_config
-from seq2rnn.tasks.translation import Translation
+from seq2rnn.tasks.translation import TranslationTask
 
 
 def joined(train, dev):
     data = {"source_language": "en", "target_language": "und", "train": train, "dev": dev}
-    corpus = load_corpus(read_config({"data": data}).data, Translation.corpus_kind)
+    corpus = load_corpus(read_config({"data": data}).data, TranslationTask.corpus_kind)
     return list(make_joined_pairs(corpus))
 
 

@@ -10,7 +10,7 @@ from seq2rnn.corpus.directions import load_directions
 from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.runs.configuration import read_config
 from seq2rnn.storage.run_folder import Run
-from seq2rnn.tasks.translation import Translation
+from seq2rnn.tasks.translation import TranslationTask
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +26,7 @@ def test_an_epoch_shows_each_pair_as_often_as_its_weight_says():
     train = [part("a", 30), part("b", 7, weight=2), part("c", 25, target_language="fr")]
     dev = [part("d", 1), part("e", 1, target_language="fr")]
     data = {"source_language": "en", "target_language": "de", "train": train, "dev": dev}
-    corpora = load_directions(read_config({"data": data}).data, Translation.corpus_kind)
+    corpora = load_directions(read_config({"data": data}).data, TranslationTask.corpus_kind)
     sections, shown = Sections(corpora, lambda section: section), Counter()
     for number in range(sections.count):
         for section in sections.examples(number):
@@ -41,7 +41,7 @@ def test_no_section_follows_the_files_order_and_heavy_pairs_come_early(monkeypat
     heavy = [(f"c {n}", "x") for n in range(10)]
     train = [{"pairs": general}, {"pairs": heavy, "weight": 8}]
     data = {"source_language": "en", "target_language": "de", "train": train, "dev": heavy[:1]}
-    corpora = load_directions(read_config({"data": data}).data, Translation.corpus_kind)
+    corpora = load_directions(read_config({"data": data}).data, TranslationTask.corpus_kind)
     [first] = Sections(corpora, lambda section: section).examples(0)
     kinds = Counter(pair.source[0] for pair in first.train)
     assert min(kinds["a"], kinds["b"]) > 30

@@ -3,7 +3,7 @@ import pytest
 from seq2rnn import UserError
 from seq2rnn.config.schema import DataConfig
 from seq2rnn.corpus.directions import load_directions
-from seq2rnn.tasks.translation import Translation
+from seq2rnn.tasks.translation import TranslationTask
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def load(public_data, monkeypatch):
     def run(**monolingual):
         splits = {"train": "mafand:dev", "dev": "mafand:test", "monolingual": monolingual}
         data = DataConfig(source_language="en", target_language="ibo", **splits)
-        return load_directions(data, Translation.corpus_kind)
+        return load_directions(data, TranslationTask.corpus_kind)
 
     return run
 
@@ -58,4 +58,4 @@ def test_chinese_on_another_subject_is_accepted(load, public_data):
     news = str(public_data("wmt22") / "generaltest2022.en-zh.ref.A.zh")
     data = {"train": "tatoeba:cmn-eng", "monolingual": {"target": news}}
     config = DataConfig(source_language="en", target_language="zh", **data)
-    assert len(load_directions(config, Translation.corpus_kind)[0].monolingual) > 2000
+    assert len(load_directions(config, TranslationTask.corpus_kind)[0].monolingual) > 2000

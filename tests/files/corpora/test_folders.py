@@ -3,7 +3,7 @@ import pytest
 from seq2rnn.config.schema import Part
 from seq2rnn.corpus.reading.parts import open_part
 from seq2rnn.errors import UserError
-from seq2rnn.tasks.translation import Translation
+from seq2rnn.tasks.translation import TranslationTask
 
 
 def catalogue(language, text):
@@ -40,7 +40,7 @@ def read(tmp_path, monkeypatch):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content, "utf-8")
     return lambda languages=("en", "de"), **part: list(
-        open_part(Part(**part), languages, Translation.corpus_kind)
+        open_part(Part(**part), languages, TranslationTask.corpus_kind)
     )
 
 

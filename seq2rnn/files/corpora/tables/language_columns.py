@@ -42,10 +42,6 @@ _LANGUAGE_WORDS = re.compile(r"(language|lang|lng|locale)(code|id|iso|name|tag)?
 _TEXT_WORDS = re.compile(r"text|txt|sentence|sent|segment|phrase|string|content|term|word")
 
 
-class OrientedPair(NumberedPair):
-    """A pair whose sides were put in order by its row's languages."""
-
-
 def labelled_columns(
     name: str, labels: Sequence[str], cells_of: Callable[[int], Iterable[object]], sides: Sides
 ) -> Columns | None:
@@ -133,10 +129,10 @@ def _oriented(name: str, rows: NumberedCells, sides: Sides) -> Iterator[Pair]:
         elif is_turned:
             turned += 1
             kept[stated.reverse] += 1
-            yield OrientedPair.at(line, target, source)
+            yield NumberedPair.at(line, target, source)
         else:
             kept[stated] += 1
-            yield OrientedPair.at(line, source, target)
+            yield NumberedPair.at(line, source, target)
 
     if left_out and not kept:
         raise OtherLanguagesError(

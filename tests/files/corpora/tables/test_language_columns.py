@@ -173,7 +173,6 @@ def test_a_sheet_or_a_file_of_other_languages_is_skipped(read, tmp_path, printed
     )
     forward, backward = load_directions(data, TASKS["translate"].corpus_kind)
     assert (forward.train, list(backward.train)) == (PAIRS, SWAPPED)
-    assert [part.has_language_columns for part in forward.part_counts] == [True, False]
 
 
 def test_a_test_set_and_a_memory_are_read_the_same_way(tmp_path):

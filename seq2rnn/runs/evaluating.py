@@ -1,6 +1,5 @@
-"""The work of `evaluate` on a translation model, for one direction or for each."""
+"""`evaluate`: scores a translation model, beside its baselines and its parent."""
 
-import json
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -15,14 +14,16 @@ from seq2rnn.inference.results import Translation, evaluate_results
 from seq2rnn.inference.translator import Translator
 from seq2rnn.messages import log, progress
 from seq2rnn.runs.assessing import assess, parent_direction, score_parent
-from seq2rnn.runs.run_corpus import read_run_corpus, run_of
+from seq2rnn.runs.run_corpus import read_run_corpus
 from seq2rnn.storage.model_folder import find_model, read_metadata
-from seq2rnn.storage.run_folder import Run
+from seq2rnn.storage.run_folder import Run, run_of
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.profile import TextProfile
 
 
 class Trial(NamedTuple):
+    """A test set of one direction, and how to translate and score it."""
+
     direction: Direction
     sources: list[str]
     references: list[list[str]]
@@ -31,21 +32,20 @@ class Trial(NamedTuple):
     """Those of `Translator.search`."""
 
 
-def test_splits(
+def stored_test_splits(
     model: Path, source_language: str | None = None, target_language: str | None = None
 ) -> list[tuple[TextProfile, list[list[str]]]]:
     """The sources and the references of the direction that is chosen, or else of each."""
     folder = find_model(model)
     metadata = read_metadata(folder)
     splits = Run(folder.resolve().parent).splits(metadata.directions)
-    choices: list[Any] = list(splits)
+    profiles = metadata.profiles
     if source_language or target_language:
-        choices = [(source_language, target_language)]
-    found = [
-        (profile, list(map(list, zip(*pairs, strict=True))))
-        for profile in (metadata.choose(*choice) for choice in choices)
-        if (pairs := splits[profile.direction].test.read())
-    ]
+        profiles = [metadata.choose(source_language, target_language)]
+    found = []
+    for profile in profiles:
+        if pairs := splits[profile.direction].test.read():
+            found.append((profile, [list(side) for side in zip(*pairs, strict=True)]))
     if not found:
         raise UserError(
             f"{model} is not part of a run with a test split. Give --source and --reference."
@@ -53,7 +53,7 @@ def test_splits(
     return found
 
 
-def run_all(
+def run_trials(
     trials: list[Trial], model: Path, translator: Translator, load: Callable[[Path], Translator]
 ) -> dict[Direction, Evaluation]:
     """`load` opens the parent of a fine-tuned model."""
@@ -78,25 +78,6 @@ def _translate(
 ) -> list[Translation]:
     chunks = progress.count_lines("Translating", in_bursts(sources), len(sources))
     return [best for chunk in chunks for (best,) in translator.search(chunk, **options)]
-
-
-def show(evaluations: dict[Direction, Evaluation], several: bool, as_json: bool) -> None:
-    """In JSON, the first direction's scores stand at the top, and `directions` lists them all.
-
-    Args:
-        several: whether the model has several directions, so that each score needs its name.
-    """
-    if as_json:
-        records = [
-            {"source_language": source, "target_language": target, **scores.as_dict()}
-            for (source, target), scores in evaluations.items()
-        ]
-        print(json.dumps(records[0] | ({"directions": records} if several else {})))
-    for number, (direction, scores) in enumerate(evaluations.items()):
-        if not as_json:
-            print("\n" * bool(number) + f"From {direction}\n" * several + str(scores), flush=True)
-        for warning in scores.warnings:
-            log.warn(f"From {direction}: " * several + warning)
 
 
 def _corpora(run: Run) -> dict[Direction, Corpus]:
