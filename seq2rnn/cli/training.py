@@ -101,7 +101,7 @@ def _show_results(run: "Run", cells: list[Path]) -> None:
         _show_examples(split, task.output_file)
         print(f"{title}: {scores.headline}", flush=True)
         log_assessment(scores)
-    if run.test_scores.exists():
+    if run.test.scores.exists():
         sentence = run.test.read()[0].source
     chosen = ""
     if metadata.has_several_directions:
@@ -118,7 +118,7 @@ def _show_results(run: "Run", cells: list[Path]) -> None:
     else:
         log.info(f"  echo {for_shell(sentence)} | {PROGRAM} {command} {name}{chosen}")
         log.info(f"  {PROGRAM} {command} {name}{chosen} input.txt -o output.txt")
-    if run.test_scores.exists():
+    if run.test.scores.exists():
         log.info(f"  {PROGRAM} evaluate {name}")
     flag = " --onnx" if command == "translate" else ""
     log.info(f"  {PROGRAM} export {name} exported{flag}")

@@ -45,12 +45,12 @@ def load_directions(
     return corpora
 
 
-def as_read(corpora: Sequence[Corpus]) -> list[Corpus]:
+def as_read(corpora: list[Corpus]) -> list[Corpus]:
     """The corpus of each pair of languages, once."""
     return [corpus for corpus in corpora if not corpus.is_reversed]
 
 
-def shared_cache(corpora: Sequence[Corpus]) -> Cache:
+def shared_cache(corpora: list[Corpus]) -> Cache:
     """For values that follow from all directions. It is the entry of the largest."""
     folder = max(as_read(corpora), key=lambda corpus: corpus.size).cache.folder
     if not folder:

@@ -31,7 +31,6 @@ from seq2rnn.text.segment import Pair
 LARGE_PAIRS, LARGE_CHARACTERS = 200_000, 20_000_000
 """A corpus that reaches either size stays on disk, in the cache."""
 
-
 UNDETERMINED = Direction("und", "und")
 
 

@@ -1,6 +1,6 @@
 """What was read, kept and dropped, in plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
@@ -21,12 +21,12 @@ MAX_SHOWN_LABELS = 30
 MAX_SHOWN_CHARACTERS = 200
 
 
-def short_summary(corpora: Sequence[Corpus]) -> str:
+def short_summary(corpora: list[Corpus]) -> str:
     """A few lines for the start of a run."""
     return "\n".join([*map(_short_summary, as_read(corpora)), *_other_text(corpora)])
 
 
-def full_summary(corpora: Sequence[Corpus]) -> str:
+def full_summary(corpora: list[Corpus]) -> str:
     """All that a user needs to judge the data before spending time on training."""
     paragraphs = []
     for corpus in as_read(corpora):
@@ -37,7 +37,7 @@ def full_summary(corpora: Sequence[Corpus]) -> str:
     return "\n\n".join([*paragraphs, *_other_text(corpora), *warnings])
 
 
-def _other_text(corpora: Sequence[Corpus]) -> Iterator[str]:
+def _other_text(corpora: list[Corpus]) -> Iterator[str]:
     for corpus in corpora:
         direction = corpus.direction
         if corpus.dictionary and not corpus.is_reversed:

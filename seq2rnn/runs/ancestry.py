@@ -4,7 +4,7 @@ Each run records its training text together with its parent's record, so one rec
 ancestors. A new run keeps a copy of its parent, and so gets the same splits whenever it resumes.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 
@@ -47,7 +47,7 @@ def text_to_avoid(config: Config) -> TrainedText:
     return read_trained_text(parent.trained_text) or _read_text_again(parent)
 
 
-def explain_splits(corpora: Sequence[Corpus], avoided: TrainedText) -> Iterator[str]:
+def explain_splits(corpora: list[Corpus], avoided: TrainedText) -> Iterator[str]:
     """Sentences that tell the user how the parent's text has changed dev and test."""
     if not avoided.is_complete:
         yield (
@@ -93,18 +93,17 @@ def start_ancestry(run: Run, init_from: str | None, text: TrainedText) -> None:
 
 def inherited_text(run: Run) -> TrainedText:
     """What the run's ancestors were trained on."""
-    return read_trained_text(run.parent_text) or (UNKNOWN_TEXT if _init_from(run) else NO_TEXT)
+    if recorded := read_trained_text(run.parent_text):
+        return recorded
+    with suppress(UserError):
+        if load_config(run.config).training.init_from:
+            return UNKNOWN_TEXT
+    return NO_TEXT
 
 
-def record_trained_text(run: Run, corpora: Sequence[Corpus]) -> None:
+def record_trained_text(run: Run, corpora: list[Corpus]) -> None:
     if not run.trained_text.exists():
         write_trained_text(run.trained_text, _trained_text(run, corpora))
-
-
-def _init_from(run: Run) -> str | None:
-    with suppress(UserError):
-        return load_config(run.config).training.init_from
-    return None
 
 
 def _read_text_again(run: Run) -> TrainedText:
@@ -117,13 +116,13 @@ def _read_text_again(run: Run) -> TrainedText:
     return UNKNOWN_TEXT
 
 
-def _trained_text(run: Run, corpora: Sequence[Corpus]) -> TrainedText:
+def _trained_text(run: Run, corpora: list[Corpus]) -> TrainedText:
     inherited = inherited_text(run)
     keys = np.fromiter(_training_keys(corpora), np.uint64)
     return inherited._replace(keys=np.union1d(inherited.keys, keys))
 
 
-def _training_keys(corpora: Sequence[Corpus]) -> Iterator[int]:
+def _training_keys(corpora: list[Corpus]) -> Iterator[int]:
     parallel = (chain(corpus.train, corpus.dictionary) for corpus in as_read(corpora))
     monolingual = (corpus.monolingual for corpus in corpora)
     for pair in chain(*parallel, *monolingual):

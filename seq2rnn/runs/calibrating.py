@@ -16,7 +16,6 @@ from seq2rnn.inference.candidates import Candidate
 from seq2rnn.inference.translator import Translator
 from seq2rnn.messages import log
 from seq2rnn.storage.model_folder import ModelSpec
-from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair, Segment
 
 MIN_PAIRS_TO_CHOOSE = 100
@@ -27,20 +26,18 @@ MIN_LENGTH = 0.98
 
 
 def calibrate(
-    translator: Translator, corpora: Sequence[Corpus], config: SearchConfig, max_pairs: int
+    translator: Translator, corpora: list[Corpus], config: SearchConfig, max_pairs: int
 ) -> ModelSpec:
     """The model's spec, with what dev decides for each direction."""
     profiles = []
     for corpus in corpora:
         directed = translator.direction(*corpus.direction)
-        chosen = _choose(directed, spread(corpus.dev, max_pairs), corpus.direction, config)
+        chosen = _choose(directed, spread(corpus.dev, max_pairs), config)
         profiles.append(directed.profile.model_copy(update=chosen))
     return translator.spec.with_profiles(profiles)
 
 
-def _choose(
-    translator: Translator, dev: Sequence[Pair], direction: Direction, config: SearchConfig
-) -> dict[str, Any]:
+def _choose(translator: Translator, dev: Sequence[Pair], config: SearchConfig) -> dict[str, Any]:
     sentences, references = _single_sentences(translator, dev)
     scorer, penalty = Scorer(translator.target_language), config.length_penalty
 
@@ -59,6 +56,7 @@ def _choose(
             if (gain := significant_gain(comparison, tries=len(LONGER))) > best_gain:
                 chosen, found, best_gain = longer, other, gain
         if best_gain:
+            direction = translator.profile.direction
             log.info(f"From {direction}, a length penalty of {chosen:g} is clearly better on dev.")
     metric, features = CHRF(), [confidence.describe(candidate, chosen) for candidate in found]
     qualities = [

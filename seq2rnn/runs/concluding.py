@@ -30,7 +30,7 @@ from seq2rnn.tasks.registry import TASKS
 from seq2rnn.text.segment import Pair
 
 
-def conclude(run: Run, corpora: Sequence[Corpus], search: SearchConfig, hardware: Hardware) -> None:
+def conclude(run: Run, corpora: list[Corpus], search: SearchConfig, hardware: Hardware) -> None:
     """It may be called again after an interruption. No split is scored twice."""
     gc.collect()  # The trainer's graphs refer to one another.
     release_memory()
@@ -65,11 +65,11 @@ def _load(folder: Path, hardware: Hardware) -> Any:
     return predictor
 
 
-def is_concluded(run: Run, corpora: Sequence[Corpus]) -> bool:
+def is_concluded(run: Run, corpora: list[Corpus]) -> bool:
     return run.report.exists() and not run.unfinished.exists() and not any(_unscored(run, corpora))
 
 
-def _unscored(run: Run, corpora: Sequence[Corpus]) -> Iterator[tuple[Corpus, str, StoredSplit]]:
+def _unscored(run: Run, corpora: list[Corpus]) -> Iterator[tuple[Corpus, str, StoredSplit]]:
     """Each direction that lacks its scores, and the split to score.
 
     That is the test split. A translation model that has none is scored on dev.

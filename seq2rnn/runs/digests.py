@@ -1,7 +1,7 @@
 """Hashes of a run's data and tokenizer files, by which a change to them is noticed."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from seq2rnn.files.opening import digest_files, split_member
 TOKENIZER_FILES = ("path", "source_path", "target_path")
 
 
-def data_digests(corpora: Sequence[Corpus]) -> dict[str, str]:
+def data_digests(corpora: list[Corpus]) -> dict[str, str]:
     digests: dict[str, str] = {}
     for corpus in corpora:
         found: dict[str, str] = {}

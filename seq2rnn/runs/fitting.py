@@ -112,7 +112,7 @@ def _read_corpora(config: Config, avoided: TrainedText) -> list[Corpus]:
 def _train(
     run: Run,
     config: Config,
-    corpora: Sequence[Corpus],
+    corpora: list[Corpus],
     avoided: TrainedText,
     hardware: Hardware,
     started: float,

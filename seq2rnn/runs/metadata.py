@@ -1,6 +1,5 @@
 """What a new model has to remember of its config and of the examples that it learns from."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -20,7 +19,7 @@ from seq2rnn.text.tokenizer import Tokenizer
 
 def describe_model(
     config: ResolvedConfig,
-    profiles: Sequence[TextProfile],
+    profiles: list[TextProfile],
     sections: Sections,
     tokenizer: Tokenizer,
     parent: ModelMetadata | None,
@@ -42,7 +41,7 @@ def describe_model(
 
 def _shortlist(
     config: ResolvedConfig,
-    profiles: Sequence[TextProfile],
+    profiles: list[TextProfile],
     sections: Sections,
     tokenizer: Tokenizer,
 ) -> set[int]:

@@ -1,7 +1,5 @@
 """From a config and its corpus to all that a new run starts from."""
 
-from collections.abc import Sequence
-
 from seq2rnn.config import recipe
 from seq2rnn.config.recipe import check_size
 from seq2rnn.config.schema import Config, TokenizerConfig
@@ -27,7 +25,7 @@ from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
 
 def plan_new_run(
-    config: Config, corpora: Sequence[Corpus], hardware: Hardware
+    config: Config, corpora: list[Corpus], hardware: Hardware
 ) -> tuple[RunSpec, Sections]:
     """The examples come first, because the recipe is fitted to their size."""
     task, parent = TASKS[config.task], None
@@ -55,7 +53,7 @@ def plan_new_run(
 
 
 def _make_tokenizers(
-    config: Config, corpora: Sequence[Corpus], files: dict[str, str]
+    config: Config, corpora: list[Corpus], files: dict[str, str]
 ) -> tuple[Config, Tokenizers]:
     """Also returns the config with the ceiling on the vocabulary's size filled in."""
 

@@ -1,7 +1,7 @@
 """Whether a config may go on with a run that has started, and whether anything is left to do."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from seq2rnn.config import recipe
 from seq2rnn.config.resolved import Hyperparameters, ResolvedConfig
@@ -23,7 +23,7 @@ from seq2rnn.tasks.registry import TASKS
 from seq2rnn.training.progress import Progress
 
 
-def plan_resumed_run(config: Config, corpora: Sequence[Corpus], last: Checkpoint) -> RunSpec:
+def plan_resumed_run(config: Config, corpora: list[Corpus], last: Checkpoint) -> RunSpec:
     """Keeps the values that were chosen at the first start, and refuses a changed run."""
     stored, old = last.spec, last.spec.config
     config = recipe.fill(config, "tokenizer", vocab_size=old.tokenizer.vocab_size)

@@ -1,7 +1,6 @@
 """Sets a trainer up, on the chief or on a worker that follows it."""
 
 import time
-from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
 from itertools import chain
@@ -22,7 +21,7 @@ from seq2rnn.messages import log
 from seq2rnn.runs.digests import data_digests
 from seq2rnn.runs.run_corpus import parent_keys
 from seq2rnn.storage.checkpoints import Checkpoint, RunSpec, pack, unpack
-from seq2rnn.storage.model_folder import find_model, read_weights
+from seq2rnn.storage.model_folder import find_model, read_model
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.training.objective import Objective
@@ -40,7 +39,7 @@ def make_trainer(
     run: Run | None,
     spec: RunSpec,
     last: Checkpoint | None,
-    corpora: Sequence[Corpus],
+    corpora: list[Corpus],
     hardware: Hardware,
     started: float,
     sections: Sections | None = None,
@@ -67,14 +66,15 @@ def make_trainer(
     if last:
         trainer.restore(last.arrays)
     elif config.training.init_from:
-        trainer.start_from(read_weights(find_model(config.training.init_from)))
+        _, weights = read_model(find_model(config.training.init_from))
+        trainer.start_from(weights)
     if progress.step:
         log.info(f"Resuming from step {progress.step:,}.")
     return trainer
 
 
 def _make_objective(
-    spec: RunSpec, corpora: Sequence[Corpus], sections: Sections, device: "Device"
+    spec: RunSpec, corpora: list[Corpus], sections: Sections, device: "Device"
 ) -> Objective:
     from seq2rnn.models.base import seeded
 
@@ -94,7 +94,7 @@ def _make_objective(
 
 
 def start_as_chief(
-    trainer: "Trainer", run: Run, last: Checkpoint | None, corpora: Sequence[Corpus]
+    trainer: "Trainer", run: Run, last: Checkpoint | None, corpora: list[Corpus]
 ) -> None:
     """Readies the run's folder, and sends the other workers the state to start from."""
     config = trainer.spec.config
@@ -127,7 +127,7 @@ def dismiss_workers(cluster: Cluster) -> None:
 
 
 def start_as_follower(
-    data: DataConfig, corpora: Sequence[Corpus], hardware: Hardware
+    data: DataConfig, corpora: list[Corpus], hardware: Hardware
 ) -> "Trainer | None":
     """Everything except the text comes from the chief, so the workers need no shared folder."""
     with signals.unhandled():  # The chief may have a large corpus to prepare first.

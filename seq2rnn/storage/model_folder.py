@@ -98,10 +98,6 @@ def _checksums(tokenizers: Tokenizers) -> dict[str, int]:
     return {name: zlib.crc32(x.proto) for name, x in zip(TOKENIZERS, tokenizers, strict=True)}
 
 
-def read_weights(folder: Path) -> Arrays:
-    return dequantise(read_arrays(_present(folder / WEIGHTS))[1])
-
-
 def read_spec(folder: Path) -> ModelSpec:
     path = _present(folder / METADATA)
     tokenizers = Tokenizers(*(_read_tokenizer(_present(folder / name)) for name in TOKENIZERS))

@@ -71,7 +71,6 @@ class Run:
         self.unfinished = self.folder / "unfinished"
         """An empty file that is there from the start of training until the report is written."""
         self.dev, self.test = StoredSplit(self.folder / "dev"), StoredSplit(self.folder / "test")
-        self.test_scores = self.test.scores
         self.trained_text = self.folder / "trained-text.npz"
         self.parent_model = self.checkpoints / "parent-model"
         self.parent_text = self.checkpoints / "parent-text.npz"

@@ -1,7 +1,6 @@
 """Turns monolingual text into training pairs with the model as it stands (Sennrich et al. 2016)."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -15,18 +14,16 @@ from seq2rnn.text.pairs import prepare_pair
 from seq2rnn.text.segment import Pair
 
 SHARE = 0.5
-"""A direction gets at most this many back-translated pairs for each of its own."""
+"""A direction gets at most this many back-translated pairs for each real one."""
 MAX_SENTENCES = 50_000
 
 
 def back_translate(
-    translator: Translator, corpora: Sequence[Corpus], seed: int, step: int, epochs: float
+    translator: Translator, corpora: list[Corpus], seed: int, step: int, epochs: float
 ) -> tuple[Encoded, Encoded]:
     """New sources and targets for the next `epochs`. Each round draws other sentences."""
     tokenizers, rows = translator.spec.tokenizers, []
     for corpus in corpora:
-        if not corpus.monolingual:
-            continue
         forward = translator.direction(*corpus.direction)
         backward = translator.direction(*corpus.direction.reverse)
         count = min(math.ceil(SHARE * len(corpus.train) * min(epochs, 1)), MAX_SENTENCES)

@@ -7,7 +7,7 @@ inside the methods that use them.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -83,7 +83,7 @@ class Task(ABC):
 
     def profile_text(
         self,
-        corpora: Sequence[Corpus],
+        corpora: list[Corpus],
         tokenizers: Tokenizers,
         data: DataConfig,
         parent: ModelMetadata | None,
@@ -93,11 +93,11 @@ class Task(ABC):
 
     @abstractmethod
     def make_examples(
-        self, corpora: Sequence[Corpus], tokenizers: Tokenizers, profiles: Sequence[TextProfile]
+        self, corpora: list[Corpus], tokenizers: Tokenizers, profiles: list[TextProfile]
     ) -> Examples: ...
 
     def make_sections(
-        self, corpora: Sequence[Corpus], tokenizers: Tokenizers, profiles: Sequence[TextProfile]
+        self, corpora: list[Corpus], tokenizers: Tokenizers, profiles: list[TextProfile]
     ) -> Sections:
         return Sections(corpora, lambda section: self.make_examples(section, tokenizers, profiles))
 
@@ -110,7 +110,7 @@ class Task(ABC):
         return PaddedBatches(sections, spec.config.training, spec.config.seed)
 
     def make_augmentation(
-        self, predictor: Any, corpora: Sequence[Corpus], seed: int
+        self, predictor: Any, corpora: list[Corpus], seed: int
     ) -> Augmentation | None:
         return None
 
@@ -121,7 +121,7 @@ class Task(ABC):
         """`spent` is the fraction of the budget used so far."""
 
     @abstractmethod
-    def validate(self, predictor: Any, corpora: Sequence[Corpus]) -> Validation: ...
+    def validate(self, predictor: Any, corpora: list[Corpus]) -> Validation: ...
 
     @abstractmethod
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Predictor: ...

@@ -41,7 +41,7 @@ class LabellingTask(Task):
 
     def profile_text(
         self,
-        corpora: Sequence[Corpus],
+        corpora: list[Corpus],
         tokenizers: Tokenizers,
         data: DataConfig,
         parent: ModelMetadata | None,
@@ -53,7 +53,7 @@ class LabellingTask(Task):
         return [TextProfile(labels=label_set(found, parent.labels if parent else None))]
 
     def make_examples(
-        self, corpora: Sequence[Corpus], tokenizers: Tokenizers, profiles: Sequence[TextProfile]
+        self, corpora: list[Corpus], tokenizers: Tokenizers, profiles: list[TextProfile]
     ) -> Examples:
         [corpus], [profile] = corpora, profiles
         tokenizer, numbers = tokenizers.source, _numbered(profile.labels)
@@ -82,7 +82,7 @@ class LabellingTask(Task):
         text, labels = batch
         return Loss(model.score(text, labels, dropout, training.label_smoothing), labels.length - 1)
 
-    def validate(self, predictor: Labeller, corpora: Sequence[Corpus]) -> Validation:
+    def validate(self, predictor: Labeller, corpora: list[Corpus]) -> Validation:
         """The loss of the labels that the model knows, without smoothing, and the accuracy."""
         [corpus] = corpora
         results = predictor.log_probabilities(pair.source for pair in corpus.dev)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
@@ -38,7 +37,7 @@ class LanguageModellingTask(Task):
     training_defaults = MappingProxyType({"bptt_window": 64, "label_smoothing": 0.0})
 
     def make_examples(
-        self, corpora: Sequence[Corpus], tokenizers: Tokenizers, profiles: Sequence[TextProfile]
+        self, corpora: list[Corpus], tokenizers: Tokenizers, profiles: list[TextProfile]
     ) -> Examples:
         [corpus], tokenizer = corpora, tokenizers.source
 
@@ -82,7 +81,7 @@ class LanguageModellingTask(Task):
         losses, states = model.score(ids, states, dropout, training.label_smoothing)
         return Loss(losses, tf.size(losses), carry=states)
 
-    def validate(self, predictor: Generator, corpora: Sequence[Corpus]) -> Validation:
+    def validate(self, predictor: Generator, corpora: list[Corpus]) -> Validation:
         [corpus] = corpora
         return Validation(predictor.evaluate_split(corpus.dev)[1].loss)
 

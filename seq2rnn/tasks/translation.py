@@ -60,7 +60,7 @@ class TranslationTask(Task):
 
     def profile_text(
         self,
-        corpora: Sequence[Corpus],
+        corpora: list[Corpus],
         tokenizers: Tokenizers,
         data: DataConfig,
         parent: ModelMetadata | None,
@@ -69,15 +69,15 @@ class TranslationTask(Task):
         return profile_directions(corpora, tokenizers, has_slots, parent)
 
     def make_examples(
-        self, corpora: Sequence[Corpus], tokenizers: Tokenizers, profiles: Sequence[TextProfile]
+        self, corpora: list[Corpus], tokenizers: Tokenizers, profiles: list[TextProfile]
     ) -> Examples:
         return make_examples(corpora, tokenizers, profiles)
 
     def make_augmentation(
-        self, predictor: Any, corpora: Sequence[Corpus], seed: int
+        self, predictor: Any, corpora: list[Corpus], seed: int
     ) -> Augmentation | None:
-        has_text = any(corpus.monolingual for corpus in corpora)
-        return partial(back_translate, predictor, corpora, seed) if has_text else None
+        with_text = [corpus for corpus in corpora if corpus.monolingual]
+        return partial(back_translate, predictor, with_text, seed) if with_text else None
 
     def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model:
         from seq2rnn.models import TranslationModel
@@ -110,7 +110,7 @@ class TranslationTask(Task):
         )
         return Loss(scored.loss, target.length)
 
-    def validate(self, predictor: Any, corpora: Sequence[Corpus]) -> Validation:
+    def validate(self, predictor: Any, corpora: list[Corpus]) -> Validation:
         """With several directions, their mean counts, and each one's own figures are recorded."""
         results = {
             str(corpus.direction): _validate(predictor.direction(*corpus.direction), corpus.dev)

@@ -1,7 +1,7 @@
 """From the corpus of each direction to what a translation model knows of it, and learns from."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -36,7 +36,7 @@ UNPROTECTED_EVERY = 4
 
 
 def profile_directions(
-    corpora: Sequence[Corpus], tokenizers: Tokenizers, has_slots: bool, parent: ModelMetadata | None
+    corpora: list[Corpus], tokenizers: Tokenizers, has_slots: bool, parent: ModelMetadata | None
 ) -> list[TextProfile]:
     tags = _choose_tags(corpora, tokenizers, parent)
     profiles = [_profile(corpus, tokenizers, has_slots, parent) for corpus in corpora]
@@ -70,7 +70,7 @@ def _profile(
 
 
 def _choose_tags(
-    corpora: Sequence[Corpus], tokenizers: Tokenizers, parent: ModelMetadata | None
+    corpora: list[Corpus], tokenizers: Tokenizers, parent: ModelMetadata | None
 ) -> dict[str, int]:
     """A tag for each target language. A fine-tuned model keeps its parent's."""
     targets = list(dict.fromkeys(corpus.direction.target for corpus in corpora))
@@ -89,7 +89,7 @@ def _choose_tags(
 
 
 def make_examples(
-    corpora: Sequence[Corpus], tokenizers: Tokenizers, profiles: Sequence[TextProfile]
+    corpora: list[Corpus], tokenizers: Tokenizers, profiles: list[TextProfile]
 ) -> Examples:
     """Each direction has its pairs, then its dictionary, its joined and its synthetic pairs."""
     directions = list(zip(corpora, profiles, strict=True))

@@ -59,7 +59,7 @@ def test_a_model_that_has_got_worse_is_shown_beside_its_parent(
         "training": {"init_from": toy_run, "max_steps": 10, "learning_rate": 0.1},
     }
     run = Run(seq2rnn.fit(config, ["training.optimizer=adam"]))
-    scores = json.loads(run.test_scores.read_text())
+    scores = json.loads(run.test.scores.read_text())
     before = translator.evaluate(*zip(*run.test.read(), strict=True)).bleu
     assert scores["bleu"] < scores["parent"]["bleu"] == before
     for shown in (

@@ -95,7 +95,7 @@ def test_a_larger_budget_goes_on_from_the_last_whole_checkpoint(again, tmp_path,
         "step-000000250.damaged",
         "step-000000260.npz",
     }
-    assert not run.test_scores.exists()  # They were those of the earlier model.
+    assert not run.test.scores.exists()  # They were those of the earlier model.
     assert run.best_rank() >= rank
     steps = [json.loads(line)["step"] for line in run.metrics.read_text().splitlines()]
     assert steps == sorted(steps)
@@ -145,7 +145,7 @@ def test_pairs_in_memory_train_until_a_callback_stops_them_and_the_runs_config_g
     callbacks = [lambda record: steps.append(record["step"]), lambda record: record["step"] == 4]
     run = Run(seq2rnn.fit(config, callbacks=callbacks))
     assert steps == [2, 4]
-    assert run.test_scores.exists()
+    assert run.test.scores.exists()
 
     seq2rnn.fit(run.config, callbacks=callbacks)
     assert steps == [2, 4, 6]

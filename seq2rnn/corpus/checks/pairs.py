@@ -23,7 +23,7 @@ MIN_BLOCK_PAIRS = 50
 MIN_CORRELATION = 0.3
 
 
-def check_corpora(corpora: Sequence[Corpus]) -> list[str]:
+def check_corpora(corpora: list[Corpus]) -> list[str]:
     """A warning for each thing that the user should look at."""
     read = as_read(corpora)
     if len(read) == 1:

@@ -36,7 +36,7 @@ class Examples(NamedTuple):
 
 
 def encode_pairs(
-    corpora: Sequence[Corpus],
+    corpora: list[Corpus],
     pairs: Iterable[T],
     encode: Callable[[T], Sequence[Sequence[int]]],
     end_ids: list[int],

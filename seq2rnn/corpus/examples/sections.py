@@ -1,6 +1,6 @@
 """Deals a large corpus into sections, so that training can start when the first is encoded."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -16,9 +16,7 @@ MIN_PAIRS = 100_000
 class Sections:
     """An epoch takes the sections in turn. Each is encoded when it is first asked for."""
 
-    def __init__(
-        self, corpora: Sequence[Corpus], encode: Callable[[Sequence[Corpus]], Examples]
-    ) -> None:
+    def __init__(self, corpora: list[Corpus], encode: Callable[[list[Corpus]], Examples]) -> None:
         self.corpora, self.encode = corpora, encode
         self.count = max(map(_count, corpora))
         self.examples = lru_cache(maxsize=1)(self._examples)

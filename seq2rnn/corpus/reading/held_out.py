@@ -3,7 +3,7 @@
 Two parts often share a side, as when one book has been translated from two languages.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import replace
 from itertools import compress
@@ -26,7 +26,7 @@ def held_out_texts(corpora: Iterable[Corpus], language: str) -> Iterator[str]:
                 yield from (pair[side] for pair in corpus.dev + corpus.test)
 
 
-def without_references(corpus: Corpus, others: Sequence[Corpus], both_directions: bool) -> Corpus:
+def without_references(corpus: Corpus, others: list[Corpus], both_directions: bool) -> Corpus:
     """Drops the pairs that would teach the model to write a text that another is scored on."""
     written_sides = (0, 1) if both_directions else (1,)
     references = {}

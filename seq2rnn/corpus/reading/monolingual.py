@@ -26,7 +26,7 @@ MAX_SENTENCES = 1_000_000
 """Of each file. A run back-translates fewer than this, so the rest is not read."""
 
 
-def read_monolingual(data: DataConfig, side: str, corpora: Sequence[Corpus]) -> Sequence[Pair]:
+def read_monolingual(data: DataConfig, side: str, corpora: list[Corpus]) -> Sequence[Pair]:
     """The sentences under `data.monolingual.<side>`, without any that dev or test holds."""
     parts = getattr(data.monolingual, side) or ()
     if not parts:
