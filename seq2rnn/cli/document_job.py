@@ -109,5 +109,5 @@ def _closing_count(lines: list["Line"]) -> str:
         return f"{count}."
     warnings = Counter(word for line in doubtful for word in line.warnings)
     reasons = ", ".join(f"{word}: {number:,}" for word, number in warnings.most_common())
-    examples = ", ".join(excerpt(line.plain) for line in doubtful[:MAX_EXAMPLES])
+    examples = ", ".join(excerpt(line.text) for line in doubtful[:MAX_EXAMPLES])
     return f"{count} ({reasons}): {examples}{' and more' * (len(doubtful) > MAX_EXAMPLES)}."

@@ -4,12 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import regex
-
 from seq2rnn.errors import UserError
 from seq2rnn.files.atomic import replacing
 from seq2rnn.files.documents.choosing import check_destination_ending, choose_format
-from seq2rnn.files.documents.inline import without_codes
 from seq2rnn.files.documents.languages import language_tag, narrow
 from seq2rnn.files.documents.translating import Line, translate_units
 from seq2rnn.files.documents.units import Document, Languages, Unit, render, units_in
@@ -22,14 +19,10 @@ from seq2rnn.storage.run_folder import model_inputs
 from seq2rnn.text.languages import find_language
 
 if TYPE_CHECKING:
-    from seq2rnn.inference.results import Translation
     from seq2rnn.inference.translator import Translator
 
 CHUNK_SEGMENTS, CHUNK_CHARACTERS = 1000, 100_000
 """The most that one search is given."""
-
-_OPEN_ENDING = regex.compile(r"(?r)\w(?:(?P<mark>:|\.\.\.|…)|[^\w\p{Terminal_Punctuation}…]*+)")
-_FULL_STOP = regex.compile(r"(?r)\w[^\w\p{Terminal_Punctuation}…]*\.")
 
 
 class Summary(NamedTuple):
@@ -137,22 +130,15 @@ def _translate(
             show(0, "starting")
             for texts in _chunks(sources):
                 results = translator.search(texts, **{**options, "start": len(lines)})
-                for text, (best, *_) in zip(texts, results, strict=True):
+                for best, *_ in results:
                     warnings = best.warnings or ["low_confidence"] * best.is_doubtful
-                    lines.append(Line(_ending_like(text, best), warnings))
+                    lines.append(Line(best.text, warnings))
                 show(len(lines) / len(sources), f"{len(lines):,} segments")
         return lines
 
-    return translate_units(units, translate, resources.look_up)
-
-
-def _ending_like(source: str, result: "Translation") -> str:
-    """A model that knows only whole sentences would give a heading or a button a full stop."""
-    ending = _OPEN_ENDING.match(without_codes(source))
-    if not (result.pieces and ending and _FULL_STOP.match(without_codes(result.text))):
-        return result.text
-    before, _, after = result.text.rpartition(".")
-    return before + (ending["mark"] or "") + after
+    return translate_units(
+        units, translate, resources.look_up, bool(translator.pipeline.profile.literals)
+    )
 
 
 def _chunks(texts: Iterable[str]) -> Iterator[list[str]]:

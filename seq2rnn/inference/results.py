@@ -12,6 +12,7 @@ from seq2rnn.config.options import SearchOptions
 from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.evaluation.mismatches import find_mismatches
 from seq2rnn.evaluation.scores import Evaluation
+from seq2rnn.text import coded
 from seq2rnn.text.cleaning import normalise
 from seq2rnn.text.pipeline import Paragraph
 from seq2rnn.text.stages import icu
@@ -74,26 +75,24 @@ def join(
     if len(paragraphs) == 1 and len(paragraphs[0].sentences) == 1 and not paragraphs[0].layout:
         return next(translations)
     parts: list[Translation] = []
-    texts = defaultdict[int, str](str)
+    texts = defaultdict[int, list[str]](list)
     for layout, sentences, number in paragraphs:
-        own = list(islice(translations, len(sentences)))
-        text = join_sentences([sentence.text for sentence in own])
-        if own and number < paragraphs[-1].part and not sentences[-1].original.endswith("."):
-            text = text.removesuffix(".")  # A model of whole sentences ends ICU's branches too.
-        texts[number] += layout + text
-        parts += own
+        translated = list(islice(translations, len(sentences)))
+        texts[number] += [layout, join_sentences([sentence.text for sentence in translated])]
+        parts += translated
+    joined = [coded.join(*strings) for strings in texts.values()] or [""]
     pieces, length_penalty = [x for part in parts for x in part.pieces], options.length_penalty
     log_probability = sum(part.score * len(part.pieces) ** length_penalty for part in parts)
     sizes = [len(part.text) + 1 for part in parts]
     confidence = np.average([x.confidence for x in parts], weights=sizes) if parts else 1
     return Translation(
-        text=icu.restore(list(texts.values())) if len(texts) > 1 else texts[0],
+        text=icu.restore(joined) if len(joined) > 1 else joined[0],
         score=log_probability / max(len(pieces), 1) ** length_penalty,
         pieces=pieces,
         source_pieces=[piece for part in parts for piece in part.source_pieces],
         sentence_attention=[block for part in parts for block in part.sentence_attention],
         warnings=list(dict.fromkeys(word for part in parts for word in part.warnings)),
-        spans=[span for part in parts for span in part.spans if icu.STAND_IN not in span],
+        spans=[span for part in parts for span in part.spans if not coded.anchors_of(span)],
         terms=[term for part in parts for term in part.terms],
         confidence=float(confidence),
     )

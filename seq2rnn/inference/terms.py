@@ -2,11 +2,12 @@
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
 from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
+from seq2rnn.text import coded
 from seq2rnn.text.segment import Pair, Segment
 from seq2rnn.text.stages.glossary import missing_terms
 from seq2rnn.text.stages.resources import Resources
@@ -25,16 +26,16 @@ def decode_with_terms(
     terms = [resources.find_terms(x, pipeline.patterns.find(x), is_word) for x in originals]
     if decoding.options.sample or decoding.options.n_best > 1:
         sentences = [
-            pipeline.encode(sentence.original, resources, own) if own else sentence
-            for sentence, own in zip(sentences, terms, strict=True)
+            pipeline.encode(sentence.original, resources, matches) if matches else sentence
+            for sentence, matches in zip(sentences, terms, strict=True)
         ]
         found = decoding.run(sentences, keys)
     else:
         best = [candidate for (candidate,) in decoding.run(sentences, keys)]
         found = [[candidate] for candidate in _enforce(decoding, best, terms, resources)]
     return [
-        [candidate._replace(terms=[term.span.text for term in own]) for candidate in candidates]
-        for candidates, own in zip(found, terms, strict=True)
+        [candidate._replace(terms=[term.span.text for term in matches]) for candidate in candidates]
+        for candidates, matches in zip(found, terms, strict=True)
     ]
 
 
@@ -42,28 +43,37 @@ def _enforce(
     decoding: Decoding, best: list[Candidate], terms: list[list[Match]], resources: Resources
 ) -> list[Candidate]:
     """Where the model did not use a term by itself, it chooses among sentences that have it."""
-    lacking = {n: missing for n, own in enumerate(terms) if (missing := _missing(own, best[n]))}
+    lacking = {n: missing for n, missing in enumerate(map(_missing, terms, best)) if missing}
     sentences = []
     for number, missing in lacking.items():
         encode = partial(decoding.pipeline.encode, best[number].source.original, resources)
         sentences += [encode(substituted=missing), encode(protected=terms[number])]
     beam = max(decoding.options.beam, WIDE_BEAM)
     found = chain(*decoding.search(sentences, n_best=beam))
+    chosen = list(best)
     groups = []
     for number in lacking:
         substituted, protected = (list(islice(found, beam)) for _ in range(2))
         groups.append(_variants(substituted, protected, terms[number]))
+    for number, candidate in zip(lacking, _most_fluent(decoding, groups), strict=True):
+        chosen[number] = candidate
+    return chosen
 
-    # With the term in place the model can prefer, for instance, the article that fits it.
-    pairs = (Pair(x.source.original, x.output.text) for x in chain(*groups))
-    fluency = iter(
-        decoding.searcher.log_probabilities(*encode_for_scoring(decoding.pipeline, pairs))
-    )
-    chosen = {
-        number: max(variants, key=lambda x: x.score * len(x.output.ids) + next(fluency))
-        for number, variants in zip(lacking, groups, strict=True)
-    }
-    return [chosen.get(number, candidate) for number, candidate in enumerate(best)]
+
+def _most_fluent(decoding: Decoding, groups: list[list[Candidate]]) -> Iterator[Candidate]:
+    """The best of each group. With a term in place, the model can prefer the article that fits."""
+    pairs = (Pair(_plain(x.source.original), _plain(x.output.text)) for x in chain(*groups))
+    encoded = encode_for_scoring(decoding.pipeline, pairs)
+    fluencies = iter(decoding.searcher.log_probabilities(*encoded))
+    for group in groups:
+        totals = [x.score * len(x.output.ids) for x in group]
+        totals = list(map(operator.add, totals, islice(fluencies, len(group))))
+        yield group[totals.index(max(totals))]
+
+
+def _plain(text: str) -> str:
+    """Coded text as a corpus would have it: with placeholders for its values, and no markup."""
+    return coded.SIGN.sub(lambda x: "{}" if x[0] in (coded.VALUE, coded.EMPTY) else "", text)
 
 
 def _variants(
@@ -91,8 +101,8 @@ def _variants(
 
 def _differences(candidate: Candidate, initials: list[str]) -> float:
     """How many of its words start with another letter. All must have a word to compare with."""
-    own = [word[:1] for word in candidate.output.text.split()]
-    return sum(map(operator.ne, own, initials)) if len(own) == len(initials) else math.inf
+    others = [word[:1] for word in candidate.output.text.split()]
+    return sum(map(operator.ne, others, initials)) if len(others) == len(initials) else math.inf
 
 
 def _missing(terms: list[Match], candidate: Candidate) -> list[Match]:

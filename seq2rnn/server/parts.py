@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from seq2rnn.config.options import SearchOptions
 from seq2rnn.inference.results import Translation, join
 from seq2rnn.server.directions import ServedDirection
+from seq2rnn.text import coded
 from seq2rnn.text.pipeline import Paragraph
 from seq2rnn.text.segment import Segment
 from seq2rnn.text.stages import icu, layout
@@ -83,15 +85,12 @@ def _lines_inside_messages(direction: ServedDirection, text: str) -> list[Paragr
 
 def _lines(text: str, masked: str) -> list[Paragraph]:
     """Cuts the text where `masked` has line breaks. A blank line is only layout."""
-    paragraphs, before, position = [], "", 0
-    breaks = [match.span() for match in _LINE_BREAKS.finditer(masked)]
-    for start, end in [*breaks, (len(text), len(text))]:
-        if (line := text[position:start]).strip():
-            paragraphs.append(Paragraph(before, [Segment(line, line)]))
-        else:
-            paragraphs.append(Paragraph(before + line, []))
-        before, position = text[start:end], end
-    return paragraphs
+    cuts = [0, *(n for match in _LINE_BREAKS.finditer(masked) for n in match.span()), len(text)]
+    parts = coded.deal(text, ["", *(text[start:end] for start, end in pairwise(cuts))])
+    return [
+        Paragraph(before, [Segment(line, line)]) if line.strip() else Paragraph(before + line, [])
+        for before, line in zip(parts[::2], parts[1::2], strict=True)
+    ]
 
 
 def _sentences(direction: ServedDirection, line: str) -> list[Paragraph]:

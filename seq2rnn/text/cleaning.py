@@ -10,6 +10,7 @@ from typing import Literal
 
 import regex
 
+from seq2rnn.text.coded import CodedText, between_anchors, carry
 from seq2rnn.text.segment import Edit, Segment
 
 # Control characters, line breaks, a stray byte-order mark and SentencePiece's own mark for a space.
@@ -40,6 +41,9 @@ def normalise(text: str, form: Literal["NFC", "NFD", "NFKC"] = "NFC") -> str:
 
 def clean(text: str) -> str:
     """Composes accents (NFC), turns each run of breaks into one space and trims the ends."""
+    if isinstance(text, CodedText):
+        text = between_anchors(lambda x: _BREAKS_OR_SURROGATES.sub(" ", normalise(x)), text)
+        return carry(text.strip(SPACES), text)
     text = normalise(text)
     if not text.isprintable() or "  " in text or "\u2581" in text:  # Most lines have no break.
         text = _BREAKS_OR_SURROGATES.sub(" ", text)
@@ -48,8 +52,13 @@ def clean(text: str) -> str:
 
 def clean_line(line: str) -> str:
     """Like `clean`, but keeps the tabs and spaces that lay a line out. A line's end is dropped."""
-    line = normalise(line).strip(_NOT_LAYOUT)
-    return _UNPRINTABLE_OR_SURROGATE.sub(" ", line).replace("\n", " ")
+    if isinstance(line, CodedText):
+        return between_anchors(_without_breaks, line)
+    return _without_breaks(line.strip(_NOT_LAYOUT))
+
+
+def _without_breaks(text: str) -> str:
+    return _UNPRINTABLE_OR_SURROGATE.sub(" ", normalise(text)).replace("\n", " ")
 
 
 def clean_running_text(text: str) -> str:

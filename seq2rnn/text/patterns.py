@@ -10,6 +10,8 @@ from collections.abc import Collection
 from functools import cache
 from typing import Literal, get_args
 
+from seq2rnn.text.coded import NOTE, VALUE
+
 Kind = Literal["emails", "urls", "decimals", "numbers"]
 """The kinds of literal, which a corpus may copy or rewrite. Code and markup are always copied."""
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -42,7 +44,7 @@ _URL = (
 )
 
 TAG = r"""</?[A-Za-z0-9][\w:.-]{0,60}(?:\s(?:[^<>"']|"[^<"]*"|'[^<']*')*)?/?>"""
-FOOTNOTE = "<sup>[^< ]{1,12}</sup>|<sub>[^< ]{1,12}</sub>"
+FOOTNOTE = "<sup>[^< ]{1,12}</sup>|<sub>[^< ]{1,12}</sub>|" + NOTE
 _MARKUP = [
     FOOTNOTE,
     "|".join(f"<{name}>[^<]+</{name}>" for name in ("code", "kbd", "samp", "var")),
@@ -66,6 +68,7 @@ _PLACEHOLDERS = [
     r"%(?:[sd][a-z]{3}|[A-Za-ce-rt-z][A-Za-z]{2})\w{0,40}",
     rf"%(?:\d{{1,2}}\$|\[\d{{1,2}}\]|\([^()]+\)|<\w{{1,60}}>)?{PRINTF}|%L?\d{{1,3}}|%%",
     r"\{\{\{[^{}]+\}\}\}|[$#%]?\{(?:[^{}]|\{[^{}]*\})*\}",
+    f"[$#%]?{VALUE}",
     r"\$t?\([^()]+\)|\$[A-Za-z_]\w*\$?",
     r"\[X\d+X\]|\[[A-Z]{1,20}_[A-Z_]{1,40}\]|\[\[[^\[\]]+\]\]|\B:[A-Za-z_]{2,40}\b",
 ]
@@ -106,7 +109,7 @@ _AFTER_NUMBER = (
     rf"|(?:{_UNITS}|[A-Z]{{1,3}})\b"
 )
 
-SIGN = re.compile(r"[\d@%{$<&#+_`\[\\/:]|\.[A-Za-z]|--|[Ww]{3}\.")
+SIGN = re.compile(rf"[\d@%{{$<&#+_`\[\\/:{VALUE}{NOTE}]|\.[A-Za-z]|--|[Ww]{{3}}\.")
 """Every match of the patterns has one of these, and most lines have none."""
 
 

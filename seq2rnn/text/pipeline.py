@@ -1,7 +1,9 @@
 """The one way from a line to ids and back. Training and translating both take it.
 
 line → ICU → layout → sentences → spans → markup → folding → casing → unknown words → ids
-ids → text → alignment → loops → slots → checks → casing → spans → markup → sentence
+ids → text → alignment → loops → slots → checks → ending → casing → markup → spans → sentence
+
+A line is a plain string, or a document's `CodedText`, whose anchors travel inside spans and marks.
 """
 
 from collections.abc import Sequence
@@ -9,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seq2rnn.text import coded
 from seq2rnn.text.cleaning import clean, clean_line, clean_output, normalise, trim_spaces
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.profile import TextProfile
@@ -18,6 +21,7 @@ from seq2rnn.text.stages import (
     alignment,
     casing,
     checks,
+    endings,
     glossary,
     icu,
     layout,
@@ -57,10 +61,10 @@ class Pipeline:
         if not line.strip():
             return []
         if approved:
-            return [Paragraph(line.replace(line.strip(), approved), [])]
+            return [Paragraph(coded.carry(line.replace(line.strip(), approved), approved), [])]
         if not has_letters(line):
             return [Paragraph(line, [])]
-        parts = [remove_invisible(line)]
+        parts = [coded.carry(remove_invisible(line), line)]
         if "{" in line and self.profile.literals:
             parts = icu.set_aside(parts[0], layout.mask_markup(parts[0]))
         return [
@@ -113,12 +117,12 @@ class Pipeline:
         output = checks.check_length(trim_spaces(output), source, self.profile.length_ratio)
         if not output.text:  # Text never gives a blank.
             return output._replace(text=source.original)
+        output = endings.end_like_source(output, source)
         output = casing.capitalise(output, source.original, language, self.profile.keeps_capital)
         output = casing.restore(output, language)
         output = mnemonics.restore(output, source)
-        output = markup.restore(spans.restore(output))
-        composed = normalise(output.text)
-        return output if composed == output.text else output._replace(text=composed)
+        output = spans.restore(markup.restore(output))
+        return output._replace(text=coded.carry(normalise(output.text), output.text))
 
     def _find_spans(
         self, text: str, resources: Resources, terms: Sequence[spans.Match] = ()
@@ -145,9 +149,12 @@ class Pipeline:
         if whole := self._encode_within(text, resources, most):
             return [whole]
         found = self._find_spans(text, resources)
-        parts = sentences.cut_to_fit(
-            text, lambda part: bool(self._encode_within(part, resources, most)), found
-        )
+
+        def fits(part: str) -> bool:
+            """Only the number of anchors matters here, so each is measured as a placeholder."""
+            return bool(self._encode_within(coded.SIGN.sub("{}", part), resources, most))
+
+        parts = sentences.cut_to_fit(text, fits, found)
         return [self.encode(part, resources) for part in parts]
 
     def _encode_within(self, text: str, resources: Resources, pieces: int) -> Segment | None:

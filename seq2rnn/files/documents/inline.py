@@ -1,25 +1,28 @@
-"""Turns a unit's content into lines for the text pipeline, and their translations into content.
+"""Cuts a unit's content into passages, each of which the text pipeline gets as coded text.
 
-A code travels as a stand-in that the pipeline knows: a tag, a placeholder or a footnote's mark.
-Whatever else comes back is text, so a model can never write markup into a document.
+A translation comes back with each anchor once. All the rest of it is text, so a model can never
+write markup into a document.
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, count, groupby
+from itertools import accumulate, groupby
 
 from seq2rnn.files.documents.units import Code, Content, Piece
 from seq2rnn.files.documents.wrapping import is_wrap, share_out
+from seq2rnn.text import coded
 from seq2rnn.text.cleaning import clean
+from seq2rnn.text.coded import Anchor
 from seq2rnn.text.scripts import has_letters
 
 _LONGEST_INDEX = 6
 """A superscript or subscript of up to this many characters is not translated."""
 
-STAND_IN = re.compile(r'(<sup>x\d+</sup>|\[X\d+X\]|<[a-z]\w* id="\d+"/?>|</[a-z]\w*>)')
+_SIGNS = {"open": coded.OPEN, "close": coded.CLOSE, "value": coded.VALUE, "mark": coded.NOTE}
 _TAG_NAME = re.compile("[a-z]{1,10}")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
+_NOT_IN_XML = re.compile("[\ufffe\uffff]")
 
 
 class _Hidden(Code):
@@ -30,71 +33,52 @@ class _Hidden(Code):
         self.pieces = pieces
 
 
-class Segment:
-    """A stretch of a unit that is translated as one line. Its pairs of codes nest."""
+class Passage:
+    """A stretch of a unit that is translated as one line. A wrap reads as a space in it."""
 
     def __init__(self, pieces: Content) -> None:
         self.pieces = pieces
-        self._stand_ins = dict(_stand_ins(pieces))
-        words = (x if isinstance(x, str) else self._stand_ins.get(x, " ") for x in pieces)
-        self.line = _SPACES.sub(" ", "".join(words))
+        anchors = dict(_anchors(pieces))
+        self._codes = {anchor: code for code, anchor in anchors.items()}
+        line = coded.compose(x if isinstance(x, str) else anchors.get(x, " ") for x in pieces)
+        self.line = coded.carry(_SPACES.sub(" ", line), line)
 
-    def read(self, translation: str) -> Content | None:
-        """The translated content, or None if its codes are not each there once, and nested."""
-        cleaned = clean(translation.replace("\ufffe", "").replace("\uffff", ""))  # XML has neither.
+    def translated(self, translation: str) -> Content:
+        cleaned = clean(coded.carry(_NOT_IN_XML.sub("", translation), translation))
         if not cleaned or translation == self.line:
-            return unfold(self.pieces)
-        codes = {stand_in: code for code, stand_in in self._stand_ins.items()}
-        closings = {self.pieces[a]: self.pieces[b] for a, b in _pair_up(self.pieces).items()}
-        pieces: list[Piece] = []
-        waiting: list[Code] = []
-        for text in filter(None, STAND_IN.split(cleaned)):
-            code = codes.get(text)
-            if code and code.kind == "close":
-                if not waiting or self._stand_ins[code := waiting.pop()] != text:
-                    return None
-            elif isinstance(closing := closings.get(code or ""), Code):
-                waiting.append(closing)
-            pieces.append(code or text)
-        if Counter(x for x in pieces if isinstance(x, Code)) != Counter(self._stand_ins.keys()):
-            return None
-        shared = share_out(self.pieces, merged(pieces))
-        return shared and unfold(shared)
+            return _unfold(self.pieces)
+        pieces = [x if isinstance(x, str) else self._codes[x] for x in coded.decompose(cleaned)]
+        return _unfold(share_out(self.pieces, merged(pieces)))
 
 
-def arrange(content: Content, piecemeal: bool = False) -> list[Piece | Segment]:
-    """The content as segments, and between them the pieces that stay where they are.
+def arrange(content: Content, moves_codes: bool) -> list[Piece | Passage]:
+    """The content as passages, and between them the pieces that stay where they are.
 
     Args:
-        piecemeal: whether every code stays where it is, so that no segment has one.
+        moves_codes: whether a passage may have anchors. If not, only wraps are inside passages.
     """
-    pieces = _margins_apart(content if piecemeal else _with_hidden(content))
-    partners = {} if piecemeal else _pair_up(pieces)
+    pieces = _margins_apart(_with_hidden(content))
+    partners = _pair_up(pieces)
     paired = {*partners, *partners.values()}
-    breaks = [
-        n
-        for n, x in enumerate(pieces)
-        if isinstance(x, Code)
-        and (piecemeal or (x.kind in ("open", "close", "break") and n not in paired))
-    ]
-    arranged: list[Piece | Segment] = []
+
+    def stays(number: int, piece: Piece) -> bool:
+        if isinstance(piece, str) or is_wrap(piece):
+            return False
+        return not (moves_codes and (number in paired or piece.kind in ("value", "mark")))
+
+    arranged: list[Piece | Passage] = []
     start = 0
-    for end in [*breaks, len(pieces)]:
+    for end in [*(n for n, piece in enumerate(pieces) if stays(n, piece)), len(pieces)]:
         first, last = _trim(pieces, start, end, partners)
         if any(isinstance(x, str) and has_letters(x) for x in pieces[first:last]):
-            arranged += [*unfold(pieces[start:first]), Segment(pieces[first:last])]
+            arranged += [*_unfold(pieces[start:first]), Passage(pieces[first:last])]
             start = last
-        arranged += unfold(pieces[start : end + 1])
+        arranged += _unfold(pieces[start : end + 1])
         start = end + 1
     return arranged
 
 
-def without_codes(line: str) -> str:
-    """The line without its tags and marks, and with a word for each value."""
-    return STAND_IN.sub(lambda match: "x" * match[0].endswith(("]", "/>")), line)
-
-
-def unfold(pieces: Content) -> list[Piece]:
+def _unfold(pieces: Content) -> list[Piece]:
     return [
         x for piece in pieces for x in (piece.pieces if isinstance(piece, _Hidden) else [piece])
     ]
@@ -119,16 +103,19 @@ def _margins_apart(content: Content) -> list[Piece]:
 
 
 def _pair_up(pieces: Content) -> dict[int, int]:
-    """The place of each pair's closing code, by that of its opening one. No pair holds a break."""
+    """The place of each pair's closing code, by that of its opening one.
+
+    Pairs may overlap, as Word's bookmarks do, but no pair holds a break.
+    """
     partners: dict[int, int] = {}
-    opened: list[tuple[int, str]] = []
+    opened: dict[str, list[int]] = defaultdict(list)
     for number, piece in enumerate(pieces):
         if isinstance(piece, str):
             continue
         if piece.kind == "open":
-            opened.append((number, piece.name))
-        elif piece.kind == "close" and opened and opened[-1][1] == piece.name:
-            partners[opened.pop()[0]] = number
+            opened[piece.name].append(number)
+        elif piece.kind == "close" and opened[piece.name]:
+            partners[opened[piece.name].pop()] = number
         elif piece.kind in ("close", "break"):
             opened.clear()
     return partners
@@ -144,7 +131,8 @@ def _with_hidden(content: Content) -> list[Piece]:
     while start < len(content):
         piece, end = content[start], partners.get(start, start)
         is_index = isinstance(piece, Code) and piece.name in ("sup", "sub")
-        if end > start and offsets[end] - offsets[start] <= _LONGEST_INDEX * is_index:
+        longest = _LONGEST_INDEX if is_index else 0
+        if end > start and offsets[end] - offsets[start] <= longest:
             piece, start = _Hidden(content[start : end + 1]), end
         pieces.append(piece)
         start += 1
@@ -169,28 +157,11 @@ def _trim(pieces: Content, start: int, end: int, partners: dict[int, int]) -> tu
     return start, end
 
 
-def _stand_ins(pieces: Content) -> Iterator[tuple[Code, str]]:
-    """Each code's stand-in, which is none that the text has by chance. A wrap has none.
-
-    A tag keeps its name where it can, so that a translation memory with that tag matches.
-    """
-    taken = {*STAND_IN.findall("".join(x for x in pieces if isinstance(x, str)))}
-    numbers = count(1)
-    closings: list[str] = []
-    for code in (x for x in pieces if isinstance(x, Code) and not is_wrap(x)):
-        if code.kind == "close":
-            yield code, closings.pop()
-            continue
-        name = code.name if _TAG_NAME.fullmatch(code.name) else "g"
-        while not taken.isdisjoint(forms := _forms(code, name, number := next(numbers))):
-            name = f"g{number}"
-        closings += forms[1:]
-        yield code, forms[0]
-
-
-def _forms(code: Code, name: str, number: int) -> list[str]:
-    if code.kind == "open":
-        return [f'<{name} id="{number}">', f"</{name}>"]
-    if code.kind == "mark":
-        return [f"<sup>x{number}</sup>"]
-    return [f'<x id="{number}"/>' if code.name else f"[X{number}X]"]
+def _anchors(pieces: Content) -> Iterator[tuple[Code, Anchor]]:
+    """Each code's anchor. A wrap has none."""
+    openings = {closing: opening for opening, closing in _pair_up(pieces).items()}
+    for number, code in enumerate(pieces):
+        if isinstance(code, Code) and not is_wrap(code):
+            sign = coded.EMPTY if code.kind == "value" and code.name else _SIGNS[code.kind]
+            name = code.name if _TAG_NAME.fullmatch(code.name) else "g"
+            yield code, Anchor(sign, openings.get(number, number), name)

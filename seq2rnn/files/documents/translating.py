@@ -1,99 +1,119 @@
-"""Gives units their translations, from a function that translates lines."""
+"""Gives units their translations, from a function that translates coded text."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import regex
+
 from seq2rnn.errors import UserError
-from seq2rnn.files.documents.echo import is_echo
-from seq2rnn.files.documents.inline import STAND_IN, Segment, arrange, merged
+from seq2rnn.files.documents.inline import Passage, arrange, merged
 from seq2rnn.files.documents.units import Content, Piece, Unit
+from seq2rnn.files.documents.wrapping import lacks_words
 from seq2rnn.messages.quoting import excerpt
+from seq2rnn.text import coded
+from seq2rnn.text.cleaning import normalise
+from seq2rnn.text.stages.folding import plain_typography, remove_invisible
 
 MAX_SEGMENT_CHARACTERS = 100_000
 MAX_SEGMENTS = 200_000
+
+_QUOTE, _DASH = regex.compile(r"[\p{Quotation_Mark}ʼ´`′″]"), regex.compile(r"[\p{Pd}−]")
+# French puts a space before some marks, and at times that is all there is to translate.
+_SPACES_AND_PAIRS = regex.compile(rf"\s++(?![:;!?])|[{coded.OPEN}{coded.CLOSE}]")
 
 
 class Line(NamedTuple):
     text: str
     warnings: Sequence[str] = ()
 
-    @property
-    def plain(self) -> str:
-        """The text without the stand-ins for its codes, as a user would look for it."""
-        return " ".join(STAND_IN.sub("", self.text).split())
-
 
 Translate = Callable[[list[str]], list[Line]]
+LookUp = Callable[[str], str | None]
 
 
 def translate_units(
-    units: Sequence[Unit], translate: Translate, look_up: Callable[[str], str | None]
+    units: Sequence[Unit], translate: Translate, look_up: LookUp, has_slots: bool
 ) -> list[Line]:
-    """Sets the units' translations, and returns each segment's source with its warnings.
+    """Sets the units' translations, and returns each passage's source with its warnings.
 
-    A unit whose translation would damage the file is translated again, with its codes left where
-    they are. If that fails too, it keeps its source.
+    A unit keeps its source if the file's readers could not use its translation.
 
     Args:
-        look_up: gives a message's approved translation, if there is one.
+        look_up: gives a text's approved translation, if there is one.
+        has_slots: whether the model can place a code. If not, each code stays where it is.
     """
-    approved = dict.fromkeys(x for x in units if _take_approved(x, look_up))
+    report: list[Line] = []
+    arranged: dict[Unit, list[Piece | Passage]] = {}
+    sources: list[str] = []
+    for unit in units:
+        if _take_approved(unit, look_up):
+            report.append(Line(unit.message))
+            continue
+        arranged[unit] = arrange(unit.content, moves_codes=has_slots)
+        sources += _lines(arranged[unit])
+        if len(sources) > MAX_SEGMENTS:
+            raise UserError(
+                f"The document is over the limit of {MAX_SEGMENTS:,} segments. Split it."
+            )
+    results = _translate_each_once(sources, translate, look_up)
+    for unit, items in arranged.items():
+        warning = _fill(unit, items, results)
+        if not has_slots and _lines(items) != _lines(arrange(unit.content, moves_codes=True)):
+            warning = warning or "markup"
+        for line in _lines(items):
+            warnings = dict.fromkeys(filter(None, [*results[line].warnings, warning]))
+            report.append(Line(_without_anchors(line), list(warnings)))
+    return report
 
-    def without_echoes(sources: list[str]) -> list[Line]:
-        return [
-            line._replace(text=source)
-            if is_echo(line.text, source) and not look_up(source)
-            else line
-            for source, line in zip(sources, translate(sources), strict=True)
-        ]
 
-    others = [unit for unit in units if unit not in approved]
-    lines, failed = _attempt(others, without_echoes, piecemeal=False)
-    _, untranslated = _attempt(failed, without_echoes, piecemeal=True)
-    warnings = dict.fromkeys(failed, "markup") | dict.fromkeys(untranslated, "untranslated")
-    return [Line(unit.message) for unit in approved] + [
-        Line(text, [*dict.fromkeys([*own, warnings[unit]])] if unit in warnings else own)
-        for unit, (text, own) in lines
-    ]
+def _lines(items: list[Piece | Passage]) -> list[str]:
+    return [item.line for item in items if isinstance(item, Passage)]
 
 
-def _take_approved(unit: Unit, look_up: Callable[[str], str | None]) -> bool:
+def _without_anchors(line: str) -> str:
+    """The line as a user would look for it."""
+    return " ".join(coded.SIGN.sub("", line).split())
+
+
+def _take_approved(unit: Unit, look_up: LookUp) -> bool:
     """A message is looked up whole, because a memory does not have its lines one by one."""
     text = unit.message.strip()
     approved = look_up(text) if "\n" in text else None
     return bool(approved and _accept(unit, [unit.message.replace(text, approved)]))
 
 
-def _attempt(
-    units: Sequence[Unit], translate: Translate, piecemeal: bool
-) -> tuple[list[tuple[Unit, Line]], list[Unit]]:
-    """Each segment's source with its warnings, and the units that got no sound translation."""
-    arranged: dict[Unit, list[Piece | Segment]] = {}
-    segments: list[tuple[Unit, str]] = []
-    for unit in units:
-        arranged[unit] = arrange(unit.content, piecemeal)
-        lines = [x.line for x in arranged[unit] if isinstance(x, Segment)]
-        segments += [(unit, line) for line in lines]
-        _check_sizes(len(segments), max(lines, key=len, default=""))
-    sources = list(dict.fromkeys(line for _, line in segments))
+def _translate_each_once(
+    sources: list[str], translate: Translate, look_up: LookUp
+) -> dict[str, Line]:
+    if len(longest := max(sources, key=len, default="")) > MAX_SEGMENT_CHARACTERS:
+        raise UserError(
+            f"The paragraph {excerpt(_without_anchors(longest))} is over the limit of "
+            f"{MAX_SEGMENT_CHARACTERS:,} characters. Split it."
+        )
+    sources = list(dict.fromkeys(sources))
     results = dict(zip(sources, translate(sources) if sources else [], strict=True))
-    failed = [x for x in units if not _accept(x, _assemble(arranged[x], results))]
-    return [(unit, Line(line, results[line].warnings)) for unit, line in segments], failed
+    for source, result in results.items():
+        if _is_echo(result.text, source) and not look_up(source):
+            results[source] = Line(source, result.warnings)
+    return results
 
 
-def _assemble(arranged: list[Piece | Segment], results: dict[str, Line]) -> Content | None:
+def _fill(unit: Unit, items: list[Piece | Passage], results: dict[str, Line]) -> str | None:
+    """Gives the unit its translation, and returns a warning if there is cause for one."""
     content: list[Piece] = []
-    for item in arranged:
-        pieces = item.read(results[item.line].text) if isinstance(item, Segment) else [item]
-        if pieces is None:
-            return None
-        content += pieces
-    return merged(content)
+    warning = None
+    for item in items:
+        if isinstance(item, Passage):
+            translation = results[item.line].text
+            content += item.translated(translation)
+            if lacks_words(item.pieces, translation):
+                warning = "markup"
+        else:
+            content.append(item)
+    return warning if _accept(unit, merged(content)) else "untranslated"
 
 
-def _accept(unit: Unit, translation: Content | None) -> bool:
-    if translation is None:
-        return False
+def _accept(unit: Unit, translation: Content) -> bool:
     if translation != merged(unit.content):
         if unit.is_sound and not unit.is_sound(translation):
             return False
@@ -101,11 +121,20 @@ def _accept(unit: Unit, translation: Content | None) -> bool:
     return True
 
 
-def _check_sizes(segments: int, longest: str) -> None:
-    if segments > MAX_SEGMENTS:
-        raise UserError(f"The document is over the limit of {MAX_SEGMENTS:,} segments. Split it.")
-    if len(longest) > MAX_SEGMENT_CHARACTERS:
-        raise UserError(
-            f"The paragraph {excerpt(longest)} is over the limit of {MAX_SEGMENT_CHARACTERS:,} "
-            "characters. Split it."
-        )
+def _is_echo(translation: str, source: str) -> bool:
+    """Whether a translation only repeats its source, so that the document can stay as it is.
+
+    The text pipeline folds typography and capitals, and moves spaces and tags to words' ends.
+    """
+    old_values, new_values = (
+        [anchor for anchor in coded.anchors_of(text) if anchor.sign == coded.VALUE]
+        for text in (source, translation)
+    )
+    old, new = _folded(source), _folded(translation)
+    gains_capitals = sum(map(str.isupper, new)) > sum(map(str.isupper, old))
+    return new_values == old_values and new.lower() == old.lower() and not gains_capitals
+
+
+def _folded(text: str) -> str:
+    text = normalise(plain_typography(remove_invisible(text)), "NFKC")
+    return _DASH.sub("-", _QUOTE.sub("'", _SPACES_AND_PAIRS.sub("", text)))

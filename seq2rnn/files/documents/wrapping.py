@@ -8,6 +8,7 @@ import numpy as np
 import regex
 
 from seq2rnn.files.documents.units import Code, Content, Piece
+from seq2rnn.text import coded
 from seq2rnn.text.scripts import UNSPACED
 
 _CODE, _VALUE = "\0", "\1"  # These take the place of codes in a text, and cleaned text has neither.
@@ -25,26 +26,42 @@ def is_wrap(piece: Piece) -> bool:
     return isinstance(piece, Code) and piece.kind in ("wrap", "cut")
 
 
-def share_out(source: Content, translation: Content) -> Content | None:
-    """The translation with the source's wraps, or None if it has too few words for the cuts."""
+def share_out(source: Content, translation: Content) -> Content:
+    """The translation with the source's cuts, and with as many of its wraps as there is room for.
+
+    If the words run out before the cuts do, the last ones are repeated, so no subtitle is empty.
+    """
     starts = accumulate((len(_flat([piece])) for piece in source), initial=0)
-    wraps = [(n, x) for n, x in zip(starts, source, strict=False) if is_wrap(x)]
-    if not wraps:
+    offsets = {x: n for n, x in zip(starts, source, strict=False) if is_wrap(x)}
+    if not offsets:
         return translation
     text = _flat(translation)
     gaps = [match.span() for match in _GAP.finditer(text)]
-    if len(gaps) < len(wraps):
-        wraps = [(n, x) for n, x in wraps if isinstance(x, Code) and x.kind == "cut"]
-    if len(gaps) < len(wraps):
-        return None
-    ideals = np.interp([n for n, _ in wraps], *_anchors(_flat(source), text)).tolist()
+    cuts = [wrap for wrap in offsets if _is_cut(wrap)]
+    by_need = [*cuts, *(wrap for wrap in offsets if not _is_cut(wrap))]
+    wraps = sorted(by_need[: len(gaps)], key=offsets.__getitem__)
+    ideals = np.interp([offsets[x] for x in wraps], *_matching_ends(_flat(source), text)).tolist()
     codes = (piece for piece in translation if isinstance(piece, Code))
     pieces: list[Piece] = []
     position = 0
-    for (start, end), (_, wrap) in zip(_choose(gaps, ideals, text), wraps, strict=True):
+    for (start, end), wrap in zip(_choose(gaps, ideals, text), wraps, strict=True):
         pieces += [*_with_codes(text[position:start], codes), wrap]
         position = end
-    return [*pieces, *_with_codes(text[position:], codes)]
+    last = list(_with_codes(text[position:], codes))
+    pieces += last
+    for cut in cuts[len(gaps) :]:
+        pieces += [cut, *(piece for piece in last if isinstance(piece, str))]
+    return pieces
+
+
+def lacks_words(source: Content, translation: str) -> bool:
+    """Whether `share_out` has to repeat words of this coded text."""
+    cuts = sum(map(_is_cut, source))
+    return cuts > 0 and cuts > len(_GAP.findall(coded.SIGN.sub(_CODE, translation)))
+
+
+def _is_cut(piece: Piece) -> bool:
+    return isinstance(piece, Code) and piece.kind == "cut"
 
 
 def _flat(content: Content) -> str:
@@ -58,7 +75,7 @@ def _with_codes(text: str, codes: Iterator[Code]) -> Iterator[Piece]:
         yield next(codes) if part in (_CODE, _VALUE) else part
 
 
-def _anchors(source: str, translation: str) -> tuple[list[int], list[int]]:
+def _matching_ends(source: str, translation: str) -> tuple[list[int], list[int]]:
     """Offsets that match: the texts' ends, and their sentences' ends if they have equally many."""
     old, new = ([x.end() for x in _SENTENCE_END.finditer(text)] for text in (source, translation))
     if len(old) != len(new):
@@ -81,4 +98,5 @@ def _choose(
 
 
 def _cost(text: str, offset: int, ideal: float) -> float:
-    return abs(offset - ideal) - _CLAUSE_BONUS * bool(_CLAUSE_END.match(text, offset))
+    bonus = _CLAUSE_BONUS if _CLAUSE_END.match(text, offset) else 0
+    return abs(offset - ideal) - bonus

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seq2rnn.text import coded
 from seq2rnn.text.scripts import has_letters
 from seq2rnn.text.segment import Mark, Segment
 from seq2rnn.text.tokenizer import Tokenizers
@@ -87,10 +88,10 @@ class _Aligner:
         start, end = self.offsets(words)
         leading, pairs, others, free = [], [], [], set(words)
         for mark, inner in _outermost(marks):
-            if mark.start < mark.end and (own := self.locate(mark, parent, words, free)):
-                free.difference_update(own)
-                first, last = self.offsets(own)
-                placed = [Mark(first, first, mark.opening), *self.place(inner, mark, own)]
+            if mark.start < mark.end and (located := self.locate(mark, parent, words, free)):
+                free.difference_update(located)
+                first, last = self.offsets(located)
+                placed = [Mark(first, first, mark.opening), *self.place(inner, mark, located)]
                 pairs.append([*placed, Mark(last, last, mark.closing)])
             elif mark.end == parent.start:
                 leading.append(Mark(start, start, _spelled(mark, inner)))
@@ -168,4 +169,5 @@ def _outermost(marks: Sequence[Mark]) -> list[tuple[Mark, list[Mark]]]:
 
 def _spelled(mark: Mark, inner: Sequence[Mark]) -> str:
     """A mark and those inside it, with no text between them."""
-    return mark.opening + "".join(_spelled(*group) for group in _outermost(inner)) + mark.closing
+    inside = (_spelled(*group) for group in _outermost(inner))
+    return coded.join(mark.opening, *inside, mark.closing)

@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
-STAND_IN = "\ufdd0"
-"""Marks a placeholder of our own. Unicode keeps this character for a program's internal use."""
+from seq2rnn.text import coded
+from seq2rnn.text.coded import VALUE, Anchor
+
+_NUMBER = Anchor(VALUE, 0, "ICU's #")
+_MESSAGE = "ICU message"
+"""The name of an anchor that stands for a message. Its number is that of the message."""
 
 _SELECTOR = r"\s*(?:offset:\s*\d+\s+)?=?[\w-]+\s*\{"
 _SIGN = re.compile(
@@ -13,7 +18,6 @@ _SIGN = re.compile(
     "|(?<!&)#(?![A-Za-z]{3})"  # An entity, a hashtag or an address may hold this sign too.
 )
 _BRANCH_END = re.compile(rf"\}}(?:(?P<next>{_SELECTOR})|\s*\}})")
-_PLACEHOLDER = re.compile(rf"\{{{STAND_IN}(\d*)\}}")
 
 
 class Syntax(NamedTuple):
@@ -63,32 +67,39 @@ def mask_messages(text: str) -> str:
 
 
 def set_aside(line: str, masked: str) -> list[str]:
-    """Each message, the innermost first, and then the line. Placeholders stand for what is inside.
+    """Each message, the innermost first, and then the line. Anchors stand for what is inside.
 
     Args:
         masked: the line without its markup, in which no syntax counts.
     """
+    if not (syntax := list(find_syntax(masked))):
+        return [line]
+    cuts = [0, *(offset for start, end, _ in syntax for offset in (start, end)), len(line)]
+    first, *others = coded.deal(line, (line[start:end] for start, end in pairwise(cuts)))
     messages: list[str] = []
-    unfinished: list[list[str]] = [[]]
-    position = 0
-    for start, end, kind in find_syntax(masked):
-        unfinished[-1].append(line[position:start])
+    unfinished: list[list[str | Anchor]] = [[first]]
+    for (_, _, kind), written, following in zip(syntax, others[::2], others[1::2], strict=True):
         if kind == "start":
             unfinished.append([])
-        unfinished[-1].append(f"{{{STAND_IN}}}" if kind == "number" else line[start:end])
+        unfinished[-1].append(_NUMBER if kind == "number" else written)
         if kind == "end":
-            messages.append("".join(unfinished.pop()))
-            unfinished[-1].append(f"{{{STAND_IN}{len(messages) - 1}}}")
-        position = end
-    is_sound = len(unfinished) == 1 and STAND_IN not in line
-    return [*messages, "".join(unfinished[0]) + line[position:]] if is_sound else [line]
+            messages.append(coded.compose(unfinished.pop()))
+            unfinished[-1].append(Anchor(VALUE, len(messages) - 1, _MESSAGE))
+        unfinished[-1].append(following)
+    if len(unfinished) > 1 or any(map(coded.has_half_a_pair, messages)):
+        return [line]
+    return [*messages, coded.compose(unfinished[0])]
 
 
 def restore(parts: list[str]) -> str:
     """The inverse of `set_aside`, for the translations of its parts."""
-    messages: dict[str, str] = {}
-    for number, part in enumerate(parts):
-        messages[str(number)] = _PLACEHOLDER.sub(
-            lambda x: messages.pop(x[1]) if x[1] else "#", part
-        )
-    return messages[str(len(parts) - 1)]
+    messages: list[str] = []
+
+    def spell(piece: str | Anchor) -> str | Anchor:
+        if isinstance(piece, Anchor) and piece.name == _MESSAGE:
+            return messages[piece.number]
+        return "#" if piece == _NUMBER else piece
+
+    for part in parts:
+        messages.append(coded.compose(map(spell, coded.decompose(part))))
+    return messages[-1] if coded.anchors_of(messages[-1]) else str(messages[-1])

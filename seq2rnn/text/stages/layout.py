@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from seq2rnn.text import patterns
+from seq2rnn.text import coded, patterns
 from seq2rnn.text.cleaning import SPACES
 from seq2rnn.text.stages import icu
 
@@ -14,7 +14,9 @@ _START = re.compile(rf"[\t{SPACES}]*+(?:(?:{_BULLET})[\t{SPACES}]++(?=\S))*+")
 _BLOCK_TAGS = "br hr p div li ul ol dd dt dl tr td th table h[1-6] blockquote title option"
 _BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(_BLOCK_TAGS.split())})[\s/>]", re.IGNORECASE)
 # As in <a>Save</a><a>Cancel</a>, which would otherwise be one word.
-_BETWEEN_ELEMENTS = regex.compile(r"(?<=[\p{Ll}\d])</\w++><\w[^<>]*+>(?=\p{Lu})")
+_BETWEEN_ELEMENTS = regex.compile(
+    rf"(?<=[\p{{Ll}}\d])(?:</\w++><\w[^<>]*+>|{coded.CLOSE}[{coded.OPEN}{coded.EMPTY}])(?=\p{{Lu}})"
+)
 _MARKUP = re.compile(patterns.MARKUP, re.ASCII)
 
 
@@ -26,7 +28,7 @@ class Block(NamedTuple):
 
 def split(line: str) -> list[Block]:
     """The blocks, whose layouts and texts make up the line. The last may have no text."""
-    blocks, layout, position = [], "", 0
+    parts, layout, position = [], "", 0
     masked = mask_markup(line)
     breaks = [match.span() for match in re.finditer("\t+", masked)] if "\t" in masked else []
     if "{" in masked:
@@ -39,11 +41,14 @@ def split(line: str) -> list[Block]:
         text = part.removeprefix(before).rstrip(SPACES)
         layout += before
         if text:
-            blocks.append(Block(layout, text))
+            parts += [layout, text]
             layout = ""
         layout += line[position + len(before) + len(text) : end]
         position = end
-    return [*blocks, Block(layout, "")] if layout else blocks
+    if layout:
+        parts += [layout, ""]
+    parts = coded.deal(line, parts)
+    return list(map(Block, parts[::2], parts[1::2]))
 
 
 def indent(text: str) -> str:
@@ -52,7 +57,7 @@ def indent(text: str) -> str:
 
 
 def mask_markup(line: str) -> str:
-    if "<" not in line and "`" not in line:
+    if "<" not in line and "`" not in line and coded.CLOSE not in line:
         return line
     return _MARKUP.sub(_mask, _BETWEEN_ELEMENTS.sub(lambda x: "\t" * len(x[0]), line))
 

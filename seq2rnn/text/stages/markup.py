@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import regex
 
+from seq2rnn.text.coded import OPEN, anchors_of, has_half_a_pair
 from seq2rnn.text.patterns import FOOTNOTE
-from seq2rnn.text.segment import GAP, Edit, Mark, Segment
+from seq2rnn.text.segment import GAP, Edit, Mark, Segment, Span
 from seq2rnn.text.stages import spans
 
 MAX_PAIRS = 50
@@ -19,15 +20,15 @@ EMOJI = (
     r"[\p{Emoji_Modifier}\u200d\ufe0e\ufe0f\U000e0020-\U000e007f]*+)++|(?<!\S)[:;]-?[()DP](?!\S)"
 )
 _EMOJI = regex.compile(EMOJI)
-# This finds a gap, any of *:;[_~ and anything outside ASCII. Most sentences have none.
-_SIGN = re.compile(r"[^\x02-)+-9<-Z\\-^`-}]")
-_TAG_NAME = re.compile(r"</?([\w:.-]+)")
+_SIGN = re.compile(rf"[{GAP}*:;\[\]_~]|[^\x00-\x7f]")
+"""All markup has one of these characters, and most sentences have none."""
 _FOOTNOTE = re.compile(FOOTNOTE)  # Like an emoji, it follows a word.
-_VOID_TAGS = ("img", "input", "wbr")
-_INDEX_TAGS = ("<sup", "<sub")  # What they hold is no part of the word before them.
+_INDEX_TAGS = ("sup", "sub")  # What they hold is no part of the word before them.
+_CODE_GAP = "\x02"
+"""Takes the place of a gap that no link's address may hold, since it has half a pair of anchors."""
 _DELIMITER = re.compile(
-    rf"{GAP}|\*{{2,3}}|~~|(?<!\w)(?:\*|_{{1,2}})|(?:\*|_{{1,2}})(?!\w)|!?\["
-    r"|\](?:\([^()]{0,500}\)|\[[^\[\]]{0,100}\])?"
+    rf"[{GAP}{_CODE_GAP}]|\*{{2,3}}|~~|(?<!\w)(?:\*|_{{1,2}})|(?:\*|_{{1,2}})(?!\w)|!?\["
+    rf"|\](?:\([^(){_CODE_GAP}]{{0,500}}\)|\[[^\[\]{_CODE_GAP}]{{0,100}}\])?"
 )
 
 
@@ -35,13 +36,11 @@ class _Token(NamedTuple):
     start: int
     end: int
     name: str
-    """The two tokens of a pair have the same name. A tag's name starts with `<`."""
+    """The two tokens of a pair have the same name."""
     can_open: bool = False
     can_close: bool = False
-
-    @property
-    def is_tag(self) -> bool:
-        return self.name.startswith("<")
+    tag: str = ""
+    """The name of its tag, if it is one."""
 
 
 def set_aside(segment: Segment) -> Segment:
@@ -53,48 +52,56 @@ def set_aside(segment: Segment) -> Segment:
     emoji += [_Token(n, n + 1, "") for n, span in gaps.items() if _FOOTNOTE.fullmatch(span.text)]
     pairs, unpaired = _pair_up(tokens)
     first, last = _range_of_text(text, sorted([*tokens, *emoji]))
-    has_inner_tag = any(x.is_tag and first < x.start < last for x in unpaired)
-    has_no_words = any(a.is_tag and (a.end == b.start or a.name in _INDEX_TAGS) for a, b in pairs)
+    has_inner_tag = any(x.tag and first < x.start < last for x in unpaired)
+    has_no_words = any(a.tag and (a.end == b.start or a.tag in _INDEX_TAGS) for a, b in pairs)
     if has_inner_tag or has_no_words or len(pairs) > MAX_PAIRS:
-        # A partner may be in another sentence. As spans, all tags keep their order, and so nest.
-        pairs = [pair for pair in pairs[:MAX_PAIRS] if not pair[0].is_tag]
-        unpaired = [token for token in unpaired if not token.is_tag]
+        # A partner may be in another sentence, or pairs may overlap. As spans, all tags keep their
+        # order, so they nest if they did in the source.
+        pairs = [pair for pair in pairs[:MAX_PAIRS] if not pair[0].tag]
+        unpaired = [token for token in unpaired if not token.tag]
     paired = {token for pair in pairs for token in pair}
     at_edges = [token for token in unpaired if not first <= token.start < last]
 
-    def spelled(start: int, end: int) -> str:
-        return "".join(gaps[n].text if n in gaps else text[n] for n in range(start, end))
-
     # A link's address may hold an emoji, and then that is part of the link.
-    covered = {n for token in paired for n in range(token.start, token.end)}
-    singles = [x for x in [*at_edges, *emoji] if x.start not in covered]
+    covered = {n for token in [*paired, *at_edges] for n in range(token.start, token.end)}
+    singles = [*at_edges, *(token for token in emoji if token.start not in covered)]
     ranges = _with_spaces(text, sorted([*paired, *singles]), paired, first, last)
-    marks = [Mark(*ranges[x], spelled(*ranges[x])) for x in singles]
-    marks += [
-        Mark(ranges[a][0], ranges[b][1], spelled(*ranges[a]), spelled(*ranges[b])) for a, b in pairs
-    ]
+    spelled = {token: spans.spell(text, gaps, *offsets) for token, offsets in ranges.items()}
+    marks = [Mark(*ranges[token], spelled[token]) for token in singles]
+    marks += [Mark(ranges[a][0], ranges[b][1], spelled[a], spelled[b]) for a, b in pairs]
     segment = segment._replace(marks=tuple(_with_depths(sorted(marks))))
     return segment.edited([Edit(start, end, "") for start, end in ranges.values()])
 
 
 def restore(segment: Segment) -> Segment:
-    """Inserts the marks that `alignment` has placed. Each is one piece of text at one offset."""
-    edits = [Edit(mark.start, mark.start, mark.opening) for mark in segment.marks]
+    """Turns the marks that `alignment` has placed into spans. Each is one text at one offset."""
+    edits = [Edit(mark.start, mark.start, GAP, Span(mark.opening)) for mark in segment.marks]
     return segment._replace(marks=()).edited(edits) if edits else segment
 
 
 def _tokens(segment: Segment) -> Iterator[_Token]:
     gaps, padded = segment.gaps(), f"{segment.text} "
-    for match in _DELIMITER.finditer(segment.text):
+    halves = [Edit(n, n + 1, _CODE_GAP) for n, span in gaps.items() if has_half_a_pair(span.text)]
+    for match in _DELIMITER.finditer(segment.edited(halves).text):
         (start, end), token = match.span(), match[0]
         if token[0] in "![]":
             yield _Token(start, end, "[", token[0] != "]", token[0] == "]")
-        elif token != GAP:
+        elif start not in gaps:
             yield _Token(start, end, token, padded[end] != " ", padded[start - 1] != " ")
-        elif spans.is_tag(gaps[start]) and not (tag := gaps[start].text).endswith("/>"):
-            name = _TAG_NAME.findall(tag)[0].lower()
-            if name not in _VOID_TAGS:
-                yield _Token(start, end, f"<{name}", tag[1] != "/", tag[1] == "/")
+        elif tag := spans.tag_name(gaps[start]):
+            yield _tag_token(start, tag, gaps[start].text)
+
+
+def _tag_token(offset: int, tag: str, text: str) -> _Token:
+    """A written tag finds its partner by its name, and an anchor by its number."""
+    if not has_half_a_pair(text):
+        name, opens = f"<{tag}", text[1] != "/"
+    elif len(text) == 1:
+        (anchor,) = anchors_of(text)
+        name, opens = str(anchor.number), anchor.sign == OPEN
+    else:  # The anchor is inside a longer span, which has to stay one.
+        return _Token(offset, offset + 1, "", tag=tag)
+    return _Token(offset, offset + 1, name, opens, not opens, tag)
 
 
 def _pair_up(tokens: list[_Token]) -> tuple[list[tuple[_Token, _Token]], list[_Token]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import regex
 
+from seq2rnn.text import coded
 from seq2rnn.text.cleaning import clean, clean_line
 from seq2rnn.text.patterns import KINDS
 from seq2rnn.text.segment import Pair, Segment, Span
@@ -19,6 +20,14 @@ _NUMBER = regex.compile(r"(?<!%)[\d¼-¾⅐-⅞]++|(?<=%)\d++(?!\$)")
 _PERCENTAGE = re.compile(r"[\d.,]+(?=\s?%$)")
 _HAS_TEXT = re.compile(r", ?(?:plural|select|choice)|\b(?:alt|title)=")
 _KIND = re.compile(r"<[^\s>]*|, ?(?:plural|select|choice)")
+_TAG_STARTS = {
+    coded.OPEN: "<{}",
+    coded.CLOSE: "</{}",
+    coded.EMPTY: "<{}",
+    coded.VALUE: "",
+    coded.NOTE: "<sup </sup",
+}
+"""How an entry's tag starts if it matches an anchor with this sign."""
 
 
 class TranslationMemory:
@@ -43,9 +52,9 @@ class TranslationMemory:
         The translation has line breaks only if the text has.
         """
         approved = self._find(_key(text))
-        if approved and "\n" not in text.strip():
-            return approved.replace("\n", " ")
-        return approved
+        if not approved or "\n" in text.strip():
+            return approved
+        return coded.carry(approved.replace("\n", " "), approved)
 
     def _find(self, text: str) -> str | None:
         if approved := self._exact.get(text) or self._exact.get(plain_typography(text)):
@@ -72,18 +81,21 @@ def _adapted(target: str, old: tuple[Span, ...], new: tuple[Span, ...]) -> str |
     counts = Counter(translation.spans)
     if any(counts[span] != len(replacements[span]) for span in changed):
         return None
-    if any(len(set(replacements[x])) > 1 and not spans.is_unnumbered(x) for x in changed):
+    ambiguous = (x for x in changed if len(set(replacements[x])) > 1)
+    if any(not (spans.is_unnumbered(x) or x.text.startswith("</")) for x in ambiguous):
         return None  # The translation of "2 of 2" does not show which number goes where.
     filled = [replacements[x].popleft() if x in changed else x for x in translation.spans]
     positional = [span for span in new if spans.is_unnumbered(span)]
     if positional and positional != [span for span in filled if spans.is_unnumbered(span)]:
         return None
-    return spans.restore(translation._replace(spans=tuple(filled))).text
+    adapted = spans.restore(translation._replace(spans=tuple(filled))).text
+    return coded.with_pairs_like(adapted, coded.join(*(span.text for span in new)))
 
 
 def _kind(span: Span) -> list[str]:
     """A tag can take the place only of one with its name. Numbers and placeholders are one kind."""
-    return _KIND.findall(span.text)
+    starts = [_TAG_STARTS[x.sign].format(x.name) for x in coded.anchors_of(span.text)]
+    return _KIND.findall(" ".join([span.text, *starts]))
 
 
 def _protect(text: str) -> Segment:
@@ -105,4 +117,4 @@ def _template(text: str) -> Segment:
 
 
 def _key(text: str) -> str:
-    return clean(remove_invisible(text))
+    return clean(coded.carry(remove_invisible(text), text))

@@ -7,6 +7,7 @@ from itertools import pairwise
 import regex
 import sentencex
 
+from seq2rnn.text import coded
 from seq2rnn.text.languages import base_language
 from seq2rnn.text.patterns import FOOTNOTE
 from seq2rnn.text.stages.markup import EMOJI
@@ -25,7 +26,8 @@ _TRANSPARENT = regex.compile(
 )
 # What still belongs to a sentence after its last mark. In German, “ and « close a quotation.
 _CLOSERS = regex.compile(
-    rf"""(?:["'*_\p{{Pf}}\p{{Pe}}]|[“«](?!\w)|\s*+</[^<>]*+>|{FOOTNOTE}|\s*+(?:{EMOJI})|\s»(?!\S))*+"""
+    rf"""(?:["'*_\p{{Pf}}\p{{Pe}}]|[“«](?!\w)|\s»(?!\S)|{FOOTNOTE}"""
+    rf"|\s*+(?:</[^<>]*+>|{coded.CLOSE}|{EMOJI}))*+"
 )
 # The library takes neither for an end: an ellipsis of one character, and "no." before a word.
 _MISSED_END = regex.compile(r"(?:…|\b[Nn]o\.)(?= ++\p{Lu})")
@@ -65,6 +67,7 @@ _JOINT_CHARACTERS = 8
 
 def may_have_several(text: str) -> bool:
     """A quick test that is false for most single sentences."""
+    text = text.replace(coded.VALUE, "x")
     return bool((_MAY_END_IN_ASCII if text.isascii() else _MAY_END).search(text))
 
 
@@ -102,10 +105,10 @@ def split(
     cuts += [x.end() for x in _NO_SPACE.finditer(masked) if is_word(x[1]) and is_word(x[2])]
     cuts += [next(_CLOSERS.finditer(text, x.end())).end() for x in _KHMER_END.finditer(masked)]
     parts = (text[start:end].strip() for start, end in pairwise([*sorted(cuts), len(text)]))
-    return [part for part in parts if part]
+    return coded.deal(text, filter(None, parts))
 
 
-def cut_to_fit(sentence: str, fits: Fits, spans: Sequence[Match] = ()) -> Iterator[str]:
+def cut_to_fit(sentence: str, fits: Fits, spans: Sequence[Match] = ()) -> list[str]:
     """Cuts a sentence into parts that fit. A span or a lone character is never cut."""
     masked = _masked(sentence, spans, lambda span: "x".ljust(len(span), _INSIDE_SPAN))
 
@@ -124,13 +127,14 @@ def cut_to_fit(sentence: str, fits: Fits, spans: Sequence[Match] = ()) -> Iterat
             yield from halve(cuts[: middle + 1], finer_ends)
             yield from halve(cuts[middle:], finer_ends)
 
-    return halve([0, len(sentence)], _LESSER_ENDS)
+    return coded.deal(sentence, halve([0, len(sentence)], _LESSER_ENDS))
 
 
 def join_sentences(parts: Sequence[str]) -> str:
     """Joins with a space, except within Chinese or Japanese text. Empty parts are left out."""
     parts = [part for part in parts if part]
-    return "".join(parts[:1] + [_space(left, right) + right for left, right in pairwise(parts)])
+    text = "".join(parts[:1] + [_space(left, right) + right for left, right in pairwise(parts)])
+    return coded.carry(text, *parts)
 
 
 def _masked(text: str, spans: Sequence[Match], mask: Callable[[str], str]) -> str:
@@ -143,6 +147,8 @@ def _masked(text: str, spans: Sequence[Match], mask: Callable[[str], str]) -> st
 
 def _mask_for_rules(span: str) -> str:
     """The rules look through a tag, see a number as it is, and take any other span for a name."""
+    if coded.SIGN.fullmatch(span):  # A plain A would be taken for an initial.
+        return "Ⓐ" if span == coded.VALUE else " "
     if span[0] == "<" and (span.count("<") == 1 or re.fullmatch(FOOTNOTE, span)):
         return " " * len(span)
     return span if span.isdecimal() else ("0" if span[0].isdecimal() else "A").ljust(len(span), "o")

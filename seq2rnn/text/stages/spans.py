@@ -13,7 +13,7 @@ from functools import cache, cached_property
 from itertools import cycle
 from typing import NamedTuple
 
-from seq2rnn.text import patterns
+from seq2rnn.text import coded, patterns
 from seq2rnn.text.patterns import FINAL_MARKS, SLOTS
 from seq2rnn.text.segment import GAP, Edit, Segment, Span
 
@@ -24,7 +24,9 @@ _AFTER_THE_END = re.compile(patterns.AFTER_THE_END)
 _UNNUMBERED = re.compile(rf"%{patterns.PRINTF}(?![A-Za-wyz])|\{{(?:[:!][^{{}}]*)?\}}")
 _PERCENTAGE = re.compile(rf"(?<=[\d{GAP}])%[^\W\dsd]{{2}}")  # German has 100%ig.
 _NOT_GAPS = re.compile(f"[^{GAP}]+")
-_TAG = re.compile(patterns.TAG, re.ASCII)
+_TAG = re.compile(f"{patterns.TAG}|[{coded.TAGS}]", re.ASCII)
+_TAG_NAME = re.compile(r"</?([\w:.-]+)")
+_VOID_TAGS = ("img", "input", "wbr")
 _TEMPLATE_BLOCK = re.compile(rf"(?:\{{%|\{{\{{[#/^]|\{{\{{else\b|<%[^=]).*|{patterns.BBCODE}")
 # Many languages write a colon, a backtick or %5 in ordinary text.
 _MAY_BE_TEXT = re.compile(r"[:`]|%\d+$")
@@ -46,9 +48,9 @@ class PatternFinder:
 
     def find(self, text: str) -> list[Match]:
         if not (self.kinds and patterns.SIGN.search(text)):
-            return []
+            return _with_anchors([], text)
         matches = (x for x in self._regex.finditer(text) if not _is_inside_word(x))
-        return [Match(*match.span(), Span(match[0])) for match in matches]
+        return _with_anchors([Match(*x.span(), Span(x[0])) for x in matches], text)
 
     def protect(self, text: str) -> Segment:
         return protect(Segment(text), self.find(text))
@@ -81,12 +83,34 @@ def widen(matches: Iterable[Match], others: Sequence[Match], text: str) -> Itera
         yield Match(start, end, Span(text[start:end]))
 
 
-def protect(segment: Segment, matches: Iterable[Match]) -> Segment:
+def _with_anchors(matches: Sequence[Match], text: str) -> list[Match]:
+    """Puts each anchor into a span: the match that it is in, or else a span of its own."""
+    if not coded.anchors_of(text):
+        return list(matches)
+    signs = (Match(*x.span(), Span(x[0])) for x in coded.SIGN.finditer(text))
+    matches = select(matches, signs)
+    texts = coded.deal(text, (match.span.text for match in matches))
+    return [
+        Match(start, end, Span(span_text, span.kind))
+        for (start, end, span), span_text in zip(matches, texts, strict=True)
+    ]
+
+
+def protect(segment: Segment, matches: Sequence[Match]) -> Segment:
+    matches = _with_anchors(matches, segment.text)
     return segment.edited([Edit(start, end, GAP, span) for start, end, span in matches])
 
 
 def restore(segment: Segment) -> Segment:
-    return segment.edited([Edit(n, n + 1, span.text) for n, span in segment.gaps().items()])
+    if not segment.spans:
+        return segment
+    restored = segment.edited([Edit(n, n + 1, span.text) for n, span in segment.gaps().items()])
+    return restored._replace(text=coded.carry(restored.text, *(x.text for x in segment.spans)))
+
+
+def spell(text: str, gaps: dict[int, Span], start: int, end: int) -> str:
+    """A range of a segment's text, with its spans in their places."""
+    return coded.join(*(gaps[n].text if n in gaps else text[n] for n in range(start, end)))
 
 
 def merge(
@@ -108,9 +132,7 @@ def merge(
             runs.append([offset])
     edits = []
     for first, *others in (run for run in runs if len(run) > 1):
-        text = "".join(
-            gaps[n].text if n in gaps else segment.text[n] for n in range(first, others[-1] + 1)
-        )
+        text = spell(segment.text, gaps, first, others[-1] + 1)
         edits.append(Edit(first, others[-1] + 1, GAP, gaps[first]._replace(text=text)))
     return segment.edited(edits)
 
@@ -141,10 +163,11 @@ def from_slots(output: Segment, source: Segment) -> Segment:
     waiting = {slot: deque(range(n, len(source.spans), len(SLOTS))) for n, slot in enumerate(SLOTS)}
     edits, order = [], []
     for slot in _SLOT.finditer(output.text, 0, late.end(1) if late else len(output.text)):
-        placed = bool(waiting[slot[0]])
-        if placed:
-            order.append(waiting[slot[0]].popleft())
-        edits.append(Edit(*slot.span(), GAP * placed))
+        if numbers := waiting[slot[0]]:
+            order.append(numbers.popleft())
+            edits.append(Edit(*slot.span(), GAP))
+        else:
+            edits.append(Edit(*slot.span(), ""))
     if late:
         edits.append(Edit(late.end(1), late.end(), ""))
     output = output.edited(edits)
@@ -158,7 +181,7 @@ def from_slots(output: Segment, source: Segment) -> Segment:
 
 def _in_source_order(spans: list[Span], source: tuple[Span, ...]) -> tuple[Span, ...]:
     """Unnumbered placeholders are filled by position, and tags and blocks nest. None may swap."""
-    for keeps_order in (is_unnumbered, is_tag, lambda span: _TEMPLATE_BLOCK.fullmatch(span.text)):
+    for keeps_order in (is_unnumbered, lambda span: _TEMPLATE_BLOCK.fullmatch(span.text), is_tag):
         ordered = iter([span for span in source if keeps_order(span)])
         spans = [next(ordered) if keeps_order(span) else span for span in spans]
     return tuple(spans)
@@ -201,7 +224,17 @@ def _is_alphanumeric(character: str) -> bool:
 
 
 def is_tag(span: Span) -> bool:
-    return bool(_TAG.fullmatch(span.text))
+    return bool(_TAG.fullmatch(span.text)) or coded.has_half_a_pair(span.text)
+
+
+def tag_name(span: Span) -> str | None:
+    """The name of a tag that opens or closes a pair. Other spans have none."""
+    if coded.has_half_a_pair(span.text):
+        return coded.anchors_of(span.text)[0].name or "g"
+    if not (match := _TAG_NAME.match(span.text)) or span.text.endswith("/>") or not is_tag(span):
+        return None
+    name = match[1].lower()
+    return None if name in _VOID_TAGS else name
 
 
 def is_unnumbered(span: Span) -> bool:
@@ -220,10 +253,10 @@ def remove_invented(output: Segment, source: Segment) -> Segment:
     while found := list(_invented(output.text, source)):
         runs = (run for x in found for run in _NOT_GAPS.finditer(output.text, *x.span()))
         output = output.edited([Edit(*run.span(), "") for run in runs])
-    # A lone percent sign is a fault only in a format string.
-    syntax = set("{}<>" + "%" * any(span.text[0] == "%" for span in source.spans)) - set(
-        source.text
-    )
+    syntax = set("{}<>")
+    if any(span.text[0] == "%" for span in source.spans):
+        syntax.add("%")  # A lone percent sign is a fault only in a format string.
+    syntax -= set(source.text)
     return output.edited([Edit(n, n + 1, "") for n, x in enumerate(output.text) if x in syntax])
 
 

@@ -217,15 +217,31 @@ class _Reader:
         return [raw[:start], unit, raw[end:]]
 
     def _unit(self, content: Content, original: list[Part]) -> Unit:
-        def is_sound(translation: Content) -> bool:
-            """Emphasis is not always read as such beside punctuation."""
+        def reads_well(translation: Content) -> bool:
             return self._markup(spell(translation, escape)) == self._markup(spell(content, escape))
 
-        return Unit(content, original, partial(spell, escape=escape), is_sound)
+        def write(translation: Content) -> str:
+            return spell(translation if reads_well(translation) else _spaced(translation), escape)
+
+        return Unit(content, original, write, lambda x: reads_well(x) or reads_well(_spaced(x)))
 
     def _markup(self, text: str) -> Counter[str]:
         types = (token.type for token in self._tokens(text))
         return Counter(x for x in types if x not in ("text", "text_special", "softbreak"))
+
+
+def _spaced(content: Content) -> Content:
+    """Parts emphasis from the words outside it. Without a space, it is not always read as such."""
+    spaced = list(content[:1])
+    for left, right in pairwise(content):
+        if isinstance(left, str) and isinstance(right, Code):
+            touches = right.kind == "open" and right.name in _PAIRS.values() and left[-1].isalnum()
+        elif isinstance(left, Code) and isinstance(right, str):
+            touches = left.kind == "close" and left.name in _PAIRS.values() and right[0].isalnum()
+        else:
+            touches = False
+        spaced += [" ", right] if touches else [right]
+    return spaced
 
 
 def _blank(text: str) -> str:

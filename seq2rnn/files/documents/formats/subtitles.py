@@ -112,7 +112,9 @@ def _check(file: Text, lines: list[re.Match[str]]) -> None:
 
 def _cue(text: str, start: int, end: int, timing: str) -> _Cue:
     settings = next(_OPENING_SETTINGS.finditer(text, start, end))[0]
-    start, end = start + len(settings), end - len("</v>") * text.endswith("</v>", start, end)
+    if text.endswith("</v>", start, end):
+        end -= len("</v>")
+    start += len(settings)
     numbers = _TIMING.findall(timing)[0]
     shown, hidden = (
         int(hours or 0) * 3600 + int(minutes) * 60 + float(f"{seconds}.{fraction}")
@@ -182,17 +184,17 @@ def _is_one_style(last: Piece, first: Piece) -> bool:
 
 def _content(text: str, is_vtt: bool) -> Iterator[Piece]:
     """A closing tag has the name of its opening one, which is all of that tag."""
-    lines = [x.strip() for x in _MARKUP.sub(lambda x: "\n" * bool(x["line"]), text).split("\n")]
+    words = _MARKUP.sub(lambda match: "\n" if match["line"] else "", text)
+    lines = [line.strip() for line in words.split("\n")]
     ends = (_is_new_speech(*pair) for pair in pairwise(lines))
     opened: list[Code] = []
     pieces: list[Piece] = []
     position = 0
     for match in _MARKUP.finditer(text):
         code = Code("mark" if match["time"] else "break", [match[0]])
-        if match["line"] and not next(ends):
+        is_time_between_words = match["time"] and " " in match[0]  # Unlike marks, wraps keep order.
+        if is_time_between_words or (match["line"] and not next(ends)):
             code.kind = "wrap"
-        elif match["time"] and " " in match[0]:  # Unlike marks, cuts keep their order.
-            code = Code("cut", ["", match[0], ""])
         elif match["name"] and not match["end"]:
             opened.append(code)
         elif match["name"] and opened:

@@ -1,0 +1,95 @@
+"""Whatever a model writes, a translation has each code once, and its pairs nest."""
+
+import random
+
+import lxml.etree
+import pytest
+
+from seq2rnn.inference.documents import translate_html
+
+WORDS = [
+    "the",
+    "dog",
+    "A red cat",
+    "runs.",
+    "sees 5",
+    "*",
+    "[",
+    "](",
+    ")",
+    "{",
+    "}",
+    "`",
+    "%s",
+    "#",
+]
+WORDS += ["{n, plural, one {", "} other {", "}}", "&lt;b&gt;", "&lt;/b&gt;", "Anna", "\x0e", "🐶"]
+CODES = ['<code id="{}">x</code>', '<img id="{}"/>', '<sup id="{}">1</sup>', '<b id="{}"></b>']
+
+
+def fragment(chance, depth=0):
+    parts = []
+    for _ in range(chance.randint(1, 6)):
+        kind, number = chance.random(), chance.getrandbits(40)
+        if kind < 0.25 and depth < 3:
+            name = chance.choice(["b", "i", "span"])
+            parts.append(f'<{name} id="{number}">{fragment(chance, depth + 1)}</{name}>')
+        elif kind < 0.4:
+            parts.append(chance.choice(CODES).format(number))
+        else:
+            parts.append(chance.choice(WORDS))
+    return chance.choice([" ", " ", ""]).join(parts)
+
+
+def elements(html):
+    """XML's parser refuses tags that do not nest."""
+    root = lxml.etree.fromstring(f"<p>{html.replace(chr(14), '')}</p>")
+    return sorted((element.get("id"), element.tag) for element in root.iterdescendants())
+
+
+@pytest.mark.parametrize("changes", [{}, {"literals": []}, {"longest_source": 5}])
+def test_any_answer_keeps_every_code_and_nests_the_pairs(model, changes):
+    chance = random.Random(0)
+
+    def answer(text):
+        words = [*text.split(), "perro", "<b>", "\x01", "\x0e\x11", "."]
+        return " ".join(chance.choices(words, k=chance.randrange(10)))
+
+    sources = [fragment(chance) for _ in range(100)]
+    keep = () if "literals" in changes else "dog . the"
+    results = translate_html(model(answer, **changes), sources, keep=keep)
+    for source, result in zip(sources, results, strict=True):
+        assert elements(result) == elements(source)
+
+
+def test_a_pair_may_span_sentences(model):
+    source = "A dog <b>runs. The red cat</b> sleeps."
+    assert translate_html(model(), [source]) == ["Un perro <b>corre. El gato rojo</b> duerme."]
+
+
+def test_pairs_that_overlap_leave_the_sentence_whole(model):
+    translator = model()
+    result = translate_html(translator, ["The <b>dog <i>sees</b> a</i> red cat."])
+    assert result == ["El <b>perro <i>ve</b> un</i> gato rojo."]
+    assert len(translator.backend.seen) == 1
+
+
+def test_a_model_without_slots_leaves_each_code_in_its_place(model):
+    translator = model(literals=[])
+    assert translate_html(translator, ["A <b>red</b> dog"]) == ["Un <b>rojo</b> perro"]
+    assert translator.backend.seen == ["A", "red", "dog"]
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [
+        ("<i>b</i> <i id=2>c</i> a", "<i id=x>b</i> <i id=y>c</i> a"),
+        ("<i id=2>c</i> <i>b</i> a", "<i id=y>c</i> <i id=x>b</i> a"),
+        ("</i>c<i id=2> <i>b</i> a", "El <i id=x>perro</i> <i id=y>corre</i>"),
+        ("<i>b</i> a", "El <i id=x>perro</i> <i id=y>corre</i>"),
+    ],
+)
+def test_a_memory_may_move_pairs_but_not_break_them(model, target, expected):
+    memory = {"The <i>dog</i> <i id=2>runs</i>": target}
+    source = "The <i id=x>dog</i> <i id=y>runs</i>"
+    assert translate_html(model(), [source], memory=memory) == [expected]
