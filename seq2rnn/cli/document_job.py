@@ -72,14 +72,12 @@ class DocumentJob:
         settings: Callable[[tuple[str, str]], dict[str, Any]],
     ) -> None:
         """`settings` gives the options of the search for a direction."""
-        from seq2rnn.inference.documents import direction_for, translate_document
-
         for source, format_, destination in self.documents:
             document = read_for(destination, source, format_, self.encoding)
-            directed = direction_for(translator, document, *languages)
+            directed = translator.direction_for(document, *languages)
             with open_output(destination) as file:
                 options = settings(*directed.directions)
-                data, lines = translate_document(directed, document, **options)
+                data, lines = directed.for_documents(**options).translate(document)
                 file.buffer.write(data)
                 file.flush()
             if format_.is_catalogue and not document.holds_work:
@@ -104,10 +102,12 @@ def _closing_count(lines: list["Line"]) -> str:
     if not lines:
         return "there was nothing to translate."
     doubtful = [line for line in lines if line.warnings]
-    count = f"{len(lines):,} segment{'s' * (len(lines) > 1)} translated, {len(doubtful):,} to check"
+    noun = "segment" if len(lines) == 1 else "segments"
+    count = f"{len(lines):,} {noun} translated, {len(doubtful):,} to check"
     if not doubtful:
         return f"{count}."
     warnings = Counter(word for line in doubtful for word in line.warnings)
     reasons = ", ".join(f"{word}: {number:,}" for word, number in warnings.most_common())
     examples = ", ".join(excerpt(line.text) for line in doubtful[:MAX_EXAMPLES])
-    return f"{count} ({reasons}): {examples}{' and more' * (len(doubtful) > MAX_EXAMPLES)}."
+    more = " and more" if len(doubtful) > MAX_EXAMPLES else ""
+    return f"{count} ({reasons}): {examples}{more}."

@@ -27,7 +27,8 @@ class WarningTally:
         counts = ", ".join(f"{word}: {count:,}" for word, count in self.counts.most_common())
         numbers = ", ".join(map(str, self.first_numbers))
         more = " and more" if self.flagged > MAX_LINE_NUMBERS else ""
+        noun = "line" if self.flagged == 1 else "lines"
         return (
             f"Check {self.flagged:,} of the {self.lines:,} lines ({counts}): "
-            f"line{'s' * (self.flagged > 1)} {numbers}{more}. --json gives each line's warnings."
+            f"{noun} {numbers}{more}. --json gives each line's warnings."
         )

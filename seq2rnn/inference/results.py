@@ -1,22 +1,16 @@
 """What a translator gives back."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from seq2rnn.config.options import SearchOptions
-from seq2rnn.evaluation.bleu import Scorer
-from seq2rnn.evaluation.mismatches import find_mismatches
-from seq2rnn.evaluation.scores import Evaluation
 from seq2rnn.text import coded
-from seq2rnn.text.cleaning import normalise
 from seq2rnn.text.pipeline import Paragraph
 from seq2rnn.text.stages import icu
-from seq2rnn.text.stages.glossary import count_term
 from seq2rnn.text.stages.sentences import join_sentences
 
 DOUBTFUL = 0.4
@@ -96,26 +90,3 @@ def join(
         terms=[term for part in parts for term in part.terms],
         confidence=float(confidence),
     )
-
-
-def composed(references: Sequence[Sequence[str]]) -> list[list[str]]:
-    """The references with their accents written as the model's own output has them."""
-    return [[normalise(line) for line in lines] for lines in references]
-
-
-def evaluate_results(
-    scorer: Scorer, results: Sequence[Translation], references: Sequence[Sequence[str]]
-) -> Evaluation:
-    """The scores, and how many of the sources' spans and terms the translations have."""
-    texts = [result.text for result in results]
-    scores = scorer.evaluate(texts, references := composed(references))
-    scores = replace(
-        scores, warnings=list(find_mismatches(texts, references[0], scorer.is_lenient))
-    )
-    spans, terms = Counter[str](total=0, survived=0), Counter[str](total=0, survived=0)
-    for result in results:
-        kept = sum(min(result.text.count(x), n) for x, n in Counter(result.spans).items())
-        used = sum(min(count_term(x, result.text), n) for x, n in Counter(result.terms).items())
-        spans.update(total=len(result.spans), survived=kept)
-        terms.update(total=len(result.terms), survived=used)
-    return replace(scores, spans=dict(spans), terms=dict(terms))

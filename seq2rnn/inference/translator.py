@@ -12,12 +12,15 @@ from seq2rnn.decoding.source import Ids
 from seq2rnn.errors import UserError
 from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.evaluation.scores import Evaluation
+from seq2rnn.files.documents.units import Document
 from seq2rnn.inference import confidence, documents
 from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
+from seq2rnn.inference.evaluating import evaluate_results
 from seq2rnn.inference.predictor import Predictor, as_strings
 from seq2rnn.inference.resources import read_resources
-from seq2rnn.inference.results import Score, Translation, evaluate_results, join
+from seq2rnn.inference.results import Score, Translation, join
 from seq2rnn.inference.terms import decode_with_terms
+from seq2rnn.storage.run_folder import model_inputs
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.profile import TextProfile
@@ -83,10 +86,53 @@ class Translator(Predictor):
         return [results[0].text for results in self.search(texts, beam=beam, **options)]
 
     def translate_file(
-        self, source: str | Path, destination: str | Path, format: str | None = None, **options: Any
+        self,
+        source: str | Path,
+        destination: str | Path,
+        format: str | None = None,
+        *,
+        encoding: str | None = None,
+        source_language: str | None = None,
+        target_language: str | None = None,
+        **options: Any,
     ) -> documents.Summary:
-        """Translates a document, by default in the format that the source's ending names."""
-        return documents.translate_file(self, source, destination, format, **options)
+        """Translates a document, by default in the format that its ending or its start shows."""
+
+        def translator_for(document: Document) -> documents.DocumentTranslator:
+            directed = self.direction_for(document, source_language, target_language)
+            return directed.for_documents(**options)
+
+        inputs = {
+            "the glossary": [options.get("glossary")],
+            "the memory": [options.get("memory")],
+            **model_inputs(self.folders),
+        }
+        return documents.translate_file(
+            source, Path(destination), format, encoding, inputs, translator_for
+        )
+
+    def direction_for(
+        self, document: Document, source_language: str | None, target_language: str | None
+    ) -> "Translator":
+        """Like `direction`, but the languages that the document declares count too."""
+        return self.direction(
+            *documents.languages_for(document, self.directions, source_language, target_language)
+        )
+
+    def for_documents(
+        self,
+        glossary: Any = None,
+        memory: Any = None,
+        keep: Any = (),
+        resources: Resources | None = None,
+        **options: Any,
+    ) -> documents.DocumentTranslator:
+        resources = resources or read_resources(self.profile, glossary, memory, keep)
+
+        def search(texts: list[str], start: int) -> list[list[Translation]]:
+            return self.search(texts, start=start, resources=resources, **options)
+
+        return documents.DocumentTranslator(self.profile, resources, search)
 
     def search(
         self,
@@ -112,10 +158,10 @@ class Translator(Predictor):
             resources: what `read_resources` made of those three, for a job of many searches.
             source_language, target_language: the direction, if the model has several.
         """
-        own = self.direction(source_language, target_language)
-        search = own.profile.search_options(**options)
-        resources = resources or read_resources(own.profile, glossary, memory, keep)
-        return own._search(as_strings(texts, "texts"), search, resources, attention, start)
+        directed = self.direction(source_language, target_language)
+        search = directed.profile.search_options(**options)
+        resources = resources or read_resources(directed.profile, glossary, memory, keep)
+        return directed._search(as_strings(texts, "texts"), search, resources, attention, start)
 
     def decoding(self, options: SearchOptions, attention: bool = False) -> Decoding:
         has_attention = self.spec.metadata.model.attention != "none"
@@ -131,7 +177,7 @@ class Translator(Predictor):
     ) -> list[list[Translation]]:
         lines = [self.pipeline.encode_line(text, resources) for text in texts]
         sentences = [[x for paragraph in line for x in paragraph.sentences] for line in lines]
-        keys = [(start + n, m) for n, own in enumerate(sentences) for m in range(len(own))]
+        keys = [(start + n, m) for n, line in enumerate(sentences) for m in range(len(line))]
 
         decoding = self.decoding(search, attention)
         if resources.glossary:
@@ -142,8 +188,8 @@ class Translator(Predictor):
 
         ranks = []
         for rank in range(search.n_best):
-            own = iter(translations[rank :: search.n_best])
-            ranks.append([join(line, own, search) for line in lines])
+            of_rank = iter(translations[rank :: search.n_best])
+            ranks.append([join(line, of_rank, search) for line in lines])
         return list(map(list, zip(*ranks, strict=True)))
 
     def score(
@@ -163,8 +209,8 @@ class Translator(Predictor):
         sources, targets = as_strings(sources, "sources"), as_strings(targets, "targets")
         if len(sources) != len(targets):
             raise UserError(f"There are {len(sources)} sources but {len(targets)} targets.")
-        own = self.direction(source_language, target_language)
-        encoded, target_ids = encode_for_scoring(own.pipeline, map(Pair, sources, targets))
+        directed = self.direction(source_language, target_language)
+        encoded, target_ids = encode_for_scoring(directed.pipeline, map(Pair, sources, targets))
         _check_lengths("Source", [source.pieces for source in encoded], start)
         _check_lengths("Target", target_ids, start)
         totals = self.backend.log_probabilities(encoded, target_ids)
@@ -180,8 +226,8 @@ class Translator(Predictor):
         **options: Any,
     ) -> Evaluation:
         """Translates, and scores against a reference for each source, or several such lists."""
-        own = self.direction(options.get("source_language"), options.get("target_language"))
-        scorer = Scorer(own.target_language, ter=ter, moses=moses)
+        directed = self.direction(options.get("source_language"), options.get("target_language"))
+        scorer = Scorer(directed.target_language, ter=ter, moses=moses)
         given: list[Any] = [references] if isinstance(references, str) else list(references)
         sets = [given] if given and isinstance(given[0], str) else given
         sets = [as_strings(lines, "references") for lines in sets]
@@ -200,14 +246,16 @@ class Translator(Predictor):
         copied += [
             text.strip() for mark in source.marks for text in (mark.opening, mark.closing) if text
         ]
-        lacks_a_term = bool(candidate.terms and missing_terms(candidate.terms, output.text))
+        warnings = list(output.warnings)
+        if candidate.terms and missing_terms(candidate.terms, output.text):
+            warnings.append("term_missing")
         return Translation(
             text=output.text,
             score=candidate.score,
             pieces=writer.pieces([*output.ids, writer.end_id], spans) if source.ids else [],
             source_pieces=reader.pieces([*source.ids, reader.end_id], spans) if source.ids else [],
             sentence_attention=[] if candidate.attention is None else [candidate.attention],
-            warnings=[*output.warnings, *["term_missing"] * lacks_a_term],
+            warnings=warnings,
             spans=copied,
             terms=list(candidate.terms),
             confidence=confidence.estimate(candidate, length_penalty, self.profile.confidence),
@@ -219,5 +267,5 @@ def _check_lengths(side: str, sentences: list[Ids], start: int) -> None:
         if len(ids) > MAX_PIECES_TO_SCORE:
             raise UserError(
                 f"{side} {number} has {len(ids):,} pieces, but the limit for scoring is "
-                f"{MAX_PIECES_TO_SCORE:,}. Put each sentence on a line of its own."
+                f"{MAX_PIECES_TO_SCORE:,}. Put each sentence on a line of its directed."
             )

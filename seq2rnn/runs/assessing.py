@@ -24,7 +24,7 @@ from seq2rnn.evaluation.verdict import (
     find_warnings,
     give_verdict,
 )
-from seq2rnn.inference.results import composed
+from seq2rnn.inference.evaluating import composed
 from seq2rnn.inference.translator import Translator
 from seq2rnn.runs.ancestry import inherited_text
 from seq2rnn.storage.run_folder import Run

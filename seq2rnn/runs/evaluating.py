@@ -10,7 +10,8 @@ from seq2rnn.errors import UserError
 from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.evaluation.scores import Evaluation
 from seq2rnn.files.lines import in_bursts
-from seq2rnn.inference.results import Translation, evaluate_results
+from seq2rnn.inference.evaluating import evaluate_results
+from seq2rnn.inference.results import Translation
 from seq2rnn.inference.translator import Translator
 from seq2rnn.messages import log, progress
 from seq2rnn.runs.assessing import assess, parent_direction, score_parent

@@ -8,10 +8,9 @@ from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse, JSONResponse
 
 from seq2rnn import __version__
-from seq2rnn.inference.documents import translate_html
 from seq2rnn.server.detection import detect
 from seq2rnn.server.fields import TextFields, TranslateFields
-from seq2rnn.server.queued import QueuedTranslator
+from seq2rnn.server.queued import queued_translator
 from seq2rnn.server.service import service_of, while_client_waits
 from seq2rnn.server.texts import Translated, translate_texts
 from seq2rnn.server.threads import on_thread
@@ -66,8 +65,7 @@ async def _translate(
             return list(map(Translated, texts))
         raise directions.lacks(source, target)
     if fields.format == "html":
-        translator = QueuedTranslator(request, direction)
-        work = partial(translate_html, translator, texts, resources=direction.resources)
+        work = partial(queued_translator(request, direction).translate_html, texts)
         pages = await on_thread(work, service.document_threads)
         return list(map(Translated, pages))
     return await translate_texts(service.batcher, direction, texts, fields.alternatives)

@@ -1,31 +1,24 @@
-"""Lets code that was written for a translator run on a thread, and search through the batcher."""
+"""Lets a document be translated on a thread, while its searches go through the batcher."""
 
 import asyncio
-from collections.abc import Iterable
-from typing import Any
 
 from fastapi import Request
 
-from seq2rnn.inference.translator import Translator
+from seq2rnn.inference.documents import DocumentTranslator
 from seq2rnn.server.batching import Results
 from seq2rnn.server.directions import ServedDirection
 from seq2rnn.server.service import service_of, while_client_waits
 from seq2rnn.server.texts import search_in_parts
 
 
-class QueuedTranslator(Translator):
+def queued_translator(request: Request, direction: ServedDirection) -> DocumentTranslator:
     """Its searches take their turn among all others, for as long as its client waits."""
+    loop, batcher = asyncio.get_running_loop(), service_of(request).batcher
 
-    def __init__(self, request: Request, direction: ServedDirection) -> None:
-        super().__init__(direction.translator.spec, direction.translator.backend)
-        self._request, self._served = request, direction
-        self._loop = asyncio.get_running_loop()
+    async def queue(texts: list[str]) -> Results:
+        return await while_client_waits(request, search_in_parts(batcher, direction, texts))
 
-    def search(self, texts: Iterable[str], **options: Any) -> Results:
-        """The options are ignored, since every search has those that the server started with."""
-        return asyncio.run_coroutine_threadsafe(self._queue(list(texts)), self._loop).result()
+    def search(texts: list[str], start: int) -> Results:
+        return asyncio.run_coroutine_threadsafe(queue(texts), loop).result()
 
-    async def _queue(self, texts: list[str]) -> Results:
-        batcher = service_of(self._request).batcher
-        search = search_in_parts(batcher, self._served, texts)
-        return await while_client_waits(self._request, search)
+    return DocumentTranslator(direction.translator.profile, direction.resources, search)

@@ -12,12 +12,12 @@ from seq2rnn.errors import UserError
 from seq2rnn.files.documents.choosing import check_ending, choose_format
 from seq2rnn.files.documents.registry import FORMATS
 from seq2rnn.files.documents.updating import read_for
-from seq2rnn.inference.documents import Summary, direction_for, write_translation
+from seq2rnn.inference.documents import Summary
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.server.fields import FileFields
 from seq2rnn.server.guard import too_large
 from seq2rnn.server.limits import Refusal
-from seq2rnn.server.queued import QueuedTranslator
+from seq2rnn.server.queued import queued_translator
 from seq2rnn.server.service import service_of
 from seq2rnn.server.threads import on_thread
 
@@ -52,7 +52,7 @@ async def translate_upload(request: Request) -> TranslatedFile:
         if (fields.file.size or 0) > service.limits.file_bytes:
             raise too_large("file", service.limits.file_bytes)
         direction = service.directions.find(fields.source, fields.target)
-        translator, stem = QueuedTranslator(request, direction), name.stem[:_LONGEST_STEM]
+        translator, stem = queued_translator(request, direction), name.stem[:_LONGEST_STEM]
         with service.downloads.new_folder() as folder:
             # The user's name for the file stays out of paths, and so out of the log.
             source, result = (Path(folder, x + ending) for x in ("document", "translation"))
@@ -61,8 +61,8 @@ async def translate_upload(request: Request) -> TranslatedFile:
                 with source.open("wb") as copy:
                     shutil.copyfileobj(fields.file.file, copy)
                 document = read_for(None, *choose_format(source, None, None), encoding=None)
-                directed = direction_for(translator, document, None, None)
-                return write_translation(directed, document, result, resources=direction.resources)
+                direction.translator.direction_for(document, None, None)  # Or it is refused.
+                return translator.write(document, result)
 
             try:
                 summary = await on_thread(work, service.document_threads)

@@ -4,7 +4,7 @@ import pytest
 
 from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.evaluation.mismatches import find_mismatches
-from seq2rnn.inference.results import composed
+from seq2rnn.inference.evaluating import composed
 
 LINES = ["Die Tür ist zu und der Hund schläft.", "Zwei Bären spielen heute früh im Schnee."]
 DECOMPOSED = [unicodedata.normalize("NFD", line) for line in LINES]

@@ -143,7 +143,7 @@ def test_a_failure_outside_a_batch_gets_an_answer_too(site, monkeypatch, failure
         raise failure
 
     monkeypatch.setattr("seq2rnn.text.pipeline.Pipeline.encode_line", fail)
-    monkeypatch.setattr("seq2rnn.server.queued.QueuedTranslator.search", fail)
+    monkeypatch.setattr("seq2rnn.inference.documents.translate_units", fail)
     answers = [site.translate(DOG * 100), site.translate(DOG, "page/translate")]
     for answer in [*answers, site.upload("a.txt", DOG)]:
         assert (answer.status_code, list(answer.json())) == (500, ["error"])

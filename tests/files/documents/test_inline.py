@@ -5,8 +5,6 @@ import random
 import lxml.etree
 import pytest
 
-from seq2rnn.inference.documents import translate_html
-
 WORDS = [
     "the",
     "dog",
@@ -57,26 +55,30 @@ def test_any_answer_keeps_every_code_and_nests_the_pairs(model, changes):
 
     sources = [fragment(chance) for _ in range(100)]
     keep = () if "literals" in changes else "dog . the"
-    results = translate_html(model(answer, **changes), sources, keep=keep)
+    results = model(answer, **changes).for_documents(keep=keep).translate_html(sources)
     for source, result in zip(sources, results, strict=True):
         assert elements(result) == elements(source)
 
 
 def test_a_pair_may_span_sentences(model):
     source = "A dog <b>runs. The red cat</b> sleeps."
-    assert translate_html(model(), [source]) == ["Un perro <b>corre. El gato rojo</b> duerme."]
+    assert model().for_documents().translate_html([source]) == [
+        "Un perro <b>corre. El gato rojo</b> duerme."
+    ]
 
 
 def test_pairs_that_overlap_leave_the_sentence_whole(model):
     translator = model()
-    result = translate_html(translator, ["The <b>dog <i>sees</b> a</i> red cat."])
+    result = translator.for_documents().translate_html(["The <b>dog <i>sees</b> a</i> red cat."])
     assert result == ["El <b>perro <i>ve</b> un</i> gato rojo."]
     assert len(translator.backend.seen) == 1
 
 
 def test_a_model_without_slots_leaves_each_code_in_its_place(model):
     translator = model(literals=[])
-    assert translate_html(translator, ["A <b>red</b> dog"]) == ["Un <b>rojo</b> perro"]
+    assert translator.for_documents().translate_html(["A <b>red</b> dog"]) == [
+        "Un <b>rojo</b> perro"
+    ]
     assert translator.backend.seen == ["A", "red", "dog"]
 
 
@@ -92,4 +94,4 @@ def test_a_model_without_slots_leaves_each_code_in_its_place(model):
 def test_a_memory_may_move_pairs_but_not_break_them(model, target, expected):
     memory = {"The <i>dog</i> <i id=2>runs</i>": target}
     source = "The <i id=x>dog</i> <i id=y>runs</i>"
-    assert translate_html(model(), [source], memory=memory) == [expected]
+    assert model().for_documents(memory=memory).translate_html([source]) == [expected]

@@ -2,7 +2,6 @@ import lxml.html
 import pytest
 
 from seq2rnn import UserError
-from seq2rnn.inference.documents import translate_html
 
 
 @pytest.mark.parametrize(
@@ -39,7 +38,7 @@ from seq2rnn.inference.documents import translate_html
     ],
 )
 def test_text_changes_and_markup_stays_with_its_words(model, source, expected):
-    assert translate_html(model(), [source]) == [expected]
+    assert model().for_documents().translate_html([source]) == [expected]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +52,7 @@ def test_text_changes_and_markup_stays_with_its_words(model, source, expected):
     ],
 )
 def test_what_is_not_text_stays(model, source):
-    assert translate_html(model(), [source]) == [source]
+    assert model().for_documents().translate_html([source]) == [source]
 
 
 def test_a_page_declares_its_new_language_and_encoding(translated):
@@ -114,7 +113,7 @@ def test_a_page_in_another_language_is_refused(translate):
 def test_a_translation_is_text_whatever_it_holds(model):
     text = "\"'><script>x()</script> &amp;"
     source = "<p title='A dog' alt=dog>A dog</p>"
-    (result,) = translate_html(model(), [source], memory={"A dog": text, "dog": text})
+    (result,) = model().for_documents(memory={"A dog": text, "dog": text}).translate_html([source])
     paragraph = lxml.html.fragment_fromstring(result)
     assert (paragraph.text, dict(paragraph.attrib)) == (text, {"title": text, "alt": text})
     assert len(paragraph) == 0
@@ -122,5 +121,5 @@ def test_a_translation_is_text_whatever_it_holds(model):
 
 def test_a_memory_matches_a_sentence_with_its_tags(model):
     memory = {'See <a href="a">the dog</a>.': '<a href="a">Al can</a> mira.'}
-    result = translate_html(model(), ['See <a href="b">the dog</a>.'], memory=memory)
+    result = model().for_documents(memory=memory).translate_html(['See <a href="b">the dog</a>.'])
     assert result == ['<a href="b">Al can</a> mira.']
