@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, islice
 
 from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
-from seq2rnn.text import coded
+from seq2rnn.text.coded import as_written
 from seq2rnn.text.segment import Pair, Segment
 from seq2rnn.text.stages.glossary import missing_terms
 from seq2rnn.text.stages.resources import Resources
@@ -62,18 +62,13 @@ def _enforce(
 
 def _most_fluent(decoding: Decoding, groups: list[list[Candidate]]) -> Iterator[Candidate]:
     """The best of each group. With a term in place, the model can prefer the article that fits."""
-    pairs = (Pair(_plain(x.source.original), _plain(x.output.text)) for x in chain(*groups))
+    pairs = (Pair(as_written(x.source.original), as_written(x.output.text)) for x in chain(*groups))
     encoded = encode_for_scoring(decoding.pipeline, pairs)
     fluencies = iter(decoding.searcher.log_probabilities(*encoded))
     for group in groups:
         totals = [x.score * len(x.output.ids) for x in group]
         totals = list(map(operator.add, totals, islice(fluencies, len(group))))
         yield group[totals.index(max(totals))]
-
-
-def _plain(text: str) -> str:
-    """Coded text as a corpus would have it: with placeholders for its values, and no markup."""
-    return coded.SIGN.sub(lambda x: "{}" if x[0] in (coded.VALUE, coded.EMPTY) else "", text)
 
 
 def _variants(

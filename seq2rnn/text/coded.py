@@ -30,6 +30,11 @@ class Anchor(NamedTuple):
     name: str = ""
     """A tag's name, such as `b`. A translation memory's entry matches if its tag has that name."""
 
+    def __str__(self) -> str:
+        """How a corpus or a translation memory would have written such a code."""
+        tags = {OPEN: f"<{self.name}>", CLOSE: f"</{self.name}>", EMPTY: f"<{self.name} />"}
+        return {**tags, VALUE: "{0}", NOTE: "<sup>1</sup>"}[self.sign]
+
 
 class CodedText(str):
     """A string that knows the anchor for each of its signs."""
@@ -99,6 +104,11 @@ def join(*parts: str) -> str:
 def between_anchors(change: Callable[[str], str], text: str) -> CodedText:
     """Changes each stretch of the text that has no anchor."""
     return compose(x if isinstance(x, Anchor) else change(x) for x in decompose(text))
+
+
+def as_written(text: str) -> str:
+    """The text in a form to compare with plain lines. No translation is read back from it."""
+    return "".join(map(str, decompose(text)))
 
 
 def with_pairs_like(text: str, source: str) -> str | None:

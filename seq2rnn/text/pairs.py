@@ -64,6 +64,7 @@ def _find_words(words: set[Span], text: str) -> Iterator[spans.Match]:
     for word in sorted(words):
         script = script_of(word.text[0])
         is_short = len(word.text) <= 3 and word.text.istitle()
-        for match in re.finditer(re.escape(word.text) + r"(?![a-z]{2})" * is_short, text):
+        ending = "(?![a-z]{2})" if is_short else ""
+        for match in re.finditer(re.escape(word.text) + ending, text):
             if not (script and match.start() and script_of(text[match.start() - 1]) == script):
                 yield spans.Match(*match.span(), word)

@@ -11,6 +11,7 @@ from functools import cache
 from typing import Literal, get_args
 
 from seq2rnn.text.coded import NOTE, VALUE
+from seq2rnn.text.placeholders import PLACEHOLDER
 
 Kind = Literal["emails", "urls", "decimals", "numbers"]
 """The kinds of literal, which a corpus may copy or rewrite. Code and markup are always copied."""
@@ -56,23 +57,6 @@ _MARKUP = [
 ]
 MARKUP = "|".join(_MARKUP)
 BBCODE = r"\[/?(?:[bius]|url|color|size|quote|code|img)(?:=[^\[\]]+)?\]"
-PRINTF = (
-    r"[-+#0']{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?"
-    r"(?:(?:hh?|ll?|[zjtL]|I64)[diouxXefg]|[A-Za-z@])"
-)
-"""What follows the percent sign, and any name or position."""
-_PLACEHOLDERS = [
-    r"%\d{1,2}![\w.*#-]{1,8}!|\\\([^()]+\)",
-    r"%[A-Z_]{2,40}%|%[A-Za-z_][\w.]{0,39}\w%\B%?|%#@\w{1,60}@",
-    # This takes %name and %site whole, but leaves the word in %sSave%s to the model.
-    r"%(?:[sd][a-z]{3}|[A-Za-ce-rt-z][A-Za-z]{2})\w{0,40}",
-    rf"%(?:\d{{1,2}}\$|\[\d{{1,2}}\]|\([^()]+\)|<\w{{1,60}}>)?{PRINTF}|%L?\d{{1,3}}|%%",
-    r"\{\{\{[^{}]+\}\}\}|[$#%]?\{(?:[^{}]|\{[^{}]*\})*\}",
-    f"[$#%]?{VALUE}",
-    r"\$t?\([^()]+\)|\$[A-Za-z_]\w*\$?",
-    r"\[X\d+X\]|\[[A-Z]{1,20}_[A-Z_]{1,40}\]|\[\[[^\[\]]+\]\]|\B:[A-Za-z_]{2,40}\b",
-]
-_PLACEHOLDER = f"(?:{'|'.join(_PLACEHOLDERS)})"
 _EXTENSIONS = (
     "txt md rst pdf docx? xlsx? pptx? od[tsp] rtf epub csv tsv json xml ya?ml toml ini cfg conf "
     "log lock html? css [jt]sx? py rb rs php java cpp sh bat exe dll sql db pot? tmx tbx xli?ff? "
@@ -81,7 +65,7 @@ _EXTENSIONS = (
 )
 _EXTENSION = rf"\.(?i:{'|'.join(_EXTENSIONS.split())})\b"
 # Placeholders that are joined, as in %H:%M, {host}:80 or {name}.pdf, make one value.
-_JOINED = rf"{_PLACEHOLDER}(?:[:./x×@-]{_PLACEHOLDER}|:\d+)*(?:{_EXTENSION})?"
+_JOINED = rf"{PLACEHOLDER}(?:[:./x×@-]{PLACEHOLDER}|:\d+)*(?:{_EXTENSION})?"
 CODE = "|".join([MARKUP, BBCODE, _JOINED])
 """Markup and placeholders, which a translation may never invent."""
 

@@ -75,6 +75,8 @@ class Segment(NamedTuple):
     spans: tuple[Span, ...] = ()
     """One for each `GAP` in the text, in order."""
     marks: tuple[Mark, ...] = ()
+    overlapping: tuple[Mark, ...] = ()
+    """The tags in their order, if their pairs do not nest. Each has the range of its pair."""
     capitals: tuple[Mark, ...] = ()
     """The ranges that were written in capitals."""
     terms: tuple[Mark, ...] = ()
@@ -111,6 +113,7 @@ class Segment(NamedTuple):
             text="".join(parts) + self.text[position:],
             spans=(*spans, *self.spans[passed:]),
             marks=all_moved(self.marks),
+            overlapping=all_moved(self.overlapping),
             capitals=all_moved(self.capitals),
             terms=all_moved(self.terms),
         )

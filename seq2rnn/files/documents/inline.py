@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate, groupby
 
-from seq2rnn.files.documents.units import Code, Content, Piece
+from seq2rnn.files.documents.units import Code, Content, Inline
 from seq2rnn.files.documents.wrapping import is_wrap, share_out
 from seq2rnn.text import coded
 from seq2rnn.text.cleaning import clean
@@ -51,7 +51,7 @@ class Passage:
         return _unfold(share_out(self.pieces, merged(pieces)))
 
 
-def arrange(content: Content, moves_codes: bool) -> list[Piece | Passage]:
+def arrange(content: Content, moves_codes: bool) -> list[Inline | Passage]:
     """The content as passages, and between them the pieces that stay where they are.
 
     Args:
@@ -61,12 +61,12 @@ def arrange(content: Content, moves_codes: bool) -> list[Piece | Passage]:
     partners = _pair_up(pieces)
     paired = {*partners, *partners.values()}
 
-    def stays(number: int, piece: Piece) -> bool:
+    def stays(number: int, piece: Inline) -> bool:
         if isinstance(piece, str) or is_wrap(piece):
             return False
         return not (moves_codes and (number in paired or piece.kind in ("value", "mark")))
 
-    arranged: list[Piece | Passage] = []
+    arranged: list[Inline | Passage] = []
     start = 0
     for end in [*(n for n, piece in enumerate(pieces) if stays(n, piece)), len(pieces)]:
         first, last = _trim(pieces, start, end, partners)
@@ -78,24 +78,24 @@ def arrange(content: Content, moves_codes: bool) -> list[Piece | Passage]:
     return arranged
 
 
-def _unfold(pieces: Content) -> list[Piece]:
+def _unfold(pieces: Content) -> list[Inline]:
     return [
         x for piece in pieces for x in (piece.pieces if isinstance(piece, _Hidden) else [piece])
     ]
 
 
-def merged(content: Content) -> list[Piece]:
+def merged(content: Content) -> list[Inline]:
     """With no empty text, and no text right after other text."""
-    merged: list[Piece] = []
+    merged: list[Inline] = []
     for is_text, group in groupby(filter(None, content), lambda piece: isinstance(piece, str)):
         pieces = list(group)
         merged += ["".join(map(str, pieces))] if is_text else pieces
     return merged
 
 
-def _margins_apart(content: Content) -> list[Piece]:
+def _margins_apart(content: Content) -> list[Inline]:
     """Makes the spaces at each end of a text a piece of their own."""
-    pieces: list[Piece] = []
+    pieces: list[Inline] = []
     for piece in merged(content):
         has_words = isinstance(piece, str) and piece.strip()
         pieces += filter(None, str(piece).partition(has_words)) if has_words else [piece]
@@ -121,12 +121,12 @@ def _pair_up(pieces: Content) -> dict[int, int]:
     return partners
 
 
-def _with_hidden(content: Content) -> list[Piece]:
+def _with_hidden(content: Content) -> list[Inline]:
     """Makes a mark of each pair that is empty, or is a short superscript or subscript."""
     partners = _pair_up(content)
     sizes = (len(x) if isinstance(x, str) else x.kind in ("value", "wrap", "cut") for x in content)
     offsets = [0, *accumulate(sizes)]
-    pieces: list[Piece] = []
+    pieces: list[Inline] = []
     start = 0
     while start < len(content):
         piece, end = content[start], partners.get(start, start)
@@ -142,7 +142,7 @@ def _with_hidden(content: Content) -> list[Piece]:
 def _trim(pieces: Content, start: int, end: int, partners: dict[int, int]) -> tuple[int, int]:
     """The range without the spaces and marks at its ends, and the pairs around all of it."""
 
-    def is_margin(piece: Piece) -> bool:
+    def is_margin(piece: Inline) -> bool:
         return piece.isspace() if isinstance(piece, str) else is_wrap(piece) or piece.kind == "mark"
 
     while start < end:

@@ -50,6 +50,7 @@ def _fits(declared: Languages, direction: Direction) -> bool:
     return all(not a or _is_same(a, b) for a, b in zip(declared, direction, strict=True))
 
 
-def _is_same(declared: str, own: str) -> bool:
+def _is_same(declared: str, label: str) -> bool:
     """Regions may differ, but not scripts."""
-    return names_language(re.split("[.@]", declared)[0], own) and not scripts_differ(declared, own)
+    language = re.split("[.@]", declared)[0]
+    return names_language(language, label) and not scripts_differ(declared, label)

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from seq2rnn.files.documents.units import Code, Content, Kind, Piece, Unit, spell
+from seq2rnn.files.documents.units import Code, Content, Inline, Kind, Unit, spell
+from seq2rnn.text.placeholders import BRACES, CERTAIN
 from seq2rnn.text.stages import icu
 from seq2rnn.text.stages.layout import mask_markup
 
@@ -14,8 +15,6 @@ _LAYOUT = re.compile(
     r"(?<! ) *+[\x00-\x1f\x85\u2028\u2029][\x00-\x20\x85\u2028\u2029]*+|   ++| \| "
     r"|(?P<link>(?<!\w)@(?:\.\w++)?:(?:[\w.-]*\w|\([\w.-]++\)))"
 )
-_VARIABLE = re.compile(r"\{[^{}\n]*\}")
-_PLACEHOLDER = re.compile(r"\{[^{}]*\}|[{}]|%(?:\d\$|\(\w+\))?[sd@]")
 
 
 def message_unit(
@@ -34,10 +33,10 @@ def message_unit(
     return Unit(list(split(text)), [raw], lambda content: quote(spell(content)), is_sound, text)
 
 
-def split(text: str, escape: Callable[[str], str] = str) -> Iterator[Piece]:
+def split(text: str, escape: Callable[[str], str] = str) -> Iterator[Inline]:
     """The text with codes for its layout. Nothing divides a tag, a variable or an ICU message."""
     syntax = list(icu.find_syntax(text))
-    masked = mask_markup(_VARIABLE.sub(lambda x: "x" * len(x[0]), _without(syntax, text)))
+    masked = mask_markup(re.sub(BRACES, lambda x: "x" * len(x[0]), icu.mask(text, syntax)))
     position = 0
     for match in _LAYOUT.finditer(masked):
         start, end = match.span()
@@ -57,16 +56,8 @@ def placeholders(text: str) -> Counter[str]:
     """ICU's syntax, and the placeholders that most libraries share."""
     syntax = list(icu.find_syntax(text))
     found = [text[start:end] for start, end, _ in syntax]
-    found += _PLACEHOLDER.findall(_without(syntax, text))
+    found += CERTAIN.findall(icu.mask(text, syntax))
     return Counter("".join(x.split()) for x in found)
-
-
-def _without(syntax: list[icu.Syntax], text: str) -> str:
-    parts, position = [], 0
-    for start, end, _ in syntax:
-        parts += [text[position:start], "x" * (end - start)]
-        position = end
-    return "".join(parts) + text[position:]
 
 
 def _is_wrapped(text: str, line_start: int, start: int, end: int) -> bool:

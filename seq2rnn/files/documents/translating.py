@@ -7,7 +7,7 @@ import regex
 
 from seq2rnn.errors import UserError
 from seq2rnn.files.documents.inline import Passage, arrange, merged
-from seq2rnn.files.documents.units import Content, Piece, Unit
+from seq2rnn.files.documents.units import Content, Inline, Unit
 from seq2rnn.files.documents.wrapping import lacks_words
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text import coded
@@ -43,7 +43,7 @@ def translate_units(
         has_slots: whether the model can place a code. If not, each code stays where it is.
     """
     report: list[Line] = []
-    arranged: dict[Unit, list[Piece | Passage]] = {}
+    arranged: dict[Unit, list[Inline | Passage]] = {}
     sources: list[str] = []
     for unit in units:
         if _take_approved(unit, look_up):
@@ -66,7 +66,7 @@ def translate_units(
     return report
 
 
-def _lines(items: list[Piece | Passage]) -> list[str]:
+def _lines(items: list[Inline | Passage]) -> list[str]:
     return [item.line for item in items if isinstance(item, Passage)]
 
 
@@ -98,9 +98,9 @@ def _translate_each_once(
     return results
 
 
-def _fill(unit: Unit, items: list[Piece | Passage], results: dict[str, Line]) -> str | None:
+def _fill(unit: Unit, items: list[Inline | Passage], results: dict[str, Line]) -> str | None:
     """Gives the unit its translation, and returns a warning if there is cause for one."""
-    content: list[Piece] = []
+    content: list[Inline] = []
     warning = None
     for item in items:
         if isinstance(item, Passage):

@@ -47,9 +47,9 @@ class Unit:
 
 Part = str | Unit
 """A stretch of a file. A string is in the file's own syntax, and is written as it stands."""
-Piece = str | Code
+Inline = str | Code
 """A stretch of a unit. A string is plain text, which has to be escaped when it is written."""
-Content = Sequence[Piece]
+Content = Sequence[Inline]
 
 
 class Languages(NamedTuple):
@@ -106,13 +106,13 @@ def declare(declarations: Iterable[Unit], language: str, units: Iterable[Unit]) 
             unit.translation = [language]
 
 
-class Edit(NamedTuple):
+class Replacement(NamedTuple):
     start: int
     end: int
     text: str
 
 
-def edited(text: str, edits: Iterable[Edit]) -> str:
+def edited(text: str, edits: Iterable[Replacement]) -> str:
     """Applies edits that do not overlap. Those at one offset keep their order."""
     parts, position = [], 0
     for start, end, new in sorted(edits, key=lambda edit: edit.start):

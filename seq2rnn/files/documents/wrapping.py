@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 import regex
 
-from seq2rnn.files.documents.units import Code, Content, Piece
+from seq2rnn.files.documents.units import Code, Content, Inline
 from seq2rnn.text import coded
 from seq2rnn.text.scripts import UNSPACED
 
@@ -22,7 +22,7 @@ _CLAUSE_BONUS = 8
 """A gap after a comma or a full stop wins over one that is up to this many characters nearer."""
 
 
-def is_wrap(piece: Piece) -> bool:
+def is_wrap(piece: Inline) -> bool:
     return isinstance(piece, Code) and piece.kind in ("wrap", "cut")
 
 
@@ -42,7 +42,7 @@ def share_out(source: Content, translation: Content) -> Content:
     wraps = sorted(by_need[: len(gaps)], key=offsets.__getitem__)
     ideals = np.interp([offsets[x] for x in wraps], *_matching_ends(_flat(source), text)).tolist()
     codes = (piece for piece in translation if isinstance(piece, Code))
-    pieces: list[Piece] = []
+    pieces: list[Inline] = []
     position = 0
     for (start, end), wrap in zip(_choose(gaps, ideals, text), wraps, strict=True):
         pieces += [*_with_codes(text[position:start], codes), wrap]
@@ -60,7 +60,7 @@ def lacks_words(source: Content, translation: str) -> bool:
     return cuts > 0 and cuts > len(_GAP.findall(coded.SIGN.sub(_CODE, translation)))
 
 
-def _is_cut(piece: Piece) -> bool:
+def _is_cut(piece: Inline) -> bool:
     return isinstance(piece, Code) and piece.kind == "cut"
 
 
@@ -69,7 +69,7 @@ def _flat(content: Content) -> str:
     return "".join(x if isinstance(x, str) else signs.get(x.kind, _CODE) for x in content)
 
 
-def _with_codes(text: str, codes: Iterator[Code]) -> Iterator[Piece]:
+def _with_codes(text: str, codes: Iterator[Code]) -> Iterator[Inline]:
     """The inverse of `_flat`."""
     for part in filter(None, regex.split(f"([{_CODE}{_VALUE}])", text)):
         yield next(codes) if part in (_CODE, _VALUE) else part

@@ -25,7 +25,7 @@ class _Attention(NamedTuple):
 def needs_attention(source: Segment) -> bool:
     """Marks at a sentence's edges stay there, whatever the model did."""
     edges = (0, len(source.text))
-    marks = source.marks + source.capitals + source.terms
+    marks = source.marks + source.overlapping + source.capitals + source.terms
     return any(mark.start not in edges or mark.end not in edges for mark in marks)
 
 
@@ -36,7 +36,7 @@ def place_marks(
 
     Each pair becomes two marks with empty ranges, in an order that nests as the source's did.
     """
-    if not (source.marks or source.capitals or source.terms):
+    if not (source.marks or source.overlapping or source.capitals or source.terms):
         return output
     attention = _diagonal(len(output.text), len(source.text))
     if weights is not None and output.ids and needs_attention(source):
@@ -46,8 +46,10 @@ def place_marks(
             tokenizers.source.starts(source.ids, source.text),
         )
     aligner, everything = _Aligner(output.text, attention), Mark(0, len(source.text))
+    marks = aligner.place(source.marks, everything, aligner.words)
+    marks += aligner.place_in_order(source.overlapping, everything)
     return output._replace(
-        marks=tuple(aligner.place(source.marks, everything, aligner.words)),
+        marks=tuple(sorted(marks, key=lambda mark: mark.start)),
         capitals=tuple(aligner.match(source.capitals, everything, lambda mark: aligner.words)),
         terms=tuple(aligner.match(source.terms, Mark(0, 0), aligner.translations_of)),
     )
@@ -100,6 +102,15 @@ class _Aligner:
                 others.append(Mark(offset, offset, _spelled(mark, inner)))
         in_order = [mark for placed in sorted(pairs) for mark in placed]
         return sorted([*leading, *in_order, *others], key=lambda mark: mark.start)
+
+    def place_in_order(self, tags: Sequence[Mark], parent: Mark) -> list[Mark]:
+        """Finds the words of each tag's pair. The tags then take those places in their order."""
+        offsets = []
+        for tag in tags:
+            start, end = self.offsets(self.locate(tag, parent, self.words, set(self.words)))
+            offsets.append(start if tag.opening else end)
+        places = zip(sorted(offsets), tags, strict=True)
+        return [Mark(offset, offset, tag.opening or tag.closing) for offset, tag in places]
 
     def match(
         self, marks: Sequence[Mark], parent: Mark, candidates: Callable[[Mark], Iterable[int]]

@@ -50,17 +50,22 @@ def find_syntax(line: str) -> Iterator[Syntax]:
 def mask_messages(text: str) -> str:
     """Writes an `x` for each character of a message. One that is never closed stays as it is."""
     starts: list[int] = []
-    messages: list[tuple[int, int]] = []
+    messages: list[Syntax] = []
     for start, end, kind in find_syntax(text):
         if kind == "start":
             starts.append(start)
         elif kind == "end":
             opening = starts.pop()
-            while messages and messages[-1][0] > opening:  # Those are inside this one.
+            while messages and messages[-1].start > opening:  # Those are inside this one.
                 messages.pop()
-            messages.append((opening, end))
+            messages.append(Syntax(opening, end, kind))
+    return mask(text, messages)
+
+
+def mask(text: str, ranges: list[Syntax]) -> str:
+    """Writes an `x` for each character of the ranges, which are in order."""
     parts, position = [], 0
-    for start, end in messages:
+    for start, end, _ in ranges:
         parts += [text[position:start], "x" * (end - start)]
         position = end
     return "".join(parts) + text[position:]

@@ -54,12 +54,12 @@ def set_aside(segment: Segment) -> Segment:
     first, last = _range_of_text(text, sorted([*tokens, *emoji]))
     has_inner_tag = any(x.tag and first < x.start < last for x in unpaired)
     has_no_words = any(a.tag and (a.end == b.start or a.tag in _INDEX_TAGS) for a, b in pairs)
-    if has_inner_tag or has_no_words or len(pairs) > MAX_PAIRS:
-        # A partner may be in another sentence, or pairs may overlap. As spans, all tags keep their
-        # order, so they nest if they did in the source.
+    overlapping = _overlapping_pairs(tokens) if any(x.tag for x in unpaired) else []
+    if overlapping or has_inner_tag or has_no_words or len(pairs) > MAX_PAIRS:
+        # A partner may be in another sentence. As spans, all tags keep their order, and so nest.
         pairs = [pair for pair in pairs[:MAX_PAIRS] if not pair[0].tag]
         unpaired = [token for token in unpaired if not token.tag]
-    paired = {token for pair in pairs for token in pair}
+    paired = {token for pair in pairs + overlapping for token in pair}
     at_edges = [token for token in unpaired if not first <= token.start < last]
 
     # A link's address may hold an emoji, and then that is part of the link.
@@ -69,7 +69,13 @@ def set_aside(segment: Segment) -> Segment:
     spelled = {token: spans.spell(text, gaps, *offsets) for token, offsets in ranges.items()}
     marks = [Mark(*ranges[token], spelled[token]) for token in singles]
     marks += [Mark(ranges[a][0], ranges[b][1], spelled[a], spelled[b]) for a, b in pairs]
-    segment = segment._replace(marks=tuple(_with_depths(sorted(marks))))
+    tags = {}
+    for a, b in overlapping:
+        tags[a] = Mark(ranges[a][0], ranges[b][1], opening=spelled[a])
+        tags[b] = Mark(ranges[a][0], ranges[b][1], closing=spelled[b])
+    segment = segment._replace(
+        marks=tuple(_with_depths(sorted(marks))), overlapping=tuple(tags[x] for x in sorted(tags))
+    )
     return segment.edited([Edit(start, end, "") for start, end in ranges.values()])
 
 
@@ -121,6 +127,16 @@ def _pair_up(tokens: list[_Token]) -> tuple[list[tuple[_Token, _Token]], list[_T
         else:
             unpaired.append(token)
     return pairs, unpaired + stack
+
+
+def _overlapping_pairs(tokens: list[_Token]) -> list[tuple[_Token, _Token]]:
+    """The pairs of tags, whether they nest or not. There are none if a tag lacks its partner."""
+    tags = [token for token in tokens if token.tag]
+    if len(tags) > 2 * MAX_PAIRS:
+        return []
+    names = {tag.name for tag in tags}
+    pairs = [x for name in names for x in _pair_up([tag for tag in tags if tag.name == name])[0]]
+    return pairs if 2 * len(pairs) == len(tags) else []
 
 
 def _range_of_text(text: str, tokens: list[_Token]) -> tuple[int, int]:

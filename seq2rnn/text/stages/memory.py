@@ -20,14 +20,6 @@ _NUMBER = regex.compile(r"(?<!%)[\d¼-¾⅐-⅞]++|(?<=%)\d++(?!\$)")
 _PERCENTAGE = re.compile(r"[\d.,]+(?=\s?%$)")
 _HAS_TEXT = re.compile(r", ?(?:plural|select|choice)|\b(?:alt|title)=")
 _KIND = re.compile(r"<[^\s>]*|, ?(?:plural|select|choice)")
-_TAG_STARTS = {
-    coded.OPEN: "<{}",
-    coded.CLOSE: "</{}",
-    coded.EMPTY: "<{}",
-    coded.VALUE: "",
-    coded.NOTE: "<sup </sup",
-}
-"""How an entry's tag starts if it matches an anchor with this sign."""
 
 
 class TranslationMemory:
@@ -94,8 +86,7 @@ def _adapted(target: str, old: tuple[Span, ...], new: tuple[Span, ...]) -> str |
 
 def _kind(span: Span) -> list[str]:
     """A tag can take the place only of one with its name. Numbers and placeholders are one kind."""
-    starts = [_TAG_STARTS[x.sign].format(x.name) for x in coded.anchors_of(span.text)]
-    return _KIND.findall(" ".join([span.text, *starts]))
+    return _KIND.findall(coded.as_written(span.text))
 
 
 def _protect(text: str) -> Segment:

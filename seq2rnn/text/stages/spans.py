@@ -15,13 +15,13 @@ from typing import NamedTuple
 
 from seq2rnn.text import coded, patterns
 from seq2rnn.text.patterns import FINAL_MARKS, SLOTS
+from seq2rnn.text.placeholders import has_unnumbered
 from seq2rnn.text.segment import GAP, Edit, Segment, Span
 
 _MANY_SPANS = 4
 _LIST_CONNECTOR = re.compile("[ ,;/|+=-]{0,3}")
 _SLOT = re.compile(f"[{SLOTS}]")
 _AFTER_THE_END = re.compile(patterns.AFTER_THE_END)
-_UNNUMBERED = re.compile(rf"%{patterns.PRINTF}(?![A-Za-wyz])|\{{(?:[:!][^{{}}]*)?\}}")
 _PERCENTAGE = re.compile(rf"(?<=[\d{GAP}])%[^\W\dsd]{{2}}")  # German has 100%ig.
 _NOT_GAPS = re.compile(f"[^{GAP}]+")
 _TAG = re.compile(f"{patterns.TAG}|[{coded.TAGS}]", re.ASCII)
@@ -117,7 +117,8 @@ def merge(
     segment: Segment, connector: re.Pattern[str], may_merge: Callable[[Span], bool]
 ) -> Segment:
     """Makes one span of neighbours that have only a `connector` between them, and no mark."""
-    barriers = {offset for mark in segment.marks for offset in (mark.start, mark.end)}
+    marks = segment.marks + segment.overlapping
+    barriers = {offset for mark in marks for offset in (mark.start, mark.end)}
     runs: list[list[int]] = []
     gaps = segment.gaps()
     for offset in (n for n, span in gaps.items() if may_merge(span)):
@@ -239,7 +240,7 @@ def tag_name(span: Span) -> str | None:
 
 def is_unnumbered(span: Span) -> bool:
     """Whether it is or holds a placeholder that is filled by its position."""
-    return bool(_UNNUMBERED.search(span.text)) and not is_tag(span)
+    return has_unnumbered(span.text) and not is_tag(span)
 
 
 def is_code(text: str) -> bool:

@@ -71,7 +71,7 @@ def test_pairs_that_overlap_leave_the_sentence_whole(model):
     translator = model()
     result = translator.for_documents().translate_html(["The <b>dog <i>sees</b> a</i> red cat."])
     assert result == ["El <b>perro <i>ve</b> un</i> gato rojo."]
-    assert len(translator.backend.seen) == 1
+    assert translator.backend.seen == ["The dog sees a red cat."]
 
 
 def test_a_model_without_slots_leaves_each_code_in_its_place(model):

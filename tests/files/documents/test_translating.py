@@ -115,6 +115,13 @@ def test_starting_the_command_imports_no_formats_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
 
+def test_a_label_ends_alike_in_a_line_and_in_a_file(translated, model):
+    translator = model(lambda text: "perro.")
+    long = "the dog sees a cat"
+    assert translator.translate(["dog", "dog:", long]) == ["perro", "perro:", "perro."]
+    assert translated("a.txt", f"dog\ndog:\n{long}", translator) == "perro\nperro:\nperro"
+
+
 def test_a_heading_gets_no_full_stop_from_a_model_that_always_writes_one(translated, model):
     translator = model(lambda text: text.removesuffix(".") + ".")
     text = "# The dog\n\nThe dog runs.\n"

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from seq2rnn.files.documents.formats import xml
 from seq2rnn.files.documents.formats.xml import Element
-from seq2rnn.files.documents.units import Code, Content, Kind, Part, Piece, Unit, render
+from seq2rnn.files.documents.units import Code, Content, Inline, Kind, Part, Unit, render
 from seq2rnn.text.scripts import has_letters
 
 _NAMESPACES = (
@@ -132,13 +132,9 @@ def _paragraphs(element: Element) -> Iterator[Element]:
 
 
 def _kind(element: Element) -> Kind:
-    return (
-        "break"
-        if element.name in _BREAKS
-        else "value"
-        if element.name in (*_VALUES, "t", "sdt")
-        else "mark"
-    )
+    if element.name in _BREAKS:
+        return "break"
+    return "value" if element.name in (*_VALUES, "t", "sdt") else "mark"
 
 
 def _is_bound(element: Element) -> bool:
@@ -173,11 +169,14 @@ def _with_fields(found: Iterator["_Item | tuple[Element, Code]"], prefix: str) -
         code.kind = "break"
         items.append(code)
         step = element.attributes.get(f"{prefix}fldCharType")
-        if step == "begin" and (depth := depth + 1) == 1:
+        depth += {"begin": 1, "end": -1}.get(step or "", 0)
+        if step == "begin" and depth == 1:
             start, separator, instruction = len(items) - 1, 0, ""
         elif step == "separate" and depth == 1:
             separator = len(items)
-        elif step == "end" and depth and not (depth := depth - 1):
+        elif depth < 0:  # The field began in an earlier paragraph.
+            depth = 0
+        elif step == "end" and depth == 0:
             if separator and instruction.split()[:1] == ["HYPERLINK"]:
                 items[start:separator] = [_joined("open", items[start:separator], prefix)]
                 code.kind, code.name = "close", "a"
@@ -190,7 +189,8 @@ def _with_fields(found: Iterator["_Item | tuple[Element, Code]"], prefix: str) -
 
 def _joined(kind: Kind, items: list[_Item], prefix: str) -> Code:
     spelled = (x.parts if isinstance(x, Code) else [_spell_run(x, prefix)] for x in items)
-    return Code(kind, [part for parts in spelled for part in parts], "a" * (kind == "open"))
+    name = "a" if kind == "open" else ""
+    return Code(kind, [part for parts in spelled for part in parts], name)
 
 
 def _usual_run(items: list[_Item]) -> _Run:
@@ -206,12 +206,17 @@ def _usual_run(items: list[_Item]) -> _Run:
     return runs[sizes.most_common(1)[0][0]]
 
 
-def _with_styles(items: list[_Item], usual: str) -> Iterator[Piece]:
+def _with_styles(items: list[_Item], usual: str) -> Iterator[Inline]:
     """Runs in a row that look alike are one text. The items end with a break."""
     look = usual
     style = _Style("open", "")
     for item in items:
-        new = item.look if isinstance(item, _Run) else look if item.kind == "mark" else usual
+        if isinstance(item, _Run):
+            new = item.look
+        elif item.kind == "mark":
+            new = look
+        else:
+            new = usual
         if new != look:
             if look != usual:
                 yield _Style("close", style.properties)

@@ -11,19 +11,26 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from seq2rnn.files.documents.units import Code, Content, Kind, Part, Piece, Unit, declaration, spell
+from seq2rnn.files.documents.units import (
+    Code,
+    Content,
+    Inline,
+    Kind,
+    Part,
+    Unit,
+    declaration,
+    spell,
+)
 from seq2rnn.text.languages import names_language
+from seq2rnn.text.placeholders import TEMPLATE
 from seq2rnn.text.scripts import has_letters
-
-TEMPLATE = r"\{\{(?:[^{}]|\{[^{}]*+\})*+\}\}|\{%[^{}]*%\}|\{#[^{}]*#\}"
-"""The variables, blocks and comments of template languages."""
 
 _TOKEN = re.compile(
     rf"""<(?P<end>/?)(?P<name>[A-Za-z][^\s/>]*+)
         (?: <\?[^<>]*+> | [^>=] | =\s*+(?:"[^"]*+"?|'[^']*+'?)? )*+ (?:>|\Z)
     | <!--(?:-?>|.*?(?:--!?>|\Z)) | <!\[CDATA\[.*?(?:\]\]>|\Z)
     | <\?(?:php|=).*?(?:\?>|\Z) | <%[\s=@#-].*?(?:%>|\Z) | <[!?][^>]*+>?
-    | {TEMPLATE.replace("#", "[#]")}""",
+    | {TEMPLATE}""",
     re.VERBOSE | re.DOTALL,
 )
 ATTRIBUTE = re.compile(r"""([^\s/>=]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]*+))?""")
@@ -102,7 +109,7 @@ class Flow:
         self.declarations: list[Unit] = []
         self.elements = [_Element("", True, True)]
         self._open = Counter[str]()
-        self._content: list[Piece] = []
+        self._content: list[Inline] = []
         self._original: list[Part] = []
         self._value: tuple[int, int, int] | None = None
         """Where an inline element that is not text began: its depth, and its place in the lists."""
@@ -118,7 +125,7 @@ class Flow:
         self._text(text[position:], raw[position:])
         self.flush()
 
-    def add(self, piece: Piece, raw: str = "") -> None:
+    def add(self, piece: Inline, raw: str = "") -> None:
         """Adds a code, or text that the file spells as `raw`."""
         parts = [raw] if isinstance(piece, str) else piece.parts
         self._original += parts
@@ -156,9 +163,10 @@ class Flow:
             return
         position = 0
         for number, part in enumerate(_LINE_END.split(text)):
-            own = raw[position : (position := position + len(part))]
+            written = raw[position : position + len(part)]
+            position += len(part)
             if part:
-                self.add(Code("wrap", [own]) if number % 2 else unescape(part), own)
+                self.add(Code("wrap", [written]) if number % 2 else unescape(part), written)
 
     def _start(self, name: str, text: str, raw: str) -> None:
         while name in _ENDED_BY.get(self.elements[-1].name, ()):
@@ -262,7 +270,7 @@ def _text_attributes(name: str, values: dict[str, str]) -> frozenset[str]:
     return _TEXT_ATTRIBUTES
 
 
-def _with_labels_apart(content: list[Piece]) -> list[Piece]:
+def _with_labels_apart(content: list[Inline]) -> list[Inline]:
     """Links with no words between them, as in a menu, are no sentence."""
     links, depth = [], 0
     for piece in content:

@@ -26,6 +26,7 @@ from seq2rnn.files.documents.units import (
 )
 from seq2rnn.files.loaded import LINE_END, LoadedFile, Text
 from seq2rnn.text.patterns import bare_pattern
+from seq2rnn.text.placeholders import TEMPLATE
 
 MAX_DEPTH = 40
 MAX_BLOCK_CHARACTERS = 100_000
@@ -52,7 +53,7 @@ _EXTENSION = re.compile(
         | \A\[[ xX]\](?=\s) | \[TOC\] | \{{:?[ ]?[\#.][\w-][^{{}}\n]*+\}}(?![^\n])
         | \{{%[^{{}}]*%\}} | \{{\{{[<%][^{{}}]*+\}}\}} | (?<![^\n]):(?=[ ]) )
     | (?P<mark> \[\^[^\s\[\]]++\] | (?<!\w):[a-z][a-z0-9_+-]*+:(?!\w) )
-    | (?P<value> {html.TEMPLATE.replace("#", "[#]")} | \[\[[^\[\]\n]++\]\](?![(\[])
+    | (?P<value> {TEMPLATE} | \[\[[^\[\]\n]++\]\](?![(\[])
         | \$\$[^$]++\$\$ | (?<!\w)\$(?![\s\d])[^$\n`]++(?<!\s)\$(?!\w) )""",
     re.VERBOSE,
 )
@@ -165,27 +166,27 @@ class _Reader:
             name, _, side = token.type.rpartition("_")
             size = len(token.content if token.type == "text" else token.markup or "[")
             end = token.meta.get("end", start + size)
-            own = raw[start:end]
+            written = raw[start:end]
             if token.type == "text":
-                for number, part in enumerate(_ADDRESS.split(own)):
+                for number, part in enumerate(_ADDRESS.split(written)):
                     flow.add(Code("value", [part]) if number % 2 else part, part)
             elif token.type == "text_special":
-                flow.add(token.content, own)
+                flow.add(token.content, written)
             elif token.type == "html_inline":
-                flow.markup(text[start:end], own)
+                flow.markup(text[start:end], written)
             elif token.type == "image":
-                flow.add(self._image(token, text[start:end], own))
+                flow.add(self._image(token, text[start:end], written))
             elif token.type == "link_open":
-                flow.add(Code("open", [own], "a"))
+                flow.add(Code("open", [written], "a"))
                 label_start = end
             elif token.type == "link_close":
-                flow.add(self._link_end(own, raw[label_start:start]))
+                flow.add(self._link_end(written, raw[label_start:start]))
             elif token.type == "softbreak" and _follows_box_line(text, start):
-                flow.add(Code("break", [own]))
+                flow.add(Code("break", [written]))
             elif name in _PAIRS:
-                flow.add(Code("open" if side == "open" else "close", [own], _PAIRS[name]))
+                flow.add(Code("open" if side == "open" else "close", [written], _PAIRS[name]))
             else:
-                flow.add(Code(_KINDS.get(token.type) or token.meta["kind"], [own]))
+                flow.add(Code(_KINDS.get(token.type) or token.meta["kind"], [written]))
             start = end
 
     def _link_end(self, raw: str, label: str) -> Code:

@@ -7,25 +7,12 @@ from functools import partial
 
 from seq2rnn.errors import UserError
 from seq2rnn.files.documents.message import message_unit, placeholders
-from seq2rnn.files.documents.units import Document, Edit, Languages, Unit, edited, render
+from seq2rnn.files.documents.units import Document, Languages, Replacement, Unit, edited, render
 from seq2rnn.files.loaded import LoadedFile, Text
 from seq2rnn.files.syntax import plurals
 from seq2rnn.files.syntax.po import CREDITS, DECLARATION, Entry, entries, header_field, statement
 from seq2rnn.messages import log
-
-_PRINTF = (
-    r"%(?:\([^()]*\)|\d+\$)?[-+ #0']*+(?:\d++|\*(?:\d+\$)?)?(?:\.(?:\d++|\*(?:\d+\$)?))?"
-    r"(?:<\w+>|[hlLqjzt]*+.?)"
-)
-_DIRECTIVES = {
-    **dict.fromkeys(("python-brace", "perl-brace", "csharp", "c++", "rust"), r"\{[^{}]*\}|[{}]"),
-    **dict.fromkeys(("qt", "qt-plural", "kde", "kde-kuit", "ycp", "smalltalk"), r"%L?(?:\d+|n)"),
-    **dict.fromkeys(("lisp", "scheme", "elisp"), r"[~%][\d,:@]*+.?"),
-    "java": r"\{\d+|[{}]|'(?=[{}])",
-    "sh": r"\$\{?\w*",
-}
-"""By the language in an entry's format flag. All others write theirs much as C does."""
-_UNNUMBERED = re.compile(r"[%~](?![%(]|\d+\$|L?\d+$)|\{(?:[:!]|\})")
+from seq2rnn.text.placeholders import directives, may_move
 
 
 def read(source: LoadedFile) -> Document:
@@ -68,33 +55,35 @@ def _directives(entry: Entry, text: str) -> list[str]:
     """What `msgfmt` compares, in an entry that is flagged as a format string."""
     flags = (x for x in entry.all_flags if x.endswith("-format") and not x.startswith("no-"))
     names = (flag.removesuffix("-format").removeprefix("possible-") for flag in flags)
-    return [x for name in names for x in re.findall(_DIRECTIVES.get(name, _PRINTF), text)]
+    return [x for name in names for x in directives(text, name)]
 
 
 def _syntax(entry: Entry, text: str) -> object:
-    directives = [x for x in _directives(entry, text) if x != "%%"]
-    return placeholders(text), Counter(directives), list(filter(_UNNUMBERED.match, directives))
+    found = [x for x in _directives(entry, text) if x != "%%"]
+    return placeholders(text), Counter(found), [x for x in found if not may_move(x)]
 
 
 def _fill(
     entry: Entry, units: list[Unit], forms: plurals.PluralForms | None, file: Text
-) -> Iterator[Edit]:
+) -> Iterator[Replacement]:
     line_end, wrap = file.line_end, "no-wrap" not in entry.all_flags
     texts = {"msgstr": render(units[:1])}
     if len(units) > 1 and forms:
         singular = forms.singular if _singular_fits(entry, forms) else None
         texts = {f"msgstr[{n}]": render([units[n != singular]]) for n in range(forms.number)}
     statements = (statement(keyword, text, line_end, wrap) for keyword, text in texts.items())
-    yield Edit(entry.msgstr_start, entry.end, line_end.join(statements))
+    yield Replacement(entry.msgstr_start, entry.end, line_end.join(statements))
     yield from mark_fuzzy(entry, line_end)
 
 
-def mark_fuzzy(entry: Entry, line_end: str) -> Iterator[Edit]:
+def mark_fuzzy(entry: Entry, line_end: str) -> Iterator[Replacement]:
     if not entry.flags:
-        yield Edit(entry.start, entry.start, f"#, fuzzy{line_end}")
+        yield Replacement(entry.start, entry.start, f"#, fuzzy{line_end}")
     elif "fuzzy" not in entry.all_flags:
         start = entry.flags.start("comment") + len("#,")
-        yield Edit(start, start, " fuzzy," if entry.flags["comment"][2:].strip() else " fuzzy")
+        yield Replacement(
+            start, start, " fuzzy," if entry.flags["comment"][2:].strip() else " fuzzy"
+        )
 
 
 def _singular_fits(entry: Entry, forms: plurals.PluralForms) -> bool:
@@ -136,8 +125,8 @@ def _with_field(fields: str, name: str, value: str) -> str:
     return changed if count else f"{fields.rstrip()}\n{line}\n".lstrip()
 
 
-def _header_edit(header: Entry | None, fields: str, line_end: str) -> Edit:
+def _header_edit(header: Entry | None, fields: str, line_end: str) -> Replacement:
     msgstr = statement("msgstr", fields, line_end, wrap=False)
     if header:
-        return Edit(header.msgstr_start, header.end, msgstr)
-    return Edit(0, 0, line_end.join(['msgid ""', msgstr, "", ""]))
+        return Replacement(header.msgstr_start, header.end, msgstr)
+    return Replacement(0, 0, line_end.join(['msgid ""', msgstr, "", ""]))

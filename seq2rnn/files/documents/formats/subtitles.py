@@ -15,8 +15,8 @@ from seq2rnn.files.documents.units import (
     Code,
     Content,
     Document,
+    Inline,
     Part,
-    Piece,
     Unit,
     render,
     spell,
@@ -78,15 +78,15 @@ def _cues(file: Text, is_vtt: bool) -> Iterator[_Cue]:
     if not is_vtt:
         _check(file, lines[: timings[0]] if timings else [])
     for first, following in pairwise([*timings, len(lines)]):
-        own = lines[first + 1 : following]
+        text_lines = lines[first + 1 : following]
         if is_vtt:
-            own = _first_block(file, lines[first], own)
-        elif own and own[-1][0].strip().isdecimal() and following < len(lines):
-            own.pop()  # This is the next cue's number.
-        _check(file, own)
-        if own:
-            end = own[-1].start() + len(own[-1][0].rstrip())
-            yield _cue(file.text, own[0].start(), end, lines[first][0])
+            text_lines = _first_block(file, lines[first], text_lines)
+        elif text_lines and text_lines[-1][0].strip().isdecimal() and following < len(lines):
+            text_lines.pop()  # This is the next cue's number.
+        _check(file, text_lines)
+        if text_lines:
+            end = text_lines[-1].start() + len(text_lines[-1][0].rstrip())
+            yield _cue(file.text, text_lines[0].start(), end, lines[first][0])
 
 
 def _first_block(
@@ -147,7 +147,7 @@ def _goes_on(previous: _Cue, cue: _Cue) -> bool:
     )
 
 
-def _dots(before: Piece, after: Piece) -> tuple[str, str]:
+def _dots(before: Inline, after: Inline) -> tuple[str, str]:
     """The ellipses that carry a sentence from one cue to the next. Either may be empty."""
     if isinstance(before, str) and isinstance(after, str):
         end, start = _TRAILING_DOTS.match(before), _LEADING_DOTS.match(after)
@@ -175,20 +175,20 @@ def _unit(text: str, cues: list[_Cue], is_vtt: bool) -> Unit:
     return Unit(content, [text[cues[0].start : cues[-1].end]], write)
 
 
-def _is_one_style(last: Piece, first: Piece) -> bool:
+def _is_one_style(last: Inline, first: Inline) -> bool:
     """Whether a tag that ends with one cue starts again with the next, as italics often do."""
     if isinstance(last, str) or isinstance(first, str):
         return False
     return (last.kind, first.kind) == ("close", "open") and last.name == first.name
 
 
-def _content(text: str, is_vtt: bool) -> Iterator[Piece]:
+def _content(text: str, is_vtt: bool) -> Iterator[Inline]:
     """A closing tag has the name of its opening one, which is all of that tag."""
     words = _MARKUP.sub(lambda match: "\n" if match["line"] else "", text)
     lines = [line.strip() for line in words.split("\n")]
     ends = (_is_new_speech(*pair) for pair in pairwise(lines))
     opened: list[Code] = []
-    pieces: list[Piece] = []
+    pieces: list[Inline] = []
     position = 0
     for match in _MARKUP.finditer(text):
         code = Code("mark" if match["time"] else "break", [match[0]])
@@ -212,7 +212,7 @@ def _write(escape: Callable[[str], str], content: Content) -> str:
 
     A cut has three parts: the ellipsis before the gap, the gap, and the ellipsis after it.
     """
-    pieces: list[Piece] = []
+    pieces: list[Inline] = []
     opened: list[Code] = []
     closings = {x.name: x for x in content if isinstance(x, Code) and x.kind == "close"}
     for piece in content:

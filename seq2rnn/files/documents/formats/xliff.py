@@ -13,10 +13,10 @@ from seq2rnn.files.documents.units import (
     Code,
     Content,
     Document,
-    Edit,
+    Inline,
     Kind,
     Languages,
-    Piece,
+    Replacement,
     Unit,
     edited,
     render,
@@ -24,8 +24,7 @@ from seq2rnn.files.documents.units import (
 )
 from seq2rnn.files.encodings import XML_DECLARATION
 from seq2rnn.files.loaded import LoadedFile, Text
-from seq2rnn.text.segment import Span
-from seq2rnn.text.stages.spans import is_unnumbered
+from seq2rnn.text.placeholders import has_unnumbered
 
 _STRUCTURE = ("file", "body", "group", "trans-unit", "unit", "segment", "ignorable")
 _OPENING, _CLOSING = ("bpt", "bx", "sc", "sm"), ("ept", "ex", "ec", "em")
@@ -67,7 +66,7 @@ def read(source: LoadedFile) -> Document:
     jobs = {scope: list(_jobs(file, scope, True, False, set())) for scope in scopes}
 
     def write(languages: Languages) -> bytes:
-        edits = [edit for own in jobs.values() for job in own for edit in _fill(job, version)]
+        edits = [edit for found in jobs.values() for job in found for edit in _fill(job, version)]
         for scope in (x for x in scopes if jobs[x] and not x.attributes.get(version.languages[1])):
             edits.append(_set(scope, {version.languages[1]: languages.target}))
         return file.encode(edited(file.text, edits))
@@ -134,7 +133,7 @@ def _unit(source: Element, keeps_space: bool, markers: set[str]) -> Unit:
     return Unit(content, [raw], partial(spell, escape=xml.escape), is_sound, whole)
 
 
-def _content(element: Element, keeps_space: bool, markers: set[str]) -> Iterator[Piece]:
+def _content(element: Element, keeps_space: bool, markers: set[str]) -> Iterator[Inline]:
     children = iter(element.children)
     if markers:
         yield _protected_range(element.inner_start, children, element, markers)
@@ -157,7 +156,7 @@ def _content(element: Element, keeps_space: bool, markers: set[str]) -> Iterator
             yield _placeholder(child)
 
 
-def _text(text: str, keeps_space: bool) -> Iterator[Piece]:
+def _text(text: str, keeps_space: bool) -> Iterator[Inline]:
     for number, part in enumerate([text] if keeps_space else _INDENTED_LINE.split(text)):
         yield from [Code("wrap", [part])] if number % 2 else message.split(part, xml.escape)
 
@@ -196,25 +195,26 @@ def _placeholder(element: Element) -> Code:
     if element.name == "it" or values.get("ctype") == "lb" or values.get("subType") == "xlf:lb":
         return Code("break", [element.raw])
     is_movable = _is_protected(element) or "equiv-text" in values or "disp" in values
-    return Code(
-        "value", [element.raw], "" if is_movable and not is_unnumbered(Span(element.raw)) else "x"
-    )
+    keeps_order = not is_movable or has_unnumbered(element.raw)
+    return Code("value", [element.raw], "x" if keeps_order else "")
 
 
-def _fill(job: _Job, version: _Version) -> Iterator[Edit]:
+def _fill(job: _Job, version: _Version) -> Iterator[Replacement]:
     segment, source, unit = job
     name, target = f"{source.prefix}target", segment.find("target")
     space = {key: value for key, value in source.attributes.items() if key == "xml:space"}
     tag = re.sub("/>$", ">", target.start_tag) if target else f"<{name}>"
     text = f"{xml.with_attributes(tag, version.target_state | space)}{render([unit])}"
     if target:
-        yield Edit(target.start, target.end, f"{text}</{target.prefix}target>")
+        yield Replacement(target.start, target.end, f"{text}</{target.prefix}target>")
     else:
         before = source.source[segment.inner_start : source.start]
         indent = before[len(before.rstrip()) :]
-        yield Edit(source.end, source.end, f"{indent}{text}</{name}>")
+        yield Replacement(source.end, source.end, f"{indent}{text}</{name}>")
     yield _set(segment, version.segment_state)
 
 
-def _set(element: Element, values: dict[str, str]) -> Edit:
-    return Edit(element.start, element.inner_start, xml.with_attributes(element.start_tag, values))
+def _set(element: Element, values: dict[str, str]) -> Replacement:
+    return Replacement(
+        element.start, element.inner_start, xml.with_attributes(element.start_tag, values)
+    )

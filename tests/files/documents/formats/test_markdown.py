@@ -69,7 +69,7 @@ def test_a_translation_is_text_whatever_it_holds(translated):
     assert render(result) == f"<p>{html.escape(text)}</p>\n"
 
 
-def test_emphasis_that_would_not_be_read_stays_in_its_place(translated):
+def test_emphasis_that_would_not_be_read_gets_spaces(translated):
     memory = {"the <i>dog</i> runs": "el<i>perro</i>corre"}
     assert translated("a.md", "the _dog_ runs", memory=memory) == "el _perro_ corre"
 

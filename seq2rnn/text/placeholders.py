@@ -1,0 +1,62 @@
+"""The one grammar of placeholders. The pipeline copies them, and catalogues are checked by it.
+
+`PLACEHOLDER` goes into `patterns`, so it and its parts follow the rules that are stated there.
+"""
+
+import re
+
+from seq2rnn.text.coded import VALUE
+
+BRACES = r"\{[^{}]*\}"
+_NESTED_BRACES = rf"\{{(?:[^{{}}]|{BRACES})*\}}"
+_ARGUMENT = r"\d{1,2}\$|\([^()]+\)"
+"""The position or the name after a percent sign, as in %1$s and %(name)s."""
+_WIDTH = r"\d{1,3}|\*(?:\d{1,2}\$)?"
+_FORMAT = rf"[-+#0']{{0,3}}(?:{_WIDTH})?(?:\.(?:{_WIDTH}))?"
+_CONVERSION = r"(?:(?:hh?|ll?|[zjtL]|I64)[diouxXefg]|[A-Za-z@])"
+
+_FORMS = [
+    r"%\d{1,2}![\w.*#-]{1,8}!|\\\([^()]+\)",
+    r"%[A-Z_]{2,40}%|%[A-Za-z_][\w.]{0,39}\w%\B%?|%#@\w{1,60}@",
+    # This takes %name and %site whole, but leaves the word in %sSave%s to the model.
+    r"%(?:[sd][a-z]{3}|[A-Za-ce-rt-z][A-Za-z]{2})\w{0,40}",
+    rf"%(?:{_ARGUMENT}|\[\d{{1,2}}\]|<\w{{1,60}}>)?{_FORMAT}{_CONVERSION}|%L?\d{{1,3}}|%%",
+    rf"\{{\{{\{{[^{{}}]+\}}\}}\}}|[$#%]?(?:{_NESTED_BRACES}|{VALUE})",
+    r"\$t?\([^()]+\)|\$[A-Za-z_]\w*\$?",
+    r"\[X\d+X\]|\[[A-Z]{1,20}_[A-Z_]{1,40}\]|\[\[[^\[\]]+\]\]|\B:[A-Za-z_]{2,40}\b",
+]
+PLACEHOLDER = f"(?:{'|'.join(_FORMS)})"
+"""All that may be a placeholder. [X7X] is how Weblate sends one."""
+CERTAIN = re.compile(rf"{BRACES}|[{{}}]|%(?:{_ARGUMENT})?[sd@]")
+"""What most libraries read as syntax, and no language writes as text."""
+TEMPLATE = rf"\{{{_NESTED_BRACES}\}}|\{{%[^{{}}]*%\}}|\{{[#][^{{}}]*[#]\}}"
+"""The variables, blocks and comments of template languages."""
+
+_UNNUMBERED = re.compile(rf"%{_FORMAT}{_CONVERSION}(?![A-Za-wyz])|\{{(?:[:!][^{{}}]*)?\}}")
+_NAMES_ITS_ARGUMENT = re.compile(rf"%(?:{_ARGUMENT}|L?\d+$)|\{{[^:!}}]|[${{}}']$|\$")
+_C_DIRECTIVE = rf"%(?:{_ARGUMENT})?[-+ #0']*+{_FORMAT}(?:<\w+>|[hlLqjzt]*+.?)"
+_DIRECTIVES = {
+    **dict.fromkeys(("python-brace", "perl-brace", "csharp", "c++", "rust"), f"{BRACES}|[{{}}]"),
+    **dict.fromkeys(("qt", "qt-plural", "kde", "kde-kuit", "ycp", "smalltalk"), r"%L?(?:\d+|n)"),
+    **dict.fromkeys(("lisp", "scheme", "elisp"), r"[~%][\d,:@]*+.?"),
+    "java": r"\{\d+|[{}]|'(?=[{}])",
+    "sh": r"\$\{?\w*",
+}
+
+
+def has_unnumbered(text: str) -> bool:
+    """Whether the text holds a placeholder that is filled by its position, such as %s or {}."""
+    return bool(_UNNUMBERED.search(text))
+
+
+def directives(text: str, language: str) -> list[str]:
+    """All that a programming language reads in a format string. Most write theirs much as C does.
+
+    Args:
+        language: its name in gettext's flags, such as `python-brace`.
+    """
+    return re.findall(_DIRECTIVES.get(language, _C_DIRECTIVE), text)
+
+
+def may_move(directive: str) -> bool:
+    return bool(_NAMES_ITS_ARGUMENT.match(directive))
