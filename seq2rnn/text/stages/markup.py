@@ -20,7 +20,7 @@ EMOJI = (
     r"[\p{Emoji_Modifier}\u200d\ufe0e\ufe0f\U000e0020-\U000e007f]*+)++|(?<!\S)[:;]-?[()DP](?!\S)"
 )
 _EMOJI = regex.compile(EMOJI)
-_SIGN = re.compile(rf"[{GAP}*:;\[\]_~]|[^\x00-\x7f]")
+_SIGN = re.compile(rf"[{GAP}*:;\[_~]|[^\x00-\x7f]")
 """All markup has one of these characters, and most sentences have none."""
 _FOOTNOTE = re.compile(FOOTNOTE)  # Like an emoji, it follows a word.
 _INDEX_TAGS = ("sup", "sub")  # What they hold is no part of the word before them.
