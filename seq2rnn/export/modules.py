@@ -124,7 +124,8 @@ class TranslationModule(ExportModule):
         protected, spans = text_graph.protect(text_graph.remove_invisible(text), self.pattern)
         source = text_graph.fold(protected, self.folding)
         found = self.from_ids(*self._encode(tf.where(text_graph.has_letters(source), source, "")))
-        translation = text_graph.clean(text_graph.restore(self._decode(found), source, spans))
+        output = text_graph.restore(self._decode(found), source, spans)
+        translation = text_graph.end_like_source(text_graph.clean(output), source)
         untranslated = (translation == "") | (found["length"] == 0)
         return {"translation": tf.where(untranslated, text, translation), "score": found["score"]}
 

@@ -12,12 +12,13 @@ from seq2rnn import Seq2RnnWarning, UserError
 from seq2rnn.export.modules import TranslationModule
 from seq2rnn.text.cleaning import clean
 
-AWKWARD = ["", " \t\u3000", "The dog \n sleeps.", "cafe\u0301", "a\x00\u2028b▁"]
+AWKWARD = ["", " \t\u3000", "The dog \n sleeps.", "cafe\u0301.", "A\x00\u2028b.▁"]
 LITERALS = [
     "I see 12 dogs at www.example.org/1.",
     "a@example.org",
     "My\xa0friend sees %(name)s and the do\xadg.",
     "🦭",
+    "cafe\u0301",
 ]
 
 
@@ -37,7 +38,7 @@ def test_exports_moved_elsewhere_equal_translate_in_both_loaders(translator, toy
     results = json.loads(served.stdout)
     assert len(results) == 6
     for way, (translations, scores) in results.items():
-        # With ids, literals are the caller's job.
+        # With ids, literals and the ends of labels are the caller's job.
         wanted = expected[: -len(LITERALS)] if way.endswith("ids") else expected
         assert translations == [result.text for result in wanted], way
         np.testing.assert_allclose(scores, [result.score for result in wanted], atol=1e-4)

@@ -6,7 +6,7 @@ from seq2rnn.export import text_graph
 from seq2rnn.text.cleaning import clean
 from seq2rnn.text.patterns import KINDS, span_pattern
 from seq2rnn.text.segment import Segment
-from seq2rnn.text.stages import spans
+from seq2rnn.text.stages import endings, spans
 from seq2rnn.text.stages.folding import PLAIN_FORMS
 
 SPANS = [
@@ -47,6 +47,15 @@ def test_the_graph_protects_and_restores_spans_as_python_does():
     restored = strings(text_graph.clean(text_graph.restore(tf.constant(written), protected, found)))
     for text, source, graph_text in zip(written, sources, restored, strict=True):
         assert clean(spans.restore(spans.from_slots(Segment(text), source)).text) == graph_text
+
+
+def test_the_graph_ends_a_label_as_python_does():
+    words = ["Save", "é-ß 4", "(a b c d)", "a b c d e"]
+    sources = [word + end for word in words for end in ("", ":", "...", "…", ".", "?", "。", " +")]
+    for output in ("Ja.", "(Ja).", "Ja...", "Ja!"):
+        ended = text_graph.end_like_source(tf.constant([output] * len(sources)), sources)
+        expected = [endings.end_like_source(Segment(output), Segment(x, x)) for x in sources]
+        assert strings(ended) == [segment.text for segment in expected]
 
 
 def test_the_graph_folds_by_the_same_table():
