@@ -94,8 +94,9 @@ def test_the_run_resumes_and_finishes(command, caplog, assert_as_released, asser
     with caplog.at_level(logging.INFO, logger="seq2rnn"):
         run = seq2rnn.fit(config, overrides, threads=1, callbacks=[records.append])
 
-    timeless = {key: value for key, value in records[0].items() if "seconds" not in key}
-    assert_as_released("run/first validation", timeless)
+    assert_as_released("run/first validation", records[0])
+    # These depend on the clock, since the means are over the steps after the last record.
+    assert {"seconds", "train_seconds", "loss", "gradient_norm", "clipped"} <= records[0].keys()
     assert_resumed(run, LAST_STEP)
     assert any(record.name.startswith("seq2rnn") for record in caplog.records)
     assert any((run / "given-pairs").iterdir())
