@@ -33,3 +33,9 @@ def test_the_light_install_lacks_only_what_training_and_exporting_need():
     names = {re.match(r"[\w-]+", requirement)[0] for requirement in full - light}
     for_training = {"ftfy", "keras", "matplotlib", "py3langid", "tensorflow"}
     assert names == for_training | {"onnx", "tensorflow-text", "tf2onnx"}
+
+
+def test_the_files_that_the_page_on_the_code_names_exist():
+    named = re.findall(r"`(\w+(?:/\w+)+\.py)`", (ROOT / "docs/code.md").read_text(encoding="utf-8"))
+    assert named
+    assert [x for x in named if not ((ROOT / "seq2rnn" / x).exists() or (ROOT / x).exists())] == []

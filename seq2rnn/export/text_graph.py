@@ -4,6 +4,7 @@ import tensorflow as tf
 
 from seq2rnn.text.cleaning import BREAKS, MARGINS, UNPRINTABLE
 from seq2rnn.text.patterns import AFTER_THE_END, FINAL_MARKS, NEIGHBOURS, SLOTS
+from seq2rnn.text.scripts import UNSPACED
 from seq2rnn.text.stages.endings import LONGEST_LABEL
 from seq2rnn.text.stages.folding import INVISIBLE
 
@@ -60,6 +61,7 @@ def end_like_source(text: tf.Tensor, source: tf.Tensor) -> tf.Tensor:
     """RE2 has no class for the marks that end a sentence, so this lists those that do not."""
     letters, signs = rf"\pL\pM\pN_{SLOTS}", r"""[\pS\p{Pd}\p{Pe}\p{Pf}\p{Pi}"'*% ]*"""
     words = f"[^{letters}]*(?:[{letters}]+[^{letters}]+){{0,{LONGEST_LABEL - 1}}}[{letters}]+"
+    source = tf.strings.regex_replace(source, rf"([{UNSPACED}]\pM*)", r" \1")
     for ending, mark in ((signs, ""), (":", ":"), (r"\.\.\.", "..."), ("…", "…")):
         ended = _replace_first(text, rf"([{letters}]{signs})\.$", rf"\1{mark}")
         text = tf.where(tf.strings.regex_full_match(source, words + ending), ended, text)

@@ -267,5 +267,5 @@ def _check_lengths(side: str, sentences: list[Ids], start: int) -> None:
         if len(ids) > MAX_PIECES_TO_SCORE:
             raise UserError(
                 f"{side} {number} has {len(ids):,} pieces, but the limit for scoring is "
-                f"{MAX_PIECES_TO_SCORE:,}. Put each sentence on a line of its directed."
+                f"{MAX_PIECES_TO_SCORE:,}. Put each sentence on a line of its own."
             )

@@ -108,9 +108,7 @@ class Trainer:
 
     def _sync_clock_and_signals(self, received: list[int]) -> bool:
         """Sets the time, and tells whether any worker has been asked to stop."""
-        seconds = (
-            self.meter.clock() if self.cluster.chief else 0.0
-        )  # Only the chief's clock counts.
+        seconds = self.meter.clock() if self.cluster.chief else 0.0
         totals = self.cluster.sum(np.array([seconds, len(received)]))
         self.progress.seconds, requests = map(float, np.asarray(totals))
         return requests > 0

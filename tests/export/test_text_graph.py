@@ -50,12 +50,18 @@ def test_the_graph_protects_and_restores_spans_as_python_does():
 
 
 def test_the_graph_ends_a_label_as_python_does():
-    words = ["Save", "é-ß 4", "(a b c d)", "a b c d e"]
+    words = ["Save", "é-ß 4", "(a b c d)", "a b c d e", "保存", "我喜欢小狗", "สุนัขวิ่งเร็ว"]
     sources = [word + end for word in words for end in ("", ":", "...", "…", ".", "?", "。", " +")]
     for output in ("Ja.", "(Ja).", "Ja...", "Ja!"):
         ended = text_graph.end_like_source(tf.constant([output] * len(sources)), sources)
         expected = [endings.end_like_source(Segment(output), Segment(x, x)) for x in sources]
         assert strings(ended) == [segment.text for segment in expected]
+
+
+def test_a_sentence_in_a_script_without_spaces_is_no_label():
+    sources = ["保存", "我喜欢小狗"]
+    ended = [endings.end_like_source(Segment("Ja."), Segment(x, x)).text for x in sources]
+    assert ended == ["Ja", "Ja."]
 
 
 def test_the_graph_folds_by_the_same_table():
