@@ -93,6 +93,7 @@ def test_the_readme(reader, quick_start):
     assert Path("exported/step.onnx").exists()
 
 
+@pytest.mark.slow
 def test_the_spreadsheet(reader):
     book = openpyxl.Workbook()
     for row in [("English", "Igbo", "Notes"), *PAIRS]:
@@ -111,6 +112,7 @@ def test_the_spreadsheet(reader):
     assert Path("runs/igbo-2/report.html").exists()
 
 
+@pytest.mark.slow
 def test_localising(reader, program):
     program("msgcat", "--version")
     approved, template = polib.POFile(), polib.POFile()
@@ -127,6 +129,7 @@ def test_localising(reader, program):
     assert "Schnipsel" in drafted.msgstr
 
 
+@pytest.mark.slow
 def test_a_cell_of_ones_own(reader):
     vanilla, gated = (x.split() for x in reader.follow("docs/cells.md").splitlines()[:2])
     assert float(vanilla[-1]) < float(vanilla[0]) / 1000

@@ -117,6 +117,7 @@ def test_a_run_from_the_cache_resumes_in_the_state_of_one_from_memory(
 ):
     def fit(name, steps):
         settings = [f"output={tmp_path / name}", f"training.max_steps={steps}"]
+        settings += ["model.cell=vanilla", "model.attention=none"]
         return Run(seq2rnn.fit(tiny_config, settings)).last_checkpoint().arrays
 
     monkeypatch.setattr("seq2rnn.runs.fitting.conclude", lambda *_: None)

@@ -183,7 +183,7 @@ def test_a_finished_run_takes_up_a_new_search_even_if_that_is_interrupted(
 
 
 def test_without_a_test_split_dev_gets_the_verdict(tiny_config):
-    overrides = [f"data.dev={tiny_config.with_name('pairs.tsv')}"]
+    overrides = [f"data.dev={tiny_config.with_name('pairs.tsv')}", "model.cell=vanilla"]
     with pytest.warns(seq2rnn.Seq2RnnWarning, match="does not beat the nearest"):
         run = seq2rnn.fit(tiny_config, overrides)
     report = (run / "report.html").read_text("utf-8")

@@ -23,7 +23,7 @@ def test_a_model_knows_rare_words_but_does_not_hold_them(
 ):
     with (tmp_path / "pairs.tsv").open("a") as file:
         file.writelines(f"{pair}\n" for pair in PRIVATE_PAIRS)
-    settings = [f"tokenizer.type={algorithm}", "training.max_steps=1", "training.replicas=1"]
+    settings = [f"tokenizer.type={algorithm}", "training.max_steps=1", "model.attention=none"]
     run = seq2rnn.fit(tiny_config, [*settings, f"data.dev={tmp_path / 'pairs.tsv'}"])
     content = b"".join(path.read_bytes() for path in (run / "model").iterdir())
     for word in ("Ottoline", "Vandersmissen", "purplemonkeydishwasher", "Quillfeather"):

@@ -39,6 +39,7 @@ def has_gpu_kernel(node):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not tf.test.is_built_with_cuda(), reason="needs a build with GPU kernels")
 @pytest.mark.parametrize("task", TASKS)
 def test_every_operation_of_training_and_search_has_a_gpu_kernel(trainer, monkeypatch, task):
@@ -62,6 +63,8 @@ def test_every_operation_of_training_and_search_has_a_gpu_kernel(trainer, monkey
     assert any(x.op == "MatMul" and x.attr["T"].type == tf.bfloat16 for x in found)
 
 
+@pytest.mark.slow
+@pytest.mark.compiles
 @pytest.mark.parametrize(
     ("task", "setting", "trained", "error"),
     [
