@@ -61,7 +61,7 @@ def _declared(head: bytes, declaration: str | None) -> str:
 def _look_up(name: str, label: str) -> webencodings.Encoding:
     """A label is the web's or Python's. One that both know has the web's wider meaning."""
     try:
-        if encoding := webencodings.lookup(label):
+        if encoding := _web_encoding(label):
             return encoding
         "text".encode(label)  # Unlike a look-up, this also refuses codecs such as base64.
     except (LookupError, ValueError):
@@ -70,7 +70,13 @@ def _look_up(name: str, label: str) -> webencodings.Encoding:
             f"latin-1, gbk, cp932, cp949 or cp874 with {_HOW_TO_SET}."
         ) from None
     codec = codecs.lookup(label)
-    return webencodings.lookup(codec.name) or webencodings.Encoding(codec.name, codec)
+    return _web_encoding(codec.name) or webencodings.Encoding(codec.name, codec)
+
+
+def _web_encoding(label: str) -> webencodings.Encoding | None:
+    """Browsers refuse a few encodings, by giving them one that is called `replacement`."""
+    encoding = webencodings.lookup(label)
+    return encoding if encoding and encoding.name != "replacement" else None
 
 
 def _count_lines(text: str) -> int:

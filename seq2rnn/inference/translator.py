@@ -21,6 +21,7 @@ from seq2rnn.inference.resources import read_resources
 from seq2rnn.inference.results import Score, Translation, join
 from seq2rnn.inference.terms import decode_with_terms
 from seq2rnn.storage.run_folder import model_inputs
+from seq2rnn.text.coded import as_written
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.profile import TextProfile
@@ -241,7 +242,7 @@ class Translator(Predictor):
 
     def _describe(self, candidate: Candidate, length_penalty: float) -> Translation:
         source, output, (reader, writer) = candidate.source, candidate.output, self.spec.tokenizers
-        spans = [span.text for span in source.spans]
+        spans = [as_written(span.text) for span in source.spans]
         copied = [span.text for span in source.spans if span.kind != "term"]
         copied += [
             text.strip() for mark in source.marks for text in (mark.opening, mark.closing) if text

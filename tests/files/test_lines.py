@@ -201,3 +201,9 @@ def test_aligned_files_must_be_equally_long(tmp_path):
     assert read_aligned([tmp_path / "a", tmp_path / "b"]) == [["1", "2"], ["3", "4"]]
     with pytest.raises(UserError, match=r"a has 2, .*c has 4, .*b has 2"):
         read_aligned([tmp_path / name for name in "acb"])
+
+
+@pytest.mark.parametrize(("encoding", "text"), [("iso-2022-kr", "한국어"), ("hz-gb-2312", "中文")])
+def test_an_encoding_that_browsers_refuse_is_read(tmp_path, encoding, text):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert list(read_lines(tmp_path / "a.txt", encoding)) == [text]

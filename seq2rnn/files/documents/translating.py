@@ -93,7 +93,10 @@ def _translate_each_once(
     sources = list(dict.fromkeys(sources))
     results = dict(zip(sources, translate(sources) if sources else [], strict=True))
     for source, result in results.items():
-        if _is_echo(result.text, source) and not look_up(source):
+        if sorted(coded.anchors_of(result.text)) != sorted(coded.anchors_of(source)):
+            # No stage should lose a code, but if one does, the file must not be damaged.
+            results[source] = Line(source, ["untranslated"])
+        elif _is_echo(result.text, source) and not look_up(source):
             results[source] = Line(source, result.warnings)
     return results
 

@@ -65,10 +65,9 @@ def capitalise(output: Segment, source: str, language: str, keeps_capital: bool 
     start = _place_of_capital(output, source)
     if start is None:
         return output
-    if output.text.startswith(GAP, start) and output.spans[0].kind == "term":
-        term, *others = output.spans
-        written = Segment(term.text).edited(_first_capital(term.text, 0, language))
-        return output._replace(spans=(term._replace(text=written.text), *others))
+    if (span := output.gaps().get(start)) and span.kind == "term":
+        written = Segment(span.text).edited(_first_capital(span.text, 0, language))
+        return output.edited([Edit(start, start + 1, GAP, span._replace(text=written.text))])
     term_end = next((term.end for term in output.terms if term.start == start), None)
     if term_end is None and not keeps_capital:
         return output
@@ -98,7 +97,8 @@ def _place_of_capital(output: Segment, source: str) -> int | None:
     if not _CAPITAL.match(source, opening.end()):
         return None
     if not output.ids:  # The sentence did not go to the model, so it opens as the source does.
-        return next(_OPENING.finditer(output.text)).end()
+        terms = [offset for offset, span in output.gaps().items() if span.kind == "term"]
+        return min([opening.end(), *terms])
     marks = "¿¡ \xa0\u202f"
     if opening["quote"] and sum(map(source[opening.end() :].count, _QUOTES)) <= 1:
         marks += _QUOTES
@@ -113,7 +113,7 @@ def _first_capital(text: str, start: int, language: str) -> list[Edit]:
     if text.startswith(("&", "_"), start):  # This marks an access key, as in &Open.
         start += 1
     word = _APOSTROPHE_OR_SPACE.split(text[start:], maxsplit=1)[0]
-    if not word.islower():
+    if not (word.islower() and word[0].isalpha()):
         return []
     capital = word[0].translate(_DOTTED_I.get(base_language(language), {})).title()
     return [Edit(start, start + 1, capital)]

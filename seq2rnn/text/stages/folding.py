@@ -63,7 +63,8 @@ def decode_entities(segment: Segment) -> Segment:
         character = html.unescape(span.text)
         before, after = segment.text[offset - 1 : offset], segment.text[offset + 1 : offset + 2]
         is_apostrophe = character in "'’" and before.isalpha() and after.isalpha()
-        if span.text[0] == "&" and (is_apostrophe or script_of(character[0]) == "LATIN"):
+        is_entity = span.text[0] == "&" and len(character) == 1
+        if is_entity and (is_apostrophe or script_of(character) == "LATIN"):
             edits.append(Edit(offset, offset + 1, character))
     return segment.edited(edits)
 

@@ -5,6 +5,8 @@ import random
 import lxml.etree
 import pytest
 
+from seq2rnn.text.coded import anchors_of
+
 WORDS = [
     "the",
     "dog",
@@ -22,6 +24,7 @@ WORDS = [
     "#",
 ]
 WORDS += ["{n, plural, one {", "} other {", "}}", "&lt;b&gt;", "&lt;/b&gt;", "Anna", "\x0e", "🐶"]
+WORDS += ["&amp;eacute;"]
 CODES = ['<code id="{}">x</code>', '<img id="{}"/>', '<sup id="{}">1</sup>', '<b id="{}"></b>']
 
 
@@ -50,14 +53,41 @@ def test_any_answer_keeps_every_code_and_nests_the_pairs(model, changes):
     chance = random.Random(0)
 
     def answer(text):
-        words = [*text.split(), "perro", "<b>", "\x01", "\x0e\x11", "."]
+        words = [*text.split(), "perro", "<b>", "\x01", "\x01-como", "\x0e\x11", "."]
         return " ".join(chance.choices(words, k=chance.randrange(10)))
 
     sources = [fragment(chance) for _ in range(100)]
-    keep = () if "literals" in changes else "dog . the"
-    results = model(answer, **changes).for_documents(keep=keep).translate_html(sources)
+    keep = () if "literals" in changes else ["dog . the", r"&\S+"]
+    translator = model(answer, **changes).for_documents(keep=keep)
+
+    def search(texts, start):
+        """A passage that lost a code would keep its source, which would hide the fault."""
+        found = translator.search(texts, start)
+        for text, (best,) in zip(texts, found, strict=True):
+            assert sorted(anchors_of(best.text)) == sorted(anchors_of(text))
+        return found
+
+    results = translator._replace(search=search).translate_html(sources)
     for source, result in zip(sources, results, strict=True):
         assert elements(result) == elements(source)
+
+
+def test_a_passage_whose_translation_lacks_a_code_keeps_its_source(model):
+    translator = model().for_documents()
+    losing = translator._replace(search=lambda texts, _: translator.search(["A dog"], 0))
+    assert losing.translate_html(["A <b>red</b> dog"]) == ["A <b>red</b> dog"]
+
+
+def test_a_term_after_a_tag_gets_the_capital_of_its_source(model):
+    translator = model().for_documents(glossary={"dog": "can"})
+    assert translator.translate_html(["<b>Dog</b> {name}"]) == ["<b>Can</b> {name}"]
+
+
+def test_emphasis_is_kept_if_the_model_puts_spaces_inside_it(model, tmp_path):
+    (tmp_path / "a.md").write_text("A dog **runs. The cat** sleeps.")
+    translator = model(lambda text: "Un \x01 perro." if "dog" in text else "El gato \x01 duerme.")
+    translator.translate_file(tmp_path / "a.md", tmp_path / "b.md")
+    assert (tmp_path / "b.md").read_text() == "Un **perro. El gato** duerme."
 
 
 def test_a_pair_may_span_sentences(model):

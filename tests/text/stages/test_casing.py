@@ -67,3 +67,10 @@ def test_a_translation_starts_with_a_capital_if_its_source_does(
         lambda ids: tokenizer.encode(written), **{"keeps_capital": True} | changes
     )
     assert translator.translate([line]) == [wanted]
+
+
+def test_a_span_that_opens_the_translation_is_not_taken_for_its_first_letter(stand_in):
+    translator = stand_in(keeps_capital=True)
+    assert translator.translate(["Zorblat-like dogs see 3 cats."]) == [
+        "Zorblat-like dogs see 3 cats."
+    ]

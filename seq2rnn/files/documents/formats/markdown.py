@@ -17,6 +17,7 @@ from seq2rnn.files.documents.units import (
     Code,
     Content,
     Document,
+    Inline,
     Kind,
     Part,
     Unit,
@@ -232,17 +233,24 @@ class _Reader:
 
 
 def _spaced(content: Content) -> Content:
-    """Parts emphasis from the words outside it. Without a space, it is not always read as such."""
-    spaced = list(content[:1])
-    for left, right in pairwise(content):
-        if isinstance(left, str) and isinstance(right, Code):
-            touches = right.kind == "open" and right.name in _PAIRS.values() and left[-1].isalnum()
-        elif isinstance(left, Code) and isinstance(right, str):
-            touches = left.kind == "close" and left.name in _PAIRS.values() and right[0].isalnum()
-        else:
-            touches = False
-        spaced += [" ", right] if touches else [right]
+    """Emphasis is read as such only with no space inside it, and not always with none outside."""
+    spaced: list[Inline] = []
+    for before, piece, after in zip(["", *content], content, [*content[1:], ""], strict=False):
+        if isinstance(piece, str):
+            if _is_emphasis(before, "open"):
+                piece = piece.lstrip(" ")
+            if _is_emphasis(after, "close"):
+                piece = piece.rstrip(" ")
+            if _is_emphasis(before, "close") and piece[:1].isalnum():
+                piece = f" {piece}"
+            if _is_emphasis(after, "open") and piece[-1:].isalnum():
+                piece = f"{piece} "
+        spaced.append(piece)
     return spaced
+
+
+def _is_emphasis(piece: Inline, kind: str) -> bool:
+    return isinstance(piece, Code) and piece.kind == kind and piece.name in _PAIRS.values()
 
 
 def _blank(text: str) -> str:
