@@ -1,7 +1,7 @@
 """The values that text travels in."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 GAP = "\x01"
@@ -62,6 +62,15 @@ class Edit(NamedTuple):
     """What the new text stands for, if that is a `GAP`."""
 
 
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    """Applies edits that do not overlap. Those at one offset keep their order."""
+    parts, position = [], 0
+    for edit in sorted(edits, key=lambda edit: edit.start):
+        parts += [text[position : edit.start], edit.text]
+        position = edit.end
+    return "".join(parts) + text[position:]
+
+
 class Segment(NamedTuple):
     """A sentence on its way through the stages.
 
@@ -91,13 +100,12 @@ class Segment(NamedTuple):
         """Applies edits that are in order and do not overlap. Spans and marks follow the text."""
         if not edits:
             return self
-        parts, spans, position, passed = [], [], 0, 0
+        spans, position, passed = [], 0, 0
         shifts = [0]  # How far the text has moved after each edit.
         for start, end, text, span in edits:
             kept = self.text.count(GAP, position, start)
             spans += [*self.spans[passed : passed + kept], *filter(None, [span])]
             passed += kept + self.text.count(GAP, start, end)
-            parts += [self.text[position:start], text]
             shifts.append(shifts[-1] + len(text) - (end - start))
             position = end
 
@@ -110,7 +118,7 @@ class Segment(NamedTuple):
             return tuple(x._replace(start=moved(x.start), end=moved(x.end)) for x in marks)
 
         return self._replace(
-            text="".join(parts) + self.text[position:],
+            text=edited(self.text, edits),
             spans=(*spans, *self.spans[passed:]),
             marks=all_moved(self.marks),
             overlapping=all_moved(self.overlapping),

@@ -104,18 +104,3 @@ def declare(declarations: Iterable[Unit], language: str, units: Iterable[Unit]) 
     if any(unit.translation is not None for unit in units):
         for unit in declarations:
             unit.translation = [language]
-
-
-class Replacement(NamedTuple):
-    start: int
-    end: int
-    text: str
-
-
-def edited(text: str, edits: Iterable[Replacement]) -> str:
-    """Applies edits that do not overlap. Those at one offset keep their order."""
-    parts, position = [], 0
-    for start, end, new in sorted(edits, key=lambda edit: edit.start):
-        parts += [text[position:start], new]
-        position = end
-    return "".join(parts) + text[position:]

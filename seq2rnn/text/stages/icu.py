@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from seq2rnn.text import coded
 from seq2rnn.text.coded import VALUE, Anchor
+from seq2rnn.text.segment import Edit, edited
 
 _NUMBER = Anchor(VALUE, 0, "ICU's #")
 _MESSAGE = "ICU message"
@@ -63,12 +64,8 @@ def mask_messages(text: str) -> str:
 
 
 def mask(text: str, ranges: list[Syntax]) -> str:
-    """Writes an `x` for each character of the ranges, which are in order."""
-    parts, position = [], 0
-    for start, end, _ in ranges:
-        parts += [text[position:start], "x" * (end - start)]
-        position = end
-    return "".join(parts) + text[position:]
+    """Writes an `x` for each character of the ranges."""
+    return edited(text, (Edit(start, end, "x" * (end - start)) for start, end, _ in ranges))
 
 
 def set_aside(line: str, masked: str) -> list[str]:

@@ -10,6 +10,7 @@ import sentencex
 from seq2rnn.text import coded
 from seq2rnn.text.languages import base_language
 from seq2rnn.text.patterns import FOOTNOTE
+from seq2rnn.text.segment import Edit, edited
 from seq2rnn.text.stages.markup import EMOJI
 from seq2rnn.text.stages.spans import Match
 
@@ -138,11 +139,7 @@ def join_sentences(parts: Sequence[str]) -> str:
 
 
 def _masked(text: str, spans: Sequence[Match], mask: Callable[[str], str]) -> str:
-    parts, position = [], 0
-    for start, end, _ in spans:
-        parts += [text[position:start], mask(text[start:end])]
-        position = end
-    return "".join(parts) + text[position:]
+    return edited(text, (Edit(start, end, mask(text[start:end])) for start, end, _ in spans))
 
 
 def _mask_for_rules(span: str) -> str:

@@ -5,19 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from seq2rnn.files.documents.formats.html import ATTRIBUTE, INLINE, Flow, tokens
-from seq2rnn.files.documents.units import (
-    Document,
-    Languages,
-    Replacement,
-    declare,
-    edited,
-    render,
-    units_in,
-)
+from seq2rnn.files.documents.units import Document, Languages, declare, render, units_in
 from seq2rnn.files.encodings import XML_DECLARATION
 from seq2rnn.files.loaded import LoadedFile, Text, check_tags
 from seq2rnn.text.languages import usual_script
 from seq2rnn.text.scripts import has_letters
+from seq2rnn.text.segment import Edit, edited
 
 MAX_TAGS = 400_000
 
@@ -109,23 +102,23 @@ def read(source: LoadedFile) -> Document:
     return Document(units, write, [Languages(flow.language)])
 
 
-def _encoding(outline: _Outline) -> Iterator[Replacement]:
+def _encoding(outline: _Outline) -> Iterator[Edit]:
     """What makes a browser read the file as UTF-8."""
     text, declares = outline.text, False
     if (declared := re.match(XML_DECLARATION, text)) and declared[1].lower() != "utf-8":
-        yield Replacement(*declared.span(1), "UTF-8")
+        yield Edit(*declared.span(1), "UTF-8")
     for tag in (x for x in outline.tags if x.name == "meta"):
         declared = re.compile(rf"(?i){_CHARSET}([\w.-]*)").search(text, tag.start, tag.end)
         if declared and ("charset" in tag.attributes or tag.value("http-equiv") == "content-type"):
             declares = True
             if declared[1] and declared[1].lower() != "utf-8":
-                yield Replacement(*declared.span(1), "UTF-8")
+                yield Edit(*declared.span(1), "UTF-8")
     # A server puts a template into a page, and the template's own start may have to come first.
     if declares or text.isascii() or (outline.is_template and not outline.is_page):
         return
     parent, body = outline.first("head", "html"), outline.first("body")
     place = parent.end if parent else outline.doctype_end or (body.start if body else 0)
-    yield Replacement(place, place, '<meta charset="UTF-8"/>')
+    yield Edit(place, place, '<meta charset="UTF-8"/>')
 
 
 def _roots(outline: _Outline) -> list[_Tag]:
@@ -135,29 +128,29 @@ def _roots(outline: _Outline) -> list[_Tag]:
     return [tag for tag in outline.outermost if tag.name not in _UNSEEN]
 
 
-def _left_to_right(outline: _Outline) -> Iterator[Replacement]:
+def _left_to_right(outline: _Outline) -> Iterator[Edit]:
     for tag in _roots(outline):
         if tag.value("dir") == "rtl":
             start, end = tag.attributes["dir"].span()
-            yield Replacement(start - outline.text[start - 1].isspace(), end, "")
+            yield Edit(start - outline.text[start - 1].isspace(), end, "")
 
 
-def _right_to_left(outline: _Outline) -> Iterator[Replacement]:
+def _right_to_left(outline: _Outline) -> Iterator[Edit]:
     roots = _roots(outline)
     for tag in roots:
         if tag.value("dir") == "ltr":
-            yield Replacement(*tag.attributes["dir"].span(), 'dir="rtl"')
+            yield Edit(*tag.attributes["dir"].span(), 'dir="rtl"')
     if outline.is_page and not roots:
         place = outline.doctype_end or 0
-        yield Replacement(place, place, '<html dir="rtl">')
+        yield Edit(place, place, '<html dir="rtl">')
     elif not (outline.is_page or outline.is_template) and _is_loose(outline, roots):
         end = len(outline.text.rstrip())
-        yield from (Replacement(0, 0, '<div dir="rtl">'), Replacement(end, end, "</div>"))
+        yield from (Edit(0, 0, '<div dir="rtl">'), Edit(end, end, "</div>"))
     else:
         for tag in roots[:1] if outline.is_page else roots:
             if "dir" not in tag.attributes:
                 place = tag.start + len(f"<{tag.name}")
-                yield Replacement(place, place, ' dir="rtl"')
+                yield Edit(place, place, ' dir="rtl"')
 
 
 def _is_loose(outline: _Outline, roots: list[_Tag]) -> bool:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from seq2rnn.errors import UserError
 from seq2rnn.files.documents.formats.json import read, read_text
-from seq2rnn.files.documents.units import Document, Languages, Replacement, edited
+from seq2rnn.files.documents.units import Document, Languages
 from seq2rnn.files.loaded import LINE_END, LoadedFile, Text
 from seq2rnn.messages.quoting import excerpt
+from seq2rnn.text.segment import Edit, edited
 
 _DECODER = json.JSONDecoder(parse_int=float)
 _BETWEEN = re.compile(r"\s*[,:]?\s*")
@@ -49,7 +50,7 @@ def update(old: LoadedFile, source: LoadedFile) -> Document:
     edits = list(_additions(old_root, new_root, ""))
     # A few texts that equal their source are meant, as "OK" is. If most do, the file is a copy.
     twins = list(_texts_in_both(old_root, new_root))
-    copies = [Replacement(x.start, x.end, x.raw) for x, twin in twins if x.raw == twin.raw != '""']
+    copies = [Edit(x.start, x.end, x.raw) for x, twin in twins if x.raw == twin.raw != '""']
     if len(copies) > len(twins) / 2:
         edits += copies
     edits.sort(key=lambda edit: edit.start)
@@ -64,9 +65,9 @@ def update(old: LoadedFile, source: LoadedFile) -> Document:
     return updated._replace(declared=declared, holds_work=True)
 
 
-def _additions(old: _Value, new: _Value, place: str) -> Iterator[Replacement]:
+def _additions(old: _Value, new: _Value, place: str) -> Iterator[Edit]:
     if old.raw in ('""', "null") or re.fullmatch(r"\{\s*\}|\[\s*\]", old.raw):
-        yield Replacement(old.start, old.end, new.raw)
+        yield Edit(old.start, old.end, new.raw)
         return
     if new.raw[0] not in "{[":  # A language may have several plural forms for one message.
         return
@@ -85,7 +86,7 @@ def _additions(old: _Value, new: _Value, place: str) -> Iterator[Replacement]:
         if key in present:
             yield from _additions(present[key], value, f"{place}/{key}")
         else:
-            yield Replacement(end, end, f",{value.lead}{value.raw}")
+            yield Edit(end, end, f",{value.lead}{value.raw}")
 
 
 def _texts_in_both(old: _Value, new: _Value) -> Iterator[tuple[_Value, _Value]]:

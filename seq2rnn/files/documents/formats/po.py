@@ -7,12 +7,13 @@ from functools import partial
 
 from seq2rnn.errors import UserError
 from seq2rnn.files.documents.message import message_unit, placeholders
-from seq2rnn.files.documents.units import Document, Languages, Replacement, Unit, edited, render
+from seq2rnn.files.documents.units import Document, Languages, Unit, render
 from seq2rnn.files.loaded import LoadedFile, Text
 from seq2rnn.files.syntax import plurals
 from seq2rnn.files.syntax.po import CREDITS, DECLARATION, Entry, entries, header_field, statement
 from seq2rnn.messages import log
 from seq2rnn.text.placeholders import directives, may_move
+from seq2rnn.text.segment import Edit, edited
 
 
 def read(source: LoadedFile) -> Document:
@@ -65,25 +66,23 @@ def _syntax(entry: Entry, text: str) -> object:
 
 def _fill(
     entry: Entry, units: list[Unit], forms: plurals.PluralForms | None, file: Text
-) -> Iterator[Replacement]:
+) -> Iterator[Edit]:
     line_end, wrap = file.line_end, "no-wrap" not in entry.all_flags
     texts = {"msgstr": render(units[:1])}
     if len(units) > 1 and forms:
         singular = forms.singular if _singular_fits(entry, forms) else None
         texts = {f"msgstr[{n}]": render([units[n != singular]]) for n in range(forms.number)}
     statements = (statement(keyword, text, line_end, wrap) for keyword, text in texts.items())
-    yield Replacement(entry.msgstr_start, entry.end, line_end.join(statements))
+    yield Edit(entry.msgstr_start, entry.end, line_end.join(statements))
     yield from mark_fuzzy(entry, line_end)
 
 
-def mark_fuzzy(entry: Entry, line_end: str) -> Iterator[Replacement]:
+def mark_fuzzy(entry: Entry, line_end: str) -> Iterator[Edit]:
     if not entry.flags:
-        yield Replacement(entry.start, entry.start, f"#, fuzzy{line_end}")
+        yield Edit(entry.start, entry.start, f"#, fuzzy{line_end}")
     elif "fuzzy" not in entry.all_flags:
         start = entry.flags.start("comment") + len("#,")
-        yield Replacement(
-            start, start, " fuzzy," if entry.flags["comment"][2:].strip() else " fuzzy"
-        )
+        yield Edit(start, start, " fuzzy," if entry.flags["comment"][2:].strip() else " fuzzy")
 
 
 def _singular_fits(entry: Entry, forms: plurals.PluralForms) -> bool:
@@ -125,8 +124,8 @@ def _with_field(fields: str, name: str, value: str) -> str:
     return changed if count else f"{fields.rstrip()}\n{line}\n".lstrip()
 
 
-def _header_edit(header: Entry | None, fields: str, line_end: str) -> Replacement:
+def _header_edit(header: Entry | None, fields: str, line_end: str) -> Edit:
     msgstr = statement("msgstr", fields, line_end, wrap=False)
     if header:
-        return Replacement(header.msgstr_start, header.end, msgstr)
-    return Replacement(0, 0, line_end.join(['msgid ""', msgstr, "", ""]))
+        return Edit(header.msgstr_start, header.end, msgstr)
+    return Edit(0, 0, line_end.join(['msgid ""', msgstr, "", ""]))

@@ -4,10 +4,11 @@ import re
 
 from seq2rnn.errors import UserError
 from seq2rnn.files.documents.formats import po
-from seq2rnn.files.documents.units import Document, Replacement, edited
+from seq2rnn.files.documents.units import Document
 from seq2rnn.files.loaded import LINE_END, LoadedFile, Text
 from seq2rnn.files.syntax.po import DECLARATION, Entry, entries
 from seq2rnn.messages.quoting import excerpt
+from seq2rnn.text.segment import Edit, edited
 
 _OBSOLETE_LINE = re.compile(r"^#~(?!\|)(.*)", re.MULTILINE)
 
@@ -32,13 +33,13 @@ def update(old: LoadedFile, source: LoadedFile) -> Document:
                 raise _needs_merging(old, entry, "with other plural forms than", source)
             if any(entry.translations) and not any(twin.translations):
                 translated = template.text[entry.start : entry.end]
-                edits.append(Replacement(twin.start, twin.end, in_catalogue(translated)))
+                edits.append(Edit(twin.start, twin.end, in_catalogue(translated)))
                 if "fuzzy" in entry.all_flags:
                     edits += po.mark_fuzzy(twin, catalogue.line_end)
         elif _key(entry) in obsolete:
             raise _needs_merging(old, entry, "as an obsolete entry, but it is needed by", source)
         else:
-            edits.append(Replacement(end, end, in_catalogue(f"\n\n{with_comments}")))
+            edits.append(Edit(end, end, in_catalogue(f"\n\n{with_comments}")))
     edits.sort(key=lambda edit: edit.end)  # A flag comes before the entry that it belongs to.
     data = catalogue.encode(edited(catalogue.text, edits), keeps_mark=False)
     return po.read(old._replace(data=data))

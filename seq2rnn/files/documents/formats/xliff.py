@@ -16,15 +16,14 @@ from seq2rnn.files.documents.units import (
     Inline,
     Kind,
     Languages,
-    Replacement,
     Unit,
-    edited,
     render,
     spell,
 )
 from seq2rnn.files.encodings import XML_DECLARATION
 from seq2rnn.files.loaded import LoadedFile, Text
 from seq2rnn.text.placeholders import has_unnumbered
+from seq2rnn.text.segment import Edit, edited
 
 _STRUCTURE = ("file", "body", "group", "trans-unit", "unit", "segment", "ignorable")
 _OPENING, _CLOSING = ("bpt", "bx", "sc", "sm"), ("ept", "ex", "ec", "em")
@@ -199,22 +198,20 @@ def _placeholder(element: Element) -> Code:
     return Code("value", [element.raw], "x" if keeps_order else "")
 
 
-def _fill(job: _Job, version: _Version) -> Iterator[Replacement]:
+def _fill(job: _Job, version: _Version) -> Iterator[Edit]:
     segment, source, unit = job
     name, target = f"{source.prefix}target", segment.find("target")
     space = {key: value for key, value in source.attributes.items() if key == "xml:space"}
     tag = re.sub("/>$", ">", target.start_tag) if target else f"<{name}>"
     text = f"{xml.with_attributes(tag, version.target_state | space)}{render([unit])}"
     if target:
-        yield Replacement(target.start, target.end, f"{text}</{target.prefix}target>")
+        yield Edit(target.start, target.end, f"{text}</{target.prefix}target>")
     else:
         before = source.source[segment.inner_start : source.start]
         indent = before[len(before.rstrip()) :]
-        yield Replacement(source.end, source.end, f"{indent}{text}</{name}>")
+        yield Edit(source.end, source.end, f"{indent}{text}</{name}>")
     yield _set(segment, version.segment_state)
 
 
-def _set(element: Element, values: dict[str, str]) -> Replacement:
-    return Replacement(
-        element.start, element.inner_start, xml.with_attributes(element.start_tag, values)
-    )
+def _set(element: Element, values: dict[str, str]) -> Edit:
+    return Edit(element.start, element.inner_start, xml.with_attributes(element.start_tag, values))

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from seq2rnn.errors import UserError
 from seq2rnn.files.documents.formats import xliff, xml
 from seq2rnn.files.documents.formats.xml import Element
-from seq2rnn.files.documents.units import Document, Replacement, edited
+from seq2rnn.files.documents.units import Document
 from seq2rnn.files.encodings import XML_DECLARATION
 from seq2rnn.files.loaded import LoadedFile, Text
 from seq2rnn.messages.quoting import excerpt
+from seq2rnn.text.segment import Edit, edited
 
 _INHERITED = {"translate": ("yes", "no"), "xml:space": ("default", "preserve")}
 
@@ -25,7 +26,7 @@ def update(old: LoadedFile, source: LoadedFile) -> Document:
     elif len(by_name) < len(old_files):
         raise _conflict(old, "two of its <file> elements have the same name")
 
-    edits: list[Replacement] = []
+    edits: list[Edit] = []
     for new_file in new_files:
         if old_file := by_name.get(_name(new_file)):
             edits += _update_file(old, old_file, new_file)
@@ -34,7 +35,7 @@ def update(old: LoadedFile, source: LoadedFile) -> Document:
     return xliff.read(old._replace(data=file.encode(edited(file.text, edits))))
 
 
-def _update_file(old: LoadedFile, old_file: Element, new_file: Element) -> Iterator[Replacement]:
+def _update_file(old: LoadedFile, old_file: Element, new_file: Element) -> Iterator[Edit]:
     present = {_name(unit): unit for unit, _ in _units(old_file, {})}
     seen = set()
     for unit, inherited in _units(new_file, {}):
@@ -48,7 +49,7 @@ def _update_file(old: LoadedFile, old_file: Element, new_file: Element) -> Itera
             if xliff.has_translation(unit) or _words(twin) != _words(unit):
                 if _notes(twin) - _notes(unit):
                     raise _conflict(old, f"its unit {excerpt(name)} has a note on another text")
-                yield Replacement(twin.start, twin.end, text)
+                yield Edit(twin.start, twin.end, text)
         elif _words(twin) != _words(unit):
             raise _conflict(old, f"its unit {excerpt(name)} is the translation of another text")
 
@@ -84,7 +85,7 @@ def _notes(unit: Element) -> set[str]:
     return {note.text for parent in parents for note in parent.elements("note")}
 
 
-def _append(parent: Element, element: Element, text: str) -> Replacement:
+def _append(parent: Element, element: Element, text: str) -> Edit:
     """Puts an element's text at the end of another parent, indented as it was."""
     if not parent.end_tag:
         raise UserError(f"The output has an empty <{parent.name}/>. Give another name.")
@@ -93,7 +94,7 @@ def _append(parent: Element, element: Element, text: str) -> Replacement:
         start -= 1
     last = next((x for x in reversed(parent.children) if isinstance(x, Element)), None)
     end = last.end if last else parent.inner_start
-    return Replacement(end, end, element.source[start : element.start] + text)
+    return Edit(end, end, element.source[start : element.start] + text)
 
 
 def _conflict(old: LoadedFile, reason: str) -> UserError:
