@@ -56,7 +56,7 @@ def update(old: LoadedFile, source: LoadedFile) -> Document:
     edits.sort(key=lambda edit: edit.start)
     edits = [edit._replace(text=LINE_END.sub(file.line_end, edit.text)) for edit in edits]
     added, shift = [], 0
-    for start, end, text in edits:
+    for start, end, text, _ in edits:
         added.append(range(start + shift, start + shift + len(text)))
         shift += len(text) - (end - start)
     merged = Text(old._replace(data=file.encode(edited(file.text, edits))))
