@@ -119,14 +119,15 @@ def task_of(model: Path) -> "Task":
     return find_task(metadata_of(model).task)
 
 
-def require_command(model: Path, command: str) -> None:
-    """Refuses a model that another command is for."""
-    if metadata_of(model).task == command:  # This saves a translator importing the other tasks.
-        return
-    if (task := task_of(model)).command != command:
+def require_command(model: Path, command: str) -> "ModelMetadata":
+    """Refuses a model that another command is for, and returns the metadata of any other."""
+    metadata = metadata_of(model)
+    # The first test saves a translator importing the other tasks.
+    if metadata.task != command and (task := task_of(model)).command != command:
         raise UserError(
             f"{model} is a {task.model_name}. Use `seq2rnn {task.command}` with this model."
         )
+    return metadata
 
 
 def refuse_translation_options(model: Path, search: SearchOptions, **others: object) -> None:

@@ -89,7 +89,7 @@ def translate(
     line_option = next(filter(for_lines.get, for_lines), None)
     locations = files or [STANDARD_INPUT]
     plan = plan_outputs(locations, output, output_dir)
-    options.require_command(model, "translate")
+    metadata = options.require_command(model, "translate")
     inputs: Inputs = {
         "an input": locations,
         "the glossary": [glossary],
@@ -101,7 +101,7 @@ def translate(
         check_destination(destination, sources, "text" if line_option else format_name, inputs)
     if attention:
         _check_page(attention, model, plan, inputs)
-    metadata, languages = options.metadata_of(model), (source_language, target_language)
+    languages = source_language, target_language
 
     @cache
     def settings(direction: tuple[str, str]) -> dict[str, Any]:

@@ -40,10 +40,11 @@ def spell(pieces: Sequence[str]) -> str:
 
 def attention_map(result: Translation) -> AttentionMap | None:
     """None if there is no attention, or too much of it to read."""
-    if result.attention is None or result.attention.size > MAX_CELLS:
+    weights = result.attention
+    if weights is None or weights.size > MAX_CELLS:
         return None
     across, down = clusters(result.source_pieces), clusters(result.pieces)
-    summed = np.add.reduceat(result.attention, [group.start for group in across], axis=1)
+    summed = np.add.reduceat(weights, [group.start for group in across], axis=1)
     return AttentionMap(
         [spell(result.source_pieces[group]) for group in across],
         [(spell(result.pieces[group]), summed[group].mean(0).tolist()) for group in down],

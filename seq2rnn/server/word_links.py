@@ -33,13 +33,17 @@ def link_words(sentence: str, translation: Translation) -> LinkedWords:
     source, target = _WORD.split(sentence), _WORD.split(translation.text)
     linked = LinkedWords(source=source, target=target, links=[])
     is_too_long = max(len(sentence), len(translation.text)) > LONGEST_TO_LINK
-    if is_too_long or translation.attention is None or not (source[1:] and target[1:]):
+    if (
+        is_too_long
+        or (attention := translation.attention) is None
+        or not (source[1:] and target[1:])
+    ):
         return linked
     rows, columns = (
         _pieces_of_words(target, translation.pieces),
         _pieces_of_words(source, translation.source_pieces),
     )
-    weights = rows @ translation.attention @ columns.T  # [target words, source words]
+    weights = rows @ attention @ columns.T  # [target words, source words]
     weights /= np.maximum(weights.sum(1, keepdims=True), 1e-9)
     # A name or a number is copied, wherever attention looked.
     for row, word in zip(weights, target[1::2], strict=True):
