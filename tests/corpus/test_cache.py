@@ -113,14 +113,13 @@ def test_an_entry_keeps_the_ids_of_only_the_newest_tokenizers(prepare, cache):
 
 
 def test_a_run_from_the_cache_resumes_in_the_state_of_one_from_memory(
-    tiny_config, tmp_path, cache, monkeypatch
+    tiny_config, tmp_path, cache, monkeypatch, only_training
 ):
     def fit(name, steps):
         settings = [f"output={tmp_path / name}", f"training.max_steps={steps}"]
         settings += ["model.cell=vanilla", "model.attention=none"]
         return Run(seq2rnn.fit(tiny_config, settings)).last_checkpoint().arrays
 
-    monkeypatch.setattr("seq2rnn.runs.fitting.conclude", lambda *_: None)
     fit("small", 3)
     shutil.copytree(tmp_path / "small", tmp_path / "large")
     wanted = fit("small", 6)

@@ -27,10 +27,9 @@ def make(cell):
 
 
 def test_the_documented_cell_trains_resumes_translates_and_exports(
-    tiny_config, monkeypatch, capsys
+    tiny_config, monkeypatch, only_training, capsys
 ):
     monkeypatch.chdir(tiny_config.parent)
-    monkeypatch.setattr("seq2rnn.runs.fitting.conclude", lambda *_: None)
     # A model of eight steps loops, and only `translate` would mend that.
     monkeypatch.setattr("seq2rnn.text.stages.checks.cut_loops", lambda output, source: output)
     monkeypatch.setattr("seq2rnn.inference.candidates.SEARCH_WARNINGS", frozenset())
@@ -80,8 +79,7 @@ def test_every_weight_of_a_cell_has_a_name():
     assert {"_private", "by_name/a", "pair/0", "pair/1/bias", "from_state/kernel"} < named.keys()
 
 
-def test_such_weights_are_trained_stored_and_loaded(tiny_config, monkeypatch):
-    monkeypatch.setattr("seq2rnn.runs.fitting.conclude", lambda *_: None)
+def test_such_weights_are_trained_stored_and_loaded(tiny_config, only_training):
     run = seq2rnn.fit(tiny_config, ["model.cell=Hoarder", "model.attention=none"])
     stored, cell = Run(run).last_checkpoint().arrays, seq2rnn.load(run).model.decoder.piece_cell
     for name, weight in (("_private", cell._private), ("by_name/a", cell.by_name["a"])):

@@ -102,7 +102,7 @@ def test_two_windows_have_the_loss_of_both_at_once(trainer):
 
 
 def test_readers_go_on_where_they_stopped_and_resuming_keeps_their_states(
-    run, tmp_path, monkeypatch
+    run, tmp_path, monkeypatch, only_training
 ):
     def fit(name):
         settings = ["training.max_steps=6", "training.optimizer=adam"]
@@ -118,7 +118,6 @@ def test_readers_go_on_where_they_stopped_and_resuming_keeps_their_states(
         return update(updater, rows, step, *rest)
 
     monkeypatch.setattr(Updater, "update", watched)
-    monkeypatch.setattr("seq2rnn.runs.fitting.conclude", lambda *_: None)
     unbroken = fit("unbroken")
     with pytest.raises(KeyboardInterrupt):
         fit("broken")

@@ -17,20 +17,20 @@ _STRUCTURED = (
     "tbx tmx ttml xcstrings"
 )
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_COMMENTS = r"(?:#.*\s*)*+"
 _XML_PROLOGUE = r"(?:<\?xml[^>]*+>|<!--(?s:.*?)-->|\s)*+"
 _HTML_BLOCKS = "article|aside|body|div|footer|form|head|header|main|nav|ol|p|section|table|ul"
 _ALONE = r"[^<>]*+>[ \t\r]*\n"
 """The rest of a start tag that has its line to itself."""
 _BEGINNINGS = {
     "json": rf"[{{\[]\s*\n|(?:\[\s*)?\{{\s*{_STRING}\s*:|\[\s*{_STRING}\s*[,\]]",
-    "po": rf"(?:#.*\s*)*+(?:msgctxt|msgid) +{_STRING}",
+    "po": rf"{_COMMENTS}(?:msgctxt|msgid) +{_STRING}",
     "xliff": rf"{_XML_PROLOGUE}(?:<!DOCTYPE[^>]*+>\s*)?<(?:\w+:)?xliff\s",
     "html": rf"{_XML_PROLOGUE}(?i:<!doctype html|<html[\s>]|<(?:{_HTML_BLOCKS})\b{_ALONE})",
     "srt": r"\d+\s*\n\d+:\d\d:\d\d[,.]\d+ *-->",
     "vtt": r"WEBVTT\s",
 }
 """How a file of each format starts, and a line of plain text does not."""
-_COMMENTS = r"(?:#.*\s*)*+"
 _UNREAD_BEGINNINGS = {
     "XML": rf"<\?xml|<[A-Za-z]{_ALONE}\s*<",
     "YAML": rf"{_COMMENTS}(?:---\s+)?(?:[\w-]+:\r?\n +[\w-]+:|(?:[a-z_][\w-]*: .*\s+){{2}})",

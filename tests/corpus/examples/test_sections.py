@@ -49,7 +49,7 @@ def test_no_section_follows_the_files_order_and_heavy_pairs_come_early(monkeypat
 
 
 def test_a_run_encodes_only_what_it_reaches_and_resumes_exactly(
-    tiny_config, tmp_path, cache, monkeypatch
+    tiny_config, tmp_path, cache, only_training
 ):
     def fit(name, *callbacks):
         budget = "training={max_epochs: 1.5, batch_tokens: 30, validate_every: 1, replicas: 1}"
@@ -57,7 +57,6 @@ def test_a_run_encodes_only_what_it_reaches_and_resumes_exactly(
         settings = [f"output={tmp_path / name}", budget, *plain, "training.patience=99"]
         return Run(seq2rnn.fit(tiny_config, settings, callbacks=callbacks))
 
-    monkeypatch.setattr("seq2rnn.runs.fitting.conclude", lambda *_: None)
     fit("broken", lambda record: record["epochs"] > 0.4)
     assert len(list(cache.rglob("source.ids"))) == 2
     resumed, unbroken = (fit(name).last_checkpoint() for name in ("broken", "unbroken"))
