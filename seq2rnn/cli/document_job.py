@@ -82,7 +82,8 @@ class DocumentJob:
                 file.flush()
             if format_.is_catalogue and not document.holds_work:
                 record_as_draft(destination)
-            log.info(f"{destination or 'Standard output'}: {_closing_count(lines)}")
+            counts = _closing_count(lines) + _skipped_count(document.skipped)
+            log.info(f"{destination or 'Standard output'}: {counts}")
 
 
 def _advice(
@@ -108,6 +109,16 @@ def _closing_count(lines: list["Line"]) -> str:
         return f"{count}."
     warnings = Counter(word for line in doubtful for word in line.warnings)
     reasons = ", ".join(f"{word}: {number:,}" for word, number in warnings.most_common())
-    examples = ", ".join(excerpt(line.text) for line in doubtful[:MAX_EXAMPLES])
-    more = " and more" if len(doubtful) > MAX_EXAMPLES else ""
-    return f"{count} ({reasons}): {examples}{more}."
+    return f"{count} ({reasons}): {_examples([line.text for line in doubtful])}."
+
+
+def _skipped_count(texts: list[str]) -> str:
+    if not texts:
+        return ""
+    noun = "text" if len(texts) == 1 else "texts"
+    return f" Skipped {len(texts):,} {noun} that may not be prose: {_examples(texts)}."
+
+
+def _examples(texts: list[str]) -> str:
+    examples = ", ".join(excerpt(" ".join(text.split())) for text in texts[:MAX_EXAMPLES])
+    return f"{examples} and more" if len(texts) > MAX_EXAMPLES else examples

@@ -27,6 +27,8 @@ class Summary(NamedTuple):
     """How many were translated."""
     doubtful: int
     """How many of those have a warning or a low confidence."""
+    skipped: int = 0
+    """How many other texts stay as they are, because they may not be prose."""
 
 
 class DocumentTranslator(NamedTuple):
@@ -48,7 +50,8 @@ class DocumentTranslator(NamedTuple):
             draft.touch()  # A folder that cannot be written to shows before the work is done.
             data, lines = self.translate(document)
             draft.write_bytes(data)
-        return Summary(len(lines), sum(bool(line.warnings) for line in lines))
+        doubtful = sum(bool(line.warnings) for line in lines)
+        return Summary(len(lines), doubtful, len(document.skipped))
 
     def translate_html(self, fragments: list[str]) -> list[str]:
         from seq2rnn.files.documents.formats.html import read_fragment

@@ -43,6 +43,7 @@ class Unit:
     """All of it as plain text, if a translation memory may have it so, with its line breaks."""
     translation: "Content | None" = None
     """None as long as it does not differ from the content."""
+    is_skipped: bool = False
 
 
 Part = str | Unit
@@ -70,6 +71,11 @@ class Document(NamedTuple):
     name: str = ""
     """What messages call the file."""
 
+    @property
+    def skipped(self) -> list[str]:
+        """The texts that stay as they are, because the reader cannot tell if they are prose."""
+        return [render(unit.original) for unit in self.units if unit.is_skipped]
+
 
 def render(parts: Iterable[Part]) -> str:
     return "".join(part if isinstance(part, str) else _render_unit(part) for part in parts)
@@ -92,6 +98,11 @@ def units_in(parts: Iterable[Part]) -> Iterator[Unit]:
         if isinstance(part, Unit):
             yield part
             yield from units_in(part.original)
+
+
+def skip(raw: str) -> Unit:
+    """A stretch of a file that may not be prose. It stays as it is, and the user is told."""
+    return Unit([], [raw], spell, is_skipped=True)
 
 
 def declaration(code: str) -> Unit:
