@@ -50,8 +50,8 @@ class Mark(NamedTuple):
     end: int
     opening: str = ""
     closing: str = ""
-    depth: int = 0
-    """How many pairs of tags enclose it."""
+    written_at: tuple[int, int] = (0, 0)
+    """Where its opening and its closing stood in the source. This tells how marks nest."""
 
 
 class Edit(NamedTuple):
@@ -84,8 +84,6 @@ class Segment(NamedTuple):
     spans: tuple[Span, ...] = ()
     """One for each `GAP` in the text, in order."""
     marks: tuple[Mark, ...] = ()
-    overlapping: tuple[Mark, ...] = ()
-    """The tags in their order, if their pairs do not nest. Each has the range of its pair."""
     capitals: tuple[Mark, ...] = ()
     """The ranges that were written in capitals."""
     terms: tuple[Mark, ...] = ()
@@ -121,7 +119,6 @@ class Segment(NamedTuple):
             text=edited(self.text, edits),
             spans=(*spans, *self.spans[passed:]),
             marks=all_moved(self.marks),
-            overlapping=all_moved(self.overlapping),
             capitals=all_moved(self.capitals),
             terms=all_moved(self.terms),
         )

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seq2rnn.text import coded
 from seq2rnn.text.scripts import has_letters
 from seq2rnn.text.segment import Mark, Segment
 from seq2rnn.text.tokenizer import Tokenizers
 from seq2rnn.text.words import TOKEN
 
 MIN_TERM_ATTENTION = 0.5
+_START, _END = 0, 1
 
 
 class _Attention(NamedTuple):
@@ -22,10 +22,20 @@ class _Attention(NamedTuple):
     """The offset at which each piece starts in its text."""
 
 
+class _Place(NamedTuple):
+    """Where a mark has gone: each of its texts is at the `_START` or the `_END` of a word."""
+
+    mark: Mark
+    opening: tuple[int, int]
+    closing: tuple[int, int]
+    words: range = range(0)
+    """Those that it encloses."""
+
+
 def needs_attention(source: Segment) -> bool:
     """Marks at a sentence's edges stay there, whatever the model did."""
     edges = (0, len(source.text))
-    marks = source.marks + source.overlapping + source.capitals + source.terms
+    marks = source.marks + source.capitals + source.terms
     return any(mark.start not in edges or mark.end not in edges for mark in marks)
 
 
@@ -34,9 +44,9 @@ def place_marks(
 ) -> Segment:
     """Gives the output the source's marks. Without attention `weights`, they go by position.
 
-    Each pair becomes two marks with empty ranges, in an order that nests as the source's did.
+    Each pair becomes two marks with empty ranges, which nest wherever the source's did.
     """
-    if not (source.marks or source.overlapping or source.capitals or source.terms):
+    if not (source.marks or source.capitals or source.terms):
         return output
     attention = _diagonal(len(output.text), len(source.text))
     if weights is not None and output.ids and needs_attention(source):
@@ -46,10 +56,8 @@ def place_marks(
             tokenizers.source.starts(source.ids, source.text),
         )
     aligner, everything = _Aligner(output.text, attention), Mark(0, len(source.text))
-    marks = aligner.place(source.marks, everything, aligner.words)
-    marks += aligner.place_in_order(source.overlapping, everything)
     return output._replace(
-        marks=tuple(sorted(marks, key=lambda mark: mark.start)),
+        marks=tuple(aligner.place(source.marks, everything)),
         capitals=tuple(aligner.match(source.capitals, everything, lambda mark: aligner.words)),
         terms=tuple(aligner.match(source.terms, Mark(0, 0), aligner.translations_of)),
     )
@@ -85,32 +93,41 @@ class _Aligner:
     def offsets(self, words: range) -> tuple[int, int]:
         return self.ranges[words[0]][0], self.ranges[words[-1]][1]
 
-    def place(self, marks: Sequence[Mark], parent: Mark, words: range) -> list[Mark]:
-        """Places the marks that `parent` encloses within its `words`."""
-        start, end = self.offsets(words)
-        leading, pairs, others, free = [], [], [], set(words)
-        for mark, inner in _outermost(marks):
-            if mark.start < mark.end and (located := self.locate(mark, parent, words, free)):
-                free.difference_update(located)
-                first, last = self.offsets(located)
-                placed = [Mark(first, first, mark.opening), *self.place(inner, mark, located)]
-                pairs.append([*placed, Mark(last, last, mark.closing)])
-            elif mark.end == parent.start:
-                leading.append(Mark(start, start, _spelled(mark, inner)))
-            else:
-                offset = end if mark.start == parent.end else self._after(mark.start, words)
-                others.append(Mark(offset, offset, _spelled(mark, inner)))
-        in_order = [mark for placed in sorted(pairs) for mark in placed]
-        return sorted([*leading, *in_order, *others], key=lambda mark: mark.start)
+    def place(self, marks: Sequence[Mark], sentence: Mark) -> list[Mark]:
+        """Each opening and closing as a mark of its own, in the output's order."""
+        whole = _Place(sentence, (0, _START), (self.words[-1], _END), self.words)
+        pairs: list[_Place] = []
+        texts = []
+        for mark in marks:
+            place = self._place(mark, whole, pairs)
+            texts.append((place.opening, mark.written_at[0], mark.opening))
+            if mark.closing:
+                texts.append((place.closing, mark.written_at[1], mark.closing))
+                pairs.append(place)
+        offsets = ((self.ranges[word][side], text) for (word, side), _, text in sorted(texts))
+        return [Mark(offset, offset, text) for offset, text in offsets]
 
-    def place_in_order(self, tags: Sequence[Mark], parent: Mark) -> list[Mark]:
-        """Finds the words of each tag's pair. The tags then take those places in their order."""
-        offsets = []
-        for tag in tags:
-            start, end = self.offsets(self.locate(tag, parent, self.words, set(self.words)))
-            offsets.append(start if tag.opening else end)
-        places = zip(sorted(offsets), tags, strict=True)
-        return [Mark(offset, offset, tag.opening or tag.closing) for offset, tag in places]
+    def _place(self, mark: Mark, parent: _Place, earlier: list[_Place]) -> _Place:
+        """A mark stays inside the pairs that enclosed it, and outside those that ended before it.
+
+        A pair that it only overlapped does not bind it.
+        """
+        free = set(self.words)
+        for pair in earlier:
+            if pair.mark.written_at[1] > mark.written_at[1]:
+                parent = pair
+                free.intersection_update(pair.words)
+            elif pair.mark.written_at[1] < mark.written_at[0]:
+                free.difference_update(pair.words)
+        if mark.start < mark.end and free:
+            words = self.locate(mark, parent.mark, parent.words, free)
+            return _Place(mark, (words[0], _START), (words[-1], _END), words)
+        if mark.end == parent.mark.start or not parent.words:
+            return _Place(mark, parent.opening, parent.opening)
+        if mark.start == parent.mark.end:
+            return _Place(mark, parent.closing, parent.closing)
+        after = self._word_before(mark.start, parent.words), _END
+        return _Place(mark, after, after)
 
     def match(
         self, marks: Sequence[Mark], parent: Mark, candidates: Callable[[Mark], Iterable[int]]
@@ -131,7 +148,7 @@ class _Aligner:
 
     def locate(self, mark: Mark, parent: Mark, words: range, free: set[int]) -> range:
         """The run of free words that attend most to the mark's range, if any word is free."""
-        if (mark.start, mark.end) == (parent.start, parent.end):
+        if (mark.start, mark.end) == (parent.start, parent.end) and free.issuperset(words):
             return words
         scores = self._attention_to(mark.start, mark.end).tolist()
         usable = [word for word in words if word in free]
@@ -145,10 +162,10 @@ class _Aligner:
                 best, best_total = range(first, word + 1), total
         return best
 
-    def _after(self, offset: int, words: range) -> int:
-        """The end of the word that attends most to the source's character before `offset`."""
+    def _word_before(self, offset: int, words: range) -> int:
+        """The word that attends most to the source's character before `offset`."""
         scores = self._attention_to(offset - 1, offset)[words.start : words.stop]
-        return self.ranges[words[int(scores.argmax())]][1]
+        return words[int(scores.argmax())]
 
     def _attention_to(self, start: int, end: int) -> np.ndarray:
         """[words]: each word's share of attention that goes to this range of the source."""
@@ -165,20 +182,3 @@ def _diagonal(target_length: int, source_length: int) -> _Attention:
     target, source = (np.arange(count) * n // count for n in (target_length, source_length))
     distances = np.abs(np.subtract.outer(range(count), range(count)))
     return _Attention(0.5**distances, target.tolist(), source.tolist())
-
-
-def _outermost(marks: Sequence[Mark]) -> list[tuple[Mark, list[Mark]]]:
-    """Each mark that none of the others encloses, with those that it encloses."""
-    groups: list[tuple[Mark, list[Mark]]] = []
-    for mark in marks:
-        if groups and mark.depth > groups[-1][0].depth:
-            groups[-1][1].append(mark)
-        else:
-            groups.append((mark, []))
-    return groups
-
-
-def _spelled(mark: Mark, inner: Sequence[Mark]) -> str:
-    """A mark and those inside it, with no text between them."""
-    inside = (_spelled(*group) for group in _outermost(inner))
-    return coded.join(mark.opening, *inside, mark.closing)

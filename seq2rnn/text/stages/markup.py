@@ -1,7 +1,7 @@
 """Sets aside inline markup, which would only disturb the model: pairs of tags, emphasis, emoji."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -54,12 +54,11 @@ def set_aside(segment: Segment) -> Segment:
     first, last = _range_of_text(text, sorted([*tokens, *emoji]))
     has_inner_tag = any(x.tag and first < x.start < last for x in unpaired)
     has_no_words = any(a.tag and (a.end == b.start or a.tag in _INDEX_TAGS) for a, b in pairs)
-    overlapping = _overlapping_pairs(tokens) if any(x.tag for x in unpaired) else []
-    if overlapping or has_inner_tag or has_no_words or len(pairs) > MAX_PAIRS:
+    if has_inner_tag or has_no_words or len(pairs) > MAX_PAIRS:
         # A partner may be in another sentence. As spans, all tags keep their order, and so nest.
         pairs = [pair for pair in pairs[:MAX_PAIRS] if not pair[0].tag]
         unpaired = [token for token in unpaired if not token.tag]
-    paired = {token for pair in pairs + overlapping for token in pair}
+    paired = {token for pair in pairs for token in pair}
     at_edges = [token for token in unpaired if not first <= token.start < last]
 
     # A link's address may hold an emoji, and then that is part of the link.
@@ -67,15 +66,12 @@ def set_aside(segment: Segment) -> Segment:
     singles = [*at_edges, *(token for token in emoji if token.start not in covered)]
     ranges = _with_spaces(text, sorted([*paired, *singles]), paired, first, last)
     spelled = {token: spans.spell(text, gaps, *offsets) for token, offsets in ranges.items()}
-    marks = [Mark(*ranges[token], spelled[token]) for token in singles]
-    marks += [Mark(ranges[a][0], ranges[b][1], spelled[a], spelled[b]) for a, b in pairs]
-    tags = {}
-    for a, b in overlapping:
-        tags[a] = Mark(ranges[a][0], ranges[b][1], opening=spelled[a])
-        tags[b] = Mark(ranges[a][0], ranges[b][1], closing=spelled[b])
-    segment = segment._replace(
-        marks=tuple(_with_depths(sorted(marks))), overlapping=tuple(tags[x] for x in sorted(tags))
-    )
+    marks = [Mark(*ranges[x], spelled[x], "", (x.start, x.start)) for x in singles]
+    marks += [
+        Mark(ranges[a][0], ranges[b][1], spelled[a], spelled[b], (a.start, b.start))
+        for a, b in pairs
+    ]
+    segment = segment._replace(marks=tuple(sorted(marks)))
     return segment.edited([Edit(start, end, "") for start, end in ranges.values()])
 
 
@@ -111,32 +107,17 @@ def _tag_token(offset: int, tag: str, text: str) -> _Token:
 
 
 def _pair_up(tokens: list[_Token]) -> tuple[list[tuple[_Token, _Token]], list[_Token]]:
-    """The pairs that nest properly, and the other tokens."""
-    stack: list[_Token] = []
-    pairs, unpaired, open_names = [], [], Counter[str]()
+    """The pairs, and the other tokens. Pairs with different names may overlap."""
+    opened: dict[str, list[_Token]] = defaultdict(list)
+    pairs, unpaired = [], []
     for token in tokens:
-        if token.can_close and open_names[token.name]:
-            while (opening := stack.pop()).name != token.name:
-                unpaired.append(opening)
-                open_names[opening.name] -= 1
-            pairs.append((opening, token))
-            open_names[token.name] -= 1
+        if token.can_close and opened[token.name]:
+            pairs.append((opened[token.name].pop(), token))
         elif token.can_open:
-            stack.append(token)
-            open_names[token.name] += 1
+            opened[token.name].append(token)
         else:
             unpaired.append(token)
-    return pairs, unpaired + stack
-
-
-def _overlapping_pairs(tokens: list[_Token]) -> list[tuple[_Token, _Token]]:
-    """The pairs of tags, whether they nest or not. There are none if a tag lacks its partner."""
-    tags = [token for token in tokens if token.tag]
-    if len(tags) > 2 * MAX_PAIRS:
-        return []
-    names = {tag.name for tag in tags}
-    pairs = [x for name in names for x in _pair_up([tag for tag in tags if tag.name == name])[0]]
-    return pairs if 2 * len(pairs) == len(tags) else []
+    return pairs, unpaired + [token for stack in opened.values() for token in stack]
 
 
 def _range_of_text(text: str, tokens: list[_Token]) -> tuple[int, int]:
@@ -164,12 +145,3 @@ def _with_spaces(
             end += 1
         ranges[token], position = (start, end), end
     return ranges
-
-
-def _with_depths(marks: list[Mark]) -> Iterator[Mark]:
-    ends: list[int] = []
-    for mark in marks:
-        while ends and ends[-1] <= mark.start:
-            ends.pop()
-        yield mark._replace(depth=len(ends))
-        ends.append(mark.end)

@@ -117,8 +117,7 @@ def merge(
     segment: Segment, connector: re.Pattern[str], may_merge: Callable[[Span], bool]
 ) -> Segment:
     """Makes one span of neighbours that have only a `connector` between them, and no mark."""
-    marks = segment.marks + segment.overlapping
-    barriers = {offset for mark in marks for offset in (mark.start, mark.end)}
+    barriers = {offset for mark in segment.marks for offset in (mark.start, mark.end)}
     runs: list[list[int]] = []
     gaps = segment.gaps()
     for offset in (n for n, span in gaps.items() if may_merge(span)):

@@ -45,7 +45,7 @@ def fragment(chance, depth=0):
 def elements(html):
     """XML's parser refuses tags that do not nest."""
     root = lxml.etree.fromstring(f"<p>{html.replace(chr(14), '')}</p>")
-    return sorted((element.get("id"), element.tag) for element in root.iterdescendants())
+    return sorted((element.get("id", ""), element.tag) for element in root.iterdescendants())
 
 
 @pytest.mark.parametrize("changes", [{}, {"literals": []}, {"longest_source": 5}])
@@ -102,6 +102,26 @@ def test_pairs_that_overlap_leave_the_sentence_whole(model):
     result = translator.for_documents().translate_html(["The <b>dog <i>sees</b> a</i> red cat."])
     assert result == ["El <b>perro <i>ve</b> un</i> gato rojo."]
     assert translator.backend.seen == ["The dog sees a red cat."]
+
+
+def test_pairs_that_overlap_follow_their_words(model):
+    source = "<b>The <i>dog</b> sees</i> a <u>red</u> cat."
+    assert model().for_documents().translate_html([source]) == [
+        "<b>El <i>perro</b> ve</i> un gato <u>rojo</u>."
+    ]
+
+
+def test_pairs_still_nest_if_a_range_overlaps_them(model):
+    chance = random.Random(0)
+    sources = []
+    for _ in range(100):
+        words = ["The", "<b>", "dog", "<i>", "sees", "</i>", "</b>", "<s>", "a", "cat", "</s>", "."]
+        start, end = sorted(chance.sample(range(len(words)), 2))
+        sources.append(" ".join([*words[:start], "<u>", *words[start:end], "</u>", *words[end:]]))
+    shuffling = model(lambda text: " ".join(chance.choices(text.split(), k=4)))
+    for result in shuffling.for_documents().translate_html(sources):
+        assert result.index("<u>") < result.index("</u>")
+        assert len(elements(result.replace("<u>", "").replace("</u>", ""))) == 3
 
 
 def test_a_model_without_slots_leaves_each_code_in_its_place(model):
