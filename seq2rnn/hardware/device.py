@@ -66,23 +66,28 @@ class Device(ThreadPool):
     def compile(
         self, function: Callable[..., T], signature: Sequence[Any], xla: bool = False
     ) -> Callable[..., T]:
-        """A graph of the function, traced once, at its first call. Any thread may call it."""
+        """A graph of the function, traced once, at its first call. Any thread may call it.
+
+        A call skips `tf.function`'s checks of its arguments, which take as long as a decoder's
+        step does. So they must fit the signature, and no gradient passes through the call.
+        """
         graph = tf.function(
             function, input_signature=signature, autograph=False, jit_compile=xla or None
         )
-        tracing = threading.Lock()
+        tracing, dtypes = threading.Lock(), [spec.dtype for spec in tf.nest.flatten(signature)]
 
         @cache
-        def trace() -> tuple[Callable[..., T], bool]:
+        def trace() -> tuple[Any, list[tf.Tensor], bool]:
             with self.scope():
                 traced = graph.get_concrete_function()
-            return traced, _has_branches(traced.graph)
+                return traced.inference_fn, traced.captured_inputs, _has_branches(traced.graph)
 
         def call(*arguments: Any) -> T:
             with tracing:
-                traced, has_branches = trace()
+                run, weights, has_branches = trace()
             with self.scope(single_threaded=not has_branches):
-                return traced(*tf.nest.map_structure(_tensor, list(arguments), list(signature)))
+                tensors = map(tf.constant, tf.nest.flatten(arguments), dtypes)
+                return run.call_preflattened([*tensors, *weights])
 
         return call
 
@@ -116,7 +121,3 @@ def _split_cpu(count: int) -> None:
         tf.config.set_logical_device_configuration(tf.config.list_physical_devices("CPU")[0], parts)
     except RuntimeError as error:
         raise UserError("The CPU can be split only before TensorFlow has run anything.") from error
-
-
-def _tensor(value: Any, spec: tf.TensorSpec) -> tf.Tensor:
-    return tf.convert_to_tensor(value, spec.dtype)
