@@ -138,8 +138,8 @@ def score(
 ) -> None:
     """Print each target's teacher-forced log-probability, in nats."""
     pairs = list(zip(*read_aligned([source, target], encoding), strict=True))
-    options.require_command(model, "translate")
-    direction = options.metadata_of(model).choose(source_language, target_language).direction
+    metadata = options.require_command(model, "translate")
+    direction = metadata.choose(source_language, target_language).direction
     runtime = options.Runtime(device, threads, verbose, cells, engine, int8)
     translator = runtime.load(model).direction(*direction)
     chunks = in_bursts(pairs)

@@ -7,6 +7,7 @@ it is atomic.
 import json
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -99,10 +100,17 @@ def _checksums(tokenizers: Tokenizers) -> dict[str, int]:
 
 
 def read_spec(folder: Path) -> ModelSpec:
-    path = _present(folder / METADATA)
-    tokenizers = Tokenizers(*(_read_tokenizer(_present(folder / name)) for name in TOKENIZERS))
+    metadata, *protos = (_present(folder / name).read_bytes() for name in (METADATA, *TOKENIZERS))
+    return _parse_spec(folder, metadata, *protos)
+
+
+@lru_cache(maxsize=8)
+def _parse_spec(folder: Path, content: bytes, *protos: bytes) -> ModelSpec:
+    """A command checks a model before it loads it. The same bytes are parsed only once."""
+    path = folder / METADATA
+    tokenizers = Tokenizers(*map(_parse_tokenizer, (folder / name for name in TOKENIZERS), protos))
     try:
-        values = json.loads(path.read_bytes())
+        values = json.loads(content)
         check_version(path, values)
         values = migrate_metadata(values, values["format_version"], tokenizers)
         metadata = ModelMetadata.from_stored(values)
@@ -125,8 +133,8 @@ def read_metadata(folder: Path) -> ModelMetadata:
     return read_spec(folder).metadata
 
 
-def _read_tokenizer(path: Path) -> Tokenizer:
+def _parse_tokenizer(path: Path, proto: bytes) -> Tokenizer:
     try:
-        return Tokenizer(path.read_bytes())
+        return Tokenizer(proto)
     except RuntimeError as error:
         raise DamagedError(path, "it is not a SentencePiece model") from error
