@@ -1,8 +1,16 @@
-"""A translator's scores, how they are shown, and when a difference between two counts."""
+"""A translator's scores, how they are shown and compared, and how any task's scores are read."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
+
+from pydantic import TypeAdapter
+
+from seq2rnn.errors import UserError
+from seq2rnn.evaluation.accuracy import Accuracy
+from seq2rnn.evaluation.likelihood import Likelihood
 
 SIGNIFICANCE_LEVEL = 0.05
 MAIN_METRICS = ("bleu", "chrf")
@@ -127,3 +135,17 @@ def is_clear_gain(gains: dict[str, float], p_values: dict[str, float], tries: in
 
 def _footer(evaluation: Evaluation) -> str:
     return f"Sentences: {evaluation.sentences:,}. BLEU signature: {evaluation.signature}"
+
+
+Scores = Evaluation | Accuracy | Likelihood
+_KINDS = {"bleu": Evaluation, "accuracy": Accuracy}
+"""By a key that only that kind has."""
+
+
+def read_scores(path: Path) -> Scores:
+    try:
+        values = json.loads(path.read_bytes())
+        kind = next((kind for key, kind in _KINDS.items() if key in values), Likelihood)
+        return TypeAdapter[Scores](kind).validate_python(values)
+    except (TypeError, ValueError):
+        raise UserError(f"{path} is damaged. Delete it, and run `fit` to score anew.") from None

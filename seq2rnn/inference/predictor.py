@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from seq2rnn.errors import UserError
-from seq2rnn.evaluation.stored import Scores
+from seq2rnn.evaluation.scores import Scores
 from seq2rnn.files.outputs import check_output_folder
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.storage.run_folder import model_inputs

@@ -10,8 +10,7 @@ from typing import Any
 from seq2rnn.config.schema import SearchConfig
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.evaluation.bleu import Scorer
-from seq2rnn.evaluation.scores import Evaluation
-from seq2rnn.evaluation.stored import Scores, read_scores
+from seq2rnn.evaluation.scores import Evaluation, Scores, read_scores
 from seq2rnn.files.atomic import write_lines, write_text
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.process import release_memory

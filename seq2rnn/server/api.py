@@ -10,9 +10,8 @@ from fastapi.responses import FileResponse, JSONResponse
 from seq2rnn import __version__
 from seq2rnn.server.detection import detect
 from seq2rnn.server.fields import TextFields, TranslateFields
-from seq2rnn.server.queued import queued_translator
 from seq2rnn.server.service import service_of, while_client_waits
-from seq2rnn.server.texts import Translated, translate_texts
+from seq2rnn.server.texts import Translated, queued_translator, translate_texts
 from seq2rnn.server.threads import on_thread
 from seq2rnn.server.uploads import ENDINGS, translate_upload
 

@@ -1,11 +1,16 @@
 """Translates texts of any length through the batcher, and keeps their lines."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from fastapi import Request
+
+from seq2rnn.inference.documents import DocumentTranslator
 from seq2rnn.server.batching import BATCH_CHARACTERS, Batcher, Results
 from seq2rnn.server.directions import ServedDirection
 from seq2rnn.server.parts import Cut, assemble, cut, parts_of
+from seq2rnn.server.service import service_of, while_client_waits
 from seq2rnn.server.threads import on_thread
 
 
@@ -24,6 +29,19 @@ async def translate_texts(
         found = [x + y for x, y in zip(found, others, strict=True)]
     ranked = (dict.fromkeys(result.text for result in results) for results in found)
     return [Translated(best, rest[:alternatives]) for best, *rest in ranked]
+
+
+def queued_translator(request: Request, direction: ServedDirection) -> DocumentTranslator:
+    """It runs on a thread. Its searches go through the batcher, as long as its client waits."""
+    loop, batcher = asyncio.get_running_loop(), service_of(request).batcher
+
+    async def queue(texts: list[str]) -> Results:
+        return await while_client_waits(request, search_in_parts(batcher, direction, texts))
+
+    def search(texts: list[str], start: int) -> Results:
+        return asyncio.run_coroutine_threadsafe(queue(texts), loop).result()
+
+    return DocumentTranslator(direction.translator.profile, direction.resources, search)
 
 
 async def search_in_parts(

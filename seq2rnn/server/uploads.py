@@ -17,8 +17,8 @@ from seq2rnn.messages.quoting import excerpt
 from seq2rnn.server.fields import FileFields
 from seq2rnn.server.guard import too_large
 from seq2rnn.server.limits import Refusal
-from seq2rnn.server.queued import queued_translator
 from seq2rnn.server.service import service_of
+from seq2rnn.server.texts import queued_translator
 from seq2rnn.server.threads import on_thread
 
 ENDINGS = sorted(FORMATS)

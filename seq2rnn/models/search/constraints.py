@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.models.search.top_k import BLOCK, top_k
-
 BANNED = -1e9
 """Is added to the log-probability of a banned piece. Unlike -inf, it can be multiplied by zero."""
+BLOCK = 40
 _LOG_HALF = float(np.log(0.5))
 
 
@@ -61,7 +60,7 @@ class Constraints:
             return tf.math.top_k(self.apply(log_probabilities, bans), k)
         head, tail = tf.split(log_probabilities, [self._head, -1], 1)
         head_bans, tail_ban = tf.split(bans, [self._head, 1], 1)
-        best, pieces = top_k(tail, tf.minimum(k, tail.shape[1]))
+        best, pieces = _top_k_by_blocks(tail, tf.minimum(k, tail.shape[1]))
         values, place = tf.math.top_k(tf.concat([head + head_bans, best + tail_ban], 1), k)
         from_tail = tf.gather(pieces, tf.maximum(place - self._head, 0), batch_dims=1)
         return values, tf.where(place < self._head, place, self._head + from_tail)
@@ -69,3 +68,18 @@ class Constraints:
     def advance(self, owed: tf.Tensor, piece: tf.Tensor) -> tf.Tensor:
         """What rows owe after they have written `piece` [rows]."""
         return owed - tf.cast(tf.equal(tf.expand_dims(piece, 1), self.required), tf.int32)
+
+
+def _top_k_by_blocks(x: tf.Tensor, k: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """The k largest values in each row of x [rows, width], largest first, and their columns.
+
+    A row is cut into blocks. Its k largest values lie in the k blocks with the largest maxima, and
+    maxima are cheap, so only those blocks are ranked. On a CPU that is some ten times faster than
+    `tf.math.top_k`. The width must be a multiple of `BLOCK`.
+    """
+    count = x.shape[1] // BLOCK
+    blocks = tf.reshape(x, [-1, count, BLOCK])
+    best = tf.math.top_k(tf.reduce_max(blocks, 2), tf.minimum(k, count)).indices  # [rows, k]
+    finalists = tf.gather(blocks, best, batch_dims=1)  # [rows, k, BLOCK]
+    values, place = tf.math.top_k(tf.reshape(finalists, [-1, tf.minimum(k, count) * BLOCK]), k)
+    return values, tf.gather(best, place // BLOCK, batch_dims=1) * BLOCK + place % BLOCK

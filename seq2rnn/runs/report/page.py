@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 
 from seq2rnn.corpus.pair_file import spread
-from seq2rnn.evaluation.stored import read_scores
+from seq2rnn.evaluation.scores import read_scores
 from seq2rnn.files.atomic import write_text
 from seq2rnn.inference.pieces import attention_map
 from seq2rnn.inference.predictor import Predictor
