@@ -56,7 +56,6 @@ def serve(
     from seq2rnn.runs.loading import load
     from seq2rnn.server import running
     from seq2rnn.server.directions import Directions
-    from seq2rnn.server.offers import make_offers
 
     with running.listen(host, port) as listener:
         options.Runtime(device, threads, verbose, cells).start()
@@ -65,6 +64,6 @@ def serve(
             load(model, *others or (), device=device, threads=1, engine=engine, int8=int8)
             for model in models
         ]
-        offers = make_offers(loaded, glossary, memory, keep or ())
+        directions = Directions(loaded, search, glossary, memory, keep or ())
         hosts = [host, *(allow_host or ())]
-        running.serve(listener, Directions(offers, search), api_key, hosts, thread_count(threads))
+        running.serve(listener, directions, api_key, hosts, thread_count(threads))

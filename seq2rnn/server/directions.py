@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from seq2rnn.config.options import SEARCH, SearchOptions
 from seq2rnn.errors import UserError
@@ -11,17 +11,12 @@ from seq2rnn.inference.results import Translation
 from seq2rnn.inference.translator import Translator
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.server.languages import Language, name_languages, respell, written_language
+from seq2rnn.server.resources import resources_for_each
 from seq2rnn.text.identification import LetterModel
 from seq2rnn.text.languages import find_language
 from seq2rnn.text.stages.resources import Resources
 
 _WORDS_FOR_LETTERS = 5000
-
-
-class Offer(NamedTuple):
-    translator: Translator
-    """It translates in one direction."""
-    resources: Resources
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +41,22 @@ class ServedDirection:
 
 
 class Directions:
-    def __init__(self, offers: Sequence[Offer], search: SearchOptions = SEARCH) -> None:
-        named = name_languages(
-            label for x, _ in offers for label in (x.source_language, x.target_language)
-        )
+    def __init__(
+        self,
+        models: Sequence[Translator],
+        search: SearchOptions = SEARCH,
+        glossary: str | None = None,
+        memory: str | None = None,
+        keep: Sequence[str] = (),
+    ) -> None:
+        translators = [model.direction(*pair) for model in models for pair in model.directions]
+        profiles = [translator.profile for translator in translators]
+        of_each = resources_for_each(profiles, glossary, memory, keep)
+        named = name_languages(label for profile in profiles for label in profile.direction)
         self._codes = {label.casefold(): language.code for label, language in named.items()}
         self.languages = {language.code: language for language in named.values()}
         self.all: list[ServedDirection] = []
-        for translator, resources in offers:
+        for translator, resources in zip(translators, of_each, strict=True):
             source, target = named[translator.source_language], named[translator.target_language]
             if twin := self.get(source.code, target.code):
                 raise UserError(

@@ -14,7 +14,6 @@ from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.inference.translator import Translator
 from seq2rnn.server.directions import Directions
 from seq2rnn.server.limits import Limits
-from seq2rnn.server.offers import make_offers
 from seq2rnn.server.running import listen, make_app, make_server
 from seq2rnn.server.service import Service
 from seq2rnn.storage.metadata import ModelMetadata
@@ -155,7 +154,7 @@ def make_site(word_model, tmp_path_factory):
     made = []
 
     def make(*models, key=None, hosts=(), memory=None, threads=1, **limits):
-        directions = Directions(make_offers(models or [word_model()], memory=memory))
+        directions = Directions(models or [word_model()], memory=memory)
         folder = tmp_path_factory.mktemp("served")
         limits.setdefault("grace_seconds", 0.1)
         site = Site(Service(directions, folder, Limits(**limits), key, threads), hosts)

@@ -3,7 +3,6 @@ import pytest
 from seq2rnn import UserError
 from seq2rnn.server.directions import Directions
 from seq2rnn.server.languages import name_languages
-from seq2rnn.server.offers import make_offers
 
 
 @pytest.mark.parametrize(
@@ -29,7 +28,7 @@ def test_a_language_is_listed_under_its_plain_code(label, code, name):
 
 def test_regions_tell_models_apart_and_scripts_are_never_mixed_up(word_model):
     models = [word_model(target_language=label) for label in ("pt_BR", "pt-PT", "cmn")]
-    directions = Directions(make_offers(models))
+    directions = Directions(models)
     assert str(directions) == "en to pt-BR, en to pt-PT, en to zh"
     assert directions.find("en-US", "pt_pt").translator is models[1]
     assert directions.find("eng", "zh_Hans").translator is models[2]
@@ -51,19 +50,19 @@ def test_regions_tell_models_apart_and_scripts_are_never_mixed_up(word_model):
 def test_a_request_may_give_any_code_of_the_language_and_its_script(
     word_model, label, asked, refused
 ):
-    directions = Directions(make_offers([word_model(target_language=label)]))
+    directions = Directions([word_model(target_language=label)])
     assert [x for x in asked + refused if directions.get("en", x)] == asked
 
 
 def test_two_models_for_one_direction_are_refused(word_model):
     with pytest.raises(UserError, match="Two of the models translate en to de"):
-        Directions(make_offers([word_model(), word_model(source_language="English")]))
+        Directions([word_model(), word_model(source_language="English")])
 
 
 def test_each_direction_takes_its_own_columns_of_a_memory(word_model, tmp_path):
     models = [word_model(), word_model("de", "en"), word_model("en", "ar")]
     (memory := tmp_path / "memory.csv").write_text("en,de\nThe dog.,Der Hund.\n")
-    directions = Directions(make_offers(models, memory=str(memory))).all
+    directions = Directions(models, memory=str(memory)).all
     texts = ["The dog.", "Der Hund.", "The dog."]
     found = [x.search([text])[0][0].text for x, text in zip(directions, texts, strict=True)]
     assert found == ["Der Hund.", "The dog.", "هذا كلب."]
@@ -75,4 +74,4 @@ def test_each_direction_takes_its_own_columns_of_a_memory(word_model, tmp_path):
 def test_a_glossary_must_be_for_some_direction(word_model, tmp_path, content, message):
     (glossary := tmp_path / "terms.tsv").write_text(content)
     with pytest.raises(UserError, match=message):
-        make_offers([word_model(), word_model("en", "ar")], glossary=str(glossary))
+        Directions([word_model(), word_model("en", "ar")], glossary=str(glossary))

@@ -10,27 +10,20 @@ from seq2rnn.inference.resources import (
     read_memory,
     read_resources,
 )
-from seq2rnn.inference.translator import Translator
 from seq2rnn.messages import log
-from seq2rnn.server.directions import Offer
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.stages.resources import Resources
 
 T = TypeVar("T")
 
 
-def make_offers(
-    models: Sequence[Translator],
-    glossary: str | None = None,
-    memory: str | None = None,
-    keep: Sequence[str] = (),
-) -> list[Offer]:
-    translators = [model.direction(*pair) for model in models for pair in model.directions]
-    profiles = [translator.profile for translator in translators]
+def resources_for_each(
+    profiles: Sequence[TextProfile], glossary: str | None, memory: str | None, keep: Sequence[str]
+) -> list[Resources]:
     glossaries = _read_for_each(profiles, read_glossary, "glossary", glossary)
     memories = _read_for_each(profiles, read_memory, "memory", memory)
     patterns = [read_resources(profile, keep=keep).keep for profile in profiles]
-    return list(map(Offer, translators, map(Resources, glossaries, memories, patterns)))
+    return list(map(Resources, glossaries, memories, patterns))
 
 
 def _read_for_each(
