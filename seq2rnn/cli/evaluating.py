@@ -98,6 +98,7 @@ def evaluate(
     if reference and not source:
         raise UserError("Give both --source and --reference, or neither for the test split.")
     from seq2rnn.files.corpora.references import read_test_set
+    from seq2rnn.inference.resources import read_resources
     from seq2rnn.runs.evaluating import Trial, run_trials, stored_test_splits
 
     metadata = options.metadata_of(model)
@@ -113,7 +114,7 @@ def evaluate(
             references,
             Scorer(language or profile.target_language, ter=ter, moses=moses),
             search.model_dump(exclude_unset=True)
-            | options.resources_for(profile, glossary, memory, keep),
+            | {"resources": read_resources(profile, glossary, memory, keep)},
         )
         for profile, (sources, *references) in texts
     ]

@@ -14,7 +14,6 @@ from seq2rnn.hardware.process import MAX_THREADS, import_tensorflow, tune_proces
 if TYPE_CHECKING:
     from seq2rnn.storage.metadata import ModelMetadata
     from seq2rnn.tasks.base import Task
-    from seq2rnn.text.profile import TextProfile
 
 
 def _search_help(name: str) -> str | None:
@@ -139,15 +138,6 @@ def refuse_translation_options(model: Path, search: SearchOptions, **others: obj
             f"--{names[0].replace('_', '-')} is for translation, but {model} is a "
             f"{task_of(model).model_name}. Leave it out."
         )
-
-
-def resources_for(
-    profile: "TextProfile", glossary: str | None, memory: str | None, keep: list[str] | None
-) -> dict[str, Any]:
-    """Reads the files once, before the model is loaded. The result goes to the translator."""
-    from seq2rnn.inference.resources import read_resources
-
-    return {"resources": read_resources(profile, glossary, memory, keep)}
 
 
 def import_cells(files: list[Path] | None) -> None:

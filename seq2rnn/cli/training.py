@@ -2,9 +2,8 @@
 
 import os
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -25,12 +24,6 @@ PROGRAM = os.environ.get("SEQ2RNN_COMMAND", "seq2rnn")
 """How the user starts seq2rnn, for the commands that it suggests. `tools/run` sets it."""
 
 
-class SplitName(StrEnum):
-    train = "train"
-    dev = "dev"
-    test = "test"
-
-
 def init(
     config: Annotated[Path, Argument(metavar="[CONFIG]", help="Where.")] = Path("config.yaml"),
 ) -> None:
@@ -46,7 +39,9 @@ def init(
 def data(
     config: options.ConfigFile,
     overrides: options.Overrides = None,
-    dump: Annotated[SplitName | None, Option(help="Print a split's cleaned pairs as TSV.")] = None,
+    dump: Annotated[
+        Literal["train", "dev", "test"] | None, Option(help="Print a split's cleaned pairs as TSV.")
+    ] = None,
     cells: options.Cells = None,
 ) -> None:
     """Show what is read from the data, what is kept and what is dropped."""

@@ -73,6 +73,8 @@ def translate(
     cells: options.Cells = None,
 ) -> None:
     """Translate files or standard input: a line for each line, or a whole document."""
+    from seq2rnn.inference.resources import read_resources
+
     search = options.given(
         beam=beam,
         n_best=n_best,
@@ -106,9 +108,8 @@ def translate(
     @cache
     def settings(direction: tuple[str, str]) -> dict[str, Any]:
         chosen = metadata.choose(*direction)
-        return dict(chosen.search_options(**search)) | options.resources_for(
-            chosen, glossary, memory, keep
-        )
+        checked = dict(chosen.search_options(**search))
+        return checked | {"resources": read_resources(chosen, glossary, memory, keep)}
 
     @cache
     def jobs() -> tuple[DocumentJob, LineJob | None]:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 from seq2rnn.errors import UserError
 from seq2rnn.files.atomic import replacing
 from seq2rnn.files.documents.choosing import check_destination_ending, choose_format
-from seq2rnn.files.documents.languages import language_tag, narrow
+from seq2rnn.files.documents.languages import language_tag
 from seq2rnn.files.documents.translating import Line, translate_units
 from seq2rnn.files.documents.units import Document, Languages, Unit, render, units_in
 from seq2rnn.files.documents.updating import check_destination, read_for, record_as_draft
 from seq2rnn.files.outputs import Inputs
 from seq2rnn.inference.results import Translation
 from seq2rnn.messages import progress
-from seq2rnn.text.languages import Direction, find_language
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.stages.resources import Resources
 
@@ -97,22 +96,6 @@ def translate_file(
     if format_.is_catalogue and not document.holds_work:
         record_as_draft(destination)
     return summary
-
-
-def languages_for(
-    document: Document, directions: list[Direction], source: str | None, target: str | None
-) -> tuple[str | None, str | None]:
-    """The one direction that fits both the user's languages and the document's own.
-
-    If there is not exactly one, it returns the user's languages.
-    """
-    for side, language in enumerate((source, target)):
-        if language is not None:
-            label = find_language(str(language), [x[side] for x in directions])
-            directions = [x for x in directions if x[side] == label]
-    if directions and len(fitting := narrow(directions, document.declared, document.name)) == 1:
-        return fitting[0]
-    return source, target
 
 
 def _chunks(texts: Iterable[str]) -> Iterator[list[str]]:

@@ -12,6 +12,7 @@ from seq2rnn.decoding.source import Ids
 from seq2rnn.errors import UserError
 from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.evaluation.scores import Evaluation
+from seq2rnn.files.documents.languages import narrow
 from seq2rnn.files.documents.units import Document
 from seq2rnn.inference import confidence, documents
 from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
@@ -116,9 +117,10 @@ class Translator(Predictor):
         self, document: Document, source_language: str | None, target_language: str | None
     ) -> "Translator":
         """Like `direction`, but the languages that the document declares count too."""
-        return self.direction(
-            *documents.languages_for(document, self.directions, source_language, target_language)
-        )
+        asked = [x.direction for x in self.spec.metadata.matching(source_language, target_language)]
+        if asked and len(fitting := narrow(asked, document.declared, document.name)) == 1:
+            return self.direction(*fitting[0])
+        return self.direction(source_language, target_language)
 
     def for_documents(
         self,

@@ -49,16 +49,22 @@ class ModelMetadata(BaseModel, frozen=True):
     def largest_length_ratio(self) -> float:
         return max(profile.length_ratio for profile in self.profiles)
 
-    def choose(self, source: str | None = None, target: str | None = None) -> TextProfile:
-        """The profile of the one direction that has these languages."""
-        found, asked = self.profiles, []
-        for side, (word, language) in enumerate([("from", source), ("to", target)]):
+    def matching(self, source: str | None, target: str | None) -> list[TextProfile]:
+        """The profiles of the directions that have these languages. None stands for any."""
+        found = self.profiles
+        for side, language in enumerate((source, target)):
             if language is not None:
                 label = find_language(str(language), [x.direction[side] for x in found])
                 found = [x for x in found if x.direction[side] == label]
-                asked.append(f"{word} {excerpt(str(language))}")
+        return found
+
+    def choose(self, source: str | None = None, target: str | None = None) -> TextProfile:
+        """The profile of the one direction that has these languages."""
+        found = self.matching(source, target)
         if len(found) == 1:
             return found[0]
+        sides = {"from": source, "to": target}
+        asked = [f"{word} {excerpt(str(x))}" for word, x in sides.items() if x is not None]
         problem = f"It has no direction {' '.join(asked)}. Choose one"
         if found:
             problem = "Choose a direction"
