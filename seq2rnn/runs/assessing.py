@@ -1,8 +1,7 @@
-"""Puts a model's scores beside its parent's. A translator also gets baselines and a verdict."""
+"""Gives a translator's scores baselines and a verdict, and compares other models with a parent."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,12 +10,11 @@ import numpy as np
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
 from seq2rnn.corpus.reading.carving import find_seen, text_key
-from seq2rnn.errors import UserError
 from seq2rnn.evaluation.accuracy import Accuracy
 from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.evaluation.likelihood import Likelihood
 from seq2rnn.evaluation.nearest import nearest_rows
-from seq2rnn.evaluation.scores import Evaluation, ParentScores
+from seq2rnn.evaluation.scores import Evaluation
 from seq2rnn.evaluation.verdict import (
     MAX_OVERLAP,
     UNKNOWN_ANCESTRY,
@@ -25,10 +23,8 @@ from seq2rnn.evaluation.verdict import (
     give_verdict,
 )
 from seq2rnn.inference.evaluating import composed
-from seq2rnn.inference.translator import Translator
 from seq2rnn.runs.ancestry import inherited_text
 from seq2rnn.storage.run_folder import Run
-from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.words import WORD
 
@@ -62,23 +58,6 @@ def assess(
     warnings = [*scores.warnings, *find_warnings(scores)]
     doubt = _doubt(run, list(map(Pair, sources, references[0]))) if run else None
     return replace(scores, verdict=give_verdict(scores, training, doubt), warnings=warnings)
-
-
-def parent_direction(parent: Translator, direction: Direction) -> Translator:
-    """A parent that lacks the direction is tried in its first one."""
-    with suppress(UserError):
-        return parent.direction(*direction)
-    return parent.direction(*parent.directions[0])
-
-
-def score_parent(
-    scorer: Scorer,
-    parent_outputs: Sequence[str],
-    outputs: Sequence[str],
-    references: Sequence[Sequence[str]],
-) -> ParentScores:
-    comparison = scorer.compare(parent_outputs, outputs, composed(references))
-    return ParentScores(comparison.baseline.bleu, comparison.baseline.chrf, comparison.p_values)
 
 
 def beside_parent(scores: Accuracy | Likelihood, parent: Any, run: Run) -> Accuracy | Likelihood:

@@ -3,14 +3,13 @@
 import gc
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from seq2rnn.config.schema import SearchConfig
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.evaluation.bleu import Scorer
-from seq2rnn.evaluation.scores import Evaluation, Scores, read_scores
+from seq2rnn.evaluation.scores import Scores, read_scores
 from seq2rnn.files.atomic import write_lines, write_text
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.process import release_memory
@@ -18,8 +17,9 @@ from seq2rnn.inference.predictor import Predictor
 from seq2rnn.inference.translator import Translator
 from seq2rnn.messages import log
 from seq2rnn.runs.ancestry import record_trained_text
-from seq2rnn.runs.assessing import assess, beside_parent, parent_direction, score_parent
+from seq2rnn.runs.assessing import beside_parent
 from seq2rnn.runs.calibrating import calibrate
+from seq2rnn.runs.evaluating import Trial, run_trial
 from seq2rnn.runs.loading import load
 from seq2rnn.runs.report.page import write_report
 from seq2rnn.storage.graphs import read_graphs
@@ -41,13 +41,9 @@ def conclude(run: Run, corpora: list[Corpus], search: SearchConfig, hardware: Ha
         predictor = Translator(spec, predictor.backend)
     parent = _load(run.parent_model, hardware) if run.has_parent else None
     for corpus, name, stored in _unscored(run, corpora):
-        if len(corpora) == 1:
-            log.info(f"Scoring the {name} split.")
-            directed = predictor
-        else:
-            log.info(f"Scoring the {name} split, {corpus.direction}.")
-            directed = predictor.direction(*corpus.direction)
-        _score(directed, parent, run, corpus, corpus.splits[name], stored)
+        direction = f", {corpus.direction}" if len(corpora) > 1 else ""
+        log.info(f"Scoring the {name} split{direction}.")
+        _score(predictor, parent, run, corpus, corpus.splits[name], stored)
     write_report(run, predictor)
     run.unfinished.unlink(missing_ok=True)
 
@@ -106,16 +102,15 @@ def _score(
     pairs: Sequence[Pair],
     stored: StoredSplit,
 ) -> None:
-    outputs, scores = predictor.evaluate_split(pairs)
-    if isinstance(scores, Evaluation):
-        sources, references = zip(*pairs, strict=True)
-        scorer = Scorer(corpus.direction.target)
+    scores: Any
+    if isinstance(predictor, Translator):
+        sources, references = map(list, zip(*pairs, strict=True))
+        trial = Trial(corpus.direction, sources, [references], Scorer(corpus.direction.target), {})
+        outputs, scores = run_trial(trial, predictor, parent, run, corpus)
+    else:
+        outputs, scores = predictor.evaluate_split(pairs)
         if parent:
-            before = parent_direction(parent, corpus.direction).translate(sources)
-            scores = replace(scores, parent=score_parent(scorer, before, outputs, [references]))
-        scores = assess(scores, scorer, sources, [references], run, corpus)
-    elif parent:
-        scores = beside_parent(scores, parent.evaluate_split(pairs)[1], run)
+            scores = beside_parent(scores, parent.evaluate_split(pairs)[1], run)
     stored.write(pairs)
     if outputs:
         write_lines(stored.folder / TASKS[corpus.kind.task].output_file, outputs)

@@ -1,6 +1,7 @@
 """`evaluate`: scores a translation model, beside its baselines and its parent."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,13 +9,13 @@ from typing import Any, NamedTuple
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.errors import UserError
 from seq2rnn.evaluation.bleu import Scorer
-from seq2rnn.evaluation.scores import Evaluation
+from seq2rnn.evaluation.scores import Evaluation, ParentScores
 from seq2rnn.files.lines import in_bursts
-from seq2rnn.inference.evaluating import evaluate_results
+from seq2rnn.inference.evaluating import composed, evaluate_results
 from seq2rnn.inference.results import Translation
 from seq2rnn.inference.translator import Translator
 from seq2rnn.messages import log, progress
-from seq2rnn.runs.assessing import assess, parent_direction, score_parent
+from seq2rnn.runs.assessing import assess
 from seq2rnn.runs.run_corpus import read_run_corpus
 from seq2rnn.storage.model_folder import find_model, read_metadata
 from seq2rnn.storage.run_folder import Run, run_of
@@ -61,24 +62,45 @@ def run_trials(
     run, evaluations = run_of(model), {}
     corpora = _corpora(run) if run else {}
     parent = load(run.parent_model) if run and run.has_parent else None
-    for direction, sources, references, scorer, options in trials:
-        results = _translate(translator.direction(*direction), sources, options)
-        scores = evaluate_results(scorer, results, references)
-        if parent:
-            before = _translate(parent_direction(parent, direction), sources, options)
-            texts = [x.text for x in before], [x.text for x in results]
-            scores = replace(scores, parent=score_parent(scorer, *texts, references))
-        evaluations[direction] = assess(
-            scores, scorer, sources, references, run, corpora.get(direction)
-        )
+    for trial in trials:
+        corpus = corpora.get(trial.direction)
+        _, evaluations[trial.direction] = run_trial(trial, translator, parent, run, corpus)
     return evaluations
 
 
-def _translate(
-    translator: Translator, sources: list[str], options: dict[str, Any]
-) -> list[Translation]:
-    chunks = progress.count_lines("Translating", in_bursts(sources), len(sources))
-    return [best for chunk in chunks for (best,) in translator.search(chunk, **options)]
+def run_trial(
+    trial: Trial,
+    translator: Translator,
+    parent: Translator | None,
+    run: Run | None,
+    corpus: Corpus | None,
+) -> tuple[list[str], Evaluation]:
+    """The translations and their scores. `fit` scores its test split with this too."""
+    direction, sources, references, scorer, _ = trial
+    results = _translate(translator.direction(*direction), trial)
+    outputs, scores = [x.text for x in results], evaluate_results(scorer, results, references)
+    if parent:
+        before = [x.text for x in _translate(_parent_direction(parent, direction), trial)]
+        comparison = scorer.compare(before, outputs, composed(references))
+        old = comparison.baseline
+        scores = replace(scores, parent=ParentScores(old.bleu, old.chrf, comparison.p_values))
+    return outputs, assess(scores, scorer, sources, references, run, corpus)
+
+
+def _translate(translator: Translator, trial: Trial) -> list[Translation]:
+    results: list[Translation] = []
+    for texts in progress.count_lines("Translating", in_bursts(trial.sources), len(trial.sources)):
+        results += [
+            best for (best,) in translator.search(texts, start=len(results), **trial.options)
+        ]
+    return results
+
+
+def _parent_direction(parent: Translator, direction: Direction) -> Translator:
+    """A parent that lacks the direction is tried in its first one."""
+    with suppress(UserError):
+        return parent.direction(*direction)
+    return parent.direction(*parent.directions[0])
 
 
 def _corpora(run: Run) -> dict[Direction, Corpus]:
