@@ -12,7 +12,7 @@ from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.segment import Pair
 
 # Numbers stay as they are written.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
 
 
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
@@ -35,7 +35,7 @@ def _records(file: File, encoding: str | None) -> Iterator[Record]:
 
 
 def _object(line: str) -> dict:
-    value = _DECODER.decode(line.lstrip("\ufeff"))  # Joined files keep their byte-order marks.
+    value = DECODER.decode(line.lstrip("\ufeff"))  # Joined files keep their byte-order marks.
     if not isinstance(value, dict):
         raise ValueError("it is not an object")
     return value
