@@ -1,8 +1,8 @@
-"""Tells which of the models' source languages a text is in, by its words and their spelling."""
+"""Tells which of the models' languages a text is in, by its words and their spelling."""
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import TypedDict
 
 from seq2rnn.server.directions import ServedDirection
@@ -22,8 +22,11 @@ class Detected(TypedDict):
     """From 0 to 100."""
 
 
-def detect(text: str, directions: Iterable[ServedDirection]) -> list[Detected]:
-    """The directions' source languages, the likeliest first. In a tie they keep their order."""
+def detect(text: str, directions: Sequence[ServedDirection]) -> list[Detected]:
+    """The directions' source languages, the likeliest first. In a tie they keep their order.
+
+    A language that is only a target is listed too, if it is likelier than all of them.
+    """
     prose = _CODE.sub(" ", clean(text[: 10 * CHARACTERS_TO_JUDGE]))
     words = WORD.findall(prose[:CHARACTERS_TO_JUDGE])
     shares: dict[str, float] = {}
@@ -31,6 +34,10 @@ def detect(text: str, directions: Iterable[ServedDirection]) -> list[Detected]:
         code = direction.source.code
         share = sum(_familiarity(word, direction) for word in words) / max(len(words), 1)
         shares[code] = max(share, shares.get(code, 0))
+    for direction in directions:
+        share = sum(x.casefold() in direction.target_words for x in words) / max(len(words), 1)
+        if share > max(shares.values()):
+            shares.setdefault(direction.target.code, share)
     ranked = sorted(shares.items(), key=lambda item: -item[1])
     return [Detected(language=code, confidence=round(100 * share, 1)) for code, share in ranked]
 

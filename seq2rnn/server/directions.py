@@ -32,6 +32,14 @@ class ServedDirection:
         """How the source language spells its commonest words."""
         return LetterModel(self.translator.pipeline.lexicon.common_words()[:_WORDS_FOR_LETTERS])
 
+    @cached_property
+    def target_words(self) -> set[str]:
+        """The pieces that the model writes as whole words, and that its sources never had."""
+        spec, lexicon = self.translator.spec, self.translator.pipeline.lexicon
+        pieces = spec.tokenizers.target.text_pieces
+        written = (pieces.get(id_, "") for id_ in spec.metadata.shortlist or pieces)
+        return {x[1:].casefold() for x in written if x.startswith("▁") and not lexicon.knows(x[1:])}
+
     def search(self, texts: Sequence[str], **options: Any) -> list[list[Translation]]:
         given = self.options.model_dump(exclude_unset=True) | options
         return self.translator.search(texts, resources=self.resources, **given)

@@ -77,6 +77,14 @@ def test_auto_finds_each_texts_language(site):
     assert (answer["translatedText"], answer["detectedLanguage"]["language"]) == (DOG, "de")
 
 
+def test_auto_leaves_a_text_in_a_target_that_no_model_reads(own_site):
+    site = own_site()
+    answer = site.translate([DOG, VOGEL], source="auto").json()
+    assert answer["translatedText"] == [HUND, VOGEL]
+    assert [x["language"] for x in answer["detectedLanguage"]] == ["en", "de"]
+    assert site.request("POST", "detect", data={"q": VOGEL}).json()[0]["language"] == "de"
+
+
 @pytest.mark.parametrize(
     ("text", "language", "least", "most"),
     [
