@@ -13,6 +13,8 @@ from seq2rnn.storage.graphs import Graphs
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.storage.quantisation import dequantise, quantise
 
+onnxruntime.disable_telemetry_events()  # On Windows, the variable that the package sets is ignored.
+
 
 class OnnxEngine:
     def __init__(self, spec: ModelSpec, weights: Arrays, graphs: Graphs, int8: bool) -> None:
