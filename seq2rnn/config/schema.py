@@ -122,6 +122,8 @@ class DataConfig(Section):
     """A training pair is dropped if its ratio of lengths is this many times off the corpus's."""
     copy_literals: bool = True
     """Whether numbers, placeholders, names and other [spans](text.md#spans) are copied."""
+    keep: Annotated[tuple[str, ...], BeforeValidator(_listed)] = ()
+    """[Patterns](text.md#your-own-patterns) for more text to copy. The model stores them."""
 
     @property
     def has_both_directions(self) -> bool:

@@ -131,7 +131,7 @@ def _cache_key(data: DataConfig, kind: CorpusKind) -> tuple:
     """Everything that decides a corpus, except the content of its files."""
     tables = [part.pairs for split in (data.train, data.dev, data.test) for part in split or ()]
     settings = data.model_dump(
-        exclude={"copy_literals", "dictionary", "monolingual", "both_directions"}
+        exclude={"copy_literals", "keep", "dictionary", "monolingual", "both_directions"}
     )
     parts = [part for split in data.parts.values() for part in split]
     files = [list_files(x) for part in parts for x in (part.path, part.source, part.target)]

@@ -17,7 +17,7 @@ from seq2rnn.models.weights import named_weights
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.cleaning import BROKEN
 from seq2rnn.text.lexicon import Lexicon
-from seq2rnn.text.patterns import span_pattern
+from seq2rnn.text.shapes import literal_pattern, shapes_of
 from seq2rnn.text.stages.folding import Typography
 
 Outputs = dict[str, tf.Tensor]
@@ -88,7 +88,8 @@ class TranslationModule(ExportModule):
                 "translations will differ. `export --onnx` keeps the consensus."
             )
         self.graph = SearchGraph(spec, model)
-        self.pattern = span_pattern(self.profile.literals)
+        kinds = self.profile.literals
+        self.shapes = shapes_of(kinds, self.profile.copying) if kinds else None
         assert self.profile.source_text
         lexicon = Lexicon(self.profile.source_text, self.tokenizers.source)
         self.folding = Typography(lexicon).table
@@ -99,7 +100,7 @@ class TranslationModule(ExportModule):
     def description(self) -> dict[str, Any]:
         return super().description() | {
             "search": dict(self.search),
-            "literal_pattern": self.pattern,
+            "literal_pattern": literal_pattern(self.shapes) if self.shapes else "",
         }
 
     def from_ids(self, ids: tf.Tensor, length: tf.Tensor) -> Outputs:
@@ -121,7 +122,7 @@ class TranslationModule(ExportModule):
 
     def from_text(self, text: tf.Tensor) -> Outputs:
         text = text_graph.clean(text)
-        protected, spans = text_graph.protect(text_graph.remove_invisible(text), self.pattern)
+        protected, spans = text_graph.protect(text_graph.remove_invisible(text), self.shapes)
         source = text_graph.fold(protected, self.folding)
         found = self.from_ids(*self._encode(tf.where(text_graph.has_letters(source), source, "")))
         output = text_graph.restore(self._decode(found), source, spans)

@@ -105,11 +105,11 @@ def _entries(given: Any, name: str, direction: Direction) -> Iterator[Pair]:
 
 def _read_patterns(keep: Any) -> list[regex.Pattern[str]]:
     if isinstance(keep, Iterable) and not isinstance(keep, str):
-        return list(map(_checked_pattern, keep))
-    return [_checked_pattern(keep)] if keep else []
+        return list(map(checked_pattern, keep))
+    return [checked_pattern(keep)] if keep else []
 
 
-def _checked_pattern(given: Any) -> regex.Pattern[str]:
+def checked_pattern(given: Any) -> regex.Pattern[str]:
     """From a text, or a pattern that `re` or `regex` has compiled."""
     shown = excerpt(str(getattr(given, "pattern", given)))
     try:

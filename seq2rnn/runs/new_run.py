@@ -11,6 +11,7 @@ from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import estimate_sum
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.choice import Hardware
+from seq2rnn.inference.resources import checked_pattern
 from seq2rnn.messages import log
 from seq2rnn.runs.data_copies import naming_copies
 from seq2rnn.runs.digests import data_digests, tokenizer_digests
@@ -33,6 +34,8 @@ def plan_new_run(
     if config.training.init_from:
         parent, tokenizers = read_spec(find_model(config.training.init_from))
         config = _inherit_shape(config, parent)
+    if config.data.keep:
+        _check_patterns(config.data.keep, hardware)
     files = tokenizer_digests(config.tokenizer)
     if not parent:
         config, tokenizers = _make_tokenizers(config, corpora, files)
@@ -50,6 +53,17 @@ def plan_new_run(
     metadata = describe_model(resolved, profiles, sections, tokenizers.target, parent)
     digests = data_digests(corpora) | files
     return RunSpec(resolved, digests, ModelSpec(metadata, tokenizers), cache.VERSION), sections
+
+
+def _check_patterns(keep: tuple[str, ...], hardware: Hardware) -> None:
+    """Both Python and a SavedModel have to run them."""
+    for pattern in keep:
+        checked_pattern(pattern)
+    _ = hardware.device  # TensorFlow's threads cannot be set once it has run an operation.
+    from seq2rnn.export.text_graph import check_pattern
+
+    for pattern in keep:
+        check_pattern(pattern)
 
 
 def _make_tokenizers(

@@ -6,28 +6,32 @@ what needs no migration: further directions, values tuned on dev, a cell that is
 
 Format 3 keeps the sources' words only as hashes. Its checkpoints say which version of the readers
 made their digests. Its runs also record their training text, and keep a copy of their parent.
+Its profiles say where the corpus copies otherwise than by shape.
 """
 
 from typing import Any
 
 from seq2rnn.text.known_words import KnownWords
 from seq2rnn.text.lexicon import guess_names
-from seq2rnn.text.profile import NameLimits, SourceText
+from seq2rnn.text.profile import Copying, NameLimits, SourceText
 from seq2rnn.text.scripts import scripts_in
 from seq2rnn.text.tokenizer import Tokenizers
 
 Values = dict[str, Any]
 
 _LETTERS_PER_PIECE_OF_A_WORD = 3
+_HALF_AN_ALPHABET = 15
 
 
 def migrate_metadata(values: Values, version: int, tokenizers: Tokenizers) -> Values:
     if version >= 3 or values.get("task", "translate") != "translate":
         return values
+    copying = {"copying": Copying(letters=_estimate_letters(tokenizers))}
     # A run of format 1 that was resumed in format 2 lacks this too.
     if not values.get("source_text"):
-        return values | {"source_text": _estimate_sources(values, tokenizers)}
-    return _hash_words(values) | {"others": list(map(_hash_words, values.get("others", [])))}
+        return values | copying | {"source_text": _estimate_sources(values, tokenizers)}
+    others = [_hash_words(other) | copying for other in values.get("others", [])]
+    return _hash_words(values) | copying | {"others": others}
 
 
 def migrate_checkpoint_header(header: Values, tokenizers: Tokenizers) -> Values:
@@ -43,6 +47,15 @@ def migrate_weights_header(header: Values) -> Values:
 def _hash_words(profile: Values) -> Values:
     sources = profile["source_text"]
     return profile | {"source_text": sources | {"words": KnownWords.of(sources["words"])}}
+
+
+def _estimate_letters(tokenizers: Tokenizers) -> str:
+    """A sign is taken for a letter if it is commoner than half the alphabet."""
+    # Pieces are listed by frequency, the commonest first.
+    characters = [x for x in tokenizers.source.text_pieces.values() if len(x) == 1]
+    letters = [rank for rank, character in enumerate(characters) if character.islower()]
+    common = characters[: max(letters[:_HALF_AN_ALPHABET], default=0)]
+    return "".join(sign for sign in "+:=`" if sign in common)
 
 
 def _estimate_sources(values: Values, tokenizers: Tokenizers) -> SourceText:

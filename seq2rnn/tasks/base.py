@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 PAIR_SETTINGS = (
     "data.max_length_ratio",
     "data.copy_literals",
+    "data.keep",
     "training.teacher_forcing",
     "data.dictionary",
     "data.monolingual",

@@ -24,7 +24,6 @@ from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.tasks.back_translation import back_translate
 from seq2rnn.tasks.base import Task
 from seq2rnn.tasks.translation_examples import make_examples, profile_directions
-from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizers
@@ -65,8 +64,7 @@ class TranslationTask(Task):
         data: DataConfig,
         parent: ModelMetadata | None,
     ) -> list[TextProfile]:
-        has_slots = data.copy_literals and all(side.round_trips(SLOTS) for side in tokenizers)
-        return profile_directions(corpora, tokenizers, has_slots, parent)
+        return profile_directions(corpora, tokenizers, data, parent)
 
     def make_examples(
         self, corpora: list[Corpus], tokenizers: Tokenizers, profiles: list[TextProfile]

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from seq2rnn.config.schema import DataConfig
+from seq2rnn.corpus.examples.copying import copied_kinds, learn_copying, merge_copying
 from seq2rnn.corpus.examples.encoding import Examples, encode_pairs
 from seq2rnn.corpus.examples.joined_pairs import count_joined_pairs, make_joined_pairs
 from seq2rnn.corpus.examples.profiling import (
     add_words,
-    copied_kinds,
     describe_sources,
     keeps_capital,
     merge_sources,
@@ -24,8 +25,9 @@ from seq2rnn.messages import log
 from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.text.languages import names_language
 from seq2rnn.text.pairs import prepare_pair
+from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.pipeline import Pipeline
-from seq2rnn.text.profile import TextProfile
+from seq2rnn.text.profile import Copying, TextProfile
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizers
 
@@ -36,34 +38,45 @@ UNPROTECTED_EVERY = 4
 
 
 def profile_directions(
-    corpora: list[Corpus], tokenizers: Tokenizers, has_slots: bool, parent: ModelMetadata | None
+    corpora: list[Corpus], tokenizers: Tokenizers, data: DataConfig, parent: ModelMetadata | None
 ) -> list[TextProfile]:
     tags = _choose_tags(corpora, tokenizers, parent)
-    profiles = [_profile(corpus, tokenizers, has_slots, parent) for corpus in corpora]
+    profiles = [_profile(corpus, tokenizers, data, parent) for corpus in corpora]
     return [x.model_copy(update={"tag": tags.get(x.target_language)}) for x in profiles]
 
 
 def _profile(
-    corpus: Corpus, tokenizers: Tokenizers, has_slots: bool, parent: ModelMetadata | None
+    corpus: Corpus, tokenizers: Tokenizers, data: DataConfig, parent: ModelMetadata | None
 ) -> TextProfile:
     source, target = corpus.direction
+    has_slots = data.copy_literals and all(side.round_trips(SLOTS) for side in tokenizers)
+    if data.keep and not has_slots:
+        raise UserError(
+            "`data.keep` needs a model with slots, but `data.copy_literals` is false, or the "
+            "tokenizer cannot spell them."
+        )
 
     def learn() -> dict[str, Any]:
         kinds = copied_kinds(corpus.train) if has_slots else []
-        described = describe_sources(corpus.train, kinds, tokenizers.source, source)
+        copying = learn_copying(corpus.train, kinds, data.keep) if has_slots else Copying()
         return TextProfile(
-            literals=kinds, source_text=described, keeps_capital=keeps_capital(corpus.train)
+            literals=kinds,
+            copying=copying,
+            source_text=describe_sources(corpus.train, kinds, tokenizers.source, source, copying),
+            keeps_capital=keeps_capital(corpus.train),
         ).model_dump()
 
-    key = ("profile", tokenizers.source.proto, has_slots)
+    key = ("profile", tokenizers.source.proto, has_slots, data.keep)
     profile = TextProfile.model_validate(corpus.cache.cached_value(key, learn))
     assert profile.source_text
     described = add_words(profile.source_text, corpus.dictionary)
     if parent:
         same = (x for x in parent.profiles if names_language(x.source_language, source))
-        inherited = next(same, parent.profiles[0]).source_text
-        assert inherited
-        described = merge_sources(described, inherited)
+        inherited = next(same, parent.profiles[0])
+        assert inherited.source_text
+        described = merge_sources(described, inherited.source_text)
+        copying = merge_copying(profile.copying, inherited.copying)
+        profile = profile.model_copy(update={"copying": copying})
     return profile.model_copy(
         update={"source_language": source, "target_language": target, "source_text": described}
     )
@@ -99,8 +112,8 @@ def make_examples(
         for pair in _prepared(corpus, profile, tokenizers)
     )
     settings = [
-        (profile.literals, profile.source_text, profile.tag, count_joined_pairs(corpus))
-        for corpus, profile in directions
+        (x.literals, x.copying, x.source_text, x.tag, count_joined_pairs(corpus))
+        for corpus, x in directions
     ]
     key = [side.proto for side in tokenizers], settings
     end_ids = [side.end_id for side in tokenizers]

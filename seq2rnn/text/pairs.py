@@ -17,7 +17,7 @@ def prepare_pair(pipeline: Pipeline, pair: Pair, only_code: bool = False) -> Pai
     """Both sides lose their layout and their markup, and the spans that both have become slots.
 
     Args:
-        only_code: whether to leave all spans as text except placeholders and tags.
+        only_code: whether to leave numbers and names as text.
     """
     source_text, target_text = _without_layout(
         clean(remove_invisible(pair.source)), clean(pair.target)
@@ -34,15 +34,22 @@ def prepare_pair(pipeline: Pipeline, pair: Pair, only_code: bool = False) -> Pai
 
     waiting: dict[str, deque[int]] = defaultdict(deque)
     for offset, span in source.gaps().items():
-        if not only_code or spans.is_code(span.text):
-            waiting[span.text].append(offset)
-    words = {span for span in source.spans if span.kind == "word"}
-    found = spans.select([*pipeline.patterns.find(target.text), *_find_words(words, target.text)])
-    shared = {waiting[x.span.text].popleft(): x for x in found if waiting[x.span.text]}
+        if not (only_code and (span.kind == "word" or span.text.isdecimal())):
+            waiting[_key(span)].append(offset)
+    found = pipeline.patterns.find(target.text)
+    whole = [match for match in found if _key(match.span) in waiting]
+    words = {span for span in source.spans if span.text[0].isalpha() or span.kind == "word"}
+    found = spans.select([*whole, *_find_words(words, target.text)])
+    shared = {waiting[_key(x.span)].popleft(): x for x in found if waiting[_key(x.span)]}
     slots = {offset: SLOTS[n % len(SLOTS)] for n, offset in enumerate(sorted(shared))}
     source = source.edited([Edit(n, n + 1, slots.get(n, x.text)) for n, x in source.gaps().items()])
     target = target.edited([Edit(x.start, x.end, slots[offset]) for offset, x in shared.items()])
     return Pair(source.text, target.text)
+
+
+def _key(span: Span) -> str:
+    """Two languages may write one quantity with other separators and spaces."""
+    return re.sub(r"(?<=\d)[\s.,'’]", "", span.text)
 
 
 def _without_layout(source: str, target: str) -> tuple[str, str]:

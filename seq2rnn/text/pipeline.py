@@ -13,6 +13,7 @@ import numpy as np
 
 from seq2rnn.text import coded
 from seq2rnn.text.cleaning import clean, clean_line, clean_output, normalise, trim_spaces
+from seq2rnn.text.finder import SpanFinder
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.scripts import has_letters
@@ -52,7 +53,7 @@ class Pipeline:
         assert profile.source_text
         self.profile, self.tokenizers = profile, tokenizers
         self.lexicon = Lexicon(profile.source_text, tokenizers.source)
-        self.patterns = spans.PatternFinder(profile.literals)
+        self.patterns = SpanFinder(profile.literals, profile.copying)
         self.typography, self.unknown = Typography(self.lexicon), UnknownWords(self.lexicon)
 
     def encode_line(self, line: str, resources: Resources = NO_RESOURCES) -> list[Paragraph]:

@@ -16,17 +16,16 @@ _FORMAT = rf"[-+#0']{{0,3}}(?:{_WIDTH})?(?:\.(?:{_WIDTH}))?"
 _CONVERSION = r"(?:(?:hh?|ll?|[zjtL]|I64)[diouxXefg]|[A-Za-z@])"
 
 _FORMS = [
-    r"%\d{1,2}![\w.*#-]{1,8}!|\\\([^()]+\)",
-    r"%[A-Z_]{2,40}%|%[A-Za-z_][\w.]{0,39}\w%\B%?|%#@\w{1,60}@",
+    r"%\d{1,2}![\w.*#-]{1,8}!|%[A-Z_]{2,40}%|%[A-Za-z_]\w{1,40}%\B",
     # This takes %name and %site whole, but leaves the word in %sSave%s to the model.
     r"%(?:[sd][a-z]{3}|[A-Za-ce-rt-z][A-Za-z]{2})\w{0,40}",
-    rf"%(?:{_ARGUMENT}|\[\d{{1,2}}\]|<\w{{1,60}}>)?{_FORMAT}{_CONVERSION}|%L?\d{{1,3}}|%%",
+    rf"%(?:{_ARGUMENT}|\[\d{{1,2}}\]|<\w{{1,60}}>)?{_FORMAT}{_CONVERSION}|%<\w+>|%L?\d{{1,3}}|%%",
     rf"\{{\{{\{{[^{{}}]+\}}\}}\}}|[$#%]?(?:{_NESTED_BRACES}|{VALUE})",
-    r"\$t?\([^()]+\)|\$[A-Za-z_]\w*\$?",
-    r"\[X\d+X\]|\[[A-Z]{1,20}_[A-Z_]{1,40}\]|\[\[[^\[\]]+\]\]|\B:[A-Za-z_]{2,40}\b",
+    r"\$\w{0,40}\((?:[^()]|\([^()]*\))+\)|\$[A-Za-z_][\w/]*\$?|__(?:[a-z]\w{0,60}|[A-Z_]{1,60})__",
+    r"\[[A-Z]{1,20}[\d_][A-Z\d_]{0,40}\]|\[\[[^\[\]]+\]\]",
 ]
 PLACEHOLDER = f"(?:{'|'.join(_FORMS)})"
-"""All that may be a placeholder. [X7X] is how Weblate sends one."""
+"""The forms that hold spaces or brackets, or that a word may touch. Others need no pattern."""
 CERTAIN = re.compile(rf"{BRACES}|[{{}}]|%(?:{_ARGUMENT})?[sd@]")
 """What most libraries read as syntax, and no language writes as text."""
 TEMPLATE = rf"\{{{_NESTED_BRACES}\}}|\{{%[^{{}}]*%\}}|\{{[#][^{{}}]*[#]\}}"

@@ -10,6 +10,18 @@ from seq2rnn.text.languages import Direction
 from seq2rnn.text.patterns import Kind
 
 
+class Copying(BaseModel, frozen=True):
+    """Where a corpus differs from the rule that a text's shape says whether it is copied."""
+
+    letters: str = ""
+    """The signs that the source language writes as letters, as Wixarika does +."""
+    words: list[str] = []
+    """Common words that the targets copy, such as the names of products."""
+    translated_units: list[str] = []
+    keep: list[str] = []
+    """The patterns of `data.keep`."""
+
+
 class NameLimits(BaseModel, frozen=True):
     """An unknown word with a capital is copied as a name if it has fewer letters per piece.
 
@@ -58,6 +70,7 @@ class TextProfile(BaseModel, frozen=True):
     """Target pieces for each source piece in training. It scales the cap on output length."""
     literals: list[Kind] = []
     """The kinds of literal that are copied. With none, the model knows no slots at all."""
+    copying: Copying = Copying()
     labels: list[str] = []
     """What a classifier or a tagger chooses from."""
     source_text: SourceText | None = None

@@ -1,11 +1,16 @@
 import random
+import string
 
+import pytest
 import tensorflow as tf
 
+from seq2rnn.errors import UserError
 from seq2rnn.export import text_graph
 from seq2rnn.text.cleaning import clean
-from seq2rnn.text.patterns import KINDS, span_pattern
-from seq2rnn.text.segment import Segment
+from seq2rnn.text.finder import SpanFinder
+from seq2rnn.text.patterns import KINDS
+from seq2rnn.text.profile import Copying
+from seq2rnn.text.segment import Edit, Segment, edited
 from seq2rnn.text.stages import endings, spans
 from seq2rnn.text.stages.folding import PLAIN_FORMS
 
@@ -31,7 +36,7 @@ def strings(tensor):
 
 
 def test_the_graph_protects_and_restores_spans_as_python_does():
-    chance, finder = random.Random(1), spans.PatternFinder(KINDS)
+    chance, finder = random.Random(1), SpanFinder(KINDS)
     parts = [*SPANS, *["a", "狗", "я.", "(", "?"] * 4]
     texts = [" ".join(chance.choices(parts, k=chance.randrange(12))) for _ in range(2000)]
     sources = [spans.protect(Segment(text), finder.find(text)) for text in texts]
@@ -39,7 +44,7 @@ def test_the_graph_protects_and_restores_spans_as_python_does():
         *(x for x in zip(texts, sources, strict=True) if len(x[1].spans) <= 8), strict=True
     )
     assert {len(source.spans) for source in sources} == set(range(9))
-    protected, found = text_graph.protect(tf.constant(texts), span_pattern(KINDS))
+    protected, found = text_graph.protect(tf.constant(texts), finder.shapes)
     assert strings(protected) == list(map(spans.with_slots, sources))
 
     words = ["a", "b.", "\x01", "\x02", "\x03", "\x08"]
@@ -47,6 +52,49 @@ def test_the_graph_protects_and_restores_spans_as_python_does():
     restored = strings(text_graph.clean(text_graph.restore(tf.constant(written), protected, found)))
     for text, source, graph_text in zip(written, sources, restored, strict=True):
         assert clean(spans.restore(spans.from_slots(Segment(text), source)).text) == graph_text
+
+
+@pytest.mark.parametrize(
+    ("kinds", "copying"),
+    [
+        (KINDS, Copying()),
+        (["decimals"], Copying(letters="+:", words=["Acme", "A-B"], translated_units=["kg"])),
+        (["numbers"], Copying(keep=[r"\bb \w+", r"(?i)(ac)me\s?", r"\p{Han}[\d.]", "é| "])),
+    ],
+)
+def test_the_graph_finds_the_same_spans_in_any_mixture_of_signs_and_words(kinds, copying):
+    chance, finder = random.Random(2), SpanFinder(kinds, copying)
+    words = [
+        "a",
+        "b",
+        "dog",
+        "The",
+        "größer",
+        "é",
+        "я",
+        "狗",
+        "Acme",
+        "A",
+        "B",
+        "kg",
+        "µg",
+        "x",
+        "7",
+    ]
+    parts = [*SPANS, *words * 3, *string.punctuation, *"²°–’”€🐶\xa0", *"-." * 3, *" " * 25]
+    texts = ["".join(chance.choices(parts, k=chance.randrange(12))) for _ in range(5000)]
+    start, end = text_graph.SPAN_START, text_graph.SPAN_END
+    marked = [
+        edited(text, [Edit(a, b, start + x.text + end) for a, b, x in finder.find(text)])
+        for text in texts
+    ]
+    assert strings(text_graph.mark_spans(tf.constant(texts), finder.shapes)) == marked
+
+
+@pytest.mark.parametrize("pattern", ["a(?=b)", r"(a)\1", "a++"])
+def test_a_pattern_that_the_graph_cannot_run_is_refused(pattern):
+    with pytest.raises(UserError, match="cannot run"):
+        text_graph.check_pattern(pattern)
 
 
 def test_the_graph_ends_a_label_as_python_does():

@@ -5,7 +5,6 @@ import pytest
 from seq2rnn.errors import UserError
 from seq2rnn.inference.resources import read_resources
 from seq2rnn.text.profile import TextProfile
-from seq2rnn.text.stages import resources
 
 PROFILE = TextProfile(source_language="en", target_language="de", literals=["numbers"])
 
@@ -77,6 +76,6 @@ def test_a_pattern_means_what_it_means_to_python(keep, kept):
 
 
 def test_a_pattern_that_would_never_finish_is_stopped(monkeypatch):
-    monkeypatch.setattr(resources, "MAX_SECONDS_PER_MATCH", 0.01)
+    monkeypatch.setattr("seq2rnn.text.finder.MAX_SECONDS_PER_MATCH", 0.01)
     with pytest.raises(UserError, match="took over"):
         read_resources(PROFILE, keep="(a|aa)+$").find_spans("a" * 99 + "b", [])

@@ -15,6 +15,7 @@ from seq2rnn.text.segment import Pair
         (("I Sees “Zorblat”.", "„Zorblats“ AZorblat"), ('I sees "\x01".', "„\x01s“ AZorblat")),
         (("<p>I see.</p><p>A dog.</p>", "<p>Ja.</p><p>Hund.</p>"), ("I see. A dog.", "Ja. Hund.")),
         (("I see Zu.", "Zum Zug, Zuerst"), ("I see \x01.", "\x01m Zug, Zuerst")),
+        (("I see 1,500.5kg, a_b", "1.500,5 kg a_b'yi"), ("I see \x01, \x02", "\x01 \x02'yi")),
         (("I see Zu.", "Zuerst"), ("I see Zu.", "Zuerst")),
         (("THE RED BALL", "DER BALL"), ("THE RED BALL", "DER BALL")),
         (("The page (too)", "Die Seite [auch]"), ("The page (too)", "Die Seite [auch]")),

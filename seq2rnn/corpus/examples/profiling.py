@@ -1,17 +1,17 @@
 """Learns from a corpus what the text stages need: its words, and what its translators copy."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from seq2rnn.corpus.pair_file import spread
+from seq2rnn.text.finder import SpanFinder
 from seq2rnn.text.known_words import KnownWords
 from seq2rnn.text.lexicon import Lexicon, guess_names
-from seq2rnn.text.patterns import KINDS, SIGN, Kind, bare_pattern
-from seq2rnn.text.profile import NameLimits, SourceText
+from seq2rnn.text.patterns import Kind
+from seq2rnn.text.profile import Copying, NameLimits, SourceText
 from seq2rnn.text.scripts import caseless, scripts_in
 from seq2rnn.text.segment import GAP, Pair
-from seq2rnn.text.stages import markup, spans
+from seq2rnn.text.stages import markup
 from seq2rnn.text.stages.casing import starts_sentence
 from seq2rnn.text.stages.folding import plain_typography, remove_invisible
 from seq2rnn.text.stages.unknown import capitalised_words
@@ -22,25 +22,12 @@ MAX_SAMPLE_PAIRS = 100_000
 MAX_WORDS = 100_000
 MIN_CHARACTER_COUNT = 3
 MIN_TO_JUDGE = 50
-MIN_SHARE_COPIED = 0.25
 MIN_SHARE_OF_NAMES_COPIED = 0.35
 """It is under a half, because a model seldom translates an unknown word well either."""
 MIN_LETTERS_OF_A_CODE = 8
 NAME_LIMITS = (0, 2, 2.5, 3, 3.5, 100)
 RARE_NAME_COUNT = 20
 """A name that is copied, and is rarer than this, stays unknown. The model could not spell it."""
-
-
-def copied_kinds(pairs: Sequence[Pair]) -> list[Kind]:
-    """Every kind but those that a corpus mostly rewrites, such as 1.5 into 1,5 or 15 into ১৫."""
-    pairs = [pair for pair in spread(pairs, MAX_SAMPLE_PAIRS) if SIGN.search(pair.source)]
-    kinds = []
-    for kind in KINDS:
-        pattern = re.compile(bare_pattern(kind), re.ASCII)
-        copied = [text in target for source, target in pairs for text in pattern.findall(source)]
-        if len(copied) < MIN_TO_JUDGE or sum(copied) >= MIN_SHARE_COPIED * len(copied):
-            kinds.append(kind)
-    return kinds
 
 
 def keeps_capital(pairs: Sequence[Pair]) -> bool:
@@ -50,9 +37,13 @@ def keeps_capital(pairs: Sequence[Pair]) -> bool:
 
 
 def describe_sources(
-    pairs: Sequence[Pair], kinds: list[Kind], tokenizer: Tokenizer, language: str
+    pairs: Sequence[Pair],
+    kinds: list[Kind],
+    tokenizer: Tokenizer,
+    language: str,
+    copying: Copying | None = None,
 ) -> SourceText:
-    finder = spans.PatternFinder(kinds)
+    finder = SpanFinder(kinds, copying)
 
     def plain(text: str) -> str:
         return plain_typography(markup.set_aside(finder.protect(text)).text)

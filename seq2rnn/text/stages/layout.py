@@ -39,6 +39,8 @@ def split(line: str) -> list[Block]:
         part = line[position:start]
         before = indent(part)
         text = part.removeprefix(before).rstrip(SPACES)
+        if text.endswith("::"):  # In reStructuredText, the second colon announces a block of code.
+            text = text[:-1].rstrip(SPACES)
         layout += before
         if text:
             parts += [layout, text]

@@ -8,16 +8,17 @@ import regex
 
 from seq2rnn.text import coded
 from seq2rnn.text.cleaning import clean, clean_line
+from seq2rnn.text.finder import SpanFinder
 from seq2rnn.text.patterns import KINDS
 from seq2rnn.text.segment import Pair, Segment, Span
 from seq2rnn.text.stages import spans
 from seq2rnn.text.stages.folding import plain_typography, remove_invisible
 
-_FINDER = spans.PatternFinder(KINDS)
+_FINDER = SpanFinder(KINDS)
 _MAX_CANDIDATES = 20
 _NUMBER = regex.compile(r"(?<!%)[\d¼-¾⅐-⅞]++|(?<=%)\d++(?!\$)")
 """The position in a placeholder such as %2$s is no number."""
-_PERCENTAGE = re.compile(r"[\d.,]+(?=\s?%$)")
+_BEFORE_A_UNIT = re.compile(r"[-−]?[\d.,]+(?=%$|\s\D+[23]?$)")
 _HAS_TEXT = re.compile(r", ?(?:plural|select|choice)|\b(?:alt|title)=")
 _KIND = re.compile(r"<[^\s>]*|, ?(?:plural|select|choice)")
 
@@ -90,10 +91,10 @@ def _kind(span: Span) -> list[str]:
 
 
 def _protect(text: str) -> Segment:
-    """Languages differ in the space before a percent sign, so that is not part of its number."""
+    """Languages differ in their units and in the space before %, so neither is part of a number."""
     matches = []
     for match in _FINDER.find(text):
-        number = _PERCENTAGE.match(text, match.start, match.end)
+        number = _BEFORE_A_UNIT.match(text, match.start, match.end)
         matches.append(spans.Match(*number.span(), Span(number[0])) if number else match)
     return spans.protect(Segment(text), matches)
 

@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 import regex
 
-from seq2rnn.errors import UserError
-from seq2rnn.messages.quoting import excerpt
+from seq2rnn.text.finder import find_kept
 from seq2rnn.text.segment import Span
 from seq2rnn.text.stages.glossary import Glossary, IsWord
 from seq2rnn.text.stages.memory import TranslationMemory
 from seq2rnn.text.stages.spans import Match, select, widen
 
-MAX_SECONDS_PER_MATCH = 5
 _LINK_ADDRESS = regex.compile(r"\]\([^()]{0,500}\)")  # in Markdown
 
 
@@ -40,15 +38,7 @@ class Resources(NamedTuple):
         return select(widen(self._find_kept(text), found, text), terms, found)
 
     def _find_kept(self, text: str) -> Iterator[Match]:
-        for pattern in self.keep:
-            try:
-                matches = list(pattern.finditer(text, timeout=MAX_SECONDS_PER_MATCH))
-            except TimeoutError:
-                raise UserError(
-                    f"The pattern {excerpt(pattern.pattern)} took over {MAX_SECONDS_PER_MATCH} "
-                    f"seconds on {excerpt(text)}. Write it without repetitions inside repetitions."
-                ) from None
-            yield from (Match(x.start(), x.end(), Span(x[0])) for x in matches if x[0].strip())
+        return (match for pattern in self.keep for match in find_kept(pattern, text))
 
 
 NO_RESOURCES = Resources()

@@ -103,7 +103,8 @@ def split(
         if not (is_abbreviation or is_ordinal or is_quotation or is_inside):
             cuts.append(cut)
     # The library also misses a full stop with no space after it, before a word in lower case.
-    cuts += [x.end() for x in _NO_SPACE.finditer(masked) if is_word(x[1]) and is_word(x[2])]
+    joined = (x for x in _NO_SPACE.finditer(text) if inside.isdisjoint((x.start(), x.end(2))))
+    cuts += [x.end() for x in joined if text[0].islower() and is_word(x[1]) and is_word(x[2])]
     cuts += [next(_CLOSERS.finditer(text, x.end())).end() for x in _KHMER_END.finditer(masked)]
     parts = (text[start:end].strip() for start, end in pairwise([*sorted(cuts), len(text)]))
     return coded.deal(text, filter(None, parts))

@@ -8,8 +8,8 @@ import html
 import re
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import cycle
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from seq2rnn.text import coded, patterns
 from seq2rnn.text.patterns import FINAL_MARKS, SLOTS
 from seq2rnn.text.placeholders import has_unnumbered
 from seq2rnn.text.segment import GAP, Edit, Segment, Span
+from seq2rnn.text.shapes import SIGN
 
 _MANY_SPANS = 4
 _LIST_CONNECTOR = re.compile("[ ,;/|+=-]{0,3}")
@@ -27,7 +28,7 @@ _NOT_GAPS = re.compile(f"[^{GAP}]+")
 _TAG = re.compile(f"{patterns.TAG}|[{coded.TAGS}]", re.ASCII)
 _TAG_NAME = re.compile(r"</?([\w:.-]+)")
 _VOID_TAGS = ("img", "input", "wbr")
-_TEMPLATE_BLOCK = re.compile(rf"(?:\{{%|\{{\{{[#/^]|\{{\{{else\b|<%[^=]).*|{patterns.BBCODE}")
+_TEMPLATE_BLOCK = re.compile(rf"\{{%|\{{\{{[#/^]|\{{\{{else\b|<%[^=]|{patterns.BBCODE}")
 # Many languages write a colon, a backtick or %5 in ordinary text.
 _MAY_BE_TEXT = re.compile(r"[:`]|%\d+$")
 
@@ -36,24 +37,6 @@ class Match(NamedTuple):
     start: int
     end: int
     span: Span
-
-
-class PatternFinder:
-    def __init__(self, kinds: Collection[patterns.Kind]) -> None:
-        self.kinds = kinds
-
-    @cached_property
-    def _regex(self) -> re.Pattern[str]:
-        return re.compile(patterns.span_pattern(self.kinds), re.ASCII)
-
-    def find(self, text: str) -> list[Match]:
-        if not (self.kinds and patterns.SIGN.search(text)):
-            return _with_anchors([], text)
-        matches = (x for x in self._regex.finditer(text) if not _is_inside_word(x))
-        return _with_anchors([Match(*x.span(), Span(x[0])) for x in matches], text)
-
-    def protect(self, text: str) -> Segment:
-        return protect(Segment(text), self.find(text))
 
 
 def _is_inside_word(match: re.Match[str]) -> bool:
@@ -83,7 +66,7 @@ def widen(matches: Iterable[Match], others: Sequence[Match], text: str) -> Itera
         yield Match(start, end, Span(text[start:end]))
 
 
-def _with_anchors(matches: Sequence[Match], text: str) -> list[Match]:
+def with_anchors(matches: Sequence[Match], text: str) -> list[Match]:
     """Puts each anchor into a span: the match that it is in, or else a span of its own."""
     if not coded.anchors_of(text):
         return list(matches)
@@ -97,7 +80,7 @@ def _with_anchors(matches: Sequence[Match], text: str) -> list[Match]:
 
 
 def protect(segment: Segment, matches: Sequence[Match]) -> Segment:
-    matches = _with_anchors(matches, segment.text)
+    matches = with_anchors(matches, segment.text)
     return segment.edited([Edit(start, end, GAP, span) for start, end, span in matches])
 
 
@@ -181,7 +164,7 @@ def from_slots(output: Segment, source: Segment) -> Segment:
 
 def _in_source_order(spans: list[Span], source: tuple[Span, ...]) -> tuple[Span, ...]:
     """Unnumbered placeholders are filled by position, and tags and blocks nest. None may swap."""
-    for keeps_order in (is_unnumbered, lambda span: _TEMPLATE_BLOCK.fullmatch(span.text), is_tag):
+    for keeps_order in (is_unnumbered, lambda span: _TEMPLATE_BLOCK.search(span.text), is_tag):
         ordered = iter([span for span in source if keeps_order(span)])
         spans = [next(ordered) if keeps_order(span) else span for span in spans]
     return tuple(spans)
@@ -248,7 +231,7 @@ def is_code(text: str) -> bool:
 
 def remove_invented(output: Segment, source: Segment) -> Segment:
     """Removes the placeholders and tags that the model spelled out by itself, even in part."""
-    if not (patterns.SIGN.search(output.text) or "}" in output.text or ">" in output.text):
+    if not SIGN.search(output.text):
         return output
     while found := list(_invented(output.text, source)):
         runs = (run for x in found for run in _NOT_GAPS.finditer(output.text, *x.span()))

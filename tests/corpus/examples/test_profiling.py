@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from seq2rnn.corpus.examples.profiling import copied_kinds, describe_sources, keeps_capital
+from seq2rnn.corpus.examples.profiling import describe_sources, keeps_capital
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.patterns import KINDS
 from seq2rnn.text.segment import Pair
@@ -16,18 +16,6 @@ NAMES = ["".join(CHANCE.choices("abdegiklmoprstu", k=7)).title() for _ in range(
 def lexicon(pairs, language="en"):
     tokenizer = Tokenizer(learn_model([source for source, _ in pairs], "bpe", 330, verbatim=False))
     return Lexicon(describe_sources(pairs, list(KINDS), tokenizer, language), tokenizer)
-
-
-def test_numbers_are_translated_if_the_corpus_rewrites_them():
-    bengali = str.maketrans("0123456789", "০১২৩৪৫৬৭৮৯")
-    pairs = [Pair(f"page {n}", str(n).translate(bengali)) for n in range(60)]
-    assert copied_kinds(pairs) == ["emails", "urls", "decimals"]
-    assert "numbers" in copied_kinds(pairs[:10])
-    assert "numbers" in copied_kinds([Pair(source, source) for source, _ in pairs])
-
-
-def test_separators_are_translated_if_the_corpus_rewrites_them():
-    assert "decimals" not in copied_kinds([Pair(f"{n}.5 km", f"{n},5 km") for n in range(60)])
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ FILES = "{n, plural, one {# dog} other {# dogs}}"
         (f"I see {FILES} too.", "# dog|# dogs|I see # too."),
         (f"{{g, select, a {{I see {FILES} too}} b {{a cat}}}}", "# dog|# dogs|I see # too|a cat"),
         (f"I see {FILES} and {FILES}.", "# dog|# dogs|# dog|# dogs|I see # and #."),
-        ("{n, plural, one {#} other {a cat, #1}}", "a cat, ##"),
+        ("{n, plural, one {#} other {a cat, #1}}", "a cat, #"),
         ("I see {n, plural, one {# dog} other {a cat", "I see|dog|a cat"),
         (f"I see `{FILES}` too.", "I see # too."),
     ],

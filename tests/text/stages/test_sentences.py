@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from seq2rnn.text.finder import SpanFinder
 from seq2rnn.text.patterns import KINDS
 from seq2rnn.text.stages.sentences import cut_to_fit, join_sentences, split
-from seq2rnn.text.stages.spans import PatternFinder
 
-FINDER = PatternFinder(KINDS)
+FINDER = SpanFinder(KINDS)
 
 
 def split_paragraph(text, fits, language="en"):

@@ -26,7 +26,7 @@ from seq2rnn.files.documents.units import (
     units_in,
 )
 from seq2rnn.files.loaded import LINE_END, LoadedFile, Text
-from seq2rnn.text.patterns import bare_pattern
+from seq2rnn.text.patterns import URL
 from seq2rnn.text.placeholders import TEMPLATE
 
 MAX_DEPTH = 40
@@ -59,7 +59,7 @@ _EXTENSION = re.compile(
     re.VERBOSE,
 )
 """What dialects add: notes, definitions, tasks, attributes, emoji, templates and formulas."""
-_ADDRESS = re.compile(f"({bare_pattern('urls')})", re.ASCII)
+_ADDRESS = re.compile(f"({URL})", re.ASCII)
 _TITLE = re.compile(r"""\s(?:"((?:[^"\\]|\\.)++)"|'((?:[^'\\]|\\.)++)')\s*+\)?\s*+\Z""")
 _SPECIAL = re.compile(
     r"[\\`\[\]|]|(?<! )[*~]|[*~](?! )|(?<![^\W_])_|_(?![^\W_])|<(?! )|&(?=#?\w+;)"
