@@ -194,3 +194,23 @@ def test_without_a_test_split_dev_gets_the_verdict(tiny_config):
     with pytest.warns(seq2rnn.Seq2RnnWarning):
         seq2rnn.fit(tiny_config, overrides)
     assert (run / "dev/scores.json").read_bytes() == scores
+
+
+@pytest.mark.usefixtures("only_training")
+def test_the_patterns_to_keep_are_stored_with_the_model(tiny_config):
+    run = seq2rnn.fit(tiny_config, ["data.keep=big cats?", "training.max_steps=1"])
+    [[result]] = seq2rnn.load(run).search(["I see big cats here."], beam=1)
+    assert result.spans == ["big cats"]
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        (["data.keep=a(?=b)"], "RE2"),
+        (["data.keep=a("], "not a regular expression"),
+        (["data.keep=a", "data.copy_literals=false"], "needs a model with slots"),
+    ],
+)
+def test_a_pattern_that_cannot_be_kept_is_refused(tiny_config, overrides, message):
+    with pytest.raises(UserError, match=message):
+        seq2rnn.fit(tiny_config, overrides)
