@@ -2,6 +2,9 @@ import pysubs2
 import pytest
 
 from seq2rnn import UserError
+from seq2rnn.files.documents.inline import Passage, arrange
+from seq2rnn.files.documents.registry import NAMED
+from seq2rnn.files.loaded import LoadedFile
 
 
 def subrip(*texts, seconds_apart=1):
@@ -26,6 +29,9 @@ def subrip(*texts, seconds_apart=1):
             [r'{\an8}Un perro <font color="red">rojo</font>'],
         ),
         (["1984", "♪", "", "A dog"], ["1984", "♪", "", "Un perro"]),
+        (["A {i}red{/i} dog"], ["Un perro {i}rojo{/i}"]),
+        ([r"A {\b1}red{\b0} dog\hruns"], [r"Un perro {\b1}rojo{\b0}\hcorre"]),
+        (["2 -> 3", "A dog\n2:03:59.4 runs"], ["2 -> 3", "Un perro\n2:03:59.4 corre"]),
     ],
 )
 def test_only_the_words_of_subrip_change(translated, source, expected):
@@ -34,14 +40,47 @@ def test_only_the_words_of_subrip_change(translated, source, expected):
     assert translated("a.srt", next(windows)) == next(windows)
 
 
+FILM = ["It rains.", "Who is it?", "The end.", "Come in.", "Sit down."]
+
+
+@pytest.mark.parametrize(
+    ("cues", "sentences"),
+    [
+        (["A man rides", "Two dogs run", "Ann sings"], ["A man rides", "Two dogs run", "Ann sings"]),
+        (["A man rides\nTwo dogs run"], ["A man rides", "Two dogs run"]),
+        (["A man", "rides", "Two dogs run."], ["A man rides", "Two dogs run."]),
+        (["Мужчина едет", "«Собака бежит»"], ["Мужчина едет", "«Собака бежит»"]),
+        (["a man rides", "two dogs run"], ["a man rides", "two dogs run"]),
+        (["男人骑车", "狗在跑吗？"], ["男人骑车", "狗在跑吗？"]),
+        (["رجل يركب", "دراجة."], ["رجل يركب دراجة."]),
+        (["A MAN RIDES", "A BIKE."], ["A MAN RIDES A BIKE."]),
+        (["The dog sees\nJohn."], ["The dog sees John."]),
+        ([*FILM, "A dog sees", "John."], [*FILM, "A dog sees John."]),
+        ([*FILM, "We see the sea", "The sun sets."], [*FILM, "We see the sea", "The sun sets."]),
+        ([*FILM, "But I", "Dr. Li: Stop."], [*FILM, "But I", "Dr. Li: Stop."]),
+        (["BUT I", "MAN 2 (ON TV): STOP."], ["BUT I", "MAN 2 (ON TV): STOP."]),
+        (["可是我", "张三：别说了。"], ["可是我", "张三：别说了。"]),
+    ],
+)  # fmt: skip
+def test_cues_are_joined_only_within_a_sentence(cues, sentences):
+    document = NAMED["srt"].read(LoadedFile("a.srt", subrip(*cues).encode()))
+    pieces = [piece for unit in document.units for piece in arrange(unit.content, True)]
+    assert [piece.line for piece in pieces if isinstance(piece, Passage)] == sentences
+
+
 def test_a_long_pause_ends_a_sentence(translated):
-    result = translated("a.srt", subrip("a red", "dog", seconds_apart=20))
-    assert result == subrip("un rojo", "perro", seconds_apart=20)
+    result = translated("a.srt", subrip("A red", "dog", seconds_apart=20))
+    assert result == subrip("Un rojo", "perro", seconds_apart=20)
+
+
+def test_cues_with_the_same_times_may_share_a_sentence(translated):
+    result = translated("a.srt", subrip("A red", "dog runs.", seconds_apart=0))
+    assert result == subrip("Un perro", "rojo corre.", seconds_apart=0)
 
 
 def test_no_cue_is_left_empty(translated, model):
-    result = translated("a.srt", subrip("the dog", "and the", "cat"), model(lambda _: "perro"))
-    assert result == subrip("perro", "perro", "perro")
+    result = translated("a.srt", subrip("the dog", "and the", "cat."), model(lambda _: "sol."))
+    assert result == subrip("sol.", "sol.", "sol.")
 
 
 def test_a_script_without_spaces_is_shared_out_too(translated, model):
@@ -73,6 +112,41 @@ def test_only_the_words_of_webvtt_change(translated):
         "Un perro <c.red>rojo</c> &amp; un gato.", "El perro <00:00:03.500>corre."
     )
     assert translated("a.vtt", source) == expected
+
+
+ROLLING = """WEBVTT
+
+00:00.000 --> 00:02.000
+\x20
+{0}<00:00.400><c> {1}</c><00:00.800><c> {2}</c>
+
+00:02.000 --> 00:02.010
+{0} {1} {2}
+\x20
+
+00:02.010 --> 00:04.000
+{0} {1} {2}
+{3}<00:02.400><c> {4}</c>
+"""
+
+
+def test_rolling_captions_are_translated_once_and_their_times_increase(translated, model):
+    translator = model()
+    result = translated("a.vtt", ROLLING.format("a", "red", "dog", "the", "cat"), translator)
+    assert result == ROLLING.format("un", "perro", "rojo", "el", "gato")
+    assert sorted(translator.backend.seen) == ["a red dog", "the cat"]
+
+
+def test_a_sentence_goes_on_through_rolling_lines(translated):
+    source = subrip("The dog sees a red", "The dog sees a red\ncat in the", "cat in the\npark.")
+    expected = ["El perro ve un gato", "El perro ve un gato\nrojo en el", "rojo en el\nparque."]
+    assert translated("a.srt", source) == subrip(*expected)
+
+
+def test_the_time_of_a_syllable_does_not_split_its_word(translated):
+    cue = "WEBVTT\n\n00:01.000 --> 00:03.000\n<00:01.100>{}"
+    result = translated("a.vtt", cue.format("A d<00:01.500>og <00:02.000>runs"))
+    assert result == cue.format("Un perro <00:02.000>corre")
 
 
 @pytest.mark.parametrize("ending", ["srt", "vtt"])
