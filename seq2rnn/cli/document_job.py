@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from seq2rnn.cli.destinations import Plan, open_output
 from seq2rnn.errors import UserError
 from seq2rnn.files.documents.choosing import check_destination_ending, choose_format
+from seq2rnn.files.documents.formats.markdown.anchors import find_links
 from seq2rnn.files.documents.registry import TEXT, Format
 from seq2rnn.files.documents.updating import read_for, record_as_draft
+from seq2rnn.files.loaded import Text
 from seq2rnn.files.opening import File
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import excerpt
@@ -72,8 +74,15 @@ class DocumentJob:
         settings: Callable[[tuple[str, str]], dict[str, Any]],
     ) -> None:
         """`settings` gives the options of the search for a direction."""
+        links = find_links(
+            Text(format_.load(source, self.encoding)).text
+            for source, format_, _ in self.documents
+            if format_.name == "markdown" and not source.is_stream
+        )
         for source, format_, destination in self.documents:
             document = read_for(destination, source, format_, self.encoding)
+            if document.keep_anchors:
+                document.keep_anchors(links)
             directed = translator.direction_for(document, *languages)
             with open_output(destination) as file:
                 options = settings(*directed.directions)

@@ -53,7 +53,7 @@ class DocumentTranslator(NamedTuple):
         return Summary(len(lines), doubtful, len(document.skipped))
 
     def translate_html(self, fragments: list[str]) -> list[str]:
-        from seq2rnn.files.documents.formats.html import read_fragment
+        from seq2rnn.files.documents.formats.html.flow import read_fragment
 
         pages = [read_fragment(fragment) for fragment in fragments]
         self._fill([unit for parts in pages for unit in units_in(parts)])

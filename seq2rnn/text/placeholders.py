@@ -28,8 +28,6 @@ PLACEHOLDER = f"(?:{'|'.join(_FORMS)})"
 """The forms that hold spaces or brackets, or that a word may touch. Others need no pattern."""
 CERTAIN = re.compile(rf"{BRACES}|[{{}}]|%(?:{_ARGUMENT})?[sd@]")
 """What most libraries read as syntax, and no language writes as text."""
-TEMPLATE = rf"\{{{_NESTED_BRACES}\}}|\{{%[^{{}}]*%\}}|\{{[#][^{{}}]*[#]\}}"
-"""The variables, blocks and comments of template languages."""
 
 _UNNUMBERED = re.compile(rf"%{_FORMAT}{_CONVERSION}(?![A-Za-wyz])|\{{(?:[:!][^{{}}]*)?\}}")
 _NAMES_ITS_ARGUMENT = re.compile(rf"%(?:{_ARGUMENT}|L?\d+$)|\{{[^:!}}]|[${{}}']$|\$")

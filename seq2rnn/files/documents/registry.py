@@ -48,8 +48,8 @@ NAMED = {
         Format("json", (".json", ".arb"), "json", 5, "json_updating"),
         Format("srt", (".srt",), "subtitles.file", 5),
         Format("vtt", (".vtt",), "subtitles.file", 5),
-        Format("html", (".html", ".htm", ".xhtml"), "html_file", 20),
-        Format("markdown", (".md", ".markdown"), "markdown", 2),
+        Format("html", (".html", ".htm", ".xhtml"), "html.file", 20),
+        Format("markdown", (".md", ".markdown", ".mdx"), "markdown.file", 2),
         Format("docx", (".docx",), "docx", 200),
     )
 }

@@ -1,6 +1,6 @@
 """What every format makes of its file: units of text with inline codes, and the rest as it is."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -70,6 +70,8 @@ class Document(NamedTuple):
     """Whether it has translations already, which stay."""
     name: str = ""
     """What messages call the file."""
+    keep_anchors: Callable[[Mapping[str, set[str]]], None] | None = None
+    """Takes the links of other files, so that the headings they lead to can still be found."""
 
     @property
     def skipped(self) -> list[str]:

@@ -45,6 +45,13 @@ def test_each_file_for_a_folder_has_its_own_format(command):
     assert results == {"a.json": DOCUMENT, "a.en": LINES, "a.md": "`A dog` anda"}
 
 
+def test_a_link_from_another_file_still_finds_its_heading(command):
+    Path("a.md").write_text("# A dog\n# A cat")
+    Path("b.md").write_text("[A cat](a.md#a-cat)")
+    assert command("a.md b.md --output-dir out")[0] == 0
+    assert Path("out/a.md").read_text() == '# Un perro\n# <a id="a-cat"></a>Un gato'
+
+
 @pytest.fixture
 def pipe(monkeypatch):
     """Puts bytes into a pipe, which becomes standard input."""

@@ -34,6 +34,20 @@ from seq2rnn import UserError
         ("A <a href=/a/>red</a> dog", "Un perro <a href=/a/>rojo</a>"),
         ("A <a translate=no href=/>dog</a> runs", "Un <a translate=no href=/>dog</a> corre"),
         ("<a>red</a> <a>dog</a>", "<a>rojo</a> <a>perro</a>"),
+        ("<x-a>red</x-a> <x-a>dog</x-a>", "<x-a>rojo</x-a> <x-a>perro</x-a>"),
+        ("A <x-a>red</x-a> dog", "Un perro <x-a>rojo</x-a>"),
+        ("A red{{else}}dog{{ end }}", "Un rojo{{else}}perro{{ end }}"),
+        ("A red{# a #} dog", "Un perro rojo{# a #}"),
+        ('<p title="A {{ f("a > b") }} dog">', '<p title="Un {{ f("a > b") }} perro">'),
+        ('<p {% if a > 1 %}title="dog"{% endif %}>', '<p {% if a > 1 %}title="perro"{% endif %}>'),
+        ("A [tip a=1]red[/tip] dog", "Un perro [tip a=1]rojo[/tip]"),
+        ("A &#123;&#123; dog }} &#64; a", "Un &#123;&#123; dog }} &#64; un"),
+        ('<b class="icon-dog">A dog</b>', '<b class="icon-dog">Un perro</b>'),
+        (
+            '<option>A\n "dog"<option value=a>A cat<option :value=a>A cat',
+            '<option value="A &quot;dog&quot;">Un\n "perro"<option value=a>Un gato'
+            "<option :value=a>Un gato",
+        ),
         ("<b>A <i>dog</b> runs</i>", "<b>Un <i>perro</b> corre</i>"),
     ],
 )
@@ -53,6 +67,59 @@ def test_text_changes_and_markup_stays_with_its_words(model, source, expected):
 )
 def test_what_is_not_text_stays(model, source):
     assert model().for_documents().translate_html([source]) == [source]
+
+
+@pytest.mark.parametrize(
+    "syntax",
+    [
+        "<p <%= dog %>>",
+        "<div <?php dog($a->cat); ?>>",
+        '<li {% if a > 1 %}class="dog"{% endif %}>',
+        '<a href="{% url "a > dog" %}"></a>',
+        "<{{ dog }} class=dog></{{ dog }}>",
+        '{% set dog = {"a": {"cat": 1}} %}',
+        "{% comment %}<p>the dog</p>{% endcomment %}",
+        "} @else if (a < dog) {",
+        '[gallery size="the dog"]',
+        "[code]the dog[/code]",
+        r"\(a + dog\)",
+        '<div class="mermaid">dog --> cat</div>',
+        '<i class="material-icons">book</i>',
+        "<mat-icon>\n  book\n</mat-icon>",
+        '<button class="material-symbols-outlined">book</button>',
+        '<a class="mention hashtag">#<span>dog</span></a>',
+        '<a><span class="invisible">https://</span><span>a.org/</span><span>dog</span></a>',
+    ],
+)
+def test_syntax_beside_a_sentence_stays(model, syntax):
+    translator = model().for_documents()
+    assert translator.translate_html([f"{syntax} A dog runs."]) == [f"{syntax} Un perro corre."]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        '<span class="icon">book</span>',
+        "<p>[book]</p>",
+        "{% block class %}{{ block.super }} dog{% endblock %}",
+        "<input type=submit name=action value=Dog>",
+        "---\nlayout: dog\ntitle: A dog\n---\n",
+    ],
+)
+def test_what_may_not_be_prose_stays_and_is_counted(model, tmp_path, source):
+    (tmp_path / "a.html").write_text(f"{source}<p>A cat")
+    summary = model().translate_file(tmp_path / "a.html", tmp_path / "b.html")
+    assert (tmp_path / "b.html").read_text() == f"{source}<p>Un gato"
+    assert summary.skipped == 1
+
+
+@pytest.mark.parametrize(
+    ("charset", "byte", "letter"),
+    [("us-ascii", b"\x92", "’"), ("iso-8859-8-i", b"\xe0", "א"), ("x-sjis", b"\xb1", "ｱ")],
+)
+def test_a_charset_means_what_it_means_to_a_browser(translated, charset, byte, letter):
+    result = translated("a.html", f"<meta charset={charset}>dog<pre>".encode() + byte)
+    assert result == f"<meta charset=UTF-8>perro<pre>{letter}"
 
 
 def test_a_page_declares_its_new_language_and_encoding(translated):

@@ -46,7 +46,7 @@ FILM = ["It rains.", "Who is it?", "The end.", "Come in.", "Sit down."]
 @pytest.mark.parametrize(
     ("cues", "sentences"),
     [
-        (["A man rides", "Two dogs run", "Ann sings"], ["A man rides", "Two dogs run", "Ann sings"]),
+        (["A man rides", "Two dogs run", "I sing"], ["A man rides", "Two dogs run", "I sing"]),
         (["A man rides\nTwo dogs run"], ["A man rides", "Two dogs run"]),
         (["A man", "rides", "Two dogs run."], ["A man rides", "Two dogs run."]),
         (["Мужчина едет", "«Собака бежит»"], ["Мужчина едет", "«Собака бежит»"]),

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from seq2rnn.files.documents.formats.html import unescape
+from seq2rnn.files.documents.formats.html.syntax import unescape
 from seq2rnn.files.documents.units import Code, Content, Inline, spell
 from seq2rnn.text.scripts import has_letters
 

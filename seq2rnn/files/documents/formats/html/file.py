@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from seq2rnn.files.documents.formats.html import ATTRIBUTE, INLINE, Flow, tokens
+from seq2rnn.files.documents.formats.html.elements import INLINE
+from seq2rnn.files.documents.formats.html.flow import Flow
+from seq2rnn.files.documents.formats.html.syntax import Tag, tokens
+from seq2rnn.files.documents.formats.html.templates import front_matter, read_front_matter
 from seq2rnn.files.documents.units import Document, Languages, declare, render, units_in
 from seq2rnn.files.encodings import XML_DECLARATION
 from seq2rnn.files.loaded import LoadedFile, Text, check_tags
@@ -26,38 +28,25 @@ _RIGHT_TO_LEFT = ("Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr"
 _UNSEEN = ("link", "meta", "script", "style")
 
 
-class _Tag(NamedTuple):
-    """A start tag."""
-
-    name: str
-    start: int
-    end: int
-    attributes: dict[str, re.Match[str]]
-
-    def value(self, name: str) -> str:
-        attribute = self.attributes.get(name)
-        return (attribute[2] or "").strip("\"'").lower() if attribute else ""
-
-
 class _Outline:
     """Where a file's start tags and its text are."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.tags: list[_Tag] = []
-        self.outermost: list[_Tag] = []
+        self.tags: list[Tag] = []
+        self.outermost: list[Tag] = []
         self.doctype_end: int | None = None
         self.has_loose_text = False
-        self.is_template = text.startswith("---")  # This begins front matter.
+        self.is_template = bool(front_matter(text))
         flow, position = Flow(), 0
         for token in tokens(text):
             self._add_text(position, token.start(), flow)
-            flow.markup(token[0], token[0])
+            flow.markup(token[0], token[0], token)
             self._add_markup(token, flow)
             position = token.end()
         self._add_text(position, len(text), flow)
 
-    def first(self, *names: str) -> _Tag | None:
+    def first(self, *names: str) -> Tag | None:
         """The first tag with the first of these names that the file has."""
         return next((tag for name in names for tag in self.tags if tag.name == name), None)
 
@@ -66,7 +55,7 @@ class _Outline:
         return self.doctype_end is not None or bool(self.first("html", "head", "body"))
 
     def _add_text(self, start: int, end: int, flow: Flow) -> None:
-        if len(flow.elements) == 1 and has_letters(self.text[start:end]):
+        if not flow.depth and has_letters(self.text[start:end]):
             self.has_loose_text = True
 
     def _add_markup(self, token: re.Match[str], flow: Flow) -> None:
@@ -75,18 +64,17 @@ class _Outline:
         elif token[0].startswith(_TEMPLATE_CODE):
             self.is_template = True
         elif token["name"] and not token["end"]:
-            found = list(ATTRIBUTE.finditer(self.text, token.end("name"), token.end()))
-            attributes = {attribute[1].lower(): attribute for attribute in reversed(found)}
-            tag = _Tag(token["name"].lower(), token.start(), token.end(), attributes)
-            self.tags.append(tag)
-            if len(flow.elements) == 2 and flow.elements[-1].name == tag.name:
+            self.tags.append(tag := Tag.from_token(token))
+            if flow.depth == 1 and flow.element.name == tag.name:
                 self.outermost.append(tag)
 
 
 def read(source: LoadedFile) -> Document:
-    file, flow = Text(source, _DECLARATION), Flow()
+    file = Text(source, _DECLARATION)
     check_tags(source.name, [file], MAX_TAGS)
-    flow.feed(file.text)
+    flow, settings = Flow(file.text), front_matter(file.text)
+    flow.parts += read_front_matter(settings)
+    flow.feed(file.text.removeprefix(settings))
     units = list(units_in(flow.parts))
 
     def write(languages: Languages) -> bytes:
@@ -121,7 +109,7 @@ def _encoding(outline: _Outline) -> Iterator[Edit]:
     yield Edit(place, place, '<meta charset="UTF-8"/>')
 
 
-def _roots(outline: _Outline) -> list[_Tag]:
+def _roots(outline: _Outline) -> list[Tag]:
     """The elements whose direction holds for all of the text."""
     if outline.is_page:
         return [tag for name in ("html", "body") if (tag := outline.first(name))]
@@ -153,6 +141,6 @@ def _right_to_left(outline: _Outline) -> Iterator[Edit]:
                 yield Edit(place, place, ' dir="rtl"')
 
 
-def _is_loose(outline: _Outline, roots: list[_Tag]) -> bool:
+def _is_loose(outline: _Outline, roots: list[Tag]) -> bool:
     """Whether some of a fragment's text is in no block that could be given a direction."""
     return outline.has_loose_text or any(tag.name in INLINE for tag in roots)

@@ -1,0 +1,1 @@
+"""CommonMark, its common dialects and MDX. markdown-it reads it, and only its text is replaced."""
