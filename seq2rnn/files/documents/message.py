@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from seq2rnn.files.documents.formats.html.elements import find_not_text
 from seq2rnn.files.documents.units import Code, Content, Inline, Kind, Unit, spell
 from seq2rnn.text.placeholders import BRACES, CERTAIN
 from seq2rnn.text.stages import icu
@@ -30,7 +31,20 @@ def message_unit(
     def is_sound(content: Content) -> bool:
         return syntax(spell(content)) == syntax(text)
 
-    return Unit(list(split(text)), [raw], lambda content: quote(spell(content)), is_sound, text)
+    content = list(around_scripts(text, split))
+    return Unit(content, [raw], lambda content: quote(spell(content)), is_sound, text)
+
+
+def around_scripts(
+    text: str, read: Callable[[str], Iterator[Inline]], escape: Callable[[str], str] = str
+) -> Iterator[Inline]:
+    """Makes a code of each script, icon or the like in a text with HTML, and reads the rest."""
+    position = 0
+    for start, end, kind in find_not_text(text):
+        yield from read(text[position:start])
+        yield Code(kind, [escape(text[start:end])])
+        position = end
+    yield from read(text[position:])
 
 
 def split(text: str, escape: Callable[[str], str] = str) -> Iterator[Inline]:

@@ -1,8 +1,10 @@
 """What holds for every format."""
 
 import gzip
+import json
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 
@@ -31,6 +33,17 @@ def test_glossary_memory_and_patterns_apply(translated, name):
     text = DOCUMENTS[name].format("The dog sees a cat. A red book.")
     options = {"glossary": {"dog": "can"}, "keep": "a cat", "memory": {"A red book.": "Un tomo."}}
     assert translated(name, text, **options) == DOCUMENTS[name].format("El can ve a cat. Un tomo.")
+
+
+def test_scripts_and_icons_stay_in_a_catalogue_too(translated):
+    text = '<i class="material-icons">book</i> {}<script>\n  a(dog); // the\n  a(cat);</script>'
+    source, expected = text.format("A dog runs."), text.format("Un perro corre.")
+    assert json.loads(translated("a.json", json.dumps([source]))) == [expected]
+    xliff = (
+        '<xliff version="1.2"><file><body><trans-unit id="1">'
+        f"<source><![CDATA[{source}]]></source></trans-unit></body></file></xliff>"
+    )
+    assert ElementTree.fromstring(translated("a.xlf", xliff)).findtext(".//target") == expected
 
 
 def test_a_memory_may_change_only_the_capitals(translated):

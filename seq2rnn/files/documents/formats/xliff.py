@@ -136,9 +136,10 @@ def _content(element: Element, keeps_space: bool, markers: set[str]) -> Iterator
     children = iter(element.children)
     if markers:
         yield _protected_range(element.inner_start, children, element, markers)
+    read_text = partial(_text, keeps_space=keeps_space)
     for child in children:
         if isinstance(child, str):
-            yield from _text(child, keeps_space)
+            yield from message.around_scripts(child, read_text, xml.escape)
         elif child.name == "sm" and child.attributes.get("translate") == "no":
             markers.add(child.attributes.get("id", ""))
             yield _protected_range(child.start, children, element, markers)

@@ -18,7 +18,8 @@ INLINE = _names(
     "nobr picture q rp rt ruby s samp small source span strike strong sub sup svg time tt u var wbr"
 )
 VOID = _names("area base br col embed hr img input link meta param source track wbr")
-_NOT_TEXT = RAW_TEXT | _names("code codeblock kbd math pre samp tt var")
+_INLINE_CODE = _names("code kbd samp var")
+_NOT_TEXT = RAW_TEXT | _INLINE_CODE | _names("codeblock math pre tt")
 _NOT_TEXT_CLASSES = _names("arithmatex katex math mermaid")
 _NOT_READ = _names("rp rt svg")
 _ENDS_PARAGRAPH = _names(
@@ -107,12 +108,13 @@ def submits_its_text(tag: Tag) -> bool:
 def find_not_text(text: str) -> Iterator[tuple[int, int, Kind]]:
     """The range and the kind of code of each whole element that is not translated.
 
-    This is for HTML in the strings of other formats, whose other tags the text pipeline reads.
+    This is for HTML in the strings of other formats, where the text pipeline reads the other tags
+    and inline code.
     """
     outermost, start, depth = Element(), 0, 0
     for token in (token for token in tokens(text) if token["name"]):
         tag = Tag.from_token(token)
-        if tag.closes_itself or tag.name in VOID:
+        if tag.closes_itself or tag.name in VOID or tag.name in _INLINE_CODE:
             continue
         if not (depth or token["end"]):
             outermost, start = element_for(tag, Element()), tag.start
