@@ -20,7 +20,10 @@ def composed(references: Sequence[Sequence[str]]) -> list[list[str]]:
 def evaluate_results(
     scorer: Scorer, results: Sequence[Translation], references: Sequence[Sequence[str]]
 ) -> Evaluation:
-    """The scores, and how many of the sources' spans and terms the translations have."""
+    """The scores, and how many of the sources' spans and terms the translations have.
+
+    A translation whose other signs differ from its source's counts as one span that was lost.
+    """
     texts = [result.text for result in results]
     scores = scorer.evaluate(texts, references := composed(references))
     scores = replace(
@@ -30,6 +33,6 @@ def evaluate_results(
     for result in results:
         kept = sum(min(result.text.count(x), n) for x, n in Counter(result.spans).items())
         used = sum(min(count_term(x, result.text), n) for x, n in Counter(result.terms).items())
-        spans.update(total=len(result.spans), survived=kept)
+        spans.update(total=len(result.spans) + ("mismatch" in result.warnings), survived=kept)
         terms.update(total=len(result.terms), survived=used)
     return replace(scores, spans=dict(spans), terms=dict(terms))

@@ -15,23 +15,25 @@ from seq2rnn.text.known_words import KnownWords
 from seq2rnn.text.lexicon import guess_names
 from seq2rnn.text.profile import Copying, NameLimits, SourceText
 from seq2rnn.text.scripts import scripts_in
-from seq2rnn.text.tokenizer import Tokenizers
+from seq2rnn.text.stages.signs import ANY_NUMBER
+from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
 Values = dict[str, Any]
 
 _LETTERS_PER_PIECE_OF_A_WORD = 3
 _HALF_AN_ALPHABET = 15
+_MONTHS_ARE_NUMBERS = ("zh", "ja", "ko", "vi")
 
 
 def migrate_metadata(values: Values, version: int, tokenizers: Tokenizers) -> Values:
     if version >= 3 or values.get("task", "translate") != "translate":
         return values
-    copying = {"copying": Copying(letters=_estimate_letters(tokenizers))}
+    values = _with_copying(values, tokenizers)
     # A run of format 1 that was resumed in format 2 lacks this too.
     if not values.get("source_text"):
-        return values | copying | {"source_text": _estimate_sources(values, tokenizers)}
-    others = [_hash_words(other) | copying for other in values.get("others", [])]
-    return _hash_words(values) | copying | {"others": others}
+        return values | {"source_text": _estimate_sources(values, tokenizers)}
+    others = [_with_copying(other, tokenizers) for other in values.get("others", [])]
+    return _hash_words(values) | {"others": list(map(_hash_words, others))}
 
 
 def migrate_checkpoint_header(header: Values, tokenizers: Tokenizers) -> Values:
@@ -49,10 +51,17 @@ def _hash_words(profile: Values) -> Values:
     return profile | {"source_text": sources | {"words": KnownWords.of(sources["words"])}}
 
 
-def _estimate_letters(tokenizers: Tokenizers) -> str:
+def _with_copying(profile: Values, tokenizers: Tokenizers) -> Values:
+    letters, added_signs = map(_estimate_letters, tokenizers)
+    if profile.get("target_language", "")[:2] in _MONTHS_ARE_NUMBERS:
+        added_signs += ANY_NUMBER
+    return profile | {"copying": Copying(letters=letters, added_signs=added_signs)}
+
+
+def _estimate_letters(tokenizer: Tokenizer) -> str:
     """A sign is taken for a letter if it is commoner than half the alphabet."""
     # Pieces are listed by frequency, the commonest first.
-    characters = [x for x in tokenizers.source.text_pieces.values() if len(x) == 1]
+    characters = [x for x in tokenizer.text_pieces.values() if len(x) == 1]
     letters = [rank for rank, character in enumerate(characters) if character.islower()]
     common = characters[: max(letters[:_HALF_AN_ALPHABET], default=0)]
     return "".join(sign for sign in "+:=`" if sign in common)

@@ -57,6 +57,10 @@ class SpanFinder:
     def protect(self, text: str) -> Segment:
         return spans.protect(Segment(text), self.find(text))
 
+    def keeps(self, text: str) -> bool:
+        """Whether a pattern of `data.keep` has a match in the text."""
+        return bool(self.copying.keep and find_kept(self._keep, text))
+
     def _ranges(self, text: str) -> Iterator[Range]:
         if not (shapes.SIGN.search(text) or any(word in text for word in self._words)):
             return

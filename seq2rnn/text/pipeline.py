@@ -1,7 +1,7 @@
 """The one way from a line to ids and back. Training and translating both take it.
 
 line → ICU → layout → sentences → spans → markup → folding → casing → unknown words → ids
-ids → text → alignment → loops → slots → checks → ending → casing → markup → spans → sentence
+ids → text → alignment → loops → slots → signs → ending → casing → markup → spans → sentence
 
 A line is a plain string, or a document's `CodedText`, whose anchors travel inside spans and marks.
 """
@@ -17,7 +17,7 @@ from seq2rnn.text.finder import SpanFinder
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.scripts import has_letters
-from seq2rnn.text.segment import Segment
+from seq2rnn.text.segment import Segment, Span
 from seq2rnn.text.stages import (
     alignment,
     casing,
@@ -29,9 +29,11 @@ from seq2rnn.text.stages import (
     markup,
     mnemonics,
     sentences,
+    signs,
     spans,
 )
 from seq2rnn.text.stages.folding import Typography, decode_entities, remove_invisible
+from seq2rnn.text.stages.numbers import NumberFormat
 from seq2rnn.text.stages.resources import NO_RESOURCES, Resources
 from seq2rnn.text.stages.unknown import UnknownWords
 from seq2rnn.text.tokenizer import Tokenizers
@@ -54,6 +56,7 @@ class Pipeline:
         self.profile, self.tokenizers = profile, tokenizers
         self.lexicon = Lexicon(profile.source_text, tokenizers.source)
         self.patterns = SpanFinder(profile.literals, profile.copying)
+        self.numbers = NumberFormat(profile, self.patterns)
         self.typography, self.unknown = Typography(self.lexicon), UnknownWords(self.lexicon)
 
     def encode_line(self, line: str, resources: Resources = NO_RESOURCES) -> list[Paragraph]:
@@ -64,7 +67,8 @@ class Pipeline:
         if approved:
             return [Paragraph(coded.carry(line.replace(line.strip(), approved), approved), [])]
         if not has_letters(line):
-            return [Paragraph(line, [])]
+            only_spans = spans.protect(Segment(line), self._find_spans(line, resources))
+            return [Paragraph(spans.restore(only_spans).text, [])]
         parts = [coded.carry(remove_invisible(line), line)]
         if "{" in line and self.profile.literals:
             parts = icu.set_aside(parts[0], layout.mask_markup(parts[0]))
@@ -98,8 +102,9 @@ class Pipeline:
         if has_letters(segment.text):
             ids = self.tokenizers.source.encode(spans.with_slots(segment))
             return segment._replace(ids=ids, warnings=warnings)
-        # No word is left for the model, so the sentence stays as it is, but for its terms.
-        same = spans.protect(Segment(sentence), [x for x in matches if x.span.kind == "term"])
+        # No word is left for the model, so the sentence stays, but for its terms and numbers.
+        changed = [x for x in matches if x.span != Span(sentence[x.start : x.end])]
+        same = spans.protect(Segment(sentence), changed)
         same = casing.capitalise(same, sentence, self.profile.target_language)
         return Segment(spans.restore(same).text, sentence, warnings=warnings)
 
@@ -113,8 +118,7 @@ class Pipeline:
         output = glossary.substitute_terms(output)
         output = checks.cut_loops(clean_output(output), source)
         output = spans.from_slots(output, source)
-        if self.profile.literals:
-            output = spans.separate(spans.remove_invented(output, source), source)
+        output = spans.separate(signs.reconcile(output, source, self.profile), source)
         output = checks.check_length(trim_spaces(output), source, self.profile.length_ratio)
         if not output.text:  # Text never gives a blank.
             return output._replace(text=source.original)
@@ -122,13 +126,13 @@ class Pipeline:
         output = casing.capitalise(output, source.original, language, self.profile.keeps_capital)
         output = casing.restore(output, language)
         output = mnemonics.restore(output, source)
-        output = spans.restore(markup.restore(output))
+        output = signs.check_pairs(spans.restore(markup.restore(output)), source)
         return output._replace(text=coded.carry(normalise(output.text), output.text))
 
     def _find_spans(
         self, text: str, resources: Resources, terms: Sequence[spans.Match] = ()
     ) -> list[spans.Match]:
-        return resources.find_spans(text, self.patterns.find(text), terms)
+        return resources.find_spans(text, self.numbers.find(text), terms)
 
     def _encode_block(self, text: str, resources: Resources) -> list[Segment]:
         """A block stays whole if it is like those in training. The model drops parts of others."""

@@ -11,13 +11,17 @@ from seq2rnn.text.patterns import Kind
 
 
 class Copying(BaseModel, frozen=True):
-    """Where a corpus differs from the rule that a text's shape says whether it is copied."""
+    """How a corpus treats what is not language, or only looks as if it were not."""
 
     letters: str = ""
     """The signs that the source language writes as letters, as Wixarika does +."""
     words: list[str] = []
     """Common words that the targets copy, such as the names of products."""
     translated_units: list[str] = []
+    added_signs: str = ""
+    """The symbols that a target often has though its source does not. 0 stands for any number."""
+    separators: tuple[str, str] = ("", "")
+    """For the sources and the targets, the signs between groups of digits and before decimals."""
     keep: list[str] = []
     """The patterns of `data.keep`."""
 

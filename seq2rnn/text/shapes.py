@@ -54,7 +54,7 @@ _SYNTAX = "|".join(
     ]
 )
 """What may hold spaces or brackets, and so has to be known before a line is cut."""
-_CODE_WORD = r"\b(?:[A-Za-z]{0,20}[A-Z]-|[A-Za-z]{1,20}|\d{1,20}[A-Za-z]{1,9})\d[A-Za-z\d]*"
+_CODE_WORD = r"\b(?:[A-Za-z]{0,20}[A-Z][-.]|[A-Za-z]{1,20}|\d{1,20}[A-Za-z]{1,9})\d[A-Za-z\d]*"
 """A word with digits, such as MP3, 4x4 or B-204."""
 _TELEPHONE = r"\B\+\d{1,3}(?:[ -]\(?\d+\)?){2,}"
 
@@ -66,7 +66,7 @@ _ODD = "|".join(
         rf"[A-Za-z]{{3}}\.[A-Z]{{2}}|[a-z]\.[A-Z][a-z]+[A-Z]|{VALUE}\.[a-z{VALUE}]",  # os.PathLike
         rf"[a-z]:[a-z]|::|//|\(\)|\[\]|[{LETTERS}{VALUE}]/$",  # xml:lang, main()
         r"[A-Z]&[A-Z](?:[A-Z]|$)|[A-Z]{2}-[A-Z]$",  # AT&T, USB-C
-        rf"^(?:\.?\.?/.|[~*]|--[^-]|[-.](?:[a-z{VALUE}]|[A-Z](?:[A-Z]|$)))",  # /usr, --all, .NET
+        rf"^(?:\.?\.?/.|[~*]|--[^-]|[-.](?:[a-z{VALUE}]|[A-Z](?:[A-Z,]|$)))",  # /usr, --all, .NET
     ]
 )
 """Finds a symbol, or punctuation at a place where prose has none, once values are `VALUE`."""
@@ -125,7 +125,7 @@ def _stretch(copying: Copying) -> str:
     brackets = rf"_?\([{characters}!-'*-;?_ ]*\)|[/=]?\[[{characters}!-;_]*\]"
     # After these, a hyphen, a slash or a dot starts no option, path or file name.
     punctuation = rf"""(?:</\w+>|[)\]”{CLOSE}]|[.,!?]")[-/]+|\.\.\.+|---+"""
-    return f"{punctuation}|{_STANDS_ALONE}|(?:{start})(?:{joint}{part}|{brackets})*/?"
+    return f"{punctuation}|{_STANDS_ALONE}|(?:{start})(?:{joint}{part}|{brackets})*(?:://|/)?"
 
 
 def _values(kinds: Collection[Kind], copying: Copying) -> str:
@@ -144,7 +144,7 @@ def _values(kinds: Collection[Kind], copying: Copying) -> str:
 def _series(items: list[str]) -> str:
     """Values that are joined, as in 10:30, %dx%d or 3 x 4, make one value."""
     item = f"(?:{'|'.join(items)})"
-    return f"{item}(?:(?:[-:/–—~]| ?[x×] ?)?{item})*"
+    return f"{item}(?:(?:[-:/–—~]|\\.\\.| ?[x×] ?)?{item})*"
 
 
 def _unit(copying: Copying) -> str:

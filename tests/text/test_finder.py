@@ -42,6 +42,7 @@ def marked(text, kinds=KINDS, **copying):
         "«@@name@@» «%<PRIu64>» «$$5» «<<first name>>» «|version|» «^1» «\\emph{a b}» «std::sort»",
         """«main()» «get_all(a, b)» «key="a b"» «$t(dog, {"kind": "big (old)"})» «[a b="c d"]»""",
         "«`a book <https://example.org/b>`_», «`a book`__» «:py:func:`a`» «[1]_»",
+        "«`%s'» to «`a'», «-V, --version», «X.509», «%d..%d», «file://», «a.org/[slug]/»",
         "«$2x + y$» and «\\(a + b\\)», but «$5» and «$6», «$A» and «$B»",
     ],
 )

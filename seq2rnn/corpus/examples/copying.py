@@ -12,12 +12,15 @@ from seq2rnn.text.finder import SpanFinder
 from seq2rnn.text.patterns import KINDS, Kind
 from seq2rnn.text.profile import Copying
 from seq2rnn.text.segment import Pair
+from seq2rnn.text.stages import signs
 from seq2rnn.text.stages.casing import starts_sentence
 
 MAX_SAMPLE_PAIRS = 100_000
 MIN_TO_JUDGE = 50
 MIN_SHARE_COPIED = 0.25
 MIN_UNITS_TO_JUDGE = 3
+MIN_SIGNS_TO_JUDGE = 10
+MIN_SHARE_OF_A_SIGN_ADDED = 0.4
 MIN_SHARE_OF_WORDS_WITH_A_LETTER = 0.005
 MIN_PAIRS_WITH_A_WORD = 20
 """A copied word is stored as it is written, so it must not be a rare one."""
@@ -28,6 +31,10 @@ LONGEST_ABBREVIATION = 4
 _SIGN_IN_A_WORD = regex.compile(r"(?<=\w)[^\w\s'’-](?=\p{L})")
 _WORD = regex.compile(r"\b[A-Za-z]++(?:-[A-Z]++)*+\b")
 _BESIDE_A_NUMBER = regex.compile(r"\b\p{Lu}\p{Ll}++(?= \d)|(?<=\d\w{0,2} )\p{Lu}\p{Ll}++")
+_GROUP_SEPARATOR = regex.compile(
+    rf"(?<![\w.,])[1-9]\d{{0,2}}([.,']|{quantities.SPACE})\d{{3}}(?!\d)"
+)
+_DECIMAL_SEPARATOR = regex.compile(r"(?<![\w.,])\d++([.,])\d\d?(?![.,]?\d)")
 _AFTER_A_NUMBER = regex.compile(r"(?<=\d\s?)\p{L}++(?!['’])")
 
 
@@ -65,7 +72,15 @@ def learn_copying(pairs: Sequence[Pair], kinds: list[Kind], keep: Sequence[str] 
     pairs = list(dict.fromkeys(spread(pairs, MAX_SAMPLE_PAIRS)))
     letters = _letters(pairs, SpanFinder(kinds))
     words = _words(pairs, SpanFinder(kinds, Copying(letters=letters)))
-    return Copying(letters=letters, words=words, translated_units=_units(pairs), keep=list(keep))
+    sources, targets = ([pair[side] for pair in pairs] for side in (0, 1))
+    return Copying(
+        letters=letters,
+        words=words,
+        translated_units=_units(pairs),
+        added_signs=_added_signs(pairs),
+        separators=(_separators(sources), _separators(targets)),
+        keep=list(keep),
+    )
 
 
 def merge_copying(new: Copying, old: Copying) -> Copying:
@@ -74,6 +89,8 @@ def merge_copying(new: Copying, old: Copying) -> Copying:
         letters="".join(sorted({*new.letters, *old.letters})),
         words=list(dict.fromkeys(new.words + old.words)),
         translated_units=sorted({*new.translated_units, *old.translated_units}),
+        added_signs="".join(sorted({*new.added_signs, *old.added_signs})),
+        separators=new.separators if all(new.separators) else old.separators,
         keep=list(dict.fromkeys(new.keep + old.keep)),
     )
 
@@ -129,3 +146,26 @@ def _units(pairs: Sequence[Pair]) -> list[str]:
         if word in units
     )
     return counts.translated(MIN_UNITS_TO_JUDGE)
+
+
+def _added_signs(pairs: Sequence[Pair]) -> str:
+    """The targets may have + as a letter, or write % or a month's number for a word."""
+    counts = _Counts(
+        (sign, sign not in added)
+        for source, target in pairs
+        if (written := signs.count_signs(target))
+        for added in [signs.kinds_of(written - signs.count_signs(source))]
+        for sign in signs.kinds_of(written)
+    )
+    shares = counts.shares(MIN_SIGNS_TO_JUDGE).items()
+    return "".join(sorted(x for x, copied in shares if 1 - copied >= MIN_SHARE_OF_A_SIGN_ADDED))
+
+
+def _separators(texts: Sequence[str]) -> str:
+    """That of the groups and that of the decimals, or a blank if too few numbers show them."""
+    text = "\n".join(texts)
+    groups = Counter(_GROUP_SEPARATOR.findall(text))
+    if groups.total() < MIN_SIGNS_TO_JUDGE:
+        return ""
+    [(group, _)], decimals = groups.most_common(1), Counter(_DECIMAL_SEPARATOR.findall(text))
+    return group + max(",.".replace(group, ""), key=lambda decimal: decimals[decimal])

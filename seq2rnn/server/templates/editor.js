@@ -11,6 +11,7 @@ const REASONS = {
   too_short: "The translation is very short, so something may be missing.",
   too_long: "The translation is very long, so something may have been added.",
   span_appended: "A name, number or code may be in the wrong place.",
+  mismatch: "A symbol, number, bracket or link differs from the source.",
   term_missing: "A term from the glossary is not used.",
   untranslated: "The words were taken for names, and left as they are.",
   unknown_word: "The first word is unknown to the translator, and was left as it is.",

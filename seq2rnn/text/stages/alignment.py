@@ -1,10 +1,12 @@
 """Finds the place of a source's marks in its translation, by the model's attention."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.scripts import has_letters
 from seq2rnn.text.segment import Mark, Segment
 from seq2rnn.text.tokenizer import Tokenizers
@@ -12,6 +14,7 @@ from seq2rnn.text.words import TOKEN
 
 MIN_TERM_ATTENTION = 0.5
 _START, _END = 0, 1
+_WORD = re.compile(rf"[\w{SLOTS}]")
 
 
 class _Attention(NamedTuple):
@@ -55,7 +58,7 @@ def place_marks(
             tokenizers.target.starts(output.ids, output.text),
             tokenizers.source.starts(source.ids, source.text),
         )
-    aligner, everything = _Aligner(output.text, attention), Mark(0, len(source.text))
+    aligner, everything = _Aligner(output.text, source.text, attention), Mark(0, len(source.text))
     return output._replace(
         marks=tuple(aligner.place(source.marks, everything)),
         capitals=tuple(aligner.match(source.capitals, everything, lambda mark: aligner.words)),
@@ -79,8 +82,8 @@ def _with_slots_matched(
 class _Aligner:
     """It works in words of the output. A mark of punctuation counts as a word."""
 
-    def __init__(self, text: str, attention: _Attention) -> None:
-        self.text, self.attention = text, attention
+    def __init__(self, text: str, source: str, attention: _Attention) -> None:
+        self.text, self.source, self.attention = text, source, attention
         self.ranges = [match.span() for match in TOKEN.finditer(text)] or [(0, len(text))]
         self.words = range(len(self.ranges))
         # A piece starts at the space before its word.
@@ -121,6 +124,11 @@ class _Aligner:
                 free.difference_update(pair.words)
         if mark.start < mark.end and free:
             words = self.locate(mark, parent.mark, parent.words, free)
+            start, end = self.offsets(words)
+            # A link must not be left on a full stop because the model dropped its words.
+            if _WORD.search(self.source, mark.start, mark.end) and not self._has_word(start, end):
+                worded = {word for word in free if self._has_word(*self.ranges[word])}
+                words = self.locate(mark, parent.mark, parent.words, worded) or words
             return _Place(mark, (words[0], _START), (words[-1], _END), words)
         if mark.end == parent.mark.start or not parent.words:
             return _Place(mark, parent.opening, parent.opening)
@@ -161,6 +169,9 @@ class _Aligner:
             if total > best_total:
                 best, best_total = range(first, word + 1), total
         return best
+
+    def _has_word(self, start: int, end: int) -> bool:
+        return bool(_WORD.search(self.text, start, end))
 
     def _word_before(self, offset: int, words: range) -> int:
         """The word that attends most to the source's character before `offset`."""

@@ -12,7 +12,7 @@ from seq2rnn.text.scripts import has_letters, script_of
 from seq2rnn.text.segment import GAP, Edit, Segment
 from seq2rnn.text.words import WORD
 
-SEARCH_WARNINGS = frozenset({"loop", "too_short", "too_long", "span_appended"})
+SEARCH_WARNINGS = frozenset({"loop", "too_short", "too_long", "span_appended", "mismatch"})
 """The warnings that another hypothesis for the same source may not have."""
 UNREADABLE = frozenset({"wrong_script", "wrong_language"})
 """The warnings for a source that no search can translate."""

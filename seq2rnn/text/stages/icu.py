@@ -1,4 +1,7 @@
-"""ICU's `plural` and `select`: a message is a span in its sentence, and its branches are texts."""
+"""ICU's `plural` and `select`: a message is a span in its sentence, and its branches are texts.
+
+Java's `choice` and MediaWiki's `{{PLURAL:…}}` are dialects of the same.
+"""
 
 import re
 from collections.abc import Iterator
@@ -13,12 +16,21 @@ _NUMBER = Anchor(VALUE, 0, "ICU's #")
 _MESSAGE = "ICU message"
 """The name of an anchor that stands for a message. Its number is that of the message."""
 
-_SELECTOR = r"\s*(?:offset:\s*\d+\s+)?=?[\w-]+\s*\{"
+_SELECTOR = r"\s*(?:offset:\s*\d+\s+)?=?[\w.-]+\s*\{"
+_LIMIT = r"\s*[-\d.∞]+[#<≤]"
+_ARGUMENT = r"\{\s*[\w.]+\s*,\s*"
 _SIGN = re.compile(
-    rf"(?P<start>\{{\s*[\w.]+\s*,\s*(?:plural|selectordinal|select)\s*,{_SELECTOR})|\{{|\}}"
+    rf"(?P<icu>{_ARGUMENT}(?:plural|selectordinal|select)\s*,{_SELECTOR})"
+    rf"|(?P<choice>{_ARGUMENT}choice\s*,{_LIMIT})"
+    r"|(?P<wiki>\{\{(?i:plural|gender):[^{}|]*\|(?:\d+=)?)"
+    r"|[{}|]|\[\[[^\[\]]*\]\]"  # The bar in a wiki's link ends no branch.
     "|(?<!&)#(?![A-Za-z]{3})"  # An entity, a hashtag or an address may hold this sign too.
 )
-_BRANCH_END = re.compile(rf"\}}(?:(?P<next>{_SELECTOR})|\s*\}})")
+_BRANCH_ENDS = {
+    "icu": re.compile(rf"\}}(?:(?P<next>{_SELECTOR})|\s*\}})"),
+    "choice": re.compile(rf"(?P<next>\|{_LIMIT})|\}}"),
+    "wiki": re.compile(r"(?P<next>\|(?:\d+=)?)|\}\}"),
+}
 
 
 class Syntax(NamedTuple):
@@ -30,22 +42,23 @@ class Syntax(NamedTuple):
 
 
 def find_syntax(line: str) -> Iterator[Syntax]:
-    in_branch: list[bool] = []  # For each brace that is open, whether it opened a branch.
+    opened: list[str | None] = []  # For each brace that is open, the dialect of its branch, if any.
     position = 0
     while match := _SIGN.search(line, position):
-        position = match.end()
-        if match[0] == "#":
-            if in_branch[-1:] == [True]:
-                yield Syntax(*match.span(), "number")
-        elif match[0] != "}":
-            in_branch.append(bool(match["start"]))
-            if match["start"]:
+        position, dialect = match.end(), opened[-1] if opened else None
+        if match[0][0] == "{":
+            opened.append(match.lastgroup)
+            if match.lastgroup:
                 yield Syntax(*match.span(), "start")
-        elif in_branch and in_branch.pop() and (end := _BRANCH_END.match(line, match.start())):
-            if end["next"]:
-                in_branch.append(True)
+        elif match[0] == "#" and dialect == "icu":
+            yield Syntax(*match.span(), "number")
+        elif dialect and (end := _BRANCH_ENDS[dialect].match(line, match.start())):
+            if not end["next"]:
+                opened.pop()
             position = end.end()
             yield Syntax(*end.span(), "next" if end["next"] else "end")
+        elif match[0] == "}" and opened:
+            opened.pop()
 
 
 def mask_messages(text: str) -> str:

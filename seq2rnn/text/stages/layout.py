@@ -9,8 +9,20 @@ from seq2rnn.text import coded, patterns
 from seq2rnn.text.cleaning import SPACES
 from seq2rnn.text.stages import icu
 
-_BULLET = r"[-*+•◦▪▫‣·●○■□–—]|>+|#{1,6}|\[[ xX]\]|\(?\d{1,3}\)|(?:\d{1,3}\.)+|\(?[a-z]\)"
-_START = re.compile(rf"[\t{SPACES}]*+(?:(?:{_BULLET})[\t{SPACES}]++(?=\S))*+")
+_BULLET = "[•◦▪▫‣·●○■□➢➤►✓→\uf0a7\uf0b7–—]"  # Word's own two are for its font Symbol.
+_NUMBER = r"\d{1,3}[a-z]?|[\p{Lu}\p{Ll}]|[ivx]{2,5}|[IVX]{2,5}"
+_START = regex.compile(
+    rf"""[\t{SPACES}]*+ (?:
+        (?: {_BULLET} | [-*+] | >+ | \#{{1,6}} | \[[ xX]\] | o(?=\t) | (?:\d{{1,3}}\.)+
+          | \(?(?:{_NUMBER})\)
+          | (?:{_NUMBER})\. (?!\ (?:\p{{L}}\.|\d))  # but not z. B. or p. 5
+        ) [\t{SPACES}]++ (?=\S)
+      | (?: {_BULLET} | >+ ) (?=\p{{L}})
+      | \d{{1,3}}[.)] (?=\p{{Lu}}[\p{{Ll}}\ ])
+      | - (?=\p{{Lu}}[\p{{Ll}}'’]|[AI]\ \p{{Ll}}|\p{{Ll}}{{3,}}\ \p{{Ll}})  # but not an option
+    )*+""",
+    regex.VERBOSE,
+)
 _BLOCK_TAGS = "br hr p div li ul ol dd dt dl tr td th table h[1-6] blockquote title option"
 _BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(_BLOCK_TAGS.split())})[\s/>]", re.IGNORECASE)
 # As in <a>Save</a><a>Cancel</a>, which would otherwise be one word.
@@ -37,10 +49,8 @@ def split(line: str) -> list[Block]:
         if start < position:  # A tab may stand inside ICU's syntax.
             continue
         part = line[position:start]
-        before = indent(part)
+        before = indent(line[position : end + 1])[: len(part)]  # A tab may follow a bullet.
         text = part.removeprefix(before).rstrip(SPACES)
-        if text.endswith("::"):  # In reStructuredText, the second colon announces a block of code.
-            text = text[:-1].rstrip(SPACES)
         layout += before
         if text:
             parts += [layout, text]

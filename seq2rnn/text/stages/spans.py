@@ -9,7 +9,6 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 from itertools import cycle
 from typing import NamedTuple
 
@@ -17,32 +16,22 @@ from seq2rnn.text import coded, patterns
 from seq2rnn.text.patterns import FINAL_MARKS, SLOTS
 from seq2rnn.text.placeholders import has_unnumbered
 from seq2rnn.text.segment import GAP, Edit, Segment, Span
-from seq2rnn.text.shapes import SIGN
 
 _MANY_SPANS = 4
 _LIST_CONNECTOR = re.compile("[ ,;/|+=-]{0,3}")
 _SLOT = re.compile(f"[{SLOTS}]")
 _AFTER_THE_END = re.compile(patterns.AFTER_THE_END)
-_PERCENTAGE = re.compile(rf"(?<=[\d{GAP}])%[^\W\dsd]{{2}}")  # German has 100%ig.
-_NOT_GAPS = re.compile(f"[^{GAP}]+")
 _TAG = re.compile(f"{patterns.TAG}|[{coded.TAGS}]", re.ASCII)
 _TAG_NAME = re.compile(r"</?([\w:.-]+)")
 _VOID_TAGS = ("img", "input", "wbr")
-_TEMPLATE_BLOCK = re.compile(rf"\{{%|\{{\{{[#/^]|\{{\{{else\b|<%[^=]|{patterns.BBCODE}")
-# Many languages write a colon, a backtick or %5 in ordinary text.
-_MAY_BE_TEXT = re.compile(r"[:`]|%\d+$")
+_TEMPLATE_BLOCK = re.compile(rf"\{{%|\{{\{{[#/^]|\{{\{{else\b|<%[^=]|\[X\d+X\]|{patterns.BBCODE}")
+"""[X7X] is how Weblate sends both placeholders and tags."""
 
 
 class Match(NamedTuple):
     start: int
     end: int
     span: Span
-
-
-def _is_inside_word(match: re.Match[str]) -> bool:
-    """The patterns see a word's end after any letter outside ASCII, as in Ó:nen or niñ@s."""
-    start = match.start()
-    return match[0][0] in ":@#" and _is_alphanumeric(match.string[start - 1 : start])
 
 
 def select(*groups: Iterable[Match]) -> list[Match]:
@@ -223,35 +212,3 @@ def tag_name(span: Span) -> str | None:
 def is_unnumbered(span: Span) -> bool:
     """Whether it is or holds a placeholder that is filled by its position."""
     return has_unnumbered(span.text) and not is_tag(span)
-
-
-def is_code(text: str) -> bool:
-    return bool(_code().fullmatch(text))
-
-
-def remove_invented(output: Segment, source: Segment) -> Segment:
-    """Removes the placeholders and tags that the model spelled out by itself, even in part."""
-    if not SIGN.search(output.text):
-        return output
-    while found := list(_invented(output.text, source)):
-        runs = (run for x in found for run in _NOT_GAPS.finditer(output.text, *x.span()))
-        output = output.edited([Edit(*run.span(), "") for run in runs])
-    syntax = set("{}<>")
-    if any(span.text[0] == "%" for span in source.spans):
-        syntax.add("%")  # A lone percent sign is a fault only in a format string.
-    syntax -= set(source.text)
-    return output.edited([Edit(n, n + 1, "") for n, x in enumerate(output.text) if x in syntax])
-
-
-def _invented(text: str, source: Segment) -> Iterator[re.Match[str]]:
-    """What may be ordinary text counts only if the source has a span with the same first sign."""
-    signs = {span.text[0] for span in source.spans if is_code(span.text)}
-    for match in _code().finditer(text):
-        is_text = _MAY_BE_TEXT.match(match[0]) and match[0][0] not in signs
-        if not (is_text or _is_inside_word(match) or _PERCENTAGE.match(text, match.start())):
-            yield match
-
-
-@cache
-def _code() -> re.Pattern[str]:
-    return re.compile(patterns.CODE, re.ASCII)

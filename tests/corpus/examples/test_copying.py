@@ -38,3 +38,12 @@ def test_a_common_word_is_stored_if_it_is_copied_and_never_in_lower_case():
 
 def test_a_unit_that_the_corpus_translates_is_left_to_the_model():
     assert learned("{} 5 MB, 2 kg", "{} 5 Mo, 2 kg").translated_units == ["MB"]
+
+
+def test_the_signs_that_translators_add_are_learned():
+    assert learned("{} #1 in May, percent", "{} #1 h+k 5月 %").added_signs == "%+0"
+
+
+def test_the_separators_are_learned_where_enough_numbers_show_them():
+    assert learned("{} 1,500 and 2.5", "{} 1 500 et 2,5").separators == (",.", " ,")
+    assert learned("{} 1,500", "{} 1500").separators == (",.", "")

@@ -12,6 +12,9 @@ FILES = "{n, plural, one {# dog} other {# dogs}}"
         ("{n, plural, one {#} other {a cat, #1}}", "a cat, #"),
         ("I see {n, plural, one {# dog} other {a cat", "I see|dog|a cat"),
         (f"I see `{FILES}` too.", "I see # too."),
+        ("{n, plural, =0.5 {a cat} other {two cats}}", "a cat|two cats"),
+        ("I see {0,choice,0#a cat|1<{0,number} cats} too.", "a cat|# cats|I see # too."),
+        ("I see {{PLURAL:$1|0=a cat|$1 [[a|b]] cats}} too.", "a cat|# # cats|I see # too."),
     ],
 )
 def test_a_message_is_a_span_and_its_branches_are_sentences(stand_in, seen, line, sentences):

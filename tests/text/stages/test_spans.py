@@ -24,20 +24,8 @@ def test_unnumbered_placeholders_keep_their_order_and_others_may_move(says):
     assert says("\x03 a \x02 the \x01", "%s sees {x} and %d").text == "%s a {x} the %d"
 
 
-@pytest.mark.parametrize(
-    ("written", "restored"),
-    [
-        ("A \x01 %s <b>dog</b> {x}", "A %(a)s dog"),
-        ("A {\x01} dog", "A %(a)s dog"),
-        ("A {\x01 dog %", "A %(a)s dog"),
-    ],
-)
-def test_no_placeholder_or_tag_is_invented(says, written, restored):
-    assert says(written, "The dog sees %(a)s").text == restored
-
-
-def test_a_percentage_that_the_model_writes_is_no_placeholder(says):
-    assert says("A \x01%ig dog", "The 100 dog").text == "A 100%ig dog"
+def test_weblates_stand_ins_keep_their_order_since_they_may_be_tags(says):
+    assert says("\x02 dog \x01", "[X0X] dog [X9X]").text == "[X0X] dog [X9X]"
 
 
 def test_a_placeholder_does_not_run_into_a_word(says):
