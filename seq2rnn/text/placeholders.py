@@ -22,7 +22,8 @@ _FORMS = [
     rf"%(?:{_ARGUMENT}|\[\d{{1,2}}\]|<\w{{1,60}}>)?{_FORMAT}{_CONVERSION}|%<\w+>|%L?\d{{1,3}}|%%",
     rf"\{{\{{\{{[^{{}}]+\}}\}}\}}|[$#%]?(?:{_NESTED_BRACES}|{VALUE})",
     r"\$\w{0,40}\((?:[^()]|\([^()]*\))+\)|\$[A-Za-z_][\w/]*\$?|__(?:[a-z]\w{0,60}|[A-Z_]{1,60})__",
-    r"\[[A-Z]{1,20}[\d_][A-Z\d_]{0,40}\]|\[\[[^\[\]]+\]\]",
+    # A link whose text looks like [NAME] takes its address along.
+    r"\[(?:[A-Z][A-Z\d]+|[A-Za-z\d]+_\w+)\](?:[(\[][^()\[\] ]*[)\]])?|\[\[[^\[\]]+\]\]",
 ]
 PLACEHOLDER = f"(?:{'|'.join(_FORMS)})"
 """The forms that hold spaces or brackets, or that a word may touch. Others need no pattern."""

@@ -54,9 +54,15 @@ _SYNTAX = "|".join(
     ]
 )
 """What may hold spaces or brackets, and so has to be known before a line is cut."""
-_CODE_WORD = r"\b(?:[A-Za-z]{0,20}[A-Z][-.]|[A-Za-z]{1,20}|\d{1,20}[A-Za-z]{1,9})\d[A-Za-z\d]*"
-"""A word with digits, such as MP3, 4x4 or B-204."""
-_TELEPHONE = r"\B\+\d{1,3}(?:[ -]\(?\d+\)?){2,}"
+_CODE_WORD = (
+    r"\b(?:[A-Za-z]{0,20}[A-Z][-.]|[A-Za-z]{1,20}|\d{1,20}(?:[eE]-|[A-Za-z]{1,9}))\d[A-Za-z\d]*"
+    r"|\b0x\w+"
+)
+"""A word with digits, such as B-204, MP3 or 4x4."""
+_TELEPHONE = (
+    r"\B\+\d{1,3}(?:[ -]\(?\d+\)?){2,}|\B\(\d{2,5}\) ?\d{3,9}[ -]\d+"
+    r"|\b(?:0\d{1,5}|\d{4})(?: \d{2,}){2,}"
+)
 
 _ODD = "|".join(
     [
@@ -65,14 +71,14 @@ _ODD = "|".join(
         r"[A-Za-z]{2}\.[a-z]|[^.]\.[a-z]{3}|\.[a-z]+/",  # notes.pdf, but not e.g. or "end.The"
         rf"[A-Za-z]{{3}}\.[A-Z]{{2}}|[a-z]\.[A-Z][a-z]+[A-Z]|{VALUE}\.[a-z{VALUE}]",  # os.PathLike
         rf"[a-z]:[a-z]|::|//|\(\)|\[\]|[{LETTERS}{VALUE}]/$",  # xml:lang, main()
-        r"[A-Z]&[A-Z](?:[A-Z]|$)|[A-Z]{2}-[A-Z]$",  # AT&T, USB-C
+        r"[A-Z]&[A-Z](?:[A-Z]|$)|[A-Z]{2}-[A-Z]$|^[a-z]{2}-[A-Z]{2}$",  # AT&T, USB-C, en-US
         rf"^(?:\.?\.?/.|[~*]|--[^-]|[-.](?:[a-z{VALUE}]|[A-Z](?:[A-Z,]|$)))",  # /usr, --all, .NET
     ]
 )
 """Finds a symbol, or punctuation at a place where prose has none, once values are `VALUE`."""
 
 SIGN = re.compile(
-    rf"[\d{_SYMBOLS}&*/:<\[_`~{VALUE}{NOTE}{KEPT_START}]|\.[A-Za-z]|\(\)|-[A-Z]\b|(?<![a-z])-\S"
+    rf"[\d{_SYMBOLS}&*/:<\[_`~{VALUE}{NOTE}{KEPT_START}]|\.[A-Za-z]|\(\)|-[A-Z]{{1,2}}\b|(?<![a-z])-\S"
 )
 """A line has a span only if it has one of these or a learned word, and most lines have neither."""
 

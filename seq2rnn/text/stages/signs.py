@@ -30,9 +30,10 @@ _NOT_PLAIN = re.compile(rf"[^\w ,.!?;{GAP}-]|[\d_²³¹¼-¾]")
 _CLOSING = dict(zip("([（「『《【", ")]）」』》】", strict=True))
 _QUOTES = '"“”„‟«»'
 _ENCLOSER = re.compile(f"[{re.escape(''.join([*_CLOSING, *_CLOSING.values(), _QUOTES]))}]")
+_QUOTE = re.compile(f"[{_QUOTES}「『《‹]")
 _SINGLE_QUOTE = re.compile(rf"(?<![\w{GAP}])['‘’‚]|['‘’](?![\w{GAP}])")
 _EMPTY_PAIR = re.compile(
-    rf"(?:<\w[^<>]*(?<!/)>|[\[{coded.OPEN}])[\s.,:;!?。]*(?:</|[\]{coded.CLOSE}])"
+    rf"(?:<\w[^<>]*(?<!/)>|[(\[{coded.OPEN}])[\s.,:;!?。]*(?:</|[)\]{coded.CLOSE}])"
 )
 
 
@@ -53,7 +54,7 @@ def reconcile(output: Segment, source: Segment, profile: TextProfile) -> Segment
 
 
 def check_pairs(output: Segment, source: Segment) -> Segment:
-    """For a finished translation: a link or another pair of tags must still enclose something."""
+    """In a finished translation, a pair of tags or brackets must still enclose something."""
     empty = len(_EMPTY_PAIR.findall(output.text))
     if empty and empty > len(_EMPTY_PAIR.findall(source.original)):
         return output.warned("mismatch")
@@ -123,8 +124,12 @@ def kinds_of(signs: Counter[str]) -> set[str]:
 
 
 def _is_balanced(output: Segment, source: Segment) -> bool:
-    """A single quote may be an apostrophe, so those count only if the source has a pair."""
+    """Quotes may change their style. A single one counts only if the source has a pair of them."""
     read, written = (len(_SINGLE_QUOTE.findall(x.text)) for x in (source, output))
-    if read and read % 2 == 0 and written % 2:
+    has_single_quotes = read > 0 and read % 2 == 0
+    if has_single_quotes and written % 2:
+        return False
+    is_quoting = has_single_quotes or _QUOTE.search(source.text)
+    if is_quoting and not (written or _QUOTE.search(output.text)):
         return False
     return len(_unpaired(output.text)) == len(_unpaired(source.text))

@@ -36,6 +36,7 @@ def test_what_can_be_repaired_is(says, line, written, text):
         ("The dog sees two cats.", "A dog sees 3 cats.", "A dog sees 3 cats."),
         ("The 100 dog", "A \x01%ig dog", "A 100%ig dog"),
         ("The dog (a cat) sees.", "A dog (a cat sees.", "A dog a cat sees."),
+        ('The dog sees "it".', "A dog sees „it.", "A dog sees it."),
         ('"The dog sees.', "A dog sees.", "A dog sees."),
         ("The dog sees '%s' too.", "A dog sees '\x01 too.", "A dog sees '%s too."),
         ("I see [a dog](a) and [a cat](b).", "dog.", "[dog](a)[.](b)"),
