@@ -13,7 +13,7 @@ from seq2rnn.text.scripts import UNSPACED
 
 _CODE, _VALUE = "\0", "\1"  # These take the place of codes in a text, and cleaned text has neither.
 _GAP = regex.compile(
-    rf"(?<=[^ \0]\0*) (?=\0*+[^ \0])"
+    rf"(?<=[^ \0]\0*) (?=[ \0]*+[^ \0])"
     rf"|(?<=[{UNSPACED}、。，！？]\p{{M}}*)(?=[{UNSPACED}])(?!\p{{M}}|ー)"
 )
 _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}++(?=[\0\p{Pf}\p{Pe}\"']*+ )|[。！？]++(?=.)")

@@ -45,6 +45,10 @@ title: A dog
 
 [1]: x
 [^n]: A park
+
+!!! note "A dog"
+
+    A [cat]({{ a }}){ .b } sees $x$ and {{< c >}}a book{{< /c >}}.
 """,
     "a.srt": "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}- The <i>dog\n- runs</i>\n\n"
     "2\n00:00:02,100 --> 00:00:03,000\nand sleeps.\n",

@@ -37,6 +37,7 @@ from seq2rnn import UserError
         ("<x-a>red</x-a> <x-a>dog</x-a>", "<x-a>rojo</x-a> <x-a>perro</x-a>"),
         ("A <x-a>red</x-a> dog", "Un perro <x-a>rojo</x-a>"),
         ("A red{{else}}dog{{ end }}", "Un rojo{{else}}perro{{ end }}"),
+        ("<p>$$</p><p>A dog</p><p>$$</p>", "<p>$$</p><p>Un perro</p><p>$$</p>"),
         ("A red{# a #} dog", "Un perro rojo{# a #}"),
         ('<p title="A {{ f("a > b") }} dog">', '<p title="Un {{ f("a > b") }} perro">'),
         ('<p {% if a > 1 %}title="dog"{% endif %}>', '<p {% if a > 1 %}title="perro"{% endif %}>'),

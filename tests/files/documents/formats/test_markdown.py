@@ -52,7 +52,7 @@ render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
         ("A [red][a.dog] dog", "Un perro [rojo][a.dog]"),
         ("A {{< a >}}red{{< /a >}} dog", "Un perro {{< a >}}rojo{{< /a >}}"),
         ("| a |\n|-|\n| A {{ a | dog }} |", "| un |\n|-|\n| Un {{ a | dog }} |"),
-        ("A dog, $5 and a cat, $10", "Un perro, $5 y un gato, $10"),
+        ("A dog, $5 and a cat, 6$", "Un perro, $5 y un gato, 6$"),
         (r"A \{\{ dog \}\} \[the dog\]", r"Un \{\{ dog \}\} \[el perro\]"),
         (r"A dog \(the cat\)", "Un perro (el gato)"),
         ("A dog [1] sees ~5 | 6", "Un perro [1] ve ~5 | 6"),

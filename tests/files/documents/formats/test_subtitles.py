@@ -115,6 +115,8 @@ def test_only_the_words_of_webvtt_change(translated):
 
 
 ROLLING = """WEBVTT
+Kind: captions
+Language: {5}
 
 00:00.000 --> 00:02.000
 \x20
@@ -132,8 +134,8 @@ ROLLING = """WEBVTT
 
 def test_rolling_captions_are_translated_once_and_their_times_increase(translated, model):
     translator = model()
-    result = translated("a.vtt", ROLLING.format("a", "red", "dog", "the", "cat"), translator)
-    assert result == ROLLING.format("un", "perro", "rojo", "el", "gato")
+    result = translated("a.vtt", ROLLING.format("a", "red", "dog", "the", "cat", "en"), translator)
+    assert result == ROLLING.format("un", "perro", "rojo", "el", "gato", "es")
     assert sorted(translator.backend.seen) == ["a red dog", "the cat"]
 
 

@@ -20,7 +20,7 @@ def _balanced_braces(depth: int) -> str:
 BRACES = _balanced_braces(_MAX_BRACE_DEPTH)
 TEMPLATE = rf"""(?!\{{.</)(?:
     \{{%(?:(?!\{{%).)*?%\}} | \{{\#(?:(?!\{{\#).)*?\#\}} | (?=\{{\{{){BRACES}
-    | <%(?:(?!<%).)*?%> | <\?(?:php|[=\s]).*?(?:\?>|\Z) )"""
+    | <%(?:(?!<%).)*?%> | <\?(?:php|=).*?(?:\?>|\Z) | <\?\s(?:(?!<\?).)*?\?> )"""
 """A variable, a statement or a comment of Jinja, Liquid, Go, Handlebars, ERB, PHP and the like."""
 CODE_BLOCK = r"""(?:\{%|\{\{[<%]|\[)-?[ ]*+
     (?P<block> highlight|code|codeblock|sourcecode|comment|javascript|katex|math|mermaid|schema
@@ -38,10 +38,11 @@ CONTROL_FLOW = r"""(?:\}\s*+)?\B@
 UNSURE_BLOCK = r"""\{%-?[ ]*+block[ ]\w++[ ]*+-?%\} (?:\{\{[^{}]*+\}\}|\s)*+
     [a-z] (?:(?!\{%-?[ ]*+(?:end)?block|<[a-z/]).)*+ \{%-?[ ]*+endblock[^{}]*+\}"""
 """A block that has no tag and starts in lower case. It may fill a `class` or a script."""
-FORMULA = r"""\$\$(?:[^$\\]|\\.)++\$\$
-    | \\\((?:[^\\]|\\[^()])++\\\) | \\\[(?:[^\\]|\\\\|\\[^\[\]\\])++\\\]
+FORMULA = r"""\$\$ (?:(?!</)[^$\\]|\\.)++ \$\$
+    | \\\( (?:(?!</)[^\\]|\\[^()])++ \\\) | \\\[ (?:(?!</)[^\\]|\\[^\[\]])++ \\\]
     | \\begin\{(?P<formula>(?:align|alignat|eqnarray|equation|gather|multline)\*?)\}
       (?:(?!\\begin\{(?P=formula)).)*? \\end\{(?P=formula)\}"""
+"""LaTeX, as MathJax finds it. It holds no end tag."""
 _FRONT_MATTER = re.compile(
     r"(?:---[ \t]*+[\r\n]++(?=[^\s])(?:.*?[\r\n])??(?:---|\.\.\.)"
     r"|\+\+\+[ \t]*+[\r\n].*?[\r\n]\+\+\+)"

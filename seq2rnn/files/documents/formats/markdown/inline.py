@@ -34,10 +34,12 @@ _EXTENSION = re.compile(
 )
 """Tasks, templates, footnotes, emoji, subscripts, wiki links, roles, keys, formulas, highlights."""
 _JSX = re.compile(rf"(?P<html_inline></?>|{EXPRESSION})", _FLAGS)
-_BRACKETED_PROSE = regex.compile(
-    r"(?s)\\[(\[](?!.*(?:\\[A-Za-z]|[=^]| \+ )).*?(?:\p{L}{3}|\p{Other_Letter})"
+_ONLY_PROSE = regex.compile(
+    r"""(?!.*(?:\\[A-Za-z]|[=^]|[ ]\+[ ]))
+    (?: \\[(\[].*?(?:\p{L}{3}|\p{Other_Letter}) | \$\d.*?[ ]\p{L}{2} )""",
+    _FLAGS,
 )
-"""Brackets that are only escaped have words in them, and no sign of mathematics."""
+"""Words in escaped brackets or between two prices are no formula, unless they have its signs."""
 _UNKNOWN_TARGET = re.compile(
     rf"\](?: \[[^\[\]]*+\] | \((?:{TEMPLATE}|[^()\n])*+\) | {_ATTRIBUTES} )", _FLAGS
 )
@@ -89,7 +91,7 @@ def _noting_end(rule: Rule, state: StateInline, silent: bool) -> bool:
 def _extension(state: StateInline, silent: bool) -> bool:
     place = state.src, state.pos, state.posMax
     match = _EXTENSION.match(*place) or (state.env["is_mdx"] and _JSX.match(*place))
-    if not match or _BRACKETED_PROSE.match(match[0]):
+    if not match or _ONLY_PROSE.match(match[0]):
         return False
     if silent and match[0][0] == "[":  # A link's text is searched for its own closing bracket.
         return False

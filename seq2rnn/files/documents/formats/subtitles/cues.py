@@ -84,7 +84,7 @@ def count_repeated_lines(previous: Cue, cue: Cue) -> int:
     if cue.times[0] > previous.times[1] + _LONGEST_PAUSE_BEFORE_REPEAT:
         return 0
     old, new = (
-        [_CLASS_TAG.sub("", without_timestamps(line[0])) for line in lines]
+        [_CLASS_TAG.sub("", without_timestamps(line[0])).split() for line in lines]
         for lines in (previous.lines[-_MOST_REPEATED_LINES:], cue.lines[:_MOST_REPEATED_LINES])
     )
     return next((n for n in range(len(old), 0, -1) if old[-n:] == new[:n]), 0)

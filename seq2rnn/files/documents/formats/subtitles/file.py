@@ -34,6 +34,7 @@ _LONGEST_PAUSE, _LONGEST_PAUSE_BEFORE_CAPITAL = 10, 1.5
 """In seconds, inside a sentence."""
 
 _OPENING = re.compile(rf"((?:{markup.SETTING})*+)(?:<[\d:.]+>(?!<c>))?")
+_LANGUAGE = re.compile(r"\A(WEBVTT.*+\n(?:\w++: .*+\n)*?Language: )[\w-]++")
 
 
 class _Speech(NamedTuple):
@@ -61,10 +62,12 @@ def read(source: LoadedFile) -> Document:
         position = sentence[-1].end
     parts.append(text[position:])
 
-    def write(_: Languages) -> bytes:
+    def write(languages: Languages) -> bytes:
         result = render(parts)
-        has_repeats = any(repeats) and result != text
-        return file.encode(repeat_lines(result, repeats) if has_repeats else result)
+        if result != text:
+            result = _LANGUAGE.sub(lambda header: header[1] + languages.target, result)
+            result = repeat_lines(result, repeats) if any(repeats) else result
+        return file.encode(result)
 
     return Document(list(units_in(parts)), write)
 
