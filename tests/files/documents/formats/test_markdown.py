@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from seq2rnn import UserError
+from seq2rnn.files.documents.formats.markdown import inline
 from seq2rnn.files.documents.formats.markdown.writing import escape
 
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
@@ -52,7 +53,7 @@ render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
         ("A [red][a.dog] dog", "Un perro [rojo][a.dog]"),
         ("A {{< a >}}red{{< /a >}} dog", "Un perro {{< a >}}rojo{{< /a >}}"),
         ("| a |\n|-|\n| A {{ a | dog }} |", "| un |\n|-|\n| Un {{ a | dog }} |"),
-        ("A dog, $5 and a cat, 6$", "Un perro, $5 y un gato, 6$"),
+        ("A dog, $5 and a cat, $10", "Un perro, $5 y un gato, $10"),
         (r"A \{\{ dog \}\} \[the dog\]", r"Un \{\{ dog \}\} \[el perro\]"),
         (r"A dog \(the cat\)", "Un perro (el gato)"),
         ("A dog [1] sees ~5 | 6", "Un perro [1] ve ~5 | 6"),
@@ -83,6 +84,11 @@ def test_text_changes_and_markup_stays_with_its_words(translated, source, expect
 )
 def test_what_is_not_text_stays(translated, source):
     assert translated("a.md", f"{source}\n\nA cat") == f"{source}\n\nUn gato"
+
+
+def test_words_between_two_prices_are_no_formula():
+    tokens = inline.parse("$5 and a cat, 6$", {"references": {}, "is_mdx": False})
+    assert [token.type for token in tokens] == ["text"]
 
 
 MDX = """import {{ A }} from './dog';
