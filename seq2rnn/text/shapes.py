@@ -37,48 +37,56 @@ _SYMBOLS = rf"#%+=>@\\^{{|}}°±²³¹×÷‰⁰-₎∀-⋿{CURRENCIES}"
 """No word has one of these. Emoji and arrows are left out, as they may stand between words."""
 _OTHER_LETTERS = "\u0530-\u1dff\u3040-\ud7af"
 
-_STANDS_ALONE = "|".join(
-    [
-        rf"\b(?:[A-Z]{{1,2}}|[a-z]|[ck]m)(?:(?:{FOOTNOTE})[A-Z]{{0,3}})+",  # H<sub>2</sub>O
-        TAGS,
-        "<<[^<>]+>>|<[^<> \x00-\x12]+>|<+[=-]?",
-    ]
+
+def _any(*patterns: str) -> str:
+    return f"(?:{'|'.join(patterns)})"
+
+
+_STANDS_ALONE = _any(
+    rf"\b(?:[A-Z]{{1,2}}|[a-z]|[ck]m)(?:(?:{FOOTNOTE})[A-Z]{{0,3}})+",  # H<sub>2</sub>O
+    TAGS,
+    "<<[^<>]+>>|<[^<> \x00-\x12]+>|<+[=-]?",
 )
-_SYNTAX = "|".join(
-    [
-        f"{KEPT_START}[^{KEPT_END}]+{KEPT_END}",
-        r"\$\$?[^$ ][^$]*[^$ ]\$\$?\B|\\\((?:[^\\]|\\[^()])+\\\)|\\\([^()]+\)",  # formulas
-        r"\[[#*]?[\w.-]{0,60}\]_\b",  # a footnote in reStructuredText
-        BBCODE,
-        PLACEHOLDER,
-    ]
+"""What is a stretch by itself, even with no space around it."""
+
+_SYNTAX = _any(
+    f"{KEPT_START}[^{KEPT_END}]+{KEPT_END}",
+    r"""\B\$\$?[^$\s\xa0.,;:)][^$]*[^$\s\xa0("'\[]\$\$?\B""",  # $2x + y$
+    r"\\\((?:[^\\]|\\[^()])+\\\)|\\\([^()]+\)",  # \(a + b\), and Swift's \(name)
+    r"\[[#*]?[\w.-]{0,60}\]_\b",  # reStructuredText's [1]_
+    BBCODE,
+    PLACEHOLDER,
 )
-"""What may hold spaces or brackets, and so has to be known before a line is cut."""
-_CODE_WORD = (
-    r"\b(?:[A-Za-z]{0,20}[A-Z][-.]|[A-Za-z]{1,20}|\d{1,20}(?:[eE]-|[A-Za-z]{1,9}))\d[A-Za-z\d]*"
-    r"|\b0x\w+"
+_TELEPHONE = _any(
+    r"\B\+\d{1,3}(?:[ -]\(?\d+\)?){2,}",  # +44 20 7946 0000
+    r"\B\(\d{2,5}\) ?\d{3,9}[ -]\d+",  # (555) 123-4567
+    r"\b(?:0\d{1,5}|\d{4})(?: \d{2,}){2,}",  # 020 7946 0000
 )
-"""A word with digits, such as B-204, MP3 or 4x4."""
-_TELEPHONE = (
-    r"\B\+\d{1,3}(?:[ -]\(?\d+\)?){2,}|\B\(\d{2,5}\) ?\d{3,9}[ -]\d+"
-    r"|\b(?:0\d{1,5}|\d{4})(?: \d{2,}){2,}"
+"""These two are the values that may hold spaces, and so have to be known before a line is cut."""
+
+_CODE_WORD = _any(
+    r"\b(?:[A-Za-z]{0,20}[A-Z][-.]|[A-Za-z]{1,20})\d[A-Za-z\d]*",  # B-204, MP3
+    r"\b\d{1,20}(?:[eE]-|[A-Za-z]{1,9})\d[A-Za-z\d]*|\b0x\w+",  # 4x4, 1e-5
+    r"\d{1,20}(?:[A-Z]{1,3}|[gklm])$",  # 14B, but not the ending in 3rd
 )
 
-_ODD = "|".join(
-    [
-        rf"""[^{LETTERS}{VALUE}{SPACES}!"&'’()*,./:;?\[\]_~”{CLOSE}-]""",  # a symbol
-        rf"[{LETTERS}{VALUE}](?:_+|[*~])[{LETTERS}{VALUE}]",  # max_size
-        r"[A-Za-z]{2}\.[a-z]|[^.]\.[a-z]{3}|\.[a-z]+/",  # notes.pdf, but not e.g. or "end.The"
-        rf"[A-Za-z]{{3}}\.[A-Z]{{2}}|[a-z]\.[A-Z][a-z]+[A-Z]|{VALUE}\.[a-z{VALUE}]",  # os.PathLike
-        rf"[a-z]:[a-z]|::|//|\(\)|\[\]|[{LETTERS}{VALUE}]/$",  # xml:lang, main()
-        r"[A-Z]&[A-Z](?:[A-Z]|$)|[A-Z]{2}-[A-Z]$|^[a-z]{2}-[A-Z]{2}$",  # AT&T, USB-C, en-US
-        rf"^(?:\.?\.?/.|[~*]|--[^-]|[-.](?:[a-z{VALUE}]|[A-Z](?:[A-Z,]|$)))",  # /usr, --all, .NET
-    ]
+_IN_A_WORD = f"[{LETTERS}{VALUE}]"
+_ODD = _any(
+    rf"""[^{LETTERS}{VALUE}{SPACES}!"&'’()*,./:;?\[\]_~”{CLOSE}-]""",  # any symbol
+    f"{_IN_A_WORD}(?:_+|[*~]){_IN_A_WORD}",  # max_size
+    r"[A-Za-z]{2}\.[a-z]|[^.]\.[a-z]{3}|\.[a-z]+/",  # notes.pdf, but not e.g. or p.ex.
+    r"[A-Za-z]{3}\.[A-Z]{2}|[a-z]\.[A-Z][a-z]+[A-Z]",  # os.PathLike, but not "the end.The start"
+    rf"{VALUE}\.[a-z{VALUE}]",  # {name}.js
+    r"[a-z]:[a-z]|::|\(\)|\[\]",  # xml:lang, main()
+    rf"^\.?\.?/.|//|{_IN_A_WORD}/$|^[~*]",  # /usr, docs/, *.po
+    rf"^--[^-]|^[-.](?:[a-z{VALUE}]|[A-Z](?:[A-Z,]|$))",  # --all, -x, .NET, but not -Yes
+    r"[A-Z]&[A-Z](?:[A-Z]|$)|[A-Z]{2}-[A-Z]$|^[a-z]{2}-[A-Z]{2}$",  # AT&T, USB-C, en-US
 )
 """Finds a symbol, or punctuation at a place where prose has none, once values are `VALUE`."""
 
 SIGN = re.compile(
-    rf"[\d{_SYMBOLS}&*/:<\[_`~{VALUE}{NOTE}{KEPT_START}]|\.[A-Za-z]|\(\)|-[A-Z]{{1,2}}\b|(?<![a-z])-\S"
+    rf"[\d{_SYMBOLS}&*/:<\[_`~{VALUE}{NOTE}{KEPT_START}]"
+    r"|\.[A-Za-z]|\(\)|-[A-Z]{1,2}\b|-(?<![a-z]-)\S"
 )
 """A line has a span only if it has one of these or a learned word, and most lines have neither."""
 
@@ -114,43 +122,47 @@ def literal_pattern(shapes: Shapes) -> str:
 def _stretch(copying: Copying) -> str:
     """It takes all that it can, so unlike `\\b` it finds a word's true ends in any alphabet."""
     characters = f"{LETTERS}{quantities.digits()}{_SYMBOLS}"
-    amount = quantities.amount_pattern(KINDS)
-    amount += f"(?:{SPACE}(?:{PLACEHOLDER}|[%‰°€£¥]))?"  # as in 5 %s, or else 5 %
-    parts = [
+    sign_after = f"{SPACE}(?:{PLACEHOLDER}|[%‰°€£¥])"  # 5 %, unless that starts a placeholder
+    amount = f"{quantities.amount_pattern(KINDS)}(?:{sign_after})?"
+    part = _any(
         f"[{LETTERS}]+",
         ENTITY,
         QUOTED_CODE,
-        _series([_SYNTAX, _TELEPHONE, amount]) + rf"(?:{_unit(copying)}\b)?",
-        """="[^"<]*"|='[^'<]*'""",
+        rf"{_series(_SYNTAX, _TELEPHONE, amount)}(?:{_unit(copying)}\b)?",
+        """="[^"<]*"|='[^'<]*'""",  # key="two words"
         f"[@#][{_OTHER_LETTERS}]+",
         f"[{characters}]",
-    ]
-    part = f"(?:{'|'.join(parts)})"
-    start = rf"(?:(?:-\w, )?--|[-/.]|\.\.?/|~/|\*\.)?{part}|:[A-Za-z_]{{2}}"
-    joint = r"""(?:[-!&'’*,./:;?_~]*?|`|"-)"""
-    brackets = rf"_?\([{characters}!-'*-;?_ ]*\)|[/=]?\[[{characters}!-;_]*\]"
+    )
+    first = _any(rf"(?:(?:-\w, )?--|[-/.]|\.\.?/|~/|\*\.)?{part}", ":[A-Za-z_]{2}")
+    further = _any(
+        rf"""(?:[-!&'’*,./:;?_~]*?|`|"-){part}""",  # Punctuation counts only between two parts,
+        rf"_?\([{characters}!-'*-;?_ ]*\)|[/=]?\[[{characters}!-;_]*\]",  # and brackets in pairs.
+    )
     # After these, a hyphen, a slash or a dot starts no option, path or file name.
     punctuation = rf"""(?:</\w+>|[)\]”{CLOSE}]|[.,!?]")[-/]+|\.\.\.+|---+"""
-    return f"{punctuation}|{_STANDS_ALONE}|(?:{start})(?:{joint}{part}|{brackets})*(?:://|/)?"
+    return _any(punctuation, _STANDS_ALONE, f"{first}{further}*(?:://|/)?")
 
 
 def _values(kinds: Collection[Kind], copying: Copying) -> str:
-    sigils = "".join(sign for sign in "@#" if sign not in copying.letters) + "§"
-    names = rf"\B[{sigils}][{LETTERS}{_OTHER_LETTERS}\w]+[{sigils}]?|^:[A-Za-z_]\w+"
-    items = [_SYNTAX, names, r"\b[A-Z]:\\[\w\\.]*|\\[nrt]"]
+    signs = "".join(sign for sign in "@#" if sign not in copying.letters) + "§"
+    items = [
+        _SYNTAX,
+        rf"\B[{signs}][{LETTERS}{_OTHER_LETTERS}\w]+[{signs}]?|^:[A-Za-z_]\w+",  # @anna, #NAME#
+        r"\b[A-Z]:\\[\w\\.]*|\\[nrt]",  # an escape, unless it is part of C:\new
+    ]
     if "numbers" in kinds:
-        items += [_TELEPHONE, _CODE_WORD, r"\d{1,20}(?:[A-Z]{1,3}|[gklm])$"]
+        items += [_TELEPHONE, _CODE_WORD]
     if "numbers" in kinds or "decimals" in kinds:
         items.append(quantities.amount_pattern(kinds))
-    quantity = f"{_series(items)}(?:(?:{_unit(copying)}|{SPACE}?(?:[%‰€£¥]|°[CF]?))$)?"
+    unit = _any(_unit(copying), f"{SPACE}?(?:[%‰€£¥]|°[CF]?)")
     words = (rf"\b{re.escape(word)}\b" for word in sorted(copying.words, key=len, reverse=True))
-    return "|".join([_STANDS_ALONE, ENTITY, QUOTED_CODE, *words, quantity])
+    return _any(_STANDS_ALONE, ENTITY, QUOTED_CODE, *words, f"{_series(*items)}(?:{unit}$)?")
 
 
-def _series(items: list[str]) -> str:
+def _series(*items: str) -> str:
     """Values that are joined, as in 10:30, %dx%d or 3 x 4, make one value."""
-    item = f"(?:{'|'.join(items)})"
-    return f"{item}(?:(?:[-:/–—~]|\\.\\.| ?[x×] ?)?{item})*"
+    item = _any(*items)
+    return rf"{item}(?:(?:[-:/–—~]|\.\.| ?[x×] ?)?{item})*"
 
 
 def _unit(copying: Copying) -> str:

@@ -17,6 +17,7 @@ import pytest
         ("I see H<sub>2</sub>O and a dog<sup>b</sup> too.", "I see # and a dog too."),
         ("<option>A dog</option><option>a cat</option>", "A dog|a cat"),
         ("<span>The dog</span><span>The cat</span>", "The dog|The cat"),
+        ("M. sees a dog", "M. sees a dog"),
         ("z. B. a dog", "z. B. a dog"),
         ("-rf sees a dog", "# sees a dog"),
         ("![The dog](dog.png)", "The dog"),

@@ -44,7 +44,7 @@ def marked(text, kinds=KINDS, **copying):
         "«`a book <https://example.org/b>`_», «`a book`__» «:py:func:`a`» «[1]_»",
         "«`%s'» to «`a'», «-V, --version», «X.509», «%d..%d», «file://», «a.org/[slug]/»",
         "«[NAME]» «[first_name]» «[FAQ](page)» «en-US» «1e-5» «0xff» «(555) 123-4567», «020 79 46»",
-        "«$2x + y$» and «\\(a + b\\)», but «$5» and «$6», «$A» and «$B»",
+        "«$2x + y$» and «\\(a + b\\)», but «$5» and «$6», «$A» and («${B}»), «5» «$», ou «6» «M$»",
     ],
 )
 def test_spans_are_found_whole_and_without_their_punctuation(wanted):

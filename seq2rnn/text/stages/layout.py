@@ -10,11 +10,13 @@ from seq2rnn.text.cleaning import SPACES
 from seq2rnn.text.stages import icu
 
 _BULLET = "[•◦▪▫‣·●○■□➢➤►✓→\uf0a7\uf0b7–—]"  # Word's own two are for its font Symbol.
-_NUMBER = r"\d{1,3}[a-z]?|[\p{Lu}\p{Ll}]|[ivx]{2,5}|[IVX]{2,5}"
+_NUMBER = (
+    r"\d{1,3}[a-z]?|[a-zA-I]|[ivx]{1,5}|[IVX]{1,5}"  # A later capital is an initial or a title.
+)
 _START = regex.compile(
     rf"""[\t{SPACES}]*+ (?:
         (?: {_BULLET} | [-*+] | >+ | \#{{1,6}} | \[[ xX]\] | o(?=\t) | (?:\d{{1,3}}\.)+
-          | \(?(?:{_NUMBER})\)
+          | \(?(?:{_NUMBER}|[\p{{Lu}}\p{{Ll}}])\)
           | (?:{_NUMBER})\. (?!\ (?:\p{{L}}\.|\d))  # but not z. B. or p. 5
         ) [\t{SPACES}]++ (?=\S)
       | (?: {_BULLET} | >+ ) (?=\p{{L}})
