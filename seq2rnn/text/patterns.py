@@ -36,7 +36,7 @@ _CODE_ELEMENT = "|".join(f"<{name}>[^<]+</{name}>" for name in ("code", "kbd", "
 TAGS = "|".join([FOOTNOTE, _CODE_ELEMENT, TAG, "<!--[^<>]*-->|<[%?][^<>]+[%?]>"])
 ENTITY = r"&(?:[A-Za-z]\w{1,30}|#\d{1,7}|#[Xx]\w{1,6});"
 # Some languages write a letter as a backtick, which then has a word after it.
-QUOTED_CODE = r"\B`[^`' ]+'\B|(?::[a-z:-]{1,30}:)?(?:``[^`]+``|`[^`]*[^` ]`(?:__?\b|\B))"
+QUOTED_CODE = r"\B`[^`' ]+'\B|(?::[a-z:-]{1,30}:)?(?:`{2,3}[^`]+`{2,3}|`[^`]*[^` ]`(?:__?\b|\B))"
 """Text in backticks, with the role or the link's sign of reStructuredText, or in GNU's `quotes'."""
 MARKUP = "|".join([TAGS, ENTITY, QUOTED_CODE])
 BBCODE = r"\[(?:(?:[bius]|url|quote|code|img)|/\w{1,30}|\w{1,30}(?: [\w-]{1,30})?=[^\[\]]+)\]"

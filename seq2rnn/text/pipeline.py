@@ -22,6 +22,7 @@ from seq2rnn.text.stages import (
     alignment,
     casing,
     checks,
+    codes,
     endings,
     glossary,
     icu,
@@ -82,6 +83,7 @@ class Pipeline:
         """Takes a cleaned sentence through the stages. `matches` are its first spans."""
         segment = decode_entities(spans.protect(segment, matches))
         segment = markup.set_aside(mnemonics.set_aside(segment))
+        segment = codes.protect(segment, self.lexicon) if self.profile.literals else segment
         segment = self.typography.fold(segment)
         segment = casing.truecase(segment, self.lexicon)
         return self.unknown.protect(segment) if self.profile.literals else segment

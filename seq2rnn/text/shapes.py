@@ -67,7 +67,7 @@ _TELEPHONE = _any(
 _CODE_WORD = _any(
     r"\b(?:[A-Za-z]{0,20}[A-Z][-.]|[A-Za-z]{1,20})\d[A-Za-z\d]*",  # B-204, MP3
     r"\b\d{1,20}(?:[eE]-|[A-Za-z]{1,9})\d[A-Za-z\d]*|\b0x\w+",  # 4x4, 1e-5
-    r"\d{1,20}(?:[A-Z]{1,3}|[gklm])$",  # 14B, but not the ending in 3rd
+    r"\d{1,20}(?:[A-Z]{1,3}|[a-dgklmx])$",  # 14B, but not the ending in 3rd
 )
 
 _IN_A_WORD = f"[{LETTERS}{VALUE}]"

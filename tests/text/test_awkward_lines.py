@@ -18,6 +18,7 @@ import pytest
         ("<option>A dog</option><option>a cat</option>", "A dog|a cat"),
         ("<span>The dog</span><span>The cat</span>", "The dog|The cat"),
         ("M. sees a dog", "M. sees a dog"),
+        ("I see dog_, cat_ and ```a``` in 13a.", "I see #, # and # in #."),
         ("z. B. a dog", "z. B. a dog"),
         ("-rf sees a dog", "# sees a dog"),
         ("![The dog](dog.png)", "The dog"),

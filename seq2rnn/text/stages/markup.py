@@ -89,7 +89,9 @@ def _tokens(segment: Segment) -> Iterator[_Token]:
         if token[0] in "![]":
             yield _Token(start, end, "[", token[0] != "]", token[0] == "]")
         elif start not in gaps:
-            yield _Token(start, end, token, padded[end] != " ", padded[start - 1] != " ")
+            before, after = padded[start - 1], padded[end]
+            can_open = after != " " and not (token[0] == "_" and before.isalnum())  # as in Python_
+            yield _Token(start, end, token, can_open, before != " ")
         elif tag := spans.tag_name(gaps[start]):
             yield _tag_token(start, tag, gaps[start].text)
 

@@ -1,0 +1,37 @@
+"""Protects what is shaped like language, but is a code or a unit because its word is unknown."""
+
+import regex
+
+from seq2rnn.text.lexicon import Lexicon
+from seq2rnn.text.segment import GAP, Edit, Segment, Span, edited
+from seq2rnn.text.stages import spans
+
+_SIGN = regex.compile(rf"[{GAP}/_*~]")
+_CANDIDATE = regex.compile(
+    r"""0 \s (?![A-Z][a-z]{2}) (?P<word>[A-Za-z]{1,4}) (?![\w'’-])  # 3 tsp
+    | (?<![\w/*~-]) (?:
+        (?P<word>[a-z]++) -0                                      # utf-8
+      | (?P<word>[a-z]++) (?: /(?P<word>[a-z]++) ){2,}            # src/main/java
+      | [*~]++ (?P<word>[a-z]++) [*~]*+                           # *args
+      | (?P<underscored> _++[A-Za-z]*+ | [A-Za-z]++_++ )          # _private, though it is known
+    ) (?!\w)""",
+    regex.VERBOSE,
+)
+"""A 0 stands for a span that is a number."""
+
+
+def protect(segment: Segment, lexicon: Lexicon) -> Segment:
+    """It comes after the markup has been set aside."""
+    if not _SIGN.search(segment.text):
+        return segment
+    gaps, edits = segment.gaps(), []
+    numbers = [Edit(n, n + 1, "0") for n, span in gaps.items() if _is_number(span)]
+    for match in _CANDIDATE.finditer(edited(segment.text, numbers)):
+        if match["underscored"] or not all(map(lexicon.knows, match.captures("word"))):
+            start, end = match.span()
+            edits.append(Edit(start, end, GAP, Span(spans.spell(segment.text, gaps, start, end))))
+    return segment.edited(edits)
+
+
+def _is_number(span: Span) -> bool:
+    return span.text[-1].isdecimal() and not any(map(str.isalpha, span.text))

@@ -1,0 +1,18 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    "code", ["3 tsp", "2.5 Nm", "utf-8", "src/dog/cat", "*args", "_dog", "dog_"]
+)
+def test_a_code_or_a_unit_that_looks_like_a_word_is_copied(stand_in, seen, code):
+    line = f"The dog sees {code} too."
+    assert seen(line) == "The dog sees # too."
+    assert stand_in().translate([line]) == [line]
+
+
+@pytest.mark.parametrize(
+    ("words", "read"),
+    [("3 dogs", "# dogs"), ("3 zebras", "# zebras"), ("dog-8", "dog-#"), ("_dog_", "dog")],
+)
+def test_a_known_or_a_long_word_is_translated(seen, words, read):
+    assert seen(f"The dog sees {words} too.") == f"The dog sees {read} too."
