@@ -189,6 +189,7 @@ def _record(source: str, results: list["Translation"]) -> dict[str, Any]:
         return {
             "translation": result.text,
             "score": result.score,
+            "missing": result.missing,
             "confidence": round(result.confidence, 3),
             "warnings": result.warnings,
             "pieces": result.pieces,

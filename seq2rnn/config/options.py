@@ -65,6 +65,11 @@ class SearchOptions(_SamplingOptions):
         return max(self.beam, self.n_best)
 
     @property
+    def seeks_the_best(self) -> bool:
+        """Whether it is a beam search for one result, which is tried again if it has a fault."""
+        return self.beam > 1 and self.n_best == 1 and not (self.sample or self.consensus)
+
+    @property
     def effective_margin(self) -> float:
         return self.margin if self.margin and self.n_best == 1 else math.inf
 

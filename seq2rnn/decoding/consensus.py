@@ -31,7 +31,7 @@ def by_consensus(
         keys = [(checksum, draw) for checksum in checksums for draw in range(count)]
         samples = searcher.sample([x for x in chunk for _ in range(count)], keys, options)
         for number, best in enumerate(searcher.beam_search(chunk, options)):
-            candidates = best + samples[number * count : (number + 1) * count]
+            candidates = best[: options.n_best] + samples[number * count : (number + 1) * count]
             texts = [tokenizer.decode(x.ids) for x in candidates]
             is_repeat = [texts.index(text) < index for index, text in enumerate(texts)]
             order = np.lexsort((-pairwise_chrf(texts).mean(1), is_repeat))[: options.n_best]

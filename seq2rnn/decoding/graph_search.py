@@ -77,12 +77,12 @@ class GraphSearcher(Searcher):
 
     def _beam_search(self, batch: list[Source], options: SearchOptions) -> Results:
         found = self._beam_graph(PaddedBatch(*self._padded(batch)), beam_of(options))
-        return self._with_attention(batch, _unpack(found, options.n_best))
+        return self._with_attention(batch, _unpack(found))
 
     def _sample(self, batch: list[Source], options: SearchOptions, uniforms: np.ndarray) -> Results:
         sampler = Sampler(options.temperature, options.top_k, options.top_p, options.length_penalty)
         found = self._sample_graph(PaddedBatch(*self._padded(batch)), sampler, uniforms)
-        return self._with_attention(batch, _unpack(found, 1))
+        return self._with_attention(batch, _unpack(found))
 
     def _with_attention(self, batch: list[Source], results: Results) -> Results:
         places = [
@@ -103,9 +103,9 @@ def beam_of(options: SearchOptions) -> Beam:
     return Beam(options.effective_beam, options.length_penalty, options.effective_margin)
 
 
-def _unpack(hypotheses: Hypotheses, n_best: int) -> Results:
+def _unpack(hypotheses: Hypotheses) -> Results:
     """A place that the search did not fill has a length of zero."""
-    rows = zip(*(np.asarray(x)[:, :n_best].tolist() for x in hypotheses), strict=True)
+    rows = zip(*(np.asarray(x).tolist() for x in hypotheses), strict=True)
     return [
         [Hypothesis(ids[: n - 1], score) for ids, n, score in zip(*row, strict=True) if n]
         for row in rows

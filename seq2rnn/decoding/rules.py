@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from seq2rnn.decoding.source import Source
+from seq2rnn.decoding.source import Ids, Source
 from seq2rnn.shortlist import Shortlist
 from seq2rnn.storage.model_folder import ModelSpec
 
@@ -29,11 +29,15 @@ class Rules:
         is_not_text = np.isin(shortlist.ids, writer.non_text_ids)
         self.banned = np.setdiff1d(np.flatnonzero(is_not_text), self.required)
         """The columns that may never be written."""
+        self._writable = frozenset(shortlist.ids[~is_not_text].tolist())
         self._length_factor = math.ceil(2 * spec.metadata.largest_length_ratio - 0.5) or 1
 
     def max_length(self, source_length: Any) -> Any:
         """An output may be twice as long as its source leads one to expect, and a little longer."""
         return self._length_factor * source_length + EXTRA_PIECES
+
+    def can_write(self, ids: Ids) -> bool:
+        return self._writable.issuperset(ids)
 
     def owed(self, sources: Sequence[Source]) -> np.ndarray:
         """[sources, required]: how often each translation must have each required column."""

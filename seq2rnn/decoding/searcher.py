@@ -1,6 +1,6 @@
 """Searches, samples and scores any number of sentences, in batches, on any engine."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -10,7 +10,7 @@ from seq2rnn.config.options import SearchOptions
 from seq2rnn.corpus.examples.encoded import Encoded
 from seq2rnn.decoding import search
 from seq2rnn.decoding.batching import BATCH_PIECES, in_batches
-from seq2rnn.decoding.engines.base import Engine
+from seq2rnn.decoding.engines.base import Engine, Stepped
 from seq2rnn.decoding.ensemble import EnsembleEngine
 from seq2rnn.decoding.rules import Rules
 from seq2rnn.decoding.source import Hypothesis, Ids, Source
@@ -50,11 +50,11 @@ class Searcher:
         return self._load_model()
 
     def beam_search(self, sources: Sequence[Source], options: SearchOptions) -> Results:
-        """Exactly `n_best` results for each source."""
+        """For each source, all results that the beam has found, and at least `n_best`."""
 
         def run(rows: np.ndarray) -> Results:
             found = self._beam_search([sources[row] for row in rows], options)
-            return [_exactly(options.n_best, hypotheses) for hypotheses in found]
+            return [_at_least(options.n_best, hypotheses) for hypotheses in found]
 
         capacity = BATCH_PIECES * 5 // max(options.effective_beam, 5)
         return self._in_batches(run, _lengths(sources), capacity)
@@ -70,19 +70,40 @@ class Searcher:
             generators = (np.random.default_rng([options.seed, *keys[row]]) for row in rows)
             uniforms = np.array([generator.random(time) for generator in generators], np.float32)
             found = self._sample([sources[row] for row in rows], options, uniforms)
-            return [_exactly(1, hypotheses)[0] for hypotheses in found]
+            return [_at_least(1, hypotheses)[0] for hypotheses in found]
 
         return self._in_batches(run, lengths, BATCH_PIECES)
 
+    def force(self, sources: Sequence[Source], targets: Sequence[Ids]) -> list[Hypothesis]:
+        """Teacher forcing. The score of each target is its log-probability, its end included."""
+
+        def run(rows: np.ndarray) -> list[Hypothesis]:
+            return self._force([sources[row] for row in rows], [targets[row] for row in rows])
+
+        return self._in_batches(run, _pair_sizes(sources, targets), BATCH_PIECES // 2)
+
     def log_probabilities(self, sources: Sequence[Source], targets: Sequence[Ids]) -> list[float]:
-        """Each target's teacher-forced log-probability, its end included."""
+        return [hypothesis.score for hypothesis in self.force(sources, targets)]
 
-        def run(rows: np.ndarray) -> list[float]:
-            forced = self._force([sources[row] for row in rows], [targets[row] for row in rows])
-            return [hypothesis.score for hypothesis in forced]
+    def alternatives(
+        self, sources: Sequence[Source], targets: Sequence[Ids], words: Sequence[Sequence[Ids]]
+    ) -> list[np.ndarray]:
+        """For each target, [pieces + 1, words]: how likely each of its words is to come there.
 
-        sizes = np.maximum(_lengths(sources), [len(ids) + 1 for ids in targets])
-        return self._in_batches(run, sizes, BATCH_PIECES // 2)
+        That is the log-probability of the word's first piece, after the target's earlier pieces.
+        """
+        column = self.engine.shortlist.column
+
+        def run(rows: np.ndarray) -> list[np.ndarray]:
+            firsts = np.zeros((len(rows), max(len(words[row]) for row in rows)), int)
+            for place, row in enumerate(rows):
+                firsts[place, : len(words[row])] = [column[ids[0]] for ids in words[row]]
+            steps = self._teacher_force([sources[x] for x in rows], [targets[x] for x in rows])
+            gains = [np.take_along_axis(step.log_probabilities, firsts, 1) for _, step in steps]
+            blocks = zip(rows, np.stack(gains, 1), strict=True)  # Each is [time, words].
+            return [block[: len(targets[row]) + 1, : len(words[row])] for row, block in blocks]
+
+        return self._in_batches(run, _pair_sizes(sources, targets), BATCH_PIECES)
 
     def _in_batches(
         self, run: Callable[[np.ndarray], list], sizes: np.ndarray, capacity: int
@@ -106,17 +127,26 @@ class Searcher:
         step, limit = partial(self.engine.step, encoded), self.rules.max_length(length)
         return search.Rows(batch, step, state, self.rules, limit)
 
-    def _force(self, batch: list[Source], targets: list[Ids]) -> list[Hypothesis]:
-        """Teacher forcing. The score of each target is its log-probability."""
+    def _teacher_force(
+        self, batch: list[Source], targets: list[Ids]
+    ) -> Iterator[tuple[np.ndarray, Stepped]]:
+        """At each time, the targets' pieces [batch], and the step that predicts them."""
         encoded, state = self.engine.encode(*self._padded(batch))
-        padded, lengths = Encoded(targets, self._target_end).padded(np.arange(len(targets)))
-        shortlist, sentence = self.engine.shortlist, np.arange(len(batch), dtype=np.int32)
-        previous, gains, weights = np.full_like(sentence, self._target_end), [], []
+        padded, _ = Encoded(targets, self._target_end).padded(np.arange(len(targets)))
+        sentence = np.arange(len(batch), dtype=np.int32)
+        previous = np.full_like(sentence, self._target_end)
         for ids in padded.T.copy():
-            columns, attention, state = self.engine.step(encoded, sentence, previous, state)
-            gains.append(columns[sentence, shortlist.column[ids]] + shortlist.log_share[ids])
+            stepped = self.engine.step(encoded, sentence, previous, state)
+            yield ids, stepped
+            previous, state = ids, stepped.state
+
+    def _force(self, batch: list[Source], targets: list[Ids]) -> list[Hypothesis]:
+        """The score of each target is its log-probability."""
+        shortlist, rows, gains, weights = self.engine.shortlist, np.arange(len(batch)), [], []
+        for ids, (columns, attention, _) in self._teacher_force(batch, targets):
+            gains.append(columns[rows, shortlist.column[ids]] + shortlist.log_share[ids])
             weights.append(attention)
-            previous = ids
+        lengths = [len(ids) + 1 for ids in targets]
         all_gains, results = np.stack(gains, 1), []  # [batch, time]
         for row, (source, length) in enumerate(zip(batch, lengths, strict=True)):
             result = Hypothesis(list(targets[row]), float(all_gains[row, :length].sum()))
@@ -135,8 +165,12 @@ def _lengths(sources: Sequence[Source]) -> np.ndarray:
     return np.array([len(source.ids) + 1 for source in sources], np.int32)
 
 
-def _exactly(n_best: int, found: list[Hypothesis]) -> list[Hypothesis]:
+def _pair_sizes(sources: Sequence[Source], targets: Sequence[Ids]) -> np.ndarray:
+    return np.maximum(_lengths(sources), np.array([len(ids) + 1 for ids in targets], np.int32))
+
+
+def _at_least(n_best: int, found: list[Hypothesis]) -> list[Hypothesis]:
     """If a search found fewer results, its last is repeated."""
     if not found:
         raise UserError("The model's scores are not finite: its training diverged. Train again.")
-    return found[:n_best] + found[-1:] * (n_best - len(found))
+    return found + found[-1:] * (n_best - len(found))

@@ -54,6 +54,8 @@ class Evaluation:
     warnings: Sequence[str] = ()
     """Why the scores cannot be taken at face value."""
     parent: ParentScores | None = None
+    omissions: int | None = None
+    """For a model's own translations, how many seem to lack words of their sources."""
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -76,6 +78,8 @@ class Evaluation:
             for name, count in (("Spans", self.spans), ("Terms", self.terms))
             if count and count["total"]
         ]
+        if self.omissions:
+            counts.append(f"Translations that seem to lack words: {self.omissions:,}")
         return "\n".join([*scores, *counts, _footer(self), *self.assessment])
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from seq2rnn.evaluation.lexical import lexical_evidence
+from seq2rnn.corpus.aligning import align
 from seq2rnn.text.scripts import has_letters
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizers
@@ -16,8 +16,6 @@ LENGTH_WEIGHT = 0.6
 """Sound pairs have odd lengths more often than a normal distribution would have it."""
 COPIED_SHARE = 0.9
 """A target is a copy if the two sides share this many of their words."""
-MAX_PIECES = 300
-"""Of each side."""
 
 COPY = "The target is a copy of the source."
 UNRELATED = "The two sides seem not to translate each other."
@@ -27,9 +25,7 @@ SHORT_SOURCE = "The source is too short for the target."
 
 def suspect(pairs: Sequence[Pair], tokenizers: Tokenizers) -> list[tuple[float, str]]:
     """For each pair, its oddness in standard deviations, and the strongest reason for it."""
-    sources = [tokenizers.source.encode(pair.source)[:MAX_PIECES] for pair in pairs]
-    targets = [tokenizers.target.encode(pair.target)[:MAX_PIECES] for pair in pairs]
-    evidence = lexical_evidence(sources, targets) + lexical_evidence(targets, sources)
+    evidence = align(pairs, tokenizers).evidence
     source, target = np.array([list(map(len, pair)) for pair in pairs]).T
     expected = source * np.median(target / source)
     excess = _standardised(np.log((target + SLACK_CHARACTERS) / (expected + SLACK_CHARACTERS)))

@@ -41,7 +41,9 @@ class ExportModule:
     def description(self) -> dict[str, Any]:
         [profile] = self.metadata.profiles
         of_the_model = self.metadata.model_dump(exclude={"profiles"})
-        return of_the_model | profile.model_dump(exclude={"source_text", "confidence"})
+        return of_the_model | profile.model_dump(
+            exclude={"source_text", "confidence", "word_table"}
+        )
 
     def from_ids(self, ids: tf.Tensor, length: tf.Tensor) -> Outputs:
         raise NotImplementedError

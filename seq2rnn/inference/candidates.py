@@ -9,12 +9,14 @@ from seq2rnn.config.options import SearchOptions
 from seq2rnn.decoding.consensus import by_consensus
 from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.decoding.source import Hypothesis, Ids, Source
+from seq2rnn.inference.coverage import UNCHECKED, Coverage, CoverageCheck, MissingWord
 from seq2rnn.text.pairs import prepare_pair
 from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.segment import Pair, Segment
 from seq2rnn.text.stages.alignment import needs_attention
 from seq2rnn.text.stages.checks import SEARCH_WARNINGS, UNREADABLE
+from seq2rnn.text.stages.spans import with_slots
 
 
 class Candidate(NamedTuple):
@@ -24,6 +26,21 @@ class Candidate(NamedTuple):
     attention: np.ndarray | None = None
     terms: Sequence[str] = ()
     """What the glossary asks the output to have."""
+    coverage: Coverage = UNCHECKED
+    missing: Sequence[MissingWord] = ()
+
+    @property
+    def missing_words(self) -> list[str]:
+        return [self.source.as_written(word.start, word.end) for word in self.missing]
+
+    @property
+    def merit(self) -> float:
+        """What a beam's results are ranked by."""
+        return self.score - self.coverage.cost
+
+    @property
+    def is_readable(self) -> bool:
+        return UNREADABLE.isdisjoint(self.source.warnings)
 
     @property
     def flaws(self) -> int:
@@ -34,6 +51,7 @@ class Decoding(NamedTuple):
     """One call's work on its sentences, each of which is known by its number."""
 
     pipeline: Pipeline
+    check: CoverageCheck | None
     searcher: Searcher
     options: SearchOptions
     has_attention: bool
@@ -44,7 +62,7 @@ class Decoding(NamedTuple):
         """`n_best` candidates for each sentence. A sample depends on its sentence's key."""
         options = self.options
         found = self.search(sentences, options.n_best, keys, options.consensus)
-        if options.beam > 1 and options.n_best == 1 and not (options.sample or options.consensus):
+        if options.seeks_the_best:
             self._retry_flawed(found)
         return found
 
@@ -53,7 +71,7 @@ class Decoding(NamedTuple):
     ) -> list[list[Candidate]]:
         options = self.options.model_copy(update={"n_best": n_best})
         numbers = [number for number, sentence in enumerate(sentences) if sentence.ids]
-        sources = [self._source_of(sentences[number]) for number in numbers]
+        sources = [self.source_of(sentences[number]) for number in numbers]
         if not sources:
             hypotheses = []
         elif consensus:
@@ -65,21 +83,53 @@ class Decoding(NamedTuple):
             hypotheses = self.searcher.beam_search(sources, options)
         found = iter(hypotheses)
         return [
-            [self._candidate(sentence, hypothesis) for hypothesis in next(found)]
+            self._candidates(sentence, next(found), n_best)
             if sentence.ids
             else [Candidate(sentence, sentence)] * options.n_best
             for sentence in sentences
         ]
 
-    def _source_of(self, sentence: Segment) -> Source:
+    def source_of(self, sentence: Segment) -> Source:
         keeps_attention = self.has_attention and (self.gives_attention or needs_attention(sentence))
         slots = [number % len(SLOTS) for number in range(len(sentence.spans))]
         return Source(sentence.ids, self.pipeline.profile.tag, slots, keeps_attention)
 
-    def _candidate(self, sentence: Segment, hypothesis: Hypothesis) -> Candidate:
-        ids, score, attention = hypothesis
-        output = self.pipeline.decode(sentence, ids, attention)
-        return Candidate(sentence, output, score, attention if self.gives_attention else None)
+    def force(self, sentences: list[Segment], targets: list[Ids]) -> list[Candidate]:
+        """The candidates that have these ids, with the scores that a search would give them."""
+        forced = self.searcher.force(list(map(self.source_of, sentences)), targets)
+        penalty = self.options.length_penalty
+        found = [x._replace(score=x.score / (len(x.ids) + 1) ** penalty) for x in forced]
+        return [self._candidates(x, [y], 1)[0] for x, y in zip(sentences, found, strict=True)]
+
+    def _candidates(
+        self, sentence: Segment, found: list[Hypothesis], n_best: int
+    ) -> list[Candidate]:
+        """A single result is the one with the most merit. A list keeps the model's order."""
+        if not self.check:
+            return [self._candidate(sentence, hypothesis) for hypothesis in found[:n_best]]
+        source = with_slots(sentence)
+        texts = [self.pipeline.tokenizers.target.decode(x.ids) for x in found]
+        ranked = list(zip(found, texts, self.check.compare(source, texts), strict=True))
+        if n_best == 1:
+            ranked.sort(key=lambda x: x[2].cost - x[0].score)
+        return [
+            self._candidate(
+                sentence, hypothesis, coverage, self.check.find_missing(source, text, coverage)
+            )
+            for hypothesis, text, coverage in ranked[:n_best]
+        ]
+
+    def _candidate(
+        self,
+        sentence: Segment,
+        found: Hypothesis,
+        coverage: Coverage = UNCHECKED,
+        missing: Sequence[MissingWord] = (),
+    ) -> Candidate:
+        output = self.pipeline.decode(sentence, found.ids, found.attention)
+        output = output.warned("omission") if missing else output
+        attention = found.attention if self.gives_attention else None
+        return Candidate(sentence, output, found.score, attention, (), coverage, missing)
 
     def _sample(self, sources: list[Source], keys: list[tuple]) -> list[list[Hypothesis]]:
         rounds = [
@@ -90,10 +140,10 @@ class Decoding(NamedTuple):
 
     def _retry_flawed(self, found: list[list[Candidate]]) -> None:
         """Replaces a flawed result with the best of an unpruned search that has fewer flaws."""
-        flawed = [x for x in found if x[0].flaws and UNREADABLE.isdisjoint(x[0].source.warnings)]
+        flawed = [x for x in found if x[0].flaws and x[0].is_readable]
         retried = self.search([best.source for (best,) in flawed], self.options.beam)
         for result, others in zip(flawed, retried, strict=True):
-            result[0] = min([*result, *others], key=lambda candidate: candidate.flaws)
+            result[0] = min([*result, *others], key=lambda x: (x.flaws, -x.merit))
 
 
 def encode_for_scoring(pipeline: Pipeline, pairs: Iterable[Pair]) -> tuple[list[Source], list[Ids]]:

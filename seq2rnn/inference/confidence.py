@@ -32,6 +32,8 @@ def describe(candidate: Candidate, length_penalty: float) -> Features:
         "source_pieces_per_character": len(source.ids) / (len(source.text) + 3),
         "copied_share": sum(len(span.text) for span in source.spans) / characters,
         "has_warning": bool(output.warnings),
+        "omitted": candidate.coverage.omitted,
+        "invented": candidate.coverage.invented,
     }
 
 

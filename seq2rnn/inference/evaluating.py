@@ -35,4 +35,5 @@ def evaluate_results(
         used = sum(min(count_term(x, result.text), n) for x, n in Counter(result.terms).items())
         spans.update(total=len(result.spans) + ("mismatch" in result.warnings), survived=kept)
         terms.update(total=len(result.terms), survived=used)
-    return replace(scores, spans=dict(spans), terms=dict(terms))
+    omissions = sum(bool(result.missing) for result in results)
+    return replace(scores, spans=dict(spans), terms=dict(terms), omissions=omissions)

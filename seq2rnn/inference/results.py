@@ -36,6 +36,8 @@ class Translation(NamedTuple):
     """What the glossary asked for."""
     confidence: float
     """From 0 to 1: the chrF, as a fraction, that such translations reach on the dev set."""
+    missing: list[str]
+    """The source's words that the translation seems to lack. They bring the warning `omission`."""
 
     @property
     def attention(self) -> np.ndarray | None:
@@ -89,4 +91,5 @@ def join(
         spans=[span for part in parts for span in part.spans if not coded.anchors_of(span)],
         terms=[term for part in parts for term in part.terms],
         confidence=float(confidence),
+        missing=[word for part in parts for word in part.missing],
     )

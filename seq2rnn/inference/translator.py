@@ -16,7 +16,9 @@ from seq2rnn.files.documents.languages import narrow
 from seq2rnn.files.documents.units import Document
 from seq2rnn.inference import confidence, documents
 from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
+from seq2rnn.inference.coverage import CoverageCheck
 from seq2rnn.inference.evaluating import evaluate_results
+from seq2rnn.inference.mending import Mender
 from seq2rnn.inference.predictor import Predictor, as_strings
 from seq2rnn.inference.resources import read_resources
 from seq2rnn.inference.results import Score, Translation, join
@@ -24,11 +26,12 @@ from seq2rnn.inference.terms import decode_with_terms
 from seq2rnn.storage.run_folder import model_inputs
 from seq2rnn.text.coded import as_written
 from seq2rnn.text.languages import Direction
-from seq2rnn.text.pipeline import Pipeline
+from seq2rnn.text.pipeline import Paragraph, Pipeline
 from seq2rnn.text.profile import TextProfile
-from seq2rnn.text.segment import Pair
+from seq2rnn.text.segment import Pair, Segment
 from seq2rnn.text.stages.glossary import missing_terms
-from seq2rnn.text.stages.resources import Resources
+from seq2rnn.text.stages.resources import NO_RESOURCES, Resources
+from seq2rnn.text.word_table import WordTable
 
 MAX_PIECES_TO_SCORE = 5000
 """A scored line cannot be split, and attention's memory grows with the square of its length."""
@@ -74,6 +77,13 @@ class Translator(Predictor):
     @cached_property
     def pipeline(self) -> Pipeline:
         return Pipeline(self.profile, self.spec.tokenizers)
+
+    @cached_property
+    def check(self) -> CoverageCheck | None:
+        if not self.profile.word_table:
+            return None
+        table = WordTable.from_stored(self.profile.word_table, self.spec.tokenizers)
+        return CoverageCheck(table, self.pipeline.lexicon)
 
     @property
     def source_language(self) -> str:
@@ -166,9 +176,30 @@ class Translator(Predictor):
         resources = resources or read_resources(directed.profile, glossary, memory, keep)
         return directed._search(as_strings(texts, "texts"), search, resources, attention, start)
 
-    def decoding(self, options: SearchOptions, attention: bool = False) -> Decoding:
+    def decode(
+        self,
+        sentences: list[Segment],
+        options: SearchOptions,
+        resources: Resources = NO_RESOURCES,
+        attention: bool = False,
+        keys: Sequence[tuple] = (),
+    ) -> list[list[list[Candidate]]]:
+        """`n_best` results for each sentence. One that had to be split has several parts."""
         has_attention = self.spec.metadata.model.attention != "none"
-        return Decoding(self.pipeline, self.backend, options, has_attention, attention)
+        decoding = Decoding(
+            self.pipeline, self.check, self.backend, options, has_attention, attention
+        )
+
+        def search(some: list[Segment]) -> list[list[Candidate]]:
+            if resources.glossary:
+                return decode_with_terms(decoding, some, keys, resources)
+            return decoding.run(some, keys)
+
+        found = search(sentences)
+        if not (options.seeks_the_best and any(best.missing for (best,) in found)):
+            return [[[candidate] for candidate in candidates] for candidates in found]
+        mender = Mender(decoding, resources, lambda some: list(chain(*search(some))))
+        return [[parts] for parts in mender.mend(list(chain(*found)))]
 
     def _search(
         self,
@@ -182,12 +213,8 @@ class Translator(Predictor):
         sentences = [[x for paragraph in line for x in paragraph.sentences] for line in lines]
         keys = [(start + n, m) for n, line in enumerate(sentences) for m in range(len(line))]
 
-        decoding = self.decoding(search, attention)
-        if resources.glossary:
-            found = decode_with_terms(decoding, list(chain(*sentences)), keys, resources)
-        else:
-            found = decoding.run(list(chain(*sentences)), keys)
-        translations = [self._describe(x, search.length_penalty) for x in chain(*found)]
+        found = self.decode(list(chain(*sentences)), search, resources, attention, keys)
+        translations = [self._join(parts, search) for parts in chain(*found)]
 
         ranks = []
         for rank in range(search.n_best):
@@ -242,6 +269,10 @@ class Translator(Predictor):
         scores = evaluate_results(Scorer(self.target_language), results, [references])
         return [result.text for result in results], scores
 
+    def _join(self, parts: list[Candidate], options: SearchOptions) -> Translation:
+        translations = (self._describe(part, options.length_penalty) for part in parts)
+        return join([Paragraph("", [part.source for part in parts])], translations, options)
+
     def _describe(self, candidate: Candidate, length_penalty: float) -> Translation:
         source, output, (reader, writer) = candidate.source, candidate.output, self.spec.tokenizers
         spans = [as_written(span.text) for span in source.spans]
@@ -262,6 +293,7 @@ class Translator(Predictor):
             spans=copied,
             terms=list(candidate.terms),
             confidence=confidence.estimate(candidate, length_penalty, self.profile.confidence),
+            missing=candidate.missing_words,
         )
 
 

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from seq2rnn.config.schema import DataConfig
+from seq2rnn.corpus.aligning import MAX_LINKS, count_links
 from seq2rnn.corpus.directions import split_by_languages
-from seq2rnn.corpus.pair_file import PairFile, spread
+from seq2rnn.corpus.pair_file import PairFile
 from seq2rnn.corpus.reading.parts import direction_of, open_part
 from seq2rnn.errors import UserError
 from seq2rnn.evaluation.suspicion import suspect
@@ -24,9 +25,6 @@ from seq2rnn.tasks.translation import TranslationTask
 from seq2rnn.text.cleaning import clean
 from seq2rnn.text.segment import NumberedPair, Pair
 from seq2rnn.text.tokenizer import Tokenizers
-
-LINKS_AT_ONCE = 8_000_000
-"""A link is a source's piece with a piece of its target. Each takes some 80 bytes."""
 
 
 class Suspect(NamedTuple):
@@ -66,8 +64,7 @@ def _judge(data: DataConfig, tokenizers: Tokenizers) -> Iterator[Suspect]:
                     yield pair if direction.source == data.source_language else pair.swapped()
 
     pairs = PairFile.spool(usable())
-    sizes = [math.prod(map(len, _encode(x, tokenizers))) for x in spread(pairs, 1000)]
-    blocks = math.ceil(np.mean(sizes) * len(pairs) / LINKS_AT_ONCE)
+    blocks = math.ceil(count_links(pairs, tokenizers) / MAX_LINKS)
     with progress.shown("Auditing") as advance:
         for start, stop in pairwise(np.linspace(0, len(pairs), blocks + 1, dtype=int).tolist()):
             rows: dict[Pair, int] = {}  # A repeat would vouch for its twin, so only one counts.
@@ -77,7 +74,3 @@ def _judge(data: DataConfig, tokenizers: Tokenizers) -> Iterator[Suspect]:
             for (pair, row), (score, reason) in judged:
                 yield Suspect(score, reason, files[row], lines[row], *pair)
             advance(stop / len(pairs), f"{stop:,} pairs")
-
-
-def _encode(pair: Pair, tokenizers: Tokenizers) -> list[set[int]]:
-    return [set(side.encode(text)) for side, text in zip(tokenizers, pair, strict=True)]

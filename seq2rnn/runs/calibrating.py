@@ -16,7 +16,9 @@ from seq2rnn.inference.candidates import Candidate
 from seq2rnn.inference.translator import Translator
 from seq2rnn.messages import log
 from seq2rnn.storage.model_folder import ModelSpec
+from seq2rnn.text.profile import Regression
 from seq2rnn.text.segment import Pair, Segment
+from seq2rnn.text.stages.sentences import join_sentences
 
 MIN_PAIRS_TO_CHOOSE = 100
 LONGER = (1.5, 2.5)
@@ -41,30 +43,40 @@ def _choose(translator: Translator, dev: Sequence[Pair], config: SearchConfig) -
     sentences, references = _single_sentences(translator, dev)
     scorer, penalty = Scorer(translator.target_language), config.length_penalty
 
-    def search(length_penalty: float, consensus: int = 0) -> list[Candidate]:
+    def search(length_penalty: float, consensus: int = 0) -> list[list[Candidate]]:
         options = SearchOptions.checked(length_penalty=length_penalty, consensus=consensus)
-        return [best for (best,) in translator.decoding(options).run(sentences, ())]
+        return [parts for (parts,) in translator.decode(sentences, options)]
 
     chosen = 1 if penalty is None else penalty
     found = search(chosen, config.consensus)
-    is_short = sum(len(x.output.text) for x in found) < MIN_LENGTH * sum(map(len, references))
+    is_short = sum(map(len, _texts(found))) < MIN_LENGTH * sum(map(len, references))
     if penalty is None and is_short and len(found) >= MIN_PAIRS_TO_CHOOSE and not config.consensus:
-        default, best_gain = [x.output.text for x in found], 0.0
+        default, best_gain = _texts(found), 0.0
         for longer in LONGER:
             other = search(longer)
-            comparison = scorer.compare(default, [x.output.text for x in other], [references])
+            comparison = scorer.compare(default, _texts(other), [references])
             if (gain := significant_gain(comparison, tries=len(LONGER))) > best_gain:
                 chosen, found, best_gain = longer, other, gain
         if best_gain:
             direction = translator.profile.direction
             log.info(f"From {direction}, a length penalty of {chosen:g} is clearly better on dev.")
-    metric, features = CHRF(), [confidence.describe(candidate, chosen) for candidate in found]
-    qualities = [
-        metric.sentence_score(candidate.output.text, [reference]).score / 100
-        for candidate, reference in zip(found, references, strict=True)
-    ]
-    regression = confidence.fit_regression(features, qualities) if found else None
+    regression = _fit_confidence(found, references, chosen)
     return {"length_penalty": chosen, "consensus": config.consensus, "confidence": regression}
+
+
+def _texts(found: list[list[Candidate]]) -> list[str]:
+    return [join_sentences([part.output.text for part in parts]) for parts in found]
+
+
+def _fit_confidence(
+    found: list[list[Candidate]], references: list[str], length_penalty: float
+) -> Regression | None:
+    metric, features, qualities = CHRF(), [], []
+    for (whole, *more), reference in zip(found, references, strict=True):
+        if whole.source.ids and not more:
+            features.append(confidence.describe(whole, length_penalty))
+            qualities.append(metric.sentence_score(whole.output.text, [reference]).score / 100)
+    return confidence.fit_regression(features, qualities) if features else None
 
 
 def significant_gain(comparison: Comparison, tries: int) -> float:

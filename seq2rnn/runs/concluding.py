@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from seq2rnn.config.schema import SearchConfig
+from seq2rnn.corpus.aligning import stored_table
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.evaluation.scores import Scores, read_scores
@@ -23,7 +24,7 @@ from seq2rnn.runs.evaluating import Trial, run_trial
 from seq2rnn.runs.loading import load
 from seq2rnn.runs.report.page import write_report
 from seq2rnn.storage.graphs import read_graphs
-from seq2rnn.storage.model_folder import read_metadata, read_model, write_metadata
+from seq2rnn.storage.model_folder import ModelSpec, read_metadata, read_model, write_metadata
 from seq2rnn.storage.run_folder import Run, StoredSplit
 from seq2rnn.tasks.registry import TASKS
 from seq2rnn.text.segment import Pair
@@ -36,6 +37,7 @@ def conclude(run: Run, corpora: list[Corpus], search: SearchConfig, hardware: Ha
     record_trained_text(run, corpora)
     predictor = _load(run.model, hardware)
     if isinstance(predictor, Translator):
+        predictor = Translator(_with_tables(predictor.spec, corpora), predictor.backend)
         spec = calibrate(predictor, corpora, search, run.dev_sample_size())
         write_metadata(run.model, spec.metadata)
         predictor = Translator(spec, predictor.backend)
@@ -46,6 +48,14 @@ def conclude(run: Run, corpora: list[Corpus], search: SearchConfig, hardware: Ha
         _score(predictor, parent, run, corpus, corpus.splits[name], stored)
     write_report(run, predictor)
     run.unfinished.unlink(missing_ok=True)
+
+
+def _with_tables(spec: ModelSpec, corpora: list[Corpus]) -> ModelSpec:
+    """A run that an earlier format started gets its word tables at its end."""
+    return spec.with_profiles(
+        x.model_copy(update={"word_table": x.word_table or stored_table(corpus, spec.tokenizers)})
+        for x, corpus in zip(spec.metadata.profiles, corpora, strict=True)
+    )
 
 
 def _load(folder: Path, hardware: Hardware) -> Any:
@@ -61,7 +71,9 @@ def _load(folder: Path, hardware: Hardware) -> Any:
 
 
 def is_concluded(run: Run, corpora: list[Corpus]) -> bool:
-    return run.report.exists() and not run.unfinished.exists() and not any(_unscored(run, corpora))
+    if run.unfinished.exists() or not run.report.exists() or any(_unscored(run, corpora)):
+        return False
+    return all(x.word_table for x in read_metadata(run.model).profiles if x.source_text)
 
 
 def _unscored(run: Run, corpora: list[Corpus]) -> Iterator[tuple[Corpus, str, StoredSplit]]:

@@ -86,6 +86,7 @@ def _describe(line: list[Paragraph], translations: Iterator[Translation]) -> lis
                     **link_words(sentence.original, translation),
                     "doubtful": translation.is_doubtful,
                     "warnings": translation.warnings,
+                    "missing": translation.missing,
                 }
             )
             previous = translation.text

@@ -4,16 +4,17 @@ Format 2 added the sources' words and characters to a translation model's metada
 what needs no migration: further directions, values tuned on dev, a cell that is not built in,
 `graphs.npz`, weights in 8 bits, and back-translated pairs in checkpoints.
 
-Format 3 keeps the sources' words only as hashes. Its checkpoints say which version of the readers
-made their digests. Its runs also record their training text, and keep a copy of their parent.
-Its profiles say where the corpus copies otherwise than by shape.
+Format 3 keeps the sources' words only as hashes. Its profiles say which kinds of name are copied,
+which words open and end sentences, and where the corpus copies otherwise than by shape. They have
+a word table, which only `fit` can add to an older model. Its checkpoints say which version of the
+readers made their digests. Its runs also record their training text, and keep their parent.
 """
 
 from typing import Any
 
 from seq2rnn.text.known_words import KnownWords
 from seq2rnn.text.lexicon import guess_names
-from seq2rnn.text.profile import Copying, NameLimits, SourceText
+from seq2rnn.text.profile import Copying, SourceText
 from seq2rnn.text.scripts import scripts_in
 from seq2rnn.text.stages.signs import ANY_NUMBER
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
@@ -23,6 +24,7 @@ Values = dict[str, Any]
 _LETTERS_PER_PIECE_OF_A_WORD = 3
 _HALF_AN_ALPHABET = 15
 _MONTHS_ARE_NUMBERS = ("zh", "ja", "ko", "vi")
+_COMMON_WORDS, _LONGEST_NON_FINAL = 40, 4
 
 
 def migrate_metadata(values: Values, version: int, tokenizers: Tokenizers) -> Values:
@@ -33,7 +35,8 @@ def migrate_metadata(values: Values, version: int, tokenizers: Tokenizers) -> Va
     if not values.get("source_text"):
         return values | {"source_text": _estimate_sources(values, tokenizers)}
     others = [_with_copying(other, tokenizers) for other in values.get("others", [])]
-    return _hash_words(values) | {"others": list(map(_hash_words, others))}
+    others = [_from_format_2(other, tokenizers) for other in others]
+    return _from_format_2(values, tokenizers) | {"others": others}
 
 
 def migrate_checkpoint_header(header: Values, tokenizers: Tokenizers) -> Values:
@@ -46,9 +49,29 @@ def migrate_weights_header(header: Values) -> Values:
     return {"tokenizers": {}} | header
 
 
-def _hash_words(profile: Values) -> Values:
+def _from_format_2(profile: Values, tokenizers: Tokenizers) -> Values:
+    """That format copied an unknown word only if it had fewer letters per piece than a limit."""
     sources = profile["source_text"]
-    return profile | {"source_text": sources | {"words": KnownWords.of(sources["words"])}}
+    limits = {"unknown": sources["names"]["inside"], "first": sources["names"]["at_start"]}
+    changes = {
+        "words": KnownWords.of(sources["words"]),
+        "name_kinds": [kind for kind, x in limits.items() if x >= _LETTERS_PER_PIECE_OF_A_WORD],
+        **_estimate_edges(sources["words"], tokenizers),
+    }
+    return profile | {"source_text": sources | changes}
+
+
+def _estimate_edges(words: list[str], tokenizers: Tokenizers) -> Values:
+    """`words` are the known forms, the commonest first.
+
+    A word often opens a sentence if it is one piece with a capital. Short common words end none.
+    """
+    forms, pieces = set(words), tokenizers.source.text_pieces.values()
+    capitalised = (x[1:] for x in pieces if x[0] == "▁" and x[1:].istitle())
+    return {
+        "openers": sorted(x for x in capitalised if x.lower() in forms and x not in forms),
+        "non_final": [x for x in words[:_COMMON_WORDS] if len(x) <= _LONGEST_NON_FINAL],
+    }
 
 
 def _with_copying(profile: Values, tokenizers: Tokenizers) -> Values:
@@ -91,5 +114,6 @@ def _estimate_sources(values: Values, tokenizers: Tokenizers) -> SourceText:
         scripts=scripts,
         unknown_share=1,
         starts_with_capital=True,
-        names=NameLimits(inside=min(names.inside, _LETTERS_PER_PIECE_OF_A_WORD), at_start=0),
+        name_kinds=[kind for kind in names if kind != "first"],
+        **_estimate_edges(words, tokenizers),
     )

@@ -30,7 +30,7 @@ def back_translate(
         drawn = np.random.default_rng([seed, step]).permutation(len(corpus.monolingual))[:count]
         for texts in in_bursts([corpus.monolingual[row].source for row in drawn.tolist()]):
             for (result,), text in zip(backward.search(texts, beam=1), texts, strict=True):
-                if not result.warnings:
+                if set(result.warnings) <= {"omission"}:  # A young model omits in most lines.
                     pair = prepare_pair(forward.pipeline, Pair(result.text, text))
                     rows.append(encode_pair(tokenizers, pair, forward.profile.tag))
     log.info(f"Step {step:,}: back-translation gave {len(rows):,} pairs.")

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from seq2rnn.config.schema import DataConfig
+from seq2rnn.corpus.aligning import stored_table
 from seq2rnn.corpus.examples.copying import copied_kinds, learn_copying, merge_copying
 from seq2rnn.corpus.examples.encoding import Examples, encode_pairs
 from seq2rnn.corpus.examples.joined_pairs import count_joined_pairs, make_joined_pairs
@@ -30,6 +31,7 @@ from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.profile import Copying, TextProfile
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizers
+from seq2rnn.text.word_table import WordTable
 
 MAX_ATTENTION_CELLS = 500_000
 """Training keeps a vector for each piece of a source with each piece of its target."""
@@ -42,7 +44,27 @@ def profile_directions(
 ) -> list[TextProfile]:
     tags = _choose_tags(corpora, tokenizers, parent)
     profiles = [_profile(corpus, tokenizers, data, parent) for corpus in corpora]
-    return [x.model_copy(update={"tag": tags.get(x.target_language)}) for x in profiles]
+    return [
+        profile.model_copy(
+            update={
+                "tag": tags.get(profile.target_language),
+                "word_table": _table_with_parent(corpus, tokenizers, parent),
+            }
+        )
+        for profile, corpus in zip(profiles, corpora, strict=True)
+    ]
+
+
+def _table_with_parent(corpus: Corpus, tokenizers: Tokenizers, parent: ModelMetadata | None) -> str:
+    """A fine-tuned model can still translate what its parent could in the same direction."""
+    stored = stored_table(corpus, tokenizers)
+    for profile in parent.profiles if parent else ():
+        if profile.word_table and all(map(names_language, profile.direction, corpus.direction)):
+            ours, theirs = (
+                WordTable.from_stored(x, tokenizers) for x in (stored, profile.word_table)
+            )
+            return ours.merged(theirs).as_stored()
+    return stored
 
 
 def _profile(
@@ -112,7 +134,7 @@ def make_examples(
         for pair in _prepared(corpus, profile, tokenizers)
     )
     settings = [
-        (x.literals, x.copying, x.source_text, x.tag, count_joined_pairs(corpus))
+        (x.literals, x.copying, x.source_text, x.tag, x.word_table, count_joined_pairs(corpus))
         for corpus, x in directions
     ]
     key = [side.proto for side in tokenizers], settings
@@ -124,8 +146,7 @@ def make_examples(
     largest = max(corpus.size for corpus in corpora)
     for corpus, profile in directions:
         added = len(corpus.dictionary) + count_joined_pairs(corpus)
-        if profile.literals:
-            added += count_synthetic_pairs(corpus.train)
+        added += sum(count_synthetic_pairs(corpus.train, bool(profile.literals)))
         weights.append(np.pad(corpus.weights, (0, added), "mean"))
         weights[-1] *= math.sqrt(largest / corpus.size)  # A small direction is shown more often.
     boundaries = np.cumsum(list(map(len, weights[:-1])), dtype=int).tolist()
@@ -157,5 +178,7 @@ def _prepared(corpus: Corpus, profile: TextProfile, tokenizers: Tokenizers) -> I
         yield prepare(pair, only_code=number % UNPROTECTED_EVERY == 0)
     yield from map(prepare, corpus.dictionary)
     yield from map(prepare, make_joined_pairs(corpus))
-    if profile.literals:
-        yield from make_synthetic_pairs(corpus.train, prepare)
+    table = WordTable.from_stored(
+        profile.word_table or stored_table(corpus, tokenizers), tokenizers
+    )
+    yield from make_synthetic_pairs(corpus.train, prepare, table, bool(profile.literals))

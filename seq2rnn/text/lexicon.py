@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from seq2rnn.text.known_words import case_of, in_case
 from seq2rnn.text.languages import base_language
-from seq2rnn.text.profile import NO_NAMES, NameLimits, SourceText
+from seq2rnn.text.profile import NameKind, SourceText
 from seq2rnn.text.tokenizer import Tokenizer
 
 _CAPITALISE_NOUNS = ("de", "lb", "gsw", "bar", "nds")
@@ -17,7 +17,8 @@ class Lexicon:
     def __init__(self, recorded: SourceText, tokenizer: Tokenizer) -> None:
         self.recorded, self.tokenizer = recorded, tokenizer
         self.characters, self.scripts = set(recorded.characters), set(recorded.scripts)
-        self.names = recorded.names
+        self.name_kinds = recorded.name_kinds
+        self.openers, self.non_final = set(recorded.openers), set(recorded.non_final)
         self._cases = recorded.words.cases
         self._pieces = lru_cache(maxsize=1 << 14)(tokenizer.encode)
 
@@ -40,17 +41,13 @@ class Lexicon:
         forms = [in_case(spelling, case) for spelling in _in_lower_case(word) for case in cases]
         return min(forms, key=self._form_cost)
 
-    def letters_per_piece(self, word: str) -> float:
-        forms = (word, word.lower(), word.capitalize())
-        return len(word) / min(len(self._pieces(form)) or 1 for form in forms)
+    def is_lower_case_word(self, word: str) -> bool:
+        """Whether the word is known, and has no capital inside a sentence."""
+        return self._cases(word) == ["a"]
 
-    def is_name(self, word: str, capital_is_expected: bool) -> bool:
-        """Whether a word that has a capital is to be copied."""
-        known = self.knows(word) if capital_is_expected else self.knows_form(word)
-        if known or len(word) == 1:
-            return False
-        limit = self.names.at_start if capital_is_expected else self.names.inside
-        return self.letters_per_piece(word) < limit
+    def may_be_name(self, word: str) -> bool:
+        """Whether a word could be a name, even if it is known and starts a sentence."""
+        return word.istitle() and "first" in self.name_kinds and word not in self.openers
 
     def is_one_piece(self, word: str) -> bool:
         return len(self._pieces(word)) == 1
@@ -88,8 +85,10 @@ def _in_lower_case(word: str) -> list[str]:
     return list(dict.fromkeys(spelling.lower() for spelling in spellings))
 
 
-def guess_names(language: str, source_scripts: list[str], target_scripts: list[str]) -> NameLimits:
+def guess_names(
+    language: str, source_scripts: list[str], target_scripts: list[str]
+) -> list[NameKind]:
     """With no evidence, names are copied within one script, unless all nouns look like names."""
     if source_scripts[:1] != target_scripts[:1] or base_language(language) in _CAPITALISE_NOUNS:
-        return NO_NAMES
-    return NameLimits()
+        return []
+    return ["unknown", "first"]

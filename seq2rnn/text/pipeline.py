@@ -17,7 +17,7 @@ from seq2rnn.text.finder import SpanFinder
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.scripts import has_letters
-from seq2rnn.text.segment import Segment, Span
+from seq2rnn.text.segment import GAP, Edit, Segment, Span
 from seq2rnn.text.stages import (
     alignment,
     casing,
@@ -32,6 +32,7 @@ from seq2rnn.text.stages import (
     sentences,
     signs,
     spans,
+    starts,
 )
 from seq2rnn.text.stages.folding import Typography, decode_entities, remove_invisible
 from seq2rnn.text.stages.numbers import NumberFormat
@@ -94,10 +95,11 @@ class Pipeline:
         resources: Resources = NO_RESOURCES,
         protected: Sequence[spans.Match] = (),
         substituted: Sequence[spans.Match] = (),
+        is_part: bool = False,
     ) -> Segment:
         """A glossary's terms may become spans, or be put in place of the model's words."""
         matches = self._find_spans(sentence, resources, protected)
-        segment = Segment(sentence, sentence)
+        segment = Segment(sentence, sentence, is_part=is_part)
         segment = glossary.mark_terms(segment, substituted) if substituted else segment
         segment = spans.merge_lists(self.prepare(segment, matches))
         warnings = checks.source_warnings(segment, self.lexicon)
@@ -110,6 +112,41 @@ class Pipeline:
         same = casing.capitalise(same, sentence, self.profile.target_language)
         return Segment(spans.restore(same).text, sentence, warnings=warnings)
 
+    def copy_words(self, segment: Segment, ranges: Sequence[tuple[int, int]]) -> list[Segment]:
+        """An encoded sentence with these ranges of its text as spans too.
+
+        It gives nothing if the corpus copies not even names, as between two scripts.
+        """
+        words = [segment.as_written(start, end) for start, end in ranges]
+        if not (self.profile.literals and self.lexicon.name_kinds):
+            return []
+        edits = [Edit(*x, GAP, Span(word, "word")) for x, word in zip(ranges, words, strict=True)]
+        segment = segment.edited(edits)
+        if not has_letters(segment.text):
+            return [Segment(segment.original, segment.original, warnings=("untranslated",))]
+        if not all(map(self.lexicon.may_be_name, words)):
+            segment = segment.warned("unknown_word")
+        return [segment._replace(ids=self.tokenizers.source.encode(spans.with_slots(segment)))]
+
+    def split_at_word(
+        self, text: str, word: str, resources: Resources, anywhere: bool
+    ) -> list[Segment]:
+        """Encodes a text as its sentences, or else as two parts that meet near the word.
+
+        It gives nothing if there is no place to cut.
+
+        Args:
+            anywhere: whether it may cut before a phrase, if the text has no end of a clause.
+        """
+        if len(parts := self._split_sentences(text, resources)) > 1:
+            return [self.encode(part, resources) for part in parts]
+        ends = sentences.clause_ends(text)
+        if anywhere and not sentences.nearest_end(text, ends, 0):
+            ends = starts.phrase_starts(text, self.lexicon)
+        nearest = sentences.nearest_end(text, ends, text.find(word))
+        parts = sentences.cut_at(text, nearest, self._find_spans(text, resources))
+        return [self.encode(part, resources, is_part=True) for part in parts] if parts[1:] else []
+
     def decode(
         self, source: Segment, ids: Sequence[int], attention: np.ndarray | None = None
     ) -> Segment:
@@ -118,7 +155,7 @@ class Pipeline:
         output = Segment(text, ids=ids, warnings=source.warnings)
         output = alignment.place_marks(output, source, attention, self.tokenizers)
         output = glossary.substitute_terms(output)
-        output = checks.cut_loops(clean_output(output), source)
+        output = checks.cut_loops(clean_output(output), source, self.profile.length_ratio)
         output = spans.from_slots(output, source)
         output = spans.separate(signs.reconcile(output, source, self.profile), source)
         output = checks.check_length(trim_spaces(output), source, self.profile.length_ratio)
@@ -131,17 +168,28 @@ class Pipeline:
         output = signs.check_pairs(spans.restore(markup.restore(output)), source)
         return output._replace(text=coded.carry(normalise(output.text), output.text))
 
+    def _split_sentences(self, text: str, resources: Resources) -> list[str]:
+        ends = starts.likely_ends(text, self.lexicon)
+        if not (ends or sentences.may_have_several(text)) or resources.look_up(text):
+            return [text]
+        found, language = self._find_spans(text, resources), self.profile.source_language
+        return sentences.split(text, language, found, self.lexicon.knows, ends)
+
     def _find_spans(
         self, text: str, resources: Resources, terms: Sequence[spans.Match] = ()
     ) -> list[spans.Match]:
         return resources.find_spans(text, self.numbers.find(text), terms)
 
     def _encode_block(self, text: str, resources: Resources) -> list[Segment]:
-        """A block stays whole if it is like those in training. The model drops parts of others."""
-        profile, parts = self.profile, [text] if text else []
-        if sentences.may_have_several(text) and not resources.look_up(text):
-            found = self._find_spans(text, resources)
-            parts = sentences.split(text, profile.source_language, found, self.lexicon.knows)
+        """A leading label is translated by itself."""
+        parts = [text] if text else []
+        if (end := starts.end_of_label(text)) and not resources.look_up(text):
+            parts = sentences.cut_at(text, [end], self._find_spans(text, resources))
+        return [segment for part in parts for segment in self._encode_passage(part, resources)]
+
+    def _encode_passage(self, text: str, resources: Resources) -> list[Segment]:
+        """A text stays whole if it is like those in training. The model drops parts of others."""
+        profile, parts = self.profile, self._split_sentences(text, resources)
         is_usual = 1 < len(parts) <= profile.usual_sentences and not any(
             map(resources.look_up, parts)
         )

@@ -1,6 +1,6 @@
 """What a model remembers of the text that it was trained on."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -26,17 +26,9 @@ class Copying(BaseModel, frozen=True):
     """The patterns of `data.keep`."""
 
 
-class NameLimits(BaseModel, frozen=True):
-    """An unknown word with a capital is copied as a name if it has fewer letters per piece.
-
-    A name falls apart into short pieces, and a new form of one of the language's words does not.
-    """
-
-    inside: float = 100
-    at_start: float = 3.5
-
-
-NO_NAMES = NameLimits(inside=0, at_start=0)
+NameKind = Literal["unknown", "first", "word"]
+"""What a name may be: an unknown word with a capital inside a sentence, such a word at the start,
+or a known word whose capital is unusual."""
 
 
 class SourceText(BaseModel, frozen=True):
@@ -50,7 +42,12 @@ class SourceText(BaseModel, frozen=True):
     """The share of words in a new sentence that can be expected to be unknown."""
     starts_with_capital: bool
     """Whether nearly every sentence does."""
-    names: NameLimits
+    name_kinds: list[NameKind] = []
+    """The kinds that are copied."""
+    openers: list[str] = []
+    """Words that often start a sentence, and have a capital only there."""
+    non_final: list[str] = []
+    """Common words that hardly ever end a sentence."""
 
 
 class Regression(BaseModel, frozen=True):
@@ -79,6 +76,8 @@ class TextProfile(BaseModel, frozen=True):
     """What a classifier or a tagger chooses from."""
     source_text: SourceText | None = None
     """Only a translation model has this."""
+    word_table: str = ""
+    """A stored `WordTable`. A model of format 1 or 2 lacks it until `fit` has run again."""
     keeps_capital: bool = False
     """Whether nearly every training target starts with a capital if its source does."""
     length_penalty: float = 1

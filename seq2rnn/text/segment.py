@@ -1,5 +1,6 @@
 """The values that text travels in."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
@@ -93,6 +94,8 @@ class Segment(NamedTuple):
     ids: Sequence[int] = ()
     """The text's pieces, without the end of sentence. A segment with none needs no translation."""
     warnings: tuple[str, ...] = ()
+    is_part: bool = False
+    """Whether it was cut out of a sentence, and so does not start and end as a sentence does."""
 
     def edited(self, edits: Sequence[Edit]) -> "Segment":
         """Applies edits that are in order and do not overlap. Spans and marks follow the text."""
@@ -127,6 +130,12 @@ class Segment(NamedTuple):
         """Each span by its offset in the text."""
         offsets = (n for n, character in enumerate(self.text) if character == GAP)
         return dict(zip(offsets, self.spans, strict=True)) if self.spans else {}
+
+    def as_written(self, start: int, end: int) -> str:
+        """A word of the text, in the case that it has in the original."""
+        word = self.text[start:end]
+        found = re.search(rf"(?i)(?<![^\W\d_]){re.escape(word)}(?![^\W\d_])", self.original)
+        return found[0] if found else word
 
     def warned(self, warning: str) -> "Segment":
         return self._replace(warnings=(*self.warnings, warning))

@@ -5,14 +5,16 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+import regex
 from sentencepiece import SentencePieceProcessor
 
 from seq2rnn.errors import UserError
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.patterns import SLOTS
-from seq2rnn.text.words import words_to_tag
+from seq2rnn.text.words import LETTER_OR_DIGIT, words_to_tag
 
 _TAGS = "".join(map(chr, range(0x0E, 0x20)))
+_GOES_ON = regex.compile(rf"{LETTER_OR_DIGIT}|[-'’]")
 _CONTROLS = "".join(map(chr, [*range(0x20), 0x7F]))
 
 
@@ -42,6 +44,10 @@ class Tokenizer:
     def word_starts(self) -> list[bool]:
         """For each piece, whether it opens a word. The end of sentence counts as one."""
         return [p.startswith("▁") or id_ == self.end_id for id_, p in enumerate(self._spellings)]
+
+    def inside_words(self, ids: Sequence[int]) -> list[int]:
+        """The places of the pieces that go on with a word. A script without spaces has none."""
+        return [n for n, id_ in enumerate(ids) if _GOES_ON.match(self.text_pieces.get(id_, "x"))]
 
     def encode_words(self, cleaned: str) -> list[int]:
         """Encodes a text, and checks that no piece belongs to two words."""

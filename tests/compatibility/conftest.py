@@ -5,8 +5,9 @@ from that release. None of it is ever regenerated. Each release has a folder of 
 `release` names those files. If a test here fails, a user's program would break too, so fix the
 package and leave the results alone.
 
-These tests use only the documented interface, and `cli.run` to run a command in this process. They
-do not depend on the wording of messages or on the value of `format_version`.
+These tests use only the documented interface, `cli.run` to run a command in this process, and in
+one place a release's training examples. They do not depend on the wording of messages or on the
+value of `format_version`.
 """
 
 import io

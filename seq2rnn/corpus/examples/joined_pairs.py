@@ -1,6 +1,7 @@
-"""Long pairs made of short ones, for a corpus whose sentences are shorter than those to translate.
+"""Long pairs made of short ones.
 
-A model that has seen only short sentences stops early on long ones, and leaves words out.
+A model that has seen only short, single sentences stops early on a long one or on two that run on,
+and leaves words out.
 """
 
 import random
@@ -15,12 +16,14 @@ from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
 from seq2rnn.text.scripts import UNSPACED
 from seq2rnn.text.segment import Pair
+from seq2rnn.text.stages.sentences import join_sentences
 from seq2rnn.text.words import WORD
 
-SHARE = 0.3
+SHARE, LARGE_SHARE = 0.03, 0.3
 MIN_LENGTH_RATIO = 1.25
-"""Pairs are joined if those of dev are this many times as long as those of train, on average."""
+"""The large share is for a corpus whose dev pairs are this many times as long as train's."""
 MIN_DEV_PAIRS = 100
+SHARE_WITH_FULL_STOPS = 0.2
 SAMPLE_PAIRS = 10_000
 
 _FINAL_MARKS = regex.compile(r"(?r)[\p{Sentence_Terminal} ]*$")
@@ -29,14 +32,15 @@ _UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
 def count_joined_pairs(corpus: Corpus) -> int:
-    if len(corpus.dev) < MIN_DEV_PAIRS:
-        return 0
-    ratio = _mean_length(corpus.dev) / _mean_length(corpus.train)
-    return int(SHARE * len(corpus.train)) if ratio >= MIN_LENGTH_RATIO else 0
+    dev, train = corpus.dev, corpus.train
+    is_short = len(dev) >= MIN_DEV_PAIRS and _mean_length(dev) >= MIN_LENGTH_RATIO * _mean_length(
+        train
+    )
+    return int((LARGE_SHARE if is_short else SHARE) * len(train))
 
 
 def make_joined_pairs(corpus: Corpus) -> Iterator[Pair]:
-    """Each is two or three training pairs, written as one sentence."""
+    """Each is two or three training pairs, most often written as one sentence."""
     if not (count := count_joined_pairs(corpus)):
         return
     generator, totals = random.Random(0), np.cumsum(corpus.weights, dtype=float).tolist()
@@ -46,7 +50,11 @@ def make_joined_pairs(corpus: Corpus) -> Iterator[Pair]:
     ]
     for _ in range(count):
         pairs = generator.choices(corpus.train, cum_weights=totals, k=generator.choice([2, 3]))
-        yield Pair(*map(_join, zip(*pairs, strict=True), inner_words))
+        sides = list(zip(*pairs, strict=True))
+        if generator.random() < SHARE_WITH_FULL_STOPS:
+            yield Pair(*map(join_sentences, sides))
+        else:
+            yield Pair(*map(_join, sides, inner_words))
 
 
 def _join(sentences: Sequence[str], inner_words: Container[str]) -> str:

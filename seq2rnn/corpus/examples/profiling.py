@@ -1,20 +1,24 @@
 """Learns from a corpus what the text stages need: its words, and what its translators copy."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from statistics import fmean
+from typing import get_args
+
+import regex
 
 from seq2rnn.corpus.pair_file import spread
 from seq2rnn.text.finder import SpanFinder
 from seq2rnn.text.known_words import KnownWords
 from seq2rnn.text.lexicon import Lexicon, guess_names
 from seq2rnn.text.patterns import Kind
-from seq2rnn.text.profile import Copying, NameLimits, SourceText
+from seq2rnn.text.profile import Copying, NameKind, SourceText
 from seq2rnn.text.scripts import caseless, scripts_in
 from seq2rnn.text.segment import GAP, Pair
 from seq2rnn.text.stages import markup
-from seq2rnn.text.stages.casing import starts_sentence
 from seq2rnn.text.stages.folding import plain_typography, remove_invisible
-from seq2rnn.text.stages.unknown import capitalised_words
+from seq2rnn.text.stages.names import capitalised_words, kind_of
+from seq2rnn.text.stages.starts import starts_sentence
 from seq2rnn.text.tokenizer import Tokenizer
 from seq2rnn.text.words import WORD
 
@@ -22,12 +26,14 @@ MAX_SAMPLE_PAIRS = 100_000
 MAX_WORDS = 100_000
 MIN_CHARACTER_COUNT = 3
 MIN_TO_JUDGE = 50
-MIN_SHARE_OF_NAMES_COPIED = 0.35
-"""It is under a half, because a model seldom translates an unknown word well either."""
-MIN_LETTERS_OF_A_CODE = 8
-NAME_LIMITS = (0, 2, 2.5, 3, 3.5, 100)
+MIN_SHARES_OF_NAMES = {"unknown": 0.35, "first": 0.35, "word": 0.5}
+"""Under a half is enough for unknown words, because a model seldom translates those well."""
 RARE_NAME_COUNT = 20
 """A name that is copied, and is rarer than this, stays unknown. The model could not spell it."""
+MIN_OPENINGS, MIN_SHARE_OPENED = 4, 0.0005
+MAX_NON_FINAL, MIN_NON_FINAL_COUNT, MAX_SHARE_ENDED = 1000, 10, 0.005
+
+_LAST_WORD = regex.compile(rf"({WORD.pattern})(?:\p{{Sentence_Terminal}}|$)")
 
 
 def keeps_capital(pairs: Sequence[Pair]) -> bool:
@@ -54,17 +60,20 @@ def describe_sources(
     ]
     words, unknown_share = _count_words(pairs)
     characters = Counter("".join(source for source, _ in pairs).replace(GAP, ""))
+    known = KnownWords.of(words[:MAX_WORDS])
+    openers, non_final = _find_edges(pairs, known)
     described = SourceText(
-        words=KnownWords.of(words[:MAX_WORDS]),
+        words=known,
         characters="".join(sorted(x for x, n in characters.items() if n >= MIN_CHARACTER_COUNT)),
         scripts=scripts_in(source for source, _ in pairs),
         unknown_share=round(unknown_share, 3),
         starts_with_capital=_start_with_capitals([source for source, _ in pairs]),
-        names=NameLimits(at_start=NAME_LIMITS[-2]),
+        openers=openers,
+        non_final=non_final,
     )
     guess = guess_names(language, described.scripts, scripts_in(target for _, target in pairs))
     names = _judge_names(pairs, Lexicon(described, tokenizer), guess)
-    return described.model_copy(update={"names": names})
+    return described.model_copy(update={"name_kinds": names})
 
 
 def add_words(described: SourceText, dictionary: Sequence[Pair]) -> SourceText:
@@ -79,6 +88,8 @@ def merge_sources(new: SourceText, old: SourceText) -> SourceText:
         "words": new.words.merged(old.words),
         "characters": "".join(sorted({*new.characters, *old.characters})),
         "scripts": list(dict.fromkeys(new.scripts + old.scripts)),
+        "openers": sorted({*new.openers, *old.openers}),
+        "non_final": sorted({*new.non_final, *old.non_final}),
     }
     return new.model_copy(update=merged)
 
@@ -91,7 +102,7 @@ def _start_with_capitals(texts: Sequence[str]) -> bool:
 def _count_words(pairs: Sequence[Pair]) -> tuple[list[str], float]:
     """The known forms, the commonest first, and the share of words that occur only once."""
     inside, at_start, copied = Counter[str](), Counter[str](), Counter[str]()
-    verbatim = set()
+    shared = set[str]()
     for source, target in pairs:
         for word in WORD.finditer(source):
             has_capital = word[0] != word[0].lower()
@@ -103,8 +114,7 @@ def _count_words(pairs: Sequence[Pair]) -> tuple[list[str], float]:
             )
             counts[word[0]] += 1
             copied[caseless(word[0])] += has_capital and word[0] in target
-            if len(word[0]) >= MIN_LETTERS_OF_A_CODE and word[0] in target:
-                verbatim.add(word[0])
+        shared.update(set(WORD.findall(caseless(source))) & set(WORD.findall(caseless(target))))
     totals, totals_inside = Counter[str](), Counter[str]()
     for form, count in (inside + at_start).items():
         totals[caseless(form)] += count
@@ -113,8 +123,8 @@ def _count_words(pairs: Sequence[Pair]) -> tuple[list[str], float]:
     def is_known(form: str) -> bool:
         total = totals[caseless(form)]
         is_rare_name = total < RARE_NAME_COUNT and 2 * copied[caseless(form)] > total
-        is_code = total == 1 and form in verbatim  # It may be a password.
-        return (form == form.lower() and form in inside and not is_code) or (
+        is_copied_once = total == 1 and caseless(form) in shared  # It may be a name or a password.
+        return (form == form.lower() and form in inside and not is_copied_once) or (
             total > 1 and not is_rare_name
         )
 
@@ -125,26 +135,36 @@ def _count_words(pairs: Sequence[Pair]) -> tuple[list[str], float]:
     return list(filter(is_known, forms)), singles / max(totals.total(), 1)
 
 
-def _judge_names(pairs: Sequence[Pair], lexicon: Lexicon, guess: NameLimits) -> NameLimits:
+def _find_edges(pairs: Sequence[Pair], words: KnownWords) -> tuple[list[str], list[str]]:
+    """The words that often open a sentence, and the common ones that hardly ever end one."""
+    first, last, anywhere = Counter[str](), Counter[str](), Counter[str]()
+    for source, _ in pairs:
+        found = WORD.findall(source)
+        first.update(found[:1])
+        last.update(_LAST_WORD.findall(source))
+        anywhere.update(found)
+    least = max(MIN_OPENINGS, MIN_SHARE_OPENED * len(pairs))
+    openers = [
+        x for x, n in first.items() if n >= least and x.istitle() and words.cases(x) == ["a"]
+    ]
+    common = (x for x, n in anywhere.most_common(MAX_NON_FINAL) if n >= MIN_NON_FINAL_COUNT)
+    non_final = [x for x in common if x.islower() and last[x] <= MAX_SHARE_ENDED * anywhere[x]]
+    return sorted(openers), sorted(non_final)
+
+
+def _judge_names(pairs: Sequence[Pair], lexicon: Lexicon, guess: list[NameKind]) -> list[NameKind]:
     """A corpus that transliterates or inflects its names, or has capitals on nouns, copies few.
 
     The lexicon lacks the corpus's rarest words, so they show what happens to unknown ones.
     """
-    inside: list[tuple[float, bool]] = []
-    at_start: list[tuple[float, bool]] = []
+    copied = defaultdict[NameKind | None, dict[str, bool]](dict)
     for source, target in pairs:
         for word, starts in capitalised_words(source):
-            if not lexicon.knows(word[0]) and lexicon.is_name(word[0], starts):
-                observation = lexicon.letters_per_piece(word[0]), word[0].lower() in target.lower()
-                (at_start if starts else inside).append(observation)
-    limit = _best_limit(inside, guess.inside)
-    return NameLimits(inside=limit, at_start=_best_limit(at_start, min(limit, guess.at_start)))
+            copied[kind_of(word[0], starts, lexicon)][word[0]] = word[0].lower() in target.lower()
 
+    def is_copied(kind: NameKind) -> bool:
+        if len(copied[kind]) < MIN_TO_JUDGE:
+            return kind in guess
+        return fmean(copied[kind].values()) >= MIN_SHARES_OF_NAMES[kind]
 
-def _best_limit(observations: list[tuple[float, bool]], guess: float) -> float:
-    """The limit on letters per piece that takes in the most copied words and the fewest others."""
-
-    def gain(limit: float) -> float:
-        return sum(copied - MIN_SHARE_OF_NAMES_COPIED for x, copied in observations if x < limit)
-
-    return max(NAME_LIMITS, key=gain) if len(observations) >= MIN_TO_JUDGE else guess
+    return list(filter(is_copied, get_args(NameKind))) if is_copied("unknown") else []

@@ -8,13 +8,14 @@ const ALTERNATIVES = 4;
 const UNSURE = "The translator is unsure of this sentence.";
 const REASONS = {
   loop: "The translator kept repeating itself.",
+  omission: "The translation seems to lack the words that are marked.",
   too_short: "The translation is very short, so something may be missing.",
   too_long: "The translation is very long, so something may have been added.",
   span_appended: "A name, number or code may be in the wrong place.",
   mismatch: "A symbol, number, bracket or link differs from the source.",
   term_missing: "A term from the glossary is not used.",
   untranslated: "The words were taken for names, and left as they are.",
-  unknown_word: "The first word is unknown to the translator, and was left as it is.",
+  unknown_word: "A word is unknown to the translator, and was left as it is.",
   wrong_script: "The text is in a script that the translator cannot read.",
   wrong_language: "Many words are unknown to the translator. Is the text in the right language?",
 };

@@ -5,9 +5,10 @@ import regex
 from seq2rnn.text.languages import base_language
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.segment import GAP, Edit, Mark, Segment
+from seq2rnn.text.stages.names import is_name, is_part_of_name
+from seq2rnn.text.stages.starts import follows_title, starts_sentence
 from seq2rnn.text.words import WORD
 
-_BEFORE_A_START = regex.compile(r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
 _ENDING = regex.compile(r"(?<=\w['’]|\x01)\w\w?\b")  # As in MAN'S and 3RD.
 _QUOTES = '"“”„‘‚«»‹›('
 """Marks that may enclose a sentence. An apostrophe is not one, as it starts Afrikaans's 'n."""
@@ -25,11 +26,6 @@ _BEFORE_CAPITALS = _DOTTED_I | {
 """In capitals, Turkish keeps the dot of its i, and Greek drops its accents."""
 
 
-def starts_sentence(text: str, offset: int) -> bool:
-    """Whether a word at this offset would have a capital anyway, as at the start of a quotation."""
-    return offset == 0 or bool(_BEFORE_A_START.match(text, offset))
-
-
 def truecase(segment: Segment, lexicon: Lexicon) -> Segment:
     text = segment.text
     if text[1:].islower() and not text[0].islower():  # Most sentences end here.
@@ -40,9 +36,8 @@ def truecase(segment: Segment, lexicon: Lexicon) -> Segment:
     for number, word in enumerate(words):
         form = word[0]
         if not form.islower():
-            beside = words[max(number - 1, 0) : number + 2]
-            form = _true_form(word, beside, heading, lexicon)
-        elif number == 0 and _lacks_its_capital(word, words, lexicon):
+            form = _true_form(word, _beside(words, number), heading, lexicon)
+        elif number == 0 and not segment.is_part and _lacks_its_capital(word, words, lexicon):
             form = form.capitalize()
         if form != word[0]:
             edits.append(Edit(word.start(), word.end(), form))
@@ -129,28 +124,38 @@ def _true_form(
     if heading and _ENDING.match(word.string, word.start()):
         return text.lower()
     if not lexicon.knows(text):
-        keep = not heading or lexicon.is_name(text, capital_is_expected=True)
+        keep = not heading or is_name(text, True, lexicon)
     elif heading:
-        keep = False
+        keep = follows_title(word.string, word.start())
     elif text.isupper():
         keep = lexicon.knows_form(text) or len(text) < _MIN_SHOUTED_LETTERS
-    else:  # Beside an unknown name, a word such as Brown is a name too.
-        is_name = any(x[0].istitle() and not lexicon.knows(x[0]) for x in beside)
-        keep = lexicon.knows_form(text) or is_name or not text.istitle()
+    else:
+        may_be_name = "word" in lexicon.name_kinds or is_part_of_name(word, beside, lexicon)
+        keep = lexicon.knows_form(text) or may_be_name or not text.istitle()
     if keep:
         return text
     form = lexicon.usual_form(text)
     return text[0] + form[1:] if at_start and form.islower() else form
 
 
+def _beside(words: list[regex.Match[str]], number: int) -> list[regex.Match[str]]:
+    return words[max(number - 1, 0) : number + 2]
+
+
 def _is_title_case(words: list[regex.Match[str]], lexicon: Lexicon) -> bool:
-    """Short words may be in lower case. At least one capital must be unusual."""
+    """Short words may be in lower case. At least one capital must be unusual, and in no name."""
+
+    def is_unusual(number: int) -> bool:
+        word = words[number]
+        is_in_name = bool(lower) and is_part_of_name(word, _beside(words, number), lexicon)
+        return lexicon.knows(word[0]) and lexicon.usual_form(word[0]).islower() and not is_in_name
+
     lower = [word[0] for word in words[1:] if word[0].islower()]
-    capitals = [word[0] for word in words[1:] if not word[0].islower()]
+    capitals = [n for n in range(1, len(words)) if not words[n][0].islower()]
     return (
         len(lower) <= len(capitals)
         and all(len(word) <= 4 for word in lower)
-        and any(lexicon.knows(x) and lexicon.usual_form(x).islower() for x in capitals)
+        and any(map(is_unusual, capitals))
     )
 
 

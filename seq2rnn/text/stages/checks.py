@@ -9,7 +9,7 @@ from itertools import pairwise
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.scripts import has_letters, script_of
-from seq2rnn.text.segment import GAP, Edit, Segment
+from seq2rnn.text.segment import Edit, Segment
 from seq2rnn.text.words import WORD
 
 SEARCH_WARNINGS = frozenset({"loop", "too_short", "too_long", "span_appended", "mismatch"})
@@ -29,19 +29,24 @@ _LOOP = re.compile(
 _MANY_MARKS = re.compile(rf"[^\w{SLOTS}]{{8,}}|[!?]+")
 
 
-def cut_loops(output: Segment, source: Segment) -> Segment:
+def cut_loops(output: Segment, source: Segment, length_ratio: float) -> Segment:
     """Leaves one copy of whatever the output repeats over and over, unless the source loops too.
 
-    A phrase that keeps coming back with other words in between gets the warning, but is not cut.
+    A phrase may rightly come twice, so it is cut only if that makes the length more as expected.
     """
-    if not _may_loop(output.ids):
+    if not _may_loop(output.ids) or _loops(source.text):
         return output
-    loops = _loops(output.text)
-    if not (loops or _recurs(output.text)) or _loops(source.text) or _recurs(source.text):
+    expected = len(output.text) * length_ratio * len(source.ids) / len(output.ids)
+
+    def may_be_right(loop: re.Match[str]) -> bool:
+        excess = loop.end() - loop.end(loop.lastindex or 0)
+        is_twice = bool(loop[2]) and excess < 2 * len(loop[2])
+        return is_twice and len(output.text) - excess / 2 <= expected
+
+    if all(map(may_be_right, _loops(output.text))):
         return output
-    while loops:
+    while loops := _loops(output.text):
         output = output.edited([Edit(x.end(x.lastindex or 0), x.end(), "") for x in loops])
-        loops = _loops(output.text)
     return output.warned("loop")
 
 
@@ -57,19 +62,13 @@ def _may_loop(ids: Sequence[int]) -> bool:
     if len(last) == len(bigrams):
         return False
     distances = Counter(last[bigram] - n for n, bigram in enumerate(bigrams) if last[bigram] > n)
-    comes_thrice = max(Counter(bigrams).values()) > 2
-    return comes_thrice or any(2 * count + 2 >= length for length, count in distances.items())
+    return any(2 * count + 2 >= length for length, count in distances.items())
 
 
 def _loops(text: str) -> list[re.Match[str]]:
     """Numbers and slots repeat for good reasons, and so do a few marks, as in an ellipsis."""
     matches = _LOOP.finditer(text)
     return [x for x in matches if has_letters(x[0]) or _MANY_MARKS.fullmatch(x[0])]
-
-
-def _recurs(text: str) -> bool:
-    words = text.split()
-    return max(Counter(zip(words, words[1:], words[2:], strict=False)).values(), default=0) > 2
 
 
 def check_length(output: Segment, source: Segment, length_ratio: float) -> Segment:
@@ -85,16 +84,9 @@ def source_warnings(source: Segment, lexicon: Lexicon) -> tuple[str, ...]:
     if foreign and foreign > sum(map(str.isalpha, source.text)):
         return ("wrong_script",)
     if has_letters(copied) and not has_letters(source.text):
-        return ("untranslated",)
+        is_speaker = source.original.isupper() and source.text.endswith(":")
+        return () if is_speaker else ("untranslated",)
     words = [] if lexicon.is_familiar(source.text) else WORD.findall(source.text)
     if len(words) >= _MIN_WORDS_TO_JUDGE and lexicon.is_foreign(words):
         return ("wrong_language",)
-    return ("unknown_word",) if _starts_with_a_doubtful_name(source, lexicon) else ()
-
-
-def _starts_with_a_doubtful_name(source: Segment, lexicon: Lexicon) -> bool:
-    """Any first word has a capital, so such a name may be a word that the corpus lacked."""
-    if source.text[:1] != GAP or source.spans[0].kind != "word":
-        return False
-    word = source.spans[0].text
-    return word.isalpha() and word.istitle() and script_of(word[0]) in lexicon.scripts
+    return ()

@@ -14,20 +14,20 @@ LONGEST_LABEL = 4
 
 _WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*+|[^\W{UNSPACED}]++")
 """Unlike `words.WORD`, it counts a number too, which an export cannot tell from another span."""
-_OPEN_ENDING = regex.compile(r"(?r)\w(?:(?P<mark>:|\.\.\.|…)|[^\w\p{Terminal_Punctuation}…]*+)")
+_OPEN_ENDING = regex.compile(r"(?r)\w(?:(?P<mark>[:,]|\.\.\.|…)|[^\w\p{Terminal_Punctuation}…]*+)")
 _FULL_STOP = regex.compile(r"(?r)\w[^\w\p{Terminal_Punctuation}…]*\.")
 
 
 def end_like_source(output: Segment, source: Segment) -> Segment:
-    """A label's translation ends as the label does: with no mark, a colon or an ellipsis.
+    """A label's translation ends as the label does: with no mark, or one such as a colon.
 
-    A label is a short sentence, or any in coded text, which is a document's or an ICU message's.
+    A label is a short sentence or a part of one. In a document or an ICU message it may be long.
     """
     text = _readable(source)
     if not (ending := _OPEN_ENDING.match(text)):
         return output
     is_long = any(islice(_WORD.finditer(text), LONGEST_LABEL, None))
-    if is_long and not isinstance(source.original, CodedText):
+    if is_long and not (source.is_part or isinstance(source.original, CodedText)):
         return output
     if not (stop := _FULL_STOP.match(_readable(output))):
         return output

@@ -1,7 +1,7 @@
 """Cuts a paragraph into parts that a model can translate, and joins their translations."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import regex
@@ -13,6 +13,9 @@ from seq2rnn.text.patterns import FOOTNOTE
 from seq2rnn.text.segment import Edit, edited
 from seq2rnn.text.stages.markup import EMOJI
 from seq2rnn.text.stages.spans import Match
+from seq2rnn.text.words import WORD
+
+MIN_WORDS_OF_A_PART = 4
 
 Fits = Callable[[str], bool]
 
@@ -73,24 +76,29 @@ def may_have_several(text: str) -> bool:
 
 
 def split(
-    text: str, language: str, spans: Sequence[Match] = (), is_word: Callable[[str], bool] = bool
+    text: str,
+    language: str,
+    spans: Sequence[Match] = (),
+    is_word: Callable[[str], bool] = bool,
+    likely_ends: Sequence[int] = (),
 ) -> list[str]:
     """Cuts by the language's rules, but never inside a span. Only the spaces between are lost.
 
     Args:
         is_word: tells a sentence's last word from an abbreviation that the library does not know.
+        likely_ends: more offsets to cut at.
     """
-    if not may_have_several(text):
+    if not (likely_ends or may_have_several(text)):
         return [text]
     masked = _masked(text, spans, _mask_for_rules)
     masked = _TRANSPARENT.sub(lambda match: " " * len(match[0]), masked)
     masked = _MISSED_END.sub(lambda match: ".".rjust(len(match[0]), "x"), masked)
     inside = {offset for start, end, _ in spans for offset in range(start + 1, end)}
     language = base_language(language)
-    cuts, found = [0], sentencex.get_sentence_boundaries(language, masked)
+    cuts, found = [], sentencex.get_sentence_boundaries(language, masked)
     for sentence, following in pairwise(x for x in found if x["text"].strip()):
         end = sentence["start_index"] + len(sentence["text"].rstrip())
-        cut, first = next(_CLOSERS.finditer(text, end)).end(), following["text"].lstrip()[0]
+        cut, first = _after_closers(text, end), following["text"].lstrip()[0]
         # Where sentences start with capitals, a word in lower case starts none.
         may_go_on = first.isdecimal() or (first.islower() and text[0].isupper())
         last_word = _LAST_WORD.match(text, 0, end)
@@ -105,8 +113,36 @@ def split(
     # The library also misses a full stop with no space after it, before a word in lower case.
     joined = (x for x in _NO_SPACE.finditer(text) if inside.isdisjoint((x.start(), x.end(2))))
     cuts += [x.end() for x in joined if text[0].islower() and is_word(x[1]) and is_word(x[2])]
-    cuts += [next(_CLOSERS.finditer(text, x.end())).end() for x in _KHMER_END.finditer(masked)]
-    parts = (text[start:end].strip() for start, end in pairwise([*sorted(cuts), len(text)]))
+    ends = [*likely_ends, *(x.end() for x in _KHMER_END.finditer(masked))]
+    return _parts(text, cuts + [_after_closers(text, end) for end in ends if end not in inside])
+
+
+def cut_at(text: str, ends: Iterable[int], spans: Sequence[Match] = ()) -> list[str]:
+    """Cuts after each of the offsets that is not inside a span."""
+    inside = {offset for start, end, _ in spans for offset in range(start + 1, end)}
+    return _parts(text, [_after_closers(text, end) for end in ends if end not in inside])
+
+
+def clause_ends(text: str) -> list[int]:
+    return [match.end() for match in _CLAUSE_END.finditer(text)]
+
+
+def nearest_end(text: str, ends: Sequence[int], offset: int) -> list[int]:
+    """The last of the ends before the offset, or else the first. It must leave no tiny part."""
+    ends = [
+        x
+        for x in ends
+        if min(len(WORD.findall(y)) for y in (text[:x], text[x:])) >= MIN_WORDS_OF_A_PART
+    ]
+    return [end for end in ends if end <= offset][-1:] or ends[:1]
+
+
+def _after_closers(text: str, end: int) -> int:
+    return next(_CLOSERS.finditer(text, end)).end()
+
+
+def _parts(text: str, cuts: list[int]) -> list[str]:
+    parts = (text[start:end].strip() for start, end in pairwise([0, *sorted(cuts), len(text)]))
     return coded.deal(text, filter(None, parts))
 
 

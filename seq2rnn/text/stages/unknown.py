@@ -2,9 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
 
 import regex
 
@@ -12,8 +10,7 @@ from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import script_of
 from seq2rnn.text.segment import GAP, Segment, Span
 from seq2rnn.text.stages import spans
-from seq2rnn.text.stages.casing import starts_sentence
-from seq2rnn.text.words import WORD
+from seq2rnn.text.stages.names import find_names
 
 _MARKS = regex.compile(r"[\p{M}\p{Lm}\u200c\u200d]*+")
 _CONNECTOR = re.compile("[ '’-]?")
@@ -34,8 +31,7 @@ class UnknownWords:
     def protect(self, segment: Segment) -> Segment:
         """Neighbours, such as a first name and a surname, make one span."""
         text = segment.text
-        words = capitalised_words(text)
-        ranges = [word.span() for word, starts in words if self.lexicon.is_name(word[0], starts)]
+        ranges = list(find_names(text, self.lexicon))
         for match in self._candidates.finditer(text):
             if self._copies(match[0]):
                 ranges.append((match.start(), next(_MARKS.finditer(text, match.end())).end()))
@@ -49,13 +45,3 @@ class UnknownWords:
         if script := script_of(character):
             return script not in self.lexicon.scripts
         return unicodedata.category(character)[0] in "SPN"  # Symbols, punctuation and numbers.
-
-
-def capitalised_words(text: str) -> Iterator[tuple[regex.Match[str], bool]]:
-    """Each word that has a capital, and whether it starts a sentence."""
-    words: Iterator[regex.Match[str]] = WORD.finditer(text)
-    if text[1:].islower():  # In most sentences, only the first word can have one.
-        words = islice(words, 1)
-    for word in words:
-        if word[0] != word[0].lower():
-            yield word, starts_sentence(text, word.start())

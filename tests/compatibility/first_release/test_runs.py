@@ -85,4 +85,8 @@ def test_a_finished_run_is_left_as_it_is(command, task):
     Path(task, "report.html").touch()  # Otherwise `fit` would write the missing report.
     before = files()
     assert command(f"fit {task}.yaml")
-    assert files() == before
+    after = files()
+    if task == "translate":  # It gains its word table, and with it the graphs.
+        assert json.loads(after.pop(Path("translate/model/model.json")))["word_table"]
+        del before[Path("translate/model/model.json")], after[Path("translate/model/graphs.npz")]
+    assert after == before

@@ -14,6 +14,8 @@ from ruamel.yaml import YAML
 
 import seq2rnn
 import seq2rnn.models
+from seq2rnn.corpus.examples.encoded import Encoded
+from seq2rnn.corpus.examples.encoding import Examples
 
 ENGLISH = ["The dog sees a ball.", "The woman paints 12 apples.", "The bird sings."]
 GERMAN = ["Der Hund sieht einen Ball.", "Die Frau malt 12 Äpfel.", "Der Vogel singt."]
@@ -80,8 +82,25 @@ def test_audit(command):
         assert isinstance(record["reason"], str)
 
 
+@pytest.fixture
+def released_examples(release, monkeypatch):
+    """Gives training the ids that the release made of the run's text and generated from it.
+
+    A later release may generate other pairs. With the same ones, it must take the same steps.
+    """
+    with np.load(release.with_name("release-2-examples.npz")) as stored:
+        sides = [
+            Encoded.from_flat(stored[f"{side}_ids"], stored[f"{side}_lengths"])
+            for side in ("source", "target")
+        ]
+        examples = Examples(*sides, stored["weights"])
+    monkeypatch.setattr("seq2rnn.tasks.translation.make_examples", lambda *_: examples)
+
+
 @pytest.mark.converts
-def test_the_run_resumes_and_finishes(command, caplog, assert_as_released, assert_resumed):
+def test_the_run_resumes_and_finishes(
+    command, caplog, assert_as_released, assert_resumed, released_examples
+):
     """Training is costly, so this one run also tries pairs in memory, callbacks and `search`."""
     config = YAML(typ="safe").load(read("run.yaml"))
     words = pd.DataFrame(pairs_of("text/words.tsv"), columns=["a", "b"])

@@ -25,8 +25,23 @@ def lexicon(pairs, language="en"):
 )
 def test_names_are_copied_only_if_the_corpus_copies_them(translate, copied):
     known = lexicon([Pair(f"We see {name}.", f"Wir sehen {translate(name)}.") for name in NAMES])
-    assert known.is_name("Zorblat", capital_is_expected=False) == copied
-    assert known.is_name("Zorblat", capital_is_expected=True) == copied
+    assert known.name_kinds == (["unknown", "first"] if copied else [])
+
+
+def test_each_kind_of_name_is_judged_by_itself():
+    inside = [Pair(f"We see {name}.", f"Wir sehen {name}.") for name in NAMES]
+    first = [Pair(f"{name}ed it.", "Getan.") for name in NAMES]
+    words = [Pair(f"We see a {name.lower()}s.", "Etwas.") for name in NAMES] * 12
+    surnames = [Pair(f"We see {name}s.", f"Wir sehen {name}s.") for name in NAMES]
+    assert lexicon(inside + first).name_kinds == ["unknown"]
+    assert lexicon(inside + words * 2 + surnames).name_kinds == ["unknown", "first", "word"]
+
+
+def test_the_words_that_open_sentences_and_those_that_end_none_are_learned():
+    texts = ["The dog sees the cat.", "Anna sees the dog and Anna.", "Dogs run to the dog"] * 10
+    known = lexicon([Pair(text, "x") for text in [*texts, "Cats run."]])
+    assert known.openers == {"The", "Dogs"}
+    assert known.non_final == {"sees", "the", "and", "to"}
 
 
 @pytest.mark.parametrize(
@@ -35,7 +50,7 @@ def test_names_are_copied_only_if_the_corpus_copies_them(translate, copied):
 )
 def test_with_no_names_to_judge_by_script_and_language_decide(target, language, copied):
     known = lexicon([Pair("We see it.", target)] * 3, language)
-    assert known.is_name("Zorblat", capital_is_expected=False) == copied
+    assert bool(known.name_kinds) == copied
 
 
 def test_a_word_is_known_in_the_form_that_it_has_inside_sentences():

@@ -27,9 +27,10 @@ def test_a_loop_is_cut_and_reported(says, written, text):
         ("I see a red red ball...", LINE),
         ("Die, die die dog.", LINE),
         ("dog dog dog!", "ball ball ball!"),
+        ("I see the red ball, the red ball.", "I see the red ball and the two black cats."),
     ],
 )
-def test_a_doubled_word_is_no_loop_and_neither_is_the_sources_own(says, written, line):
+def test_what_may_rightly_come_again_is_no_loop(says, written, line):
     result = says(written, line)
     assert (result.text, result.warnings) == (written, [])
 
@@ -47,13 +48,12 @@ def test_a_doubled_word_is_no_loop_and_neither_is_the_sources_own(says, written,
             "wrong_language",
         ),
         ("\x01", "Zorblat", "untranslated"),
-        ("\x01 the red ball.", "Throw the red ball.", "unknown_word"),
     ],
 )
 def test_what_cannot_be_right_has_a_warning(says, written, line, warning):
     assert warning in says(written, line).warnings
 
 
-@pytest.mark.parametrize("name", ["Zorblat Quux", "WXYZ", "Иван"])
-def test_a_name_that_shows_itself_by_more_than_its_capital_has_no_warning(says, name):
+@pytest.mark.parametrize("name", ["Zorblat", "Zorblat Quux", "WXYZ", "Иван"])
+def test_a_name_that_is_copied_has_no_warning(says, name):
     assert says("\x01 sees the red ball.", f"{name} sees the red ball.").warnings == []

@@ -1,0 +1,130 @@
+"""Accounts for the words of a source and of its translations, by the word table.
+
+An entry of the table is *covered* as far as the other side has entries that are linked to it.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from seq2rnn.text.lexicon import Lexicon
+from seq2rnn.text.scripts import caseless, has_letters
+from seq2rnn.text.word_table import MIN_STRENGTH, Side, WordTable
+
+OMISSION_WEIGHT, INVENTION_WEIGHT = 0.6, 0.2
+"""Beside the log-probability of an average piece, when a beam's results are ranked."""
+FLOOR = 0.03
+"""Every entry is covered this much, since the table does not know all translations."""
+MIN_RISK, MIN_TOTAL_RISK = 0.3, 1.0
+"""Words are missing if each has the first risk, and together they have the second."""
+LONGEST_PARTICLE, MIN_SHARE_OF_A_PARTICLE = 3, 0.3
+"""A *particle* is so short a word that has one usual translation. Negations are among them, and a
+sentence reads well without them. So a particle is missing at any total risk."""
+MIN_SHARE = 0.1
+"""A word's usual translations are those that had this share of its occurrences."""
+MIN_LETTERS_TO_MATCH = 4
+MIN_COUNT_OF_A_WORD = 20
+"""A rarer word that has a capital may be a name, as Mark is."""
+
+
+class MissingWord(NamedTuple):
+    start: int
+    end: int
+    """Its range in the text that the model read."""
+    translations: Sequence[int] = ()
+    """The entries that usually translate it. A word that the model cannot translate has none."""
+    risk: float = MIN_TOTAL_RISK
+    is_particle: bool = False
+
+
+class Coverage(NamedTuple):
+    omitted: float = 0
+    """The cost of the source's entries that are not covered, in nats for each of its entries."""
+    invented: float = 0
+    """The same for the translation's entries."""
+    lacking: Sequence[bool] = ()
+    """For each of the source's entries, whether nothing covers it."""
+
+    @property
+    def cost(self) -> float:
+        return OMISSION_WEIGHT * self.omitted + INVENTION_WEIGHT * self.invented
+
+
+UNCHECKED = Coverage()
+
+
+class CoverageCheck:
+    """Its texts are those that the model reads and writes."""
+
+    def __init__(self, table: WordTable, lexicon: Lexicon) -> None:
+        self.table, self.lexicon = table, lexicon
+        self.source_weights, self.target_weights = map(_reliability, (table.source, table.target))
+        self.risks = (1 / (1 - self.source_weights) / np.sqrt(table.source.counts + 1)).tolist()
+        """The odds that an entry which is not covered was lost, and not just put in other words.
+        They are higher for a rare word, as a model loses those more often."""
+
+    def compare(self, source: str, translations: Sequence[str]) -> list[Coverage]:
+        entries = np.array(self.table.source.entries.encode(source), int)
+        written = list(map(self.table.target.entries.encode, translations))
+        columns = list(set().union(*written))
+        counts = np.array([list(map(text.count, columns)) for text in written])  # [texts, columns]
+        strengths = self.table.strengths(entries, columns)  # [entries, columns]
+        # An entry that comes twice needs two partners.
+        covered = counts @ strengths.T / np.bincount(entries)[entries]
+        explained = strengths.sum(0) / np.maximum(counts, 1)
+        omitted = _cost(covered) @ self.source_weights[entries]
+        invented = (_cost(explained) * counts) @ self.target_weights[columns]
+        costs = ((x / (len(entries) + 1)).tolist() for x in (omitted, invented))
+        return list(map(Coverage, *costs, (covered < MIN_STRENGTH).tolist()))
+
+    def find_missing(self, source: str, translation: str, coverage: Coverage) -> list[MissingWord]:
+        """The words that the translation seems to lack, in order."""
+        tokens = zip(self.table.source.entries.tokens(source), coverage.lacking, strict=True)
+        missing: list[MissingWord] = []
+        for (start, end), group in groupby(tokens, lambda pair: pair[0][1:]):
+            of_word, lacking = zip(*group, strict=True)
+            if any(lacking) and fmean(lacking) > 0.5:
+                word = self._judge(source[start:end], start, of_word[0].entry, translation)
+                missing += filter(None, [word])
+        is_sure = sum(x.risk for x in missing) >= MIN_TOTAL_RISK
+        return missing if is_sure or any(x.is_particle for x in missing) else []
+
+    def _judge(self, word: str, start: int, entry: int, translation: str) -> MissingWord | None:
+        """Judges a word that is not covered. `entry` is its first."""
+        if not has_letters(word) or _holds(translation, word):
+            return None
+        is_in_table, end = bool(self.table.source.entries.word(entry)), start + len(word)
+        is_rare = not is_in_table or self.table.source.counts[entry] < MIN_COUNT_OF_A_WORD
+        if is_rare and self.lexicon.may_be_name(word):
+            return MissingWord(start, end)
+        if not is_in_table:  # The model may have learned a word that is too rare for the table.
+            return None if self.lexicon.knows(word) else MissingWord(start, end)
+        if self.risks[entry] < MIN_RISK:
+            return None
+        shares = self.table.translations(entry)
+        usual = [other for other, share in shares.items() if share >= MIN_SHARE]
+        spelled = filter(None, map(self.table.target.entries.word, usual))
+        if not usual or any(_holds(translation, other) for other in spelled):
+            return None
+        is_particle = (
+            len(word) <= LONGEST_PARTICLE and max(shares.values()) >= MIN_SHARE_OF_A_PARTICLE
+        )
+        return MissingWord(start, end, usual, self.risks[entry], is_particle)
+
+
+def _holds(text: str, word: str) -> bool:
+    """A word that is not too short counts inside a compound too."""
+    text, word = caseless(text), caseless(word)
+    return word in (text if len(word) >= MIN_LETTERS_TO_MATCH else text.split())
+
+
+def _reliability(side: Side) -> np.ndarray:
+    """[entries]: how often each has its translation. The estimate is cautious for a rare one."""
+    return side.translated / (side.counts + 1)
+
+
+def _cost(covered: np.ndarray) -> np.ndarray:
+    return -np.log(np.minimum(covered + FLOOR, 1))

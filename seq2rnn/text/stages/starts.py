@@ -1,0 +1,81 @@
+"""Where a sentence starts, by what the corpus shows, even if no clear full stop comes before it."""
+
+from itertools import pairwise
+
+import regex
+
+from seq2rnn.text.lexicon import Lexicon
+from seq2rnn.text.stages.markup import EMOJI
+from seq2rnn.text.words import WORD
+
+TITLE = r"\p{Lu}[b-df-hj-np-tv-xz]{1,2}\."
+"""An abbreviation such as Mr. or Dr., which has no vowel. What follows it starts no sentence."""
+LONGEST_LABEL = 3
+MIN_WORDS_BEFORE = 3
+
+_AFTER_A_TITLE = regex.compile(rf"(?<=\b{TITLE} )")
+_AFTER_AN_END = regex.compile(r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
+_LABEL = regex.compile(
+    rf"(?:[^\s:：]++\s){{0,{LONGEST_LABEL - 1}}}[^\s:：]{{1,40}}+\s?(?::(?=[^\w\s]*+\s|</)|：)"
+)
+_BETWEEN_SPACES = regex.compile(r"\S+")
+_JOINT = regex.compile(rf"(?<=\w)(?P<mark> ?\.|[^\w\s]?(?P<emoji> ?(?:{EMOJI})))? (?=\p{{Lu}})")
+
+
+def starts_sentence(text: str, offset: int) -> bool:
+    """Whether a word at this offset would have a capital anyway, as at the start of a quotation."""
+    return offset == 0 or bool(
+        _AFTER_AN_END.match(text, offset) and not follows_title(text, offset)
+    )
+
+
+def follows_title(text: str, offset: int) -> bool:
+    return bool(_AFTER_A_TITLE.match(text, offset))
+
+
+def end_of_label(text: str) -> int | None:
+    """The offset after the colon of a leading label, such as "Note:" or a speaker's name."""
+    match = _LABEL.match(text) if ":" in text or "：" in text else None
+    return match.end() if match and WORD.search(match[0]) else None
+
+
+def likely_ends(text: str, lexicon: Lexicon) -> list[int]:
+    """The ends of the sentences that are followed by a word which often opens one.
+
+    Where nothing but a space parts the two, the word before must be able to end a sentence.
+    """
+    if text[1:].islower():
+        return []
+    ends = [0]
+    for joint in _JOINT.finditer(text):
+        following = WORD.match(text, joint.end())
+        is_opener = bool(following) and following[0] in lexicon.openers
+        if joint["emoji"]:
+            is_end = is_opener or bool(following and lexicon.is_lower_case_word(following[0]))
+        elif joint["mark"]:
+            is_end = is_opener and not follows_title(text, joint.end())
+        else:
+            is_end = _may_end(text, ends[-1], joint.start(), lexicon)
+        if is_end:
+            ends.append(joint.end() - 1)
+    return ends[1:]
+
+
+def phrase_starts(text: str, lexicon: Lexicon) -> list[int]:
+    """Where a run of the words that end no sentence starts, such as "and a" or "in the"."""
+    words = pairwise(_BETWEEN_SPACES.finditer(text))
+    return [
+        b.start()
+        for a, b in words
+        if b[0] in lexicon.non_final and a[0].lower() not in lexicon.non_final
+    ]
+
+
+def _may_end(text: str, start: int, end: int, lexicon: Lexicon) -> bool:
+    """An unusual capital before or after the opener shows that it is in a name or a heading."""
+    before, after = text[max(start, end - 200) : end].split(), text[end : end + 100].split()
+    if len(before) < MIN_WORDS_BEFORE or len(after) < 2 or after[0] not in lexicon.openers:
+        return False
+    neighbours = before[-1], after[1].rstrip(".,!?")
+    is_usual = all(x.islower() or lexicon.knows_form(x) for x in neighbours)
+    return is_usual and before[-1] not in lexicon.non_final

@@ -1,0 +1,185 @@
+"""A word-for-word table: how often each word of the sources was linked to each of the targets.
+
+An *entry* is a common word, whatever its case, or one of the tokenizer's pieces. A rare word counts
+as a common form of the same word, or else as its pieces. So the table covers every text, and no
+rare word can be read out of it.
+"""
+
+import base64
+import io
+import operator
+import zipfile
+import zlib
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import takewhile
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import ArrayLike
+
+from seq2rnn.errors import UserError
+from seq2rnn.text.scripts import UNSPACED, caseless
+from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
+
+RUN = regex.compile(r"\w+|\b['’]\w\w?\b|\S")
+"""A word, an ending such as that of "isn't", or a sign. Without spaces, a word may be a clause."""
+MIN_STRENGTH = 0.1
+"""An entry counts as translated if its links to the other side add up to this."""
+MIN_STEM, MAX_ENDING = 4, 3
+"""In letters, for two words to count as forms of one."""
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+
+
+class Token(NamedTuple):
+    """An entry in a text. A piece has the range of its whole word, if spaces show where that is."""
+
+    entry: int
+    start: int
+    end: int
+
+
+class Entries:
+    """One language's entries. The pieces keep their ids, and the words are numbered after them."""
+
+    def __init__(self, tokenizer: Tokenizer, words: Sequence[str]) -> None:
+        self.tokenizer, self.words = tokenizer, words
+        self.numbers = {caseless(word): n for n, word in enumerate(words, tokenizer.size)}
+        self._in_order = sorted(self.numbers)
+        self._of_run = lru_cache(maxsize=1 << 15)(self._look_up)
+
+    def __len__(self) -> int:
+        return self.tokenizer.size + len(self.words)
+
+    def word(self, entry: int) -> str | None:
+        """The word as it is usually written. A piece is one only in a script without spaces."""
+        if entry >= self.tokenizer.size:
+            return self.words[entry - self.tokenizer.size]
+        piece = self.tokenizer.text_pieces.get(entry, "").removeprefix("▁")
+        return piece if _UNSPACED.match(piece) else None
+
+    def pieces(self, entry: int) -> list[int]:
+        """The ids that write an entry inside a sentence. There are none unless it is a word."""
+        word = self.word(entry)
+        if word and entry < self.tokenizer.size:
+            return [entry]
+        return self.tokenizer.encode(word or "")
+
+    def encode(self, text: str) -> list[int]:
+        return [entry for run in RUN.findall(text) for entry in self._of_run(run)]
+
+    def tokens(self, text: str) -> list[Token]:
+        """The entries of `encode`, with their places."""
+        tokens: list[Token] = []
+        for run in RUN.finditer(text):
+            entries, starts = self._of_run(run[0]), [run.start()]
+            if len(entries) > 1 and _UNSPACED.search(run[0]):
+                starts = [run.start() + n for n in self.tokenizer.starts(entries, run[0])]
+                ends = [*starts[1:], run.end()]
+                tokens += map(Token, entries, starts, ends)
+            else:
+                tokens += [Token(entry, *run.span()) for entry in entries]
+        return tokens
+
+    def _look_up(self, run: str) -> list[int]:
+        word = caseless(run)
+        number = self.numbers.get(word) or self.numbers.get(self._other_form(word))
+        return [number] if number else self.tokenizer.encode(run)
+
+    def _other_form(self, word: str) -> str:
+        """A common word that differs from this one only in its ending, or else a blank."""
+        place = bisect_left(self._in_order, word)
+        neighbours = self._in_order[max(place - 1, 0) : place + 1]
+        other = max(neighbours, key=lambda x: _shared_letters(x, word), default="")
+        stem = _shared_letters(other, word)
+        ending = max(len(word), len(other)) - stem
+        return other if stem >= MIN_STEM and ending <= min(MAX_ENDING, stem - 2) else ""
+
+
+def _shared_letters(first: str, second: str) -> int:
+    """The length of the start that two words have in common."""
+    return len(list(takewhile(bool, map(operator.eq, first, second))))
+
+
+class Side(NamedTuple):
+    entries: Entries
+    counts: np.ndarray
+    """[entries]: how often each occurred."""
+    translated: np.ndarray
+    """[entries]: how often the other side had what the other pairs translate it with."""
+
+
+class WordTable:
+    """`links` [links, 2] has a source's entry and a target's, in order. `counts` is [links]."""
+
+    def __init__(self, source: Side, target: Side, links: np.ndarray, counts: np.ndarray) -> None:
+        self.source, self.target, self.links, self.counts = source, target, links, counts
+
+    def strengths(self, source: ArrayLike, target: ArrayLike) -> np.ndarray:
+        """[source, target]: from 0 to 1, how surely one of the two entries brings the other."""
+        keys, strengths = self._by_key
+        wanted = np.add.outer(
+            np.array(source, int) * len(self.target.entries), np.array(target, int)
+        )
+        places = keys.searchsorted(wanted)
+        return np.where(keys[places] == wanted, strengths[places], 0)
+
+    def translations(self, entry: int) -> dict[int, float]:
+        """The targets' entries for one of the sources', with their shares of its occurrences."""
+        rows = slice(*self.links[:, 0].searchsorted([entry, entry + 1]))
+        shares = self.counts[rows] / self.source.counts[entry]
+        return dict(zip(self.links[rows, 1].tolist(), shares.tolist(), strict=True))
+
+    @cached_property
+    def _by_key(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each link as one number, and its strength. The last is a stop for the binary search."""
+        source, target = self.links.T.astype(int)
+        rarer = np.minimum(self.source.counts[source], self.target.counts[target])
+        keys = np.append(source * len(self.target.entries) + target, np.iinfo(int).max)
+        return keys, np.append(self.counts / (rarer + 1), 0)
+
+    def merged(self, other: "WordTable") -> "WordTable":
+        """The table of both corpora. The two have the same tokenizers."""
+        source, source_numbers = _merged(self.source, other.source)
+        target, target_numbers = _merged(self.target, other.target)
+        added = np.stack([source_numbers[other.links[:, 0]], target_numbers[other.links[:, 1]]], 1)
+        links, places = np.unique(np.concatenate([self.links, added]), axis=0, return_inverse=True)
+        counts = np.bincount(places.ravel(), np.concatenate([self.counts, other.counts]))
+        return WordTable(source, target, links, counts)
+
+    def as_stored(self) -> str:
+        """A NumPy archive in Base64, which a model's metadata holds."""
+        arrays = {"links": self.links.astype(np.int32), "counts": self.counts.astype(np.float32)}
+        for name, side in (("source", self.source), ("target", self.target)):
+            arrays[f"{name}_words"] = np.frombuffer(" ".join(side.entries.words).encode(), np.uint8)
+            arrays[f"{name}_counts"] = np.array([side.counts, side.translated], np.float32)
+        file = io.BytesIO()
+        np.savez_compressed(file, allow_pickle=False, **arrays)
+        return base64.b64encode(file.getvalue()).decode()
+
+    @classmethod
+    def from_stored(cls, stored: str, tokenizers: Tokenizers) -> "WordTable":
+        try:
+            with np.load(io.BytesIO(base64.b64decode(stored))) as archive:
+                arrays = dict(archive)
+        except (zipfile.BadZipFile, EOFError, OSError, ValueError, zlib.error) as error:
+            raise UserError("The model's word table is damaged. Copy the model again.") from error
+        sides = []
+        for name, tokenizer in zip(("source", "target"), tokenizers, strict=True):
+            entries = Entries(tokenizer, arrays[f"{name}_words"].tobytes().decode().split())
+            sides.append(Side(entries, *arrays[f"{name}_counts"]))
+        return cls(sides[0], sides[1], arrays["links"], arrays["counts"])
+
+
+def _merged(side: Side, other: Side) -> tuple[Side, np.ndarray]:
+    """Both sides as one, and the number in it of each entry of `other`."""
+    known = side.entries
+    new_words = [word for word in other.entries.words if caseless(word) not in known.numbers]
+    entries = Entries(known.tokenizer, [*known.words, *new_words])
+    of_words = [entries.numbers[caseless(word)] for word in other.entries.words]
+    numbers = np.array([*range(known.tokenizer.size), *of_words])
+    sums = np.pad([side.counts, side.translated], [(0, 0), (0, len(new_words))])
+    sums[:, numbers] += [other.counts, other.translated]
+    return Side(entries, *sums), numbers
