@@ -12,7 +12,7 @@ import numpy as np
 
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import caseless, has_letters
-from seq2rnn.text.word_table import MIN_STRENGTH, Side, WordTable
+from seq2rnn.text.word_table import MIN_STRENGTH, Side, Token, WordTable
 
 OMISSION_WEIGHT, INVENTION_WEIGHT = 0.6, 0.2
 """Beside the log-probability of an average piece, when a beam's results are ranked."""
@@ -84,24 +84,30 @@ class CoverageCheck:
         """The words that the translation seems to lack, in order."""
         tokens = zip(self.table.source.entries.tokens(source), coverage.lacking, strict=True)
         missing: list[MissingWord] = []
-        for (start, end), group in groupby(tokens, lambda pair: pair[0][1:]):
+        for _, group in groupby(tokens, lambda pair: pair[0][1:]):
             of_word, lacking = zip(*group, strict=True)
             if any(lacking) and fmean(lacking) > 0.5:
-                word = self._judge(source[start:end], start, of_word[0].entry, translation)
+                word = self._judge(source, of_word[0], translation)
                 missing += filter(None, [word])
         is_sure = sum(x.risk for x in missing) >= MIN_TOTAL_RISK
         return missing if is_sure or any(x.is_particle for x in missing) else []
 
-    def _judge(self, word: str, start: int, entry: int, translation: str) -> MissingWord | None:
-        """Judges a word that is not covered. `entry` is its first."""
+    def _judge(self, source: str, first: Token, translation: str) -> MissingWord | None:
+        """Judges a word that is not covered, given its first entry."""
+        entry, start, end = first
+        word = source[start:end]
         if not has_letters(word) or _holds(translation, word):
             return None
-        is_in_table, end = bool(self.table.source.entries.word(entry)), start + len(word)
+        is_in_table = bool(self.table.source.entries.word(entry))
         is_rare = not is_in_table or self.table.source.counts[entry] < MIN_COUNT_OF_A_WORD
         if is_rare and self.lexicon.may_be_name(word):
             return MissingWord(start, end)
-        if not is_in_table:  # The model may have learned a word that is too rare for the table.
-            return None if self.lexicon.knows(word) else MissingWord(start, end)
+        if not is_in_table:
+            if source.startswith(("'", "’"), end):  # The start of "isn't" is no word.
+                return None
+            # The model may have learned a word that is too rare for the table.
+            risk = MIN_TOTAL_RISK / 2 if self.lexicon.knows(word) else MIN_TOTAL_RISK
+            return MissingWord(start, end, (), risk)
         if self.risks[entry] < MIN_RISK:
             return None
         shares = self.table.translations(entry)

@@ -24,8 +24,11 @@ from seq2rnn.errors import UserError
 from seq2rnn.text.scripts import UNSPACED, caseless
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
-RUN = regex.compile(r"\w+|\b['’]\w\w?\b|\S")
-"""A word, an ending such as that of "isn't", or a sign. Without spaces, a word may be a clause."""
+RUN = regex.compile(r"\p{Lu}(?:\.\p{Lu})+\b|\w+|\b['’]\w\w?\b|\S")
+"""Initials such as U.S, a word, an ending such as that of "isn't", or a sign.
+
+In a script without spaces, such a word may be a whole clause.
+"""
 MIN_STRENGTH = 0.1
 """An entry counts as translated if its links to the other side add up to this."""
 MIN_STEM, MAX_ENDING = 4, 3

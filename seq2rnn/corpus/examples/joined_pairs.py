@@ -19,7 +19,7 @@ from seq2rnn.text.segment import Pair
 from seq2rnn.text.stages.sentences import join_sentences
 from seq2rnn.text.words import WORD
 
-SHARE, LARGE_SHARE = 0.03, 0.3
+SHARE, LARGE_SHARE = 0.01, 0.3
 MIN_LENGTH_RATIO = 1.25
 """The large share is for a corpus whose dev pairs are this many times as long as train's."""
 MIN_DEV_PAIRS = 100

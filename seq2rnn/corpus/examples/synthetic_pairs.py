@@ -15,7 +15,7 @@ from seq2rnn.text.word_table import Token, WordTable
 
 SLOT_SHARE, MIN_WITH_SLOTS = 0.03, 400
 """A small corpus gets that many pairs with slots, up to a fifth of its own size."""
-FRAGMENT_SHARE = 0.15
+FRAGMENT_SHARE = 0.08
 """Fragments are short, so they add far less than this to the time of an epoch."""
 MAX_LINKS, MAX_WORDS = 4, 6
 """Of a fragment."""

@@ -19,7 +19,9 @@ _LABEL = regex.compile(
     rf"(?:[^\s:：]++\s){{0,{LONGEST_LABEL - 1}}}[^\s:：]{{1,40}}+\s?(?::(?=[^\w\s]*+\s|</)|：)"
 )
 _BETWEEN_SPACES = regex.compile(r"\S+")
-_JOINT = regex.compile(rf"(?<=\w)(?P<mark> ?\.|[^\w\s]?(?P<emoji> ?(?:{EMOJI})))? (?=\p{{Lu}})")
+_JOINT = regex.compile(
+    rf"(?<=\w)(?:(?P<stop> ?\.)|[^\w\s]?(?P<emoji> ?(?:{EMOJI}))|[,;])? (?=\p{{Lu}})"
+)
 
 
 def starts_sentence(text: str, offset: int) -> bool:
@@ -42,7 +44,7 @@ def end_of_label(text: str) -> int | None:
 def likely_ends(text: str, lexicon: Lexicon) -> list[int]:
     """The ends of the sentences that are followed by a word which often opens one.
 
-    Where nothing but a space parts the two, the word before must be able to end a sentence.
+    Where only a space or a comma parts the two, the word before must be able to end a sentence.
     """
     if text[1:].islower():
         return []
@@ -52,10 +54,10 @@ def likely_ends(text: str, lexicon: Lexicon) -> list[int]:
         is_opener = bool(following) and following[0] in lexicon.openers
         if joint["emoji"]:
             is_end = is_opener or bool(following and lexicon.is_lower_case_word(following[0]))
-        elif joint["mark"]:
+        elif joint["stop"]:
             is_end = is_opener and not follows_title(text, joint.end())
         else:
-            is_end = _may_end(text, ends[-1], joint.start(), lexicon)
+            is_end = _may_end(text, ends[-1], joint.end() - 1, lexicon)
         if is_end:
             ends.append(joint.end() - 1)
     return ends[1:]
@@ -76,6 +78,6 @@ def _may_end(text: str, start: int, end: int, lexicon: Lexicon) -> bool:
     before, after = text[max(start, end - 200) : end].split(), text[end : end + 100].split()
     if len(before) < MIN_WORDS_BEFORE or len(after) < 2 or after[0] not in lexicon.openers:
         return False
-    neighbours = before[-1], after[1].rstrip(".,!?")
+    neighbours = (word.rstrip(".,;!?") for word in (before[-1], after[1]))
     is_usual = all(x.islower() or lexicon.knows_form(x) for x in neighbours)
     return is_usual and before[-1] not in lexicon.non_final

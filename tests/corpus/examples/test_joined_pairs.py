@@ -39,8 +39,8 @@ def test_some_keep_their_full_stops():
 
 def test_few_are_joined_if_dev_is_like_train_or_too_small_to_tell():
     train = [(f"He has {n}.", f"Er hat {n}.") for n in range(100)]
-    assert len(joined(train, train)) == 3
-    assert len(joined(train, [("A long one. " * 9, "Ein langer. " * 9)])) == 3
+    assert len(joined(train, train)) == 1
+    assert len(joined(train, [("A long one. " * 9, "Ein langer. " * 9)])) == 1
 
 
 def test_names_and_paired_marks_stay_and_weights_count():

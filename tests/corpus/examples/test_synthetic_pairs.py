@@ -38,7 +38,7 @@ def generated(table, prepare=lambda pair: pair, has_slots=True):
 
 def test_the_same_pairs_are_generated_each_time(table):
     assert generated(table) == generated(table)
-    assert (len(generated(table)), FRAGMENTS, WITH_SLOTS) == (140, 60, 80)
+    assert (len(generated(table)), FRAGMENTS, WITH_SLOTS) == (112, 32, 80)
 
 
 def test_a_fragment_has_the_translations_of_its_words_and_no_others(table):

@@ -8,6 +8,7 @@ import pytest
         "The dog likes the U.S.",
         "The dog sees page M.",
         "The dog sees a field",
+        "The dog sees a field,",
         "Page:",
         "<b>The red page:</b>",
     ],
