@@ -66,11 +66,12 @@ def _estimate_edges(words: list[str], tokenizers: Tokenizers) -> Values:
 
     A word often opens a sentence if it is one piece with a capital. Short common words end none.
     """
-    forms, pieces = set(words), tokenizers.source.text_pieces.values()
-    capitalised = (x[1:] for x in pieces if x[0] == "▁" and x[1:].istitle())
+    forms = set(words)
+    pieces = {x[1:] for x in tokenizers.source.text_pieces.values() if x[0] == "▁"}
+    common = pieces.intersection(words[:_COMMON_WORDS])
     return {
-        "openers": sorted(x for x in capitalised if x.lower() in forms and x not in forms),
-        "non_final": [x for x in words[:_COMMON_WORDS] if len(x) <= _LONGEST_NON_FINAL],
+        "openers": sorted(x for x in pieces - forms if x.istitle() and x.lower() in forms),
+        "non_final": sorted(x for x in common if len(x) <= _LONGEST_NON_FINAL),
     }
 
 

@@ -121,7 +121,7 @@ def craving(toy_run, tmp_path, cravings):
     target = read_model(model)[0].tokenizers.target
     settings = json.loads((model / "model.json").read_text())
     (model / "model.json").write_text(
-        json.dumps(settings | {"shortlist": list(range(target.size))})
+        json.dumps(settings | {"shortlist": list(range(target.size)), "word_table": ""})
     )
     header, weights = read_arrays(model / "weights.npz")
     pieces = target.pieces(range(target.size))

@@ -22,7 +22,8 @@ def calibrated(translator, toy_run):
     corpora = read_run_corpus(Run(toy_run))[1]
 
     def run(max_pairs=250, **settings):
-        hasty = Translator(translator.spec, Hasty())
+        unchecked = translator.profile.model_copy(update={"word_table": ""})
+        hasty = Translator(translator.spec.with_profiles([unchecked]), Hasty())
         spec = calibrate(hasty, corpora, SearchConfig(**settings), max_pairs)
         return Translator(spec, Hasty())
 

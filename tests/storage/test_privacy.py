@@ -36,6 +36,8 @@ def test_a_released_list_of_words_is_hashed_as_it_is_read(tmp_path):
     folder = shutil.copytree(Path(__file__).with_name("format-2") / "run/model", tmp_path / "model")
     words = json.loads((folder / "model.json").read_bytes())["source_text"]["words"]
     write_metadata(folder, read_spec(folder).metadata)
-    assert words
-    assert not any(f'"{word}"' in (folder / "model.json").read_text() for word in words if word[1:])
+    pieces = set(read_spec(folder).tokenizers.source.text_pieces.values())
+    hidden = [word for word in words if word[1:] and f"▁{word}" not in pieces]
+    assert hidden
+    assert not any(f'"{word}"' in (folder / "model.json").read_text() for word in hidden)
     assert all(map(read_spec(folder).metadata.profiles[0].source_text.words.cases, words))

@@ -86,7 +86,7 @@ def test_a_finished_run_is_left_as_it_is(command, task):
     before = files()
     assert command(f"fit {task}.yaml")
     after = files()
-    if task == "translate":  # It gains its word table, and with it the graphs.
+    if task == "translate":  # It gains its word table.
         assert json.loads(after.pop(Path("translate/model/model.json")))["word_table"]
-        del before[Path("translate/model/model.json")], after[Path("translate/model/graphs.npz")]
+        del before[Path("translate/model/model.json")]
     assert after == before
