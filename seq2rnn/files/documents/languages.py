@@ -15,6 +15,7 @@ from seq2rnn.text.languages import (
 )
 
 _TAG = re.compile(r"[A-Za-z]{2,3}(?:[_-][A-Za-z0-9]{1,8}){0,5}")
+_RIGHT_TO_LEFT = ("Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa")
 
 
 def narrow(
@@ -44,6 +45,10 @@ def language_tag(language: str) -> str:
     if _TAG.fullmatch(language) and langcodes.tag_is_valid(language):
         return langcodes.standardize_tag(language)
     return code if _TAG.fullmatch(code := base_language(language).replace("_", "-")) else "und"
+
+
+def is_right_to_left(language: str) -> bool:
+    return usual_script(language) in _RIGHT_TO_LEFT
 
 
 def _fits(declared: Languages, direction: Direction) -> bool:

@@ -50,7 +50,7 @@ NAMED = {
         Format("vtt", (".vtt",), "subtitles.file", 5),
         Format("html", (".html", ".htm", ".xhtml"), "html.file", 20),
         Format("markdown", (".md", ".markdown", ".mdx"), "markdown.file", 2),
-        Format("docx", (".docx",), "docx", 200),
+        Format("docx", (".docx",), "docx.file", 200),
     )
 }
 FORMATS = {ending: format_ for format_ in NAMED.values() for ending in format_.endings}

@@ -7,10 +7,10 @@ from seq2rnn.files.documents.formats.html.elements import INLINE
 from seq2rnn.files.documents.formats.html.flow import Flow
 from seq2rnn.files.documents.formats.html.syntax import Tag, tokens
 from seq2rnn.files.documents.formats.html.templates import front_matter, read_front_matter
+from seq2rnn.files.documents.languages import is_right_to_left
 from seq2rnn.files.documents.units import Document, Languages, declare, render, units_in
 from seq2rnn.files.encodings import XML_DECLARATION
 from seq2rnn.files.loaded import LoadedFile, Text, check_tags
-from seq2rnn.text.languages import usual_script
 from seq2rnn.text.scripts import has_letters
 from seq2rnn.text.segment import Edit, edited
 
@@ -24,7 +24,6 @@ _DECLARATION = (
 )
 """As in a browser, a `meta` outside comments wins over XML's declaration."""
 _TEMPLATE_CODE = ("{%", "<?", "<%")
-_RIGHT_TO_LEFT = ("Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa")
 _UNSEEN = ("link", "meta", "script", "style")
 
 
@@ -82,8 +81,8 @@ def read(source: LoadedFile) -> Document:
         text = render(flow.parts)
         if text != file.text:
             outline = _Outline(text)
-            is_right_to_left = usual_script(languages.target) in _RIGHT_TO_LEFT
-            direction = _right_to_left(outline) if is_right_to_left else _left_to_right(outline)
+            set_direction = _right_to_left if is_right_to_left(languages.target) else _left_to_right
+            direction = set_direction(outline)
             text = edited(text, [*direction, *_encoding(outline)])
         return file.encode(text)
 

@@ -1,4 +1,4 @@
-"""Word documents: the archive, and which of its parts hold text. All other parts are copied."""
+"""The archive, and which of its parts hold text. All other parts are copied."""
 
 import io
 import re
@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from seq2rnn.errors import UserError
 from seq2rnn.files.archives import check_members
 from seq2rnn.files.documents.formats import xml
-from seq2rnn.files.documents.formats.docx_paragraphs import Story
+from seq2rnn.files.documents.formats.docx.story import Story, find_hiding_styles
+from seq2rnn.files.documents.languages import is_right_to_left
 from seq2rnn.files.documents.units import Document, Languages, render, units_in
 from seq2rnn.files.encodings import XML_DECLARATION
 from seq2rnn.files.loaded import LoadedFile, Text, check_tags
@@ -19,6 +20,7 @@ MAX_XML_BYTES = 50_000_000
 MAX_MEMBERS = 10_000
 
 _CONTENT_TYPES = "[Content_Types].xml"
+_STYLES = "word/styles.xml"
 _STORY = re.compile(r"\.(?:main|header|footer|footnotes|endnotes)\+xml")
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -37,19 +39,26 @@ def read(source: LoadedFile) -> Document:
         _check_sizes(source, archive)
         names = list(_stories(source.name, archive))
         files = dict(zip(names, _texts(source.name, archive, names), strict=True))
+        styles = _texts(source.name, archive, [_STYLES] if _STYLES in archive.namelist() else [])
         if damaged := archive.testzip():
             raise zipfile.BadZipFile(f"{damaged} does not match its checksum")
     except UserError:
         raise
     except _DAMAGE as error:
         raise _not_word(source.name, str(error).strip('"')) from None
-    stories = {name: Story(xml.parse(file)).parts for name, file in files.items()}
-    units = [unit for parts in stories.values() for unit in units_in(parts)]
+    hiding = find_hiding_styles(xml.parse(styles[0])) if styles else set()
+    stories = {name: Story(xml.parse(file), hiding) for name, file in files.items()}
+    units = [unit for x in stories.values() for unit in [*units_in(x.parts), *x.skipped]]
 
-    def write(_: Languages) -> bytes:
+    def write(languages: Languages) -> bytes:
         if all(unit.translation is None for unit in units):
             return source.data
-        return _copy(archive, {name: files[name].encode(render(x)) for name, x in stories.items()})
+        changed = {}
+        for name, story in stories.items():
+            story.writer.was_right_to_left = is_right_to_left(languages.source)
+            story.writer.is_right_to_left = is_right_to_left(languages.target)
+            changed[name] = files[name].encode(render(story.parts))
+        return _copy(archive, changed)
 
     return Document(units, write)
 
