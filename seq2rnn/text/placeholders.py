@@ -31,13 +31,13 @@ CERTAIN = re.compile(rf"{BRACES}|[{{}}]|%(?:{_ARGUMENT})?[sd@]")
 """What most libraries read as syntax, and no language writes as text."""
 
 _UNNUMBERED = re.compile(rf"%{_FORMAT}{_CONVERSION}(?![A-Za-wyz])|\{{(?:[:!][^{{}}]*)?\}}")
-_NAMES_ITS_ARGUMENT = re.compile(rf"%(?:{_ARGUMENT}|L?\d+$)|\{{[^:!}}]|[${{}}']$|\$")
+_NAMES_ITS_ARGUMENT = re.compile(rf"%(?:{_ARGUMENT}|L?\d+$)|\{{[^:!}}]|[${{}}]$|\$")
 _C_DIRECTIVE = rf"%(?:{_ARGUMENT})?[-+ #0']*+{_FORMAT}(?:<\w+>|[hlLqjzt]*+.?)"
 _DIRECTIVES = {
     **dict.fromkeys(("python-brace", "perl-brace", "csharp", "c++", "rust"), f"{BRACES}|[{{}}]"),
     **dict.fromkeys(("qt", "qt-plural", "kde", "kde-kuit", "ycp", "smalltalk"), r"%L?(?:\d+|n)"),
     **dict.fromkeys(("lisp", "scheme", "elisp"), r"[~%][\d,:@]*+.?"),
-    "java": r"\{\d+|[{}]|'(?=[{}])",
+    "java": r"\{\d+|[{}]",
     "sh": r"\$\{?\w*",
 }
 

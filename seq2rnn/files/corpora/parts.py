@@ -63,6 +63,7 @@ _READERS: dict[str, Callable[[File, str | None, Sides], Iterator[Pair]]] = {
     ".tmx": tmx.read,
     ".tsv": tsv.read,
     ".xlf": xliff.read,
+    ".sdlxliff": xliff.read,
     ".xliff": xliff.read,
     ".xlsm": xlsx.read,
     ".xlsx": xlsx.read,

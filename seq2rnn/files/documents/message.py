@@ -4,22 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from seq2rnn.files.documents.dialects import Dialect, Found, is_date_pattern
 from seq2rnn.files.documents.formats.html.elements import find_not_text
-from seq2rnn.files.documents.units import Code, Content, Inline, Kind, Unit, spell
+from seq2rnn.files.documents.units import Code, Content, Inline, Kind, Unit, skip, spell
 from seq2rnn.text.placeholders import BRACES, CERTAIN
 from seq2rnn.text.stages import icu
 from seq2rnn.text.stages.layout import mask_markup
 
 _SHORTEST_WRAPPED_LINE = 40
-# Line ends and tabs, the gap between two columns, and Vue's bars between plural forms.
-_LAYOUT = re.compile(
-    r"(?<! ) *+[\x00-\x1f\x85\u2028\u2029][\x00-\x20\x85\u2028\u2029]*+|   ++| \| "
-    r"|(?P<link>(?<!\w)@(?:\.\w++)?:(?:[\w.-]*\w|\([\w.-]++\)))"
-)
+_LAYOUT = re.compile(r"(?<! ) *+[\x00-\x1f\x85\u2028\u2029][\x00-\x20\x85\u2028\u2029]*+|   ++")
+"""Line ends and tabs, and the gap between two columns."""
+_INDENT = re.compile(r"(?<![ \t])[ \t]*+\n[ \t]++")
 
 
 def message_unit(
-    text: str, raw: str, quote: Callable[[str], str], syntax: Callable[[str], object]
+    text: str,
+    raw: str,
+    dialect: Dialect,
+    quote: Callable[[str], str],
+    syntax: Callable[[str], object],
 ) -> Unit:
     """A message that the file spells as `raw`.
 
@@ -28,27 +31,52 @@ def message_unit(
         syntax: gives what a program reads in a text, which its translation must have too.
     """
 
+    def written(content: Content) -> str:
+        return spell(dialect.escaped(content))
+
     def is_sound(content: Content) -> bool:
-        return syntax(spell(content)) == syntax(text)
+        return syntax(written(content)) == syntax(text)
 
-    content = list(around_scripts(text, split))
-    return Unit(content, [raw], lambda content: quote(spell(content)), is_sound, text)
+    if is_date_pattern(text):
+        return skip(raw)
+    content = list(read(text, dialect))
+    return Unit(content, [raw], lambda content: quote(written(content)), is_sound, text)
 
 
-def around_scripts(
-    text: str, read: Callable[[str], Iterator[Inline]], escape: Callable[[str], str] = str
+def read(
+    text: str, dialect: Dialect, escape: Callable[[str], str] = str, is_indented: bool = False
 ) -> Iterator[Inline]:
-    """Makes a code of each script, icon or the like in a text with HTML, and reads the rest."""
-    position = 0
-    for start, end, kind in find_not_text(text):
-        yield from read(text[position:start])
-        yield Code(kind, [escape(text[start:end])])
-        position = end
-    yield from read(text[position:])
+    """The text with codes for all that is not prose.
+
+    Args:
+        escape: puts a code into the file's syntax.
+        is_indented: whether a line end with an indent after it is only the file's layout.
+    """
+    finders = [find_not_text, dialect.find_separators, _find_layout, dialect.find_literals]
+    if is_indented:
+        finders.insert(2, _find_indents)
+
+    def split(part: str, level: int) -> Iterator[Inline]:
+        """Each finder sees only the text that the earlier ones have left."""
+        if level == len(finders):
+            yield dialect.unescaped(part)
+            return
+        position = 0
+        for start, end, kind in finders[level](part):
+            yield from split(part[position:start], level + 1)
+            yield Code(kind, [escape(part[start:end])])
+            position = end
+        yield from split(part[position:], level + 1)
+
+    return split(text, 0)
 
 
-def split(text: str, escape: Callable[[str], str] = str) -> Iterator[Inline]:
-    """The text with codes for its layout. Nothing divides a tag, a variable or an ICU message."""
+def _find_indents(text: str) -> Iterator[Found]:
+    return ((*match.span(), "wrap") for match in _INDENT.finditer(text))
+
+
+def _find_layout(text: str) -> Iterator[Found]:
+    """Nothing divides a tag, a variable or an ICU message."""
     syntax = list(icu.find_syntax(text))
     masked = mask_markup(re.sub(BRACES, lambda x: "x" * len(x[0]), icu.mask(text, syntax)))
     position = 0
@@ -57,13 +85,12 @@ def split(text: str, escape: Callable[[str], str] = str) -> Iterator[Inline]:
         if masked[start:end] != text[start:end]:  # This is a block tag, which the pipeline keeps.
             continue
         kind: Kind = "break"
-        if match["link"] or (syntax and syntax[0].start < start < syntax[-1].end):
+        if syntax and syntax[0].start < start < syntax[-1].end:
             kind = "value"
         elif match[0].strip(" \r") == "\n" and _is_wrapped(text, position, start, end):
             kind = "wrap"
-        yield from (text[position:start], Code(kind, [escape(match[0])]))
+        yield start, end, kind
         position = end
-    yield text[position:]
 
 
 def placeholders(text: str) -> Counter[str]:

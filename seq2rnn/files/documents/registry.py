@@ -44,7 +44,14 @@ NAMED = {
     for format_ in (
         TEXT,
         Format("po", (".po", ".pot"), "po", 10, "po_updating", holds_sources=True),
-        Format("xliff", (".xlf", ".xliff"), "xliff", 20, "xliff_updating", holds_sources=True),
+        Format(
+            "xliff",
+            (".xlf", ".xliff", ".sdlxliff"),
+            "xliff.file",
+            20,
+            "xliff.updating",
+            holds_sources=True,
+        ),
         Format("json", (".json", ".arb"), "json", 5, "json_updating"),
         Format("srt", (".srt",), "subtitles.file", 5),
         Format("vtt", (".vtt",), "subtitles.file", 5),

@@ -76,9 +76,9 @@ def _without_anchors(line: str) -> str:
 
 
 def _take_approved(unit: Unit, look_up: LookUp) -> bool:
-    """A message is looked up whole, because a memory does not have its lines one by one."""
+    """A message is looked up whole, because a memory does not have its parts one by one."""
     text = unit.message.strip()
-    approved = look_up(text) if "\n" in text else None
+    approved = look_up(text) if text and len(unit.content) > 1 else None
     return bool(approved and _accept(unit, [unit.message.replace(text, approved)]))
 
 

@@ -72,7 +72,8 @@ def set_aside(segment: Segment) -> Segment:
         for a, b in pairs
     ]
     segment = segment._replace(marks=tuple(sorted(marks)))
-    return segment.edited([Edit(start, end, "") for start, end in ranges.values()])
+    segment = segment.edited([Edit(start, end, "") for start, end in ranges.values()])
+    return segment._replace(marks=tuple(_trimmed(mark, segment.text) for mark in segment.marks))
 
 
 def restore(segment: Segment) -> Segment:
@@ -120,6 +121,12 @@ def _pair_up(tokens: list[_Token]) -> tuple[list[tuple[_Token, _Token]], list[_T
         else:
             unpaired.append(token)
     return pairs, unpaired + [token for stack in opened.values() for token in stack]
+
+
+def _trimmed(mark: Mark, text: str) -> Mark:
+    """A space at the end of a pair's range is part of the next word's piece."""
+    ends_in_space = mark.start < mark.end - 1 and text[mark.end - 1] == " "
+    return mark._replace(end=mark.end - 1) if ends_in_space else mark
 
 
 def _range_of_text(text: str, tokens: list[_Token]) -> tuple[int, int]:

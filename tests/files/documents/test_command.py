@@ -153,6 +153,13 @@ def test_the_closing_count_shows_what_to_check(command, model):
     assert messages == "b.html: 2 segments translated, 1 to check (loop: 1): 'the red cat'.\n"
 
 
+def test_the_closing_count_shows_what_was_skipped(command):
+    Path("a.json").write_text('["A dog", "ltr"]')
+    assert command("a.json -o b.json")[2].endswith(
+        "0 to check. Skipped 1 text that may not be prose: '\"ltr\"'.\n"
+    )
+
+
 def test_each_document_goes_in_its_own_direction(command, two_directions):
     for code in ("es", "pl"):
         header = f'msgid ""\nmsgstr "Language: {code}\\n"\n'

@@ -9,6 +9,7 @@ import pytest
         ("The <b>dog</b> sees a field.", "a field sees The <b>dog</b>."),
         ("<b>The dog</b> sees <i>a field</i>.", "<i>a field</i> sees <b>The dog</b>."),
         ("The dog <u>sees **a** field</u>.", "<u>**a** field sees</u> The dog."),
+        ("The <b>dog </b>sees a field.", "a field sees The <b>dog</b>."),
         ("<i>The dog sees a field.</i>", "<i>a field sees The dog.</i>"),
         ("The dog sees 🐶 a FIELD.", "a FIELD sees 🐶 The dog."),
     ],

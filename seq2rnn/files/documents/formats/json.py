@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
 
+from seq2rnn.files.documents.dialects import Dialect
 from seq2rnn.files.documents.message import message_unit, placeholders
 from seq2rnn.files.documents.units import (
     Document,
@@ -14,6 +15,7 @@ from seq2rnn.files.documents.units import (
     declaration,
     declare,
     render,
+    skip,
     units_in,
 )
 from seq2rnn.files.loaded import LoadedFile, Text
@@ -22,7 +24,17 @@ from seq2rnn.text.scripts import has_letters
 MAX_DEPTH = 100
 
 _TOKEN = re.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+"?)(?P<key>\s*+:)?|[\[\]{}]', re.DOTALL)
-_QUOTING_APOSTROPHE = re.compile(r"'(?=[{}#])")
+_QUOTE = partial(json.dumps, ensure_ascii=False)
+
+_MESSAGE_KEYS = ({"message"}, {"defaultMessage"})
+_NOTE_KEYS = {"description", "placeholders", "id", "meaning", "context", "file", "start", "end"}
+_SETTING_KEY = re.compile(
+    r"(?:.*[_-])?(?:id|key)|.*[a-z](?:Id|ID|Key)|align|class|className|code|colou?r|dir|direction"
+    r"|format|icon|kind|lang|language|locale|method|mode|position|rel|role|size|slug|style|target"
+    r"|theme|type|variant"
+)
+_CONSTANT = re.compile(r"true|false|null|ltr|rtl|[a-z]{2,3}(?:[_-](?:[A-Z]{2}|[A-Z][a-z]{3}))+")
+"""Words of a program, and the tags of languages."""
 
 
 def read(source: LoadedFile) -> Document:
@@ -35,15 +47,20 @@ def read_text(file: Text, wanted: list[range]) -> Document:
     """Only the strings that start in one of the `wanted` ranges, which are in order, are units."""
     parts: list[Part] = []
     locales, language, position = [], "", 0
-    for token, note in _values(file):
+    has_notes = _has_notes(json.loads(file.text, parse_int=str))
+    for token, keys in _values(file):
         text, (start, end) = json.loads(token[0]), token.span()
-        if note == "@@locale":
+        # Flutter and MediaWiki keep notes for translators under keys that start with @.
+        is_note = any(key.startswith("@") for key in keys)
+        if keys == ["@@locale"]:
             start, end, language = start + 1, end - 1, text
             locales.append(unit := declaration(file.text[start:end]))
-        elif not note and has_letters(text) and _is_in(start, wanted):
-            unit = message_unit(text, token[0], partial(_quote, text), placeholders)
-        else:
+        elif is_note or not (has_letters(text) and _is_in(start, wanted)):
             continue
+        elif (has_notes and keys[1] in _NOTE_KEYS) or _is_setting(keys[-1] if keys else "", text):
+            unit = skip(token[0])
+        else:
+            unit = message_unit(text, token[0], Dialect.guess(text), _QUOTE, placeholders)
         parts += [file.text[position:start], unit]
         position = end
     parts.append(file.text[position:])
@@ -54,6 +71,21 @@ def read_text(file: Text, wanted: list[range]) -> Document:
         return file.encode(render(parts))
 
     return Document(units, write, [Languages(language)])
+
+
+def _has_notes(root: object) -> bool:
+    """Whether each entry is a message with notes on it, as in browsers' extensions and FormatJS."""
+    entries = list(root.values()) if isinstance(root, dict) else root
+    return isinstance(entries, list) and all(
+        isinstance(entry, dict) and entry.keys() - _NOTE_KEYS in _MESSAGE_KEYS for entry in entries
+    )
+
+
+def _is_setting(key: str, value: str) -> bool:
+    """Whether a program may read the value. A label is capitalised, or repeats its key."""
+    if _SETTING_KEY.fullmatch(key) and value.isascii() and " " not in value:
+        return not (value.istitle() or value.lower() == key.lower())
+    return bool(_CONSTANT.fullmatch(value))
 
 
 def _is_in(offset: int, ranges: list[range]) -> bool:
@@ -77,26 +109,15 @@ def _check(file: Text) -> None:
         ) from None
 
 
-def _values(file: Text) -> Iterator[tuple[re.Match[str], str]]:
-    """Each string that is no key, and the key of the note that it is in, if any.
-
-    Flutter and MediaWiki keep notes for translators under keys that start with @.
-    """
-    notes, note = [""], ""
+def _values(file: Text) -> Iterator[tuple[re.Match[str], list[str]]]:
+    """Each string that is no key, and the keys that lead to it. In a list, the key is empty."""
+    keys: list[str] = []
     for token in _TOKEN.finditer(file.text):
         if token["key"]:
-            note = notes[-1] or (token["string"][1:-1] if token[0][1] == "@" else "")
+            keys[-1] = token["string"][1:-1]
         elif token["string"]:
-            yield token, note
+            yield token, keys
         elif token[0] in "[{":
-            notes.append(note)
+            keys.append("")
         else:
-            notes.pop()
-            note = notes[-1]
-
-
-def _quote(source: str, translation: str) -> str:
-    """In ICU, the apostrophe of l'{name} turns the placeholder into text. A curly one does not."""
-    if not _QUOTING_APOSTROPHE.search(source):
-        translation = _QUOTING_APOSTROPHE.sub("’", translation)
-    return json.dumps(translation, ensure_ascii=False)
+            keys.pop()

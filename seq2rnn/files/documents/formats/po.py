@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from seq2rnn.errors import UserError
+from seq2rnn.files.documents.dialects import JAVA, Dialect
 from seq2rnn.files.documents.message import message_unit, placeholders
 from seq2rnn.files.documents.units import Document, Languages, Unit, render
 from seq2rnn.files.loaded import LoadedFile, Text
@@ -47,9 +48,10 @@ def _is_untranslated(entry: Entry) -> bool:
 
 
 def _units(entry: Entry) -> Iterator[Unit]:
+    dialect = JAVA if "java-format" in entry.all_flags else Dialect()
     for keyword in ("msgid", "msgid_plural"):
         if (text := entry.strings.get(keyword)) is not None:
-            yield message_unit(text, text, str, partial(_syntax, entry))
+            yield message_unit(text, text, dialect, str, partial(_syntax, entry))
 
 
 def _directives(entry: Entry, text: str) -> list[str]:

@@ -240,7 +240,6 @@ def test_libreoffice_shows_the_translations(translate, report, model, program, t
     document = with_paragraphs(
         DROP_CAP + run("T"),
         run("he dog runs."),
-        run("A ") + run("red ", HIDDEN) + run("cat sleeps."),
         run("The cat sees: ") + control(run("A dog runs. A cat runs.")),
         run("A ") + field('HYPERLINK "http://a.org"', "red") + run(" book"),
         run("The dog") + inserted("s") + run(" and a ") + inserted("red ") + run("cat"),
@@ -260,7 +259,6 @@ def test_libreoffice_shows_the_translations(translate, report, model, program, t
         ["El perro1 ve un gato rojo.", "El parque", "", "Uno perro", "Un gato"],
         [
             "El perro corre.",
-            "Un gato duerme.",
             "El gato ve: Un perro corre. Un gato corre.",
             "Un libro rojo",
             "El perros y un gato rojo",

@@ -18,7 +18,17 @@ def test_only_strings_change(translated):
         ('The "dog"\nA \\ cat ', 'El "perro"\nUn \\ gato '),
         ("{{dog}} sees <1>a red cat</1> $t(the.dog)", "{{dog}} ve <1>un gato rojo</1> $t(the.dog)"),
         ("a dog | {n} dogs", "un perro | {n} perros"),
+        ("dog|dogs", "perro|perros"),
+        ("{0} A cat|{1} A dog|[2,*] The dogs", "{0} Un gato|{1} Un perro|[2,*] El perros"),
+        ("{1} a dog|]1,Inf[ the dogs", "{1} un perro|]1,Inf[ el perros"),
+        ("one: a dog|more: the dogs", "one: un perro|more: el perros"),
+        ("(1)[a dog];(2-inf)[the dogs];", "(1)[un perro];(2-inf)[el perros];"),
+        ("the [dog|cat] {{dog|cat}}", "el [dog|cat] {{dog|cat}}"),
         ("The @:the.dog runs", "El @:the.dog corre"),
+        ("The @:{'the.dog'} sees @:(a.cat)", "El @:{'the.dog'} ve @:(a.cat)"),
+        ("The <a href='#'>dog</a>", "El <a href='#'>perro</a>"),
+        ("The '{dog}' sees '{' and $$5", "El '{dog}' ve '{' y $$5"),
+        ("The dog''s ''{name}'' runs", "El perro''s ''{name}'' corre"),
         (
             "{a, select, one {The dog} other {{n, plural, =0 {a cat} one {# dog} other {# dogs}}}}",
             "{a, select, one {El perro} other {{n, plural, =0 {un gato} one {# perro} other "
@@ -36,6 +46,38 @@ def test_a_librarys_syntax_stays(translated, source, expected):
 
 def test_an_apostrophe_does_not_quote_a_placeholder(translated):
     assert translated("a.json", '["the {dog}"]', memory={"the {dog}": "l'{dog}"}) == '["l’{dog}"]'
+
+
+def test_apostrophes_are_doubled_where_the_source_doubles_them(translated, model):
+    translator = model(lambda text: text.replace("the ", "l'").replace("dog's", "d'un"))
+    result = translated("a.json", json.dumps(["the {a} dog''s ''{b}''"]), translator)
+    assert json.loads(result) == ["l''{a} d''un ''{b}''"]
+    assert "''" not in translator.backend.seen[0]
+
+
+def test_each_plural_form_is_a_sentence_unless_a_memory_has_them_all(translated, model):
+    translated("a.json", '["{0} dog runs|{0} dogs"]', translator := model())
+    assert translator.backend.seen == ["\x01 dog runs", "\x01 dogs"]
+    assert translated("b.json", '["dog|dogs"]', memory={"dog|dogs": "a|b|c"}) == '["a|b|c"]'
+
+
+def test_what_a_program_may_read_stays_and_is_counted(model, tmp_path):
+    settings = {"a": "true", "b": "ltr", "c": "en-US", "d": "MMM d, yyyy", "icon": "book"}
+    settings |= {"locale": "en", "id": "dog", "parentId": "cat"}
+    labels = {"type": "Book", "key": "the dog", "e": "dog", "f": "a cat"}
+    (tmp_path / "a.json").write_text(json.dumps(settings | labels))
+    summary = model(str.upper).translate_file(tmp_path / "a.json", tmp_path / "b.json")
+    result = json.loads((tmp_path / "b.json").read_text())
+    assert result == settings | {key: label.upper() for key, label in labels.items()}
+    assert (summary.segments, summary.skipped) == (4, 8)
+
+
+def test_the_notes_beside_a_message_stay(translated):
+    notes = {"description": "The dog", "placeholders": {"x": {"content": "a $1 cat"}}}
+    result = translated("a.json", json.dumps({"a": {"message": "A $X$ dog", **notes}}))
+    assert json.loads(result) == {"a": {"message": "Un $X$ perro", **notes}}
+    others = {"a": {"message": "dog", "description": "cat"}, "b": "book"}
+    assert "gato" in translated("b.json", json.dumps(others))
 
 
 def test_notes_for_translators_stay_and_the_locale_changes(translated):

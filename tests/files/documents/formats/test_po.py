@@ -80,6 +80,8 @@ def test_a_finished_catalogue_stays_as_it_is(translated):
         ("c-format", "  -d\tthe dog\n  -c\tthe cat", "  -d\tel perro\n  -c\tel gato"),
         ("python-format", "%(the)s sees <b>a red dog</b>", "%(the)s ve <b>un perro rojo</b>"),
         ("python-brace-format", "{dog} sees a {cat!r}", "{dog} ve un {cat!r}"),
+        ("c-format", "%s: a dog|cat", "%s: un dog|cat"),
+        ("java-format", "the dog''s '{' sees {0}", "el perro''s '{' ve {0}"),
         ("no-c-format", "the dog sees a cat " * 9, "el perro ve un gato " * 9),
     ],
 )
@@ -87,6 +89,17 @@ def test_placeholders_and_layout_pass_the_checker(translate, compiled, flag, sou
     result = translate("a.po", entry(source, flag))
     assert compiled(result).gettext(source) == expected
     assert polib.pofile(result)[0].flags == ["fuzzy", flag]
+
+
+@pytest.mark.parametrize("approved", ["l'image d'{0}", "l''image d''{0}"])
+def test_java_gets_every_apostrophe_twice(translate, compiled, approved):
+    result = translate("a.po", entry("a {0}", "java-format"), memory={"a {0}": approved})
+    assert compiled(result).gettext("a {0}") == "l''image d''{0}"
+
+
+def test_a_macro_of_c_is_a_placeholder(translate, compiled):
+    compiled(result := translate("a.po", entry("the %<PRIu64> dogs")))
+    assert polib.pofile(result)[0].msgstr == "el %<PRIu64> perros"
 
 
 def test_a_sentence_that_is_wrapped_is_translated_whole(translate, compiled):

@@ -58,6 +58,7 @@ def valid(translate, program, tmp_path):
         ),
         ('The <mrk mtype="protected">dog</mrk>', 'El <mrk mtype="protected">dog</mrk>'),
         ("{n, plural, one {a dog} other {# dogs}}", "{n, plural, one {un perro} other {# perros}}"),
+        ("A dog.|The {{ n }} dogs.", "Un perro.|El {{ n }} perros."),
         ("<![CDATA[A <b>red</b> dog]]>", "Un perro &lt;b&gt;rojo&lt;/b&gt;"),
     ],
 )
@@ -118,6 +119,49 @@ def test_an_empty_target_or_a_new_copy_is_filled(valid, target):
 def test_what_cannot_be_translated_is_refused(translate, text, message):
     with pytest.raises(UserError, match=message):
         translate("a.xliff", text)
+
+
+def test_a_copy_with_no_state_is_new_in_version_2(valid):
+    unit = '<unit id="u"><segment><source>A dog</source><target>A dog</target></segment></unit>'
+    assert "<target>Un perro</target>" in valid(SECOND.format("", unit))
+
+
+@pytest.mark.parametrize(("other", "counts"), [("A cat", (2, 0)), ("Un minino", (0, 1))])
+def test_copies_in_version_1_are_filled_only_if_most_targets_are(model, tmp_path, other, counts):
+    unit = '<trans-unit id="{0}"><source>{0}</source><target>{1}</target></trans-unit>'.format
+    (tmp_path / "a.xlf").write_text(FIRST.format("", unit("dog", "dog") + unit("A cat", other)))
+    summary = model().translate_file(tmp_path / "a.xlf", tmp_path / "b.xlf")
+    assert (summary.segments, summary.skipped) == counts
+
+
+def segmented(*targets, extra=""):
+    def marked(texts):
+        marks = (f'<mrk mtype="seg" mid="{n}">{text}</mrk>' for n, text in enumerate(texts))
+        return f'<g id="1">{" ".join(marks)}</g>'.replace("></mrk>", "/>")
+
+    source = f"<source>a</source><seg-source>{marked(['A dog.', 'A cat.', 'A book.'])}</seg-source>"
+    unit = f'<trans-unit id="1">{source}<target>{marked(targets)}</target>{extra}</trans-unit>'
+    return FIRST.format(' target-language="es"', unit)
+
+
+@pytest.mark.parametrize(("old", "new"), [("", "Un gato."), ("Un minino.", "Un minino.")])
+def test_each_empty_segment_of_a_target_is_filled(valid, old, new):
+    expected = segmented("Un perro.", new, "Un libro.").replace("<target>", TO_REVIEW)
+    assert valid(segmented("", old, "")) == expected
+
+
+def test_trados_gets_drafts_and_keeps_its_locked_segments(translated):
+    records = '<seg-defs xmlns="sdl"><seg id="0"{0}/><seg id="1" locked="true"/><seg id="2"{0}/>'
+    old, new = (records.format(x) + "</seg-defs>" for x in ("", ' conf="Draft" origin="mt"'))
+    result = translated("a.sdlxliff", segmented("", "", "", extra=old))
+    assert result == segmented("Un perro.", "", "Un libro.", extra=new)
+
+
+def test_codes_that_must_not_be_reordered_keep_their_order(valid):
+    first, second = '<pc id="1" canReorder="firstNo">', '<pc id="2" canReorder="no">'
+    source = f"<source>A {first}red</pc> {second}dog</pc></source>"
+    result = valid(SECOND.format("", f'<unit id="u"><segment>{source}</segment></unit>'))
+    assert f"<target>Un {first}perro</pc> {second}rojo</pc></target>" in result
 
 
 def test_a_protected_range_may_span_segments(valid):

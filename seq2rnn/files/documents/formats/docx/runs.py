@@ -102,7 +102,8 @@ class Writer:
 
     def paragraph(self, usual: str, content: Content) -> str:
         """`usual` are the properties of text that has no style of its own."""
-        parts, properties = [], [usual]
+        parts: list[str] = []
+        properties = [usual]
         for piece in content:
             if isinstance(piece, str):
                 parts += self._runs(piece, properties[-1])

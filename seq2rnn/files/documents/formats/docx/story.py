@@ -120,9 +120,8 @@ class Story:
                 yield from self._run(child)
             elif inside := _inside(child):
                 ends = [x.end for x in inside.elements() if _is_properties(x)]
-                yield _Edge(
-                    "open", child.source[child.start : max([inside.inner_start, *ends])], child
-                )
+                start = max(ends, default=inside.inner_start)
+                yield _Edge("open", child.source[child.start : start], child)
                 yield from self._items(inside)
                 yield _Edge("close", child.source[inside.inner_end : child.end], child)
             else:

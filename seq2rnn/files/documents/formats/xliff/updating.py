@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from seq2rnn.errors import UserError
-from seq2rnn.files.documents.formats import xliff, xml
+from seq2rnn.files.documents.formats import xml
+from seq2rnn.files.documents.formats.xliff.file import has_translation, read
 from seq2rnn.files.documents.formats.xml import Element
 from seq2rnn.files.documents.units import Document
 from seq2rnn.files.encodings import XML_DECLARATION
@@ -32,7 +33,7 @@ def update(old: LoadedFile, source: LoadedFile) -> Document:
             edits += _update_file(old, old_file, new_file)
         else:
             edits.append(_append(old_root, new_file, new_file.raw))
-    return xliff.read(old._replace(data=file.encode(edited(file.text, edits))))
+    return read(old._replace(data=file.encode(edited(file.text, edits))))
 
 
 def _update_file(old: LoadedFile, old_file: Element, new_file: Element) -> Iterator[Edit]:
@@ -45,8 +46,8 @@ def _update_file(old: LoadedFile, old_file: Element, new_file: Element) -> Itera
         text = xml.with_attributes(unit.start_tag, inherited) + unit.raw[len(unit.start_tag) :]
         if not (twin := present.get(name)):
             yield _append(old_file.find("body") or old_file, unit, text)
-        elif not xliff.has_translation(twin):
-            if xliff.has_translation(unit) or _words(twin) != _words(unit):
+        elif not has_translation(twin):
+            if has_translation(unit) or _words(twin) != _words(unit):
                 if _notes(twin) - _notes(unit):
                     raise _conflict(old, f"its unit {excerpt(name)} has a note on another text")
                 yield Edit(twin.start, twin.end, text)
