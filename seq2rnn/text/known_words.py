@@ -4,7 +4,6 @@ A word is kept only as a short hash. About one in 16 million strings has any giv
 hash stands for countless words, and nothing records how often or where a word occurred.
 """
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -14,8 +13,9 @@ from pydantic import RootModel
 
 from seq2rnn.text.scripts import caseless
 
-HASH_BYTES = 3
+HASHES = 1 << 24
 """With 10,000 known words, one unknown word in 1,700 is taken for a known one."""
+HASHED_BYTES, PRIME = 64, 1_618_033_999
 _LAST_RUN = re.compile(r"(.)\1+$")
 
 
@@ -27,12 +27,12 @@ class KnownWords(RootModel[dict[str, list[int]]], frozen=True):
         """Of several forms of one word, the first is its usual form."""
         cases = defaultdict(list)
         for form in forms:
-            cases[_hash(form)].append(case_of(form))
+            cases[hash_of(form)].append(case_of(form))
         return cls._grouped(cases)
 
     def cases(self, word: str) -> list[str]:
         """The cases that the word is known in, the usual one first. An unknown word has none."""
-        return self._cases.get(_hash(word), [])
+        return self._cases.get(hash_of(word), [])
 
     def merged(self, other: "KnownWords") -> "KnownWords":
         """A word that both know keeps the usual case that it has here."""
@@ -71,6 +71,7 @@ def in_case(word: str, case: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _hash(word: str) -> int:
-    text = caseless(word).encode(errors="replace")
-    return int.from_bytes(hashlib.blake2s(text, digest_size=HASH_BYTES).digest())
+def hash_of(word: str) -> int:
+    """It squares the word's bytes as one number, which an export's graph can do too."""
+    start = caseless(word).encode(errors="replace")[:HASHED_BYTES]
+    return pow(int.from_bytes(start, "little"), 2, PRIME) % HASHES

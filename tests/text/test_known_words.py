@@ -1,7 +1,9 @@
+from itertools import product
+
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seq2rnn.text.known_words import KnownWords, case_of, in_case
+from seq2rnn.text.known_words import HASHES, KnownWords, case_of, hash_of, in_case
 
 WORDS = st.text("abcéñABCÉÑжЖ", min_size=1, max_size=8)
 
@@ -26,3 +28,9 @@ def test_a_merged_word_keeps_its_usual_case():
     known = KnownWords.of(["May", "dog"]).merged(KnownWords.of(["may", "TV"]))
     found = [known.cases(word) for word in ("may", "dog", "tv", "cat")]
     assert found == [["Aa", "a"], ["a"], ["A"], []]
+
+
+def test_similar_words_share_a_hash_no_more_often_than_random_ones():
+    words = list(map("".join, product("abcdefghijklmnopqrsé", repeat=4)))
+    expected = len(words) ** 2 / (2 * HASHES)
+    assert len(words) - len(set(map(hash_of, words))) < 1.2 * expected
