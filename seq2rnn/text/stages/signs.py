@@ -25,7 +25,6 @@ _CODE = re.compile(rf"{URL}|{CODE}|\B[#@]\w+[#@]?", re.ASCII)
 _PROSE = re.compile(rf"(?<=[\d{GAP}])%[^\W\dsd]|%\d++(?!\$)|(?<=[\w{GAP}])[:@`]")
 """What only looks like the start of a code, as in 100%ig, Turkish's %50 and {name}:lle."""
 _NOT_GAPS = re.compile(f"[^{GAP}]+")
-_NOT_PLAIN = re.compile(rf"[^\w ,.!?;{GAP}-]|[\d_²³¹¼-¾]")
 
 _CLOSING = dict(zip("([（「『《【", ")]）」』》】", strict=True))
 _QUOTES = '"“”„‟«»'
@@ -44,7 +43,7 @@ def count_signs(text: str) -> Counter[str]:
 
 def reconcile(output: Segment, source: Segment, profile: TextProfile) -> Segment:
     """Both segments have gaps in place of their spans."""
-    if not (_NOT_PLAIN.search(output.text) or _NOT_PLAIN.search(source.text)):
+    if _is_plain(output.text + source.text):
         return output
     if profile.literals:
         output = _remove_invented(output, source, profile.copying.added_signs)
@@ -59,6 +58,13 @@ def check_pairs(output: Segment, source: Segment) -> Segment:
     if empty and empty > len(_EMPTY_PAIR.findall(source.original)):
         return output.warned("mismatch")
     return output
+
+
+def _is_plain(text: str) -> bool:
+    """A quick test that most sentences pass."""
+    for character in f" ,.!?-{GAP}":
+        text = text.replace(character, "")
+    return text.isalpha()
 
 
 def _remove_invented(output: Segment, source: Segment, added_signs: str) -> Segment:
