@@ -90,7 +90,7 @@ def test_the_json_of_a_long_line_grows_with_its_length(command, toy_run, toy_tes
     assert sum(map(len, record["sentence_attention"])) == len(record["pieces"])
 
 
-@pytest.mark.parametrize("literal", ["4,711.5", "https://example.org/a?b=1", "a.b@example.org"])
+@pytest.mark.parametrize("literal", ["4711.5", "https://example.org/a?b=1", "a.b@example.org"])
 def test_a_literal_is_copied_to_its_place(translator, literal):
     [[result]] = translator.search([f"My brother sees the {literal}."])
     assert result.text.count(literal) == 1

@@ -8,7 +8,8 @@ from seq2rnn.text.stages import spans
 
 _SIGN = regex.compile(rf"[{GAP}/_*~]")
 _CANDIDATE = regex.compile(
-    r"""0 \s (?![A-Z][a-z]{2}) (?P<word>[A-Za-z]{1,4}) (?![\w'’-])  # 3 tsp
+    r"""0 \s (?P<word> [a-z]{1,3} | [b-df-hj-np-tv-xz]{4} | [a-z]{0,2}[A-Z]++[a-z]? )
+      (?! [\w'’-] | \s0 )                                         # 3 tsp, but not 3 of 5
     | (?<![\w/*~-]) (?:
         (?P<word>[a-z]++) -0                                      # utf-8
       | (?P<word>[a-z]++) (?: /(?P<word>[a-z]++) ){2,}            # src/main/java

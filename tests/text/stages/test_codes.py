@@ -2,7 +2,7 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    "code", ["3 tsp", "2.5 Nm", "utf-8", "src/dog/cat", "*args", "_dog", "dog_"]
+    "code", ["3 tsp", "2.5 Nm", "1 tbsp", "9 mmHg", "utf-8", "src/dog/cat", "*args", "_dog", "dog_"]
 )
 def test_a_code_or_a_unit_that_looks_like_a_word_is_copied(stand_in, seen, code):
     line = f"The dog sees {code} too."
@@ -12,7 +12,13 @@ def test_a_code_or_a_unit_that_looks_like_a_word_is_copied(stand_in, seen, code)
 
 @pytest.mark.parametrize(
     ("words", "read"),
-    [("3 dogs", "# dogs"), ("3 zebras", "# zebras"), ("dog-8", "dog-#"), ("_dog_", "dog")],
+    [
+        ("3 dogs", "# dogs"),
+        ("3 yaks", "# yaks"),
+        ("3 or 4", "# or #"),
+        ("dog-8", "dog-#"),
+        ("_dog_", "dog"),
+    ],
 )
-def test_a_known_or_a_long_word_is_translated(seen, words, read):
+def test_a_known_word_or_one_unlike_a_unit_is_translated(seen, words, read):
     assert seen(f"The dog sees {words} too.") == f"The dog sees {read} too."

@@ -38,7 +38,7 @@ MEMORY = [
         ("I find 35 square metres.", "Ich finde 35 m²."),
         ("I like 20 lb.", "The model 20 lb."),
         ("save", "The model"),
-        ("The page 1 of 9.", "The model 1 of 9."),
+        ("The page 1 of 9.", "The model 1 9."),
         ("Delete %d of %s files?", "The model Delete %d %s."),
         ("Delete <x/> of 12 files?", "The model Delete <x/> 12."),
     ],
