@@ -9,12 +9,12 @@ from seq2rnn.text.stages import spans
 _SIGN = regex.compile(rf"[{GAP}/_*~]")
 _CANDIDATE = regex.compile(
     r"""0 \s (?P<word> [a-z]{1,3} | [b-df-hj-np-tv-xz]{4} | [a-z]{0,2}[A-Z]++[a-z]? )
-      (?! [\w'’-] | \s0 )                                         # 3 tsp, but not 3 of 5
+      (?! [\w'’-] | \.\w | \s0 )                                  # 3 tsp, but not 3 of 5
     | (?<![\w/*~-]) (?:
         (?P<word>[a-z]++) -0                                      # utf-8
       | (?P<word>[a-z]++) (?: /(?P<word>[a-z]++) ){2,}            # src/main/java
       | [*~]++ (?P<word>[a-z]++) [*~]*+                           # *args
-      | (?P<underscored> _++[A-Za-z]*+ | [A-Za-z]++_++ )          # _private, though it is known
+      | (?P<code> _++[A-Za-z]*+ | [A-Za-z]++_++ | ~\w++~ )        # _name, even if it is known
     ) (?!\w)""",
     regex.VERBOSE,
 )
@@ -28,7 +28,7 @@ def protect(segment: Segment, lexicon: Lexicon) -> Segment:
     gaps, edits = segment.gaps(), []
     numbers = [Edit(n, n + 1, "0") for n, span in gaps.items() if _is_number(span)]
     for match in _CANDIDATE.finditer(edited(segment.text, numbers)):
-        if match["underscored"] or not all(map(lexicon.knows, match.captures("word"))):
+        if match["code"] or not all(map(lexicon.knows, match.captures("word"))):
             start, end = match.span()
             edits.append(Edit(start, end, GAP, Span(spans.spell(segment.text, gaps, start, end))))
     return segment.edited(edits)

@@ -2,7 +2,19 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    "code", ["3 tsp", "2.5 Nm", "1 tbsp", "9 mmHg", "utf-8", "src/dog/cat", "*args", "_dog", "dog_"]
+    "code",
+    [
+        "3 tsp",
+        "2.5 Nm",
+        "1 tbsp",
+        "9 mmHg",
+        "utf-8",
+        "src/dog/cat",
+        "*args",
+        "_dog",
+        "dog_",
+        "~dog~",
+    ],
 )
 def test_a_code_or_a_unit_that_looks_like_a_word_is_copied(stand_in, seen, code):
     line = f"The dog sees {code} too."
@@ -16,6 +28,7 @@ def test_a_code_or_a_unit_that_looks_like_a_word_is_copied(stand_in, seen, code)
         ("3 dogs", "# dogs"),
         ("3 yaks", "# yaks"),
         ("3 or 4", "# or #"),
+        ("3 p.m.", "# p.m."),
         ("dog-8", "dog-#"),
         ("_dog_", "dog"),
     ],
