@@ -13,7 +13,7 @@ _CANDIDATE = regex.compile(
     | (?<![\w/*~-]) (?:
         (?P<word>[a-z]++) -0                                      # utf-8
       | (?P<word>[a-z]++) (?: /(?P<word>[a-z]++) ){2,}            # src/main/java
-      | [*~]++ (?P<word>[a-z]++) [*~]*+                           # *args
+      | \*++ (?P<word>[a-z]++)                                    # *args
       | (?P<code> _++[A-Za-z]*+ | [A-Za-z]++_++ | ~\w++~ )        # _name, even if it is known
     ) (?!\w)""",
     regex.VERBOSE,
