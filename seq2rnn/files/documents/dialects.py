@@ -19,17 +19,18 @@ _BOUND = r" ?(?:[-+]?(?:[\d.]+|Inf)|\*) ?"
 _LABEL = "(?:zero|one|two|few|many|more|other):"
 _INTERVAL = re.compile(rf"\{{[\d, ]+\}}|[\[\]]{_BOUND},{_BOUND}[\[\]]|{_LABEL}")
 """The numbers that a plural form is for, as Symfony and Laravel write them before it."""
+_LEADING_INTERVAL = re.compile(rf"\s*+({_INTERVAL.pattern})")
 _BAR_OR_BRACKET = re.compile(r"(?<![|\\])\|(?!\|)|(?P<opening>[(\[{])|(?P<closing>[)\]}])")
 _RANGE = r"\(\d+(?:-(?:\d+|inf))?\)\["
 _BETWEEN_RANGES = re.compile(rf"^{_RANGE}|\]; ?{_RANGE}|\];?$")
 """i18next writes (1)[a dog];(2-inf)[dogs]."""
 
-_QUOTED_BRACES = rf"'(?:[{{}}]++|\{{{BRACES}\}}|{BRACES})'"
+_BRACED = rf"(?:[{{}}]++|\{{{BRACES}\}}|{BRACES})"
 _FORMATTED = r"\{\w++, ?(?:date|time|number),[^{}']*+'[^{}]*+\}"
 _LINK = r"@(?:\.\w++)?:\([\w.-]++\)"
-_LITERAL = re.compile(f"''|({_QUOTED_BRACES}|{_FORMATTED}|{_LINK})")
+_LITERAL = re.compile(f"(''{_BRACED}''|'{_BRACED}'|{_FORMATTED}|{_LINK})|''")
 """Its group finds syntax whose apostrophes must stay, and Vue I18n's link with brackets."""
-_DOUBLED = re.compile(r"\w''[\w{]|''\{")
+_DOUBLED = re.compile(r"\w''[\w{]")
 _QUOTING = re.compile(r"'(?=[{}#])")
 
 _DATE_FIELD = re.compile(r"yy|YY|MM|HH|EEE|dddd|h:mm|mm:ss")
@@ -59,26 +60,28 @@ class Dialect(NamedTuple):
         if re.match(_RANGE, text):
             yield from ((*x.span(), "break") for x in _BETWEEN_RANGES.finditer(text))
         elif "|" in text and (bars := list(self._bars(text))):
-            starts = [0, *(bar + 2 if text.startswith("| ", bar) else bar + 1 for bar in bars)]
-            intervals = [_INTERVAL.match(text, start) for start in starts]
-            # In "{0} dog | {0} dogs", that is a placeholder.
-            has_intervals = intervals[0] and len({x[0] for x in intervals if x}) > 1
-            for bar, start, interval in zip([0, *bars], starts, intervals, strict=True):
-                end = interval.end() if interval and has_intervals else start
+            starts = [0, *(bar + 1 for bar in bars)]
+            intervals = [_LEADING_INTERVAL.match(text, start) for start in starts]
+            written = [interval[1] for interval in intervals if interval]
+            # In "{0} dog | {0} dogs" and in "a dog | {0} dogs", the braces are a placeholder's.
+            has_placeholders = not intervals[0] or len(set(written)) < len(written)
+            for bar, end, interval in zip([0, *bars], starts, intervals, strict=True):
+                if interval and not (has_placeholders and interval[1].startswith("{")):
+                    end = interval.end()
                 if end:
                     yield bar, end, "break"
 
     def _bars(self, text: str) -> Iterator[int]:
         """The offsets of those that are in no markup and in no brackets."""
         masked = _INTERVAL.sub(lambda x: "0" * len(x[0]), mask_markup(text))
-        depth = 0
+        depth, takes_any = 0, self.has_plural_bars or _LEADING_INTERVAL.match(text)
         for sign in _BAR_OR_BRACKET.finditer(masked):
             if sign.lastgroup:
                 depth = depth + 1 if sign["opening"] else max(depth - 1, 0)
             elif not depth:
                 offset = sign.start()
                 follows_phrase = text[offset - 1 : offset] in (" ", ".", "!", "?")
-                if self.has_plural_bars or follows_phrase or _INTERVAL.match(text):
+                if takes_any or follows_phrase:
                     yield offset
 
     def find_literals(self, text: str) -> Iterator[Found]:

@@ -12,8 +12,9 @@ from seq2rnn.text.stages import icu
 from seq2rnn.text.stages.layout import mask_markup
 
 _SHORTEST_WRAPPED_LINE = 40
-_LAYOUT = re.compile(r"(?<! ) *+[\x00-\x1f\x85\u2028\u2029][\x00-\x20\x85\u2028\u2029]*+|   ++")
-"""Line ends and tabs, and the gap between two columns."""
+_CONTROL = r"\x1b\[[\d;]*+[A-Za-z]|[\x00-\x1f\x85\u2028\u2029]"
+_LAYOUT = re.compile(rf"(?<! ) *+(?:{_CONTROL})(?:{_CONTROL}| )*+|   ++")
+"""Line ends, tabs and a terminal's colours, and the gap between two columns."""
 _INDENT = re.compile(r"(?<![ \t])[ \t]*+\n[ \t]++")
 
 

@@ -156,7 +156,7 @@ def test_the_closing_count_shows_what_to_check(command, model):
 def test_the_closing_count_shows_what_was_skipped(command):
     Path("a.json").write_text('["A dog", "ltr"]')
     assert command("a.json -o b.json")[2].endswith(
-        "0 to check. Skipped 1 text that may not be prose: '\"ltr\"'.\n"
+        "0 to check. Skipped 1 text that may not be prose: 'ltr'.\n"
     )
 
 

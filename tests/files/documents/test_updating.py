@@ -99,6 +99,14 @@ def test_a_copy_of_the_source_holds_no_translations(updated):
     assert updated("json", '{"a": "A dog"}', '{"a":"A dog"}') == '{"a": "Un perro"}'
 
 
+def test_notes_that_equal_their_sources_do_not_make_a_file_a_copy(updated):
+    def messages(*texts):
+        return json.dumps([{"message": text, "description": "A note"} for text in texts])
+
+    old = messages("Un can", "Un minino", "park")
+    assert updated("json", messages("A dog", "A cat", "park"), old) == old
+
+
 TREES = st.recursive(
     st.sampled_from(["a", 'b",}']),
     lambda inner: st.dictionaries(st.sampled_from(["x", "y,", ":"]), inner, min_size=1),

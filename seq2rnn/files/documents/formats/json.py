@@ -4,7 +4,6 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import partial
 
 from seq2rnn.files.documents.dialects import Dialect
 from seq2rnn.files.documents.message import message_unit, placeholders
@@ -24,7 +23,6 @@ from seq2rnn.text.scripts import has_letters
 MAX_DEPTH = 100
 
 _TOKEN = re.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+"?)(?P<key>\s*+:)?|[\[\]{}]', re.DOTALL)
-_QUOTE = partial(json.dumps, ensure_ascii=False)
 
 _MESSAGE_KEYS = ({"message"}, {"defaultMessage"})
 _NOTE_KEYS = {"description", "placeholders", "id", "meaning", "context", "file", "start", "end"}
@@ -49,20 +47,20 @@ def read_text(file: Text, wanted: list[range]) -> Document:
     locales, language, position = [], "", 0
     has_notes = _has_notes(json.loads(file.text, parse_int=str))
     for token, keys in _values(file):
-        text, (start, end) = json.loads(token[0]), token.span()
+        text, raw = json.loads(token[0]), token[0][1:-1]
         # Flutter and MediaWiki keep notes for translators under keys that start with @.
         is_note = any(key.startswith("@") for key in keys)
         if keys == ["@@locale"]:
-            start, end, language = start + 1, end - 1, text
-            locales.append(unit := declaration(file.text[start:end]))
-        elif is_note or not (has_letters(text) and _is_in(start, wanted)):
+            language = text
+            locales.append(unit := declaration(raw))
+        elif is_note or not (has_letters(text) and _is_in(token.start(), wanted)):
             continue
-        elif (has_notes and keys[1] in _NOTE_KEYS) or _is_setting(keys[-1] if keys else "", text):
-            unit = skip(token[0])
+        elif (has_notes and _NOTE_KEYS.intersection(keys[1:2])) or _is_setting(keys, text):
+            unit = skip(raw)
         else:
-            unit = message_unit(text, token[0], Dialect.guess(text), _QUOTE, placeholders)
-        parts += [file.text[position:start], unit]
-        position = end
+            unit = message_unit(text, raw, Dialect.guess(text), _escape, placeholders)
+        parts += [file.text[position : token.start() + 1], unit]
+        position = token.end() - 1
     parts.append(file.text[position:])
     units = list(units_in(parts))
 
@@ -73,6 +71,10 @@ def read_text(file: Text, wanted: list[range]) -> Document:
     return Document(units, write, [Languages(language)])
 
 
+def _escape(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)[1:-1]
+
+
 def _has_notes(root: object) -> bool:
     """Whether each entry is a message with notes on it, as in browsers' extensions and FormatJS."""
     entries = list(root.values()) if isinstance(root, dict) else root
@@ -81,8 +83,9 @@ def _has_notes(root: object) -> bool:
     )
 
 
-def _is_setting(key: str, value: str) -> bool:
+def _is_setting(keys: list[str], value: str) -> bool:
     """Whether a program may read the value. A label is capitalised, or repeats its key."""
+    key = keys[-1] if keys else ""
     if _SETTING_KEY.fullmatch(key) and value.isascii() and " " not in value:
         return not (value.istitle() or value.lower() == key.lower())
     return bool(_CONSTANT.fullmatch(value))

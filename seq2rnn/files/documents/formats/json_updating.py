@@ -49,7 +49,8 @@ def update(old: LoadedFile, source: LoadedFile) -> Document:
     old_root, new_root = _root(file), _root(original)
     edits = list(_additions(old_root, new_root, ""))
     # A few texts that equal their source are meant, as "OK" is. If most do, the file is a copy.
-    twins = list(_texts_in_both(old_root, new_root))
+    skipped = {f'"{raw}"' for raw in read(source).skipped}
+    twins = [(x, twin) for x, twin in _texts_in_both(old_root, new_root) if twin.raw not in skipped]
     copies = [Edit(x.start, x.end, x.raw) for x, twin in twins if x.raw == twin.raw != '""']
     if len(copies) > len(twins) / 2:
         edits += copies

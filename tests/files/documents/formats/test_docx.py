@@ -181,7 +181,7 @@ def test_what_word_fills_and_code_listings_stay(model, tmp_path):
     document.save(tmp_path / "a.docx")
     summary = model().translate_file(tmp_path / "a.docx", tmp_path / "b.docx")
     assert texts(tmp_path / "b.docx") == [["El ", "dog"], ["dog in park"], ["A cat"]]
-    assert summary.skipped == 2
+    assert summary.skipped == 3
 
 
 @pytest.mark.parametrize("hiding", [HIDDEN, '<w:rStyle w:val="Aside"/>'])

@@ -16,6 +16,7 @@ _UNSEEN = re.compile(
     r'<[\w:]*?\b(?:lang|noProof|rtl|rFonts [\w:]*hint="\w+"(?=/))(?: [^<>]*)?/>|</?[\w:]*rPr/?>'
 )
 _RAISED_OR_LOWERED = re.compile(r'"su(?:per|b)script"|position [\w:]*val="-?[1-9]')
+_INITIAL = regex.compile(r"\W*+\X")
 
 _LEFT, _RIGHT = r"\p{Bidi_Class=L}", r"\p{Bidi_Class=R}\p{Bidi_Class=AL}"
 _LEFT_TO_RIGHT = regex.compile(rf"([{_LEFT}](?:[^{_RIGHT}]*[{_LEFT}])?\p{{M}}*)")
@@ -117,6 +118,17 @@ class Writer:
             else:
                 properties.pop()
         return "".join(parts)
+
+    def with_drop_cap(self, frame: list[Item], usual: str, content: Content) -> str:
+        """Writes two paragraphs. The first letter takes the place of the text in `frame`."""
+        initial, rest = "", list(content)
+        for place, piece in enumerate(rest):
+            if isinstance(piece, str) and (match := _INITIAL.match(piece)):
+                initial, rest[place] = match[0], piece[match.end() :]
+                break
+        large = next(item for item in frame if isinstance(item, Run))
+        pieces = [x if isinstance(x, Code) else initial if x is large else "" for x in frame]
+        return self.paragraph(large.properties, pieces) + self.paragraph(usual, rest)
 
     def _runs(self, text: str, properties: str) -> Iterator[str]:
         """A run has one direction, so words that go against the language's get their own."""

@@ -6,13 +6,11 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import accumulate, zip_longest
 
-import regex
-
 from seq2rnn.files.documents.formats.docx import runs
 from seq2rnn.files.documents.formats.docx.fields import FieldPart, Fields, shows_prose
 from seq2rnn.files.documents.formats.docx.runs import Item, Properties, Run, Writer
 from seq2rnn.files.documents.formats.xml import Element
-from seq2rnn.files.documents.units import Code, Content, Kind, Part, Unit, render, skip
+from seq2rnn.files.documents.units import Code, Kind, Part, Unit, render, skip
 from seq2rnn.text.scripts import has_letters
 
 _NAMESPACES = (
@@ -28,8 +26,7 @@ _FILLED_BY_WORD = ("dataBinding", "date", "citation", "dropDownList", "checkbox"
 _RANGE = re.compile(r"(bookmark|commentRange|perm|move\w+Range)(Start|End)")
 _CODE_STYLE = re.compile(r"VerbatimChar|HTMLCode|SourceText|\w+Tok")
 _LISTING_STYLE = re.compile(r"(?:Source)?Code(?:Block)?|\w*Preformatted\w*")
-_INSIDE_WORD = regex.compile(r"(?<=\w)\w")
-_INITIAL = regex.compile(r"\W*\X|")
+_INSIDE_WORD = re.compile(r"(?<=\w)\w")
 
 
 class _Edge(Code):
@@ -68,39 +65,29 @@ class Story:
         return self._parts(element, element.start, element.end)
 
     def _block(self, block: Element, drop_cap: Element | None) -> list[Part]:
-        before = [block.source[drop_cap.start : block.start]] if drop_cap else []
         if block.name == "sdt":
             self._skip(block)
             return [block.raw]
         starts_in_field = self._fields.is_inside
-        initial = self._paragraph(drop_cap) if drop_cap else []
-        items, original = self._paragraph(block), [*before, *self._whole(block)]
+        frame = self._paragraph(drop_cap) if drop_cap else []
+        items = self._paragraph(block)
+        before = block.source[(drop_cap or block).start : block.start]
         is_listing = _LISTING_STYLE.fullmatch(_value(block, "pPr", "pStyle"))
         if is_listing or not any(isinstance(x, Run) and has_letters(x.text) for x in items):
             if is_listing or starts_in_field or self._fields.is_inside:
                 self._skip(block)
-            return original
+            return [before, *self._whole(block)]
         usual = runs.usual_run(items)
         write = partial(self.writer.paragraph, usual.properties)
-        if drop_cap:
+        if drop_cap and (large := [item for item in frame if isinstance(item, Run)]):
             place, first = next((n, x) for n, x in enumerate(items) if isinstance(x, Run))
-            letters = "".join(item.text for item in initial if isinstance(item, Run))
-            items.insert(place, first._replace(text=letters))
-            between = Code("break", [block.source[drop_cap.end : block.start]])
-            write = partial(self._write_with_drop_cap, [*initial, between], usual.properties)
-        return [Unit(list(runs.with_styles(items, usual.look)), original, write)]
-
-    def _write_with_drop_cap(self, drop_cap: list[Item], usual: str, content: Content) -> str:
-        """The translation's first letter takes the place of the source's."""
-        place, text = next((n, x) for n, x in enumerate(content) if isinstance(x, str))
-        initial = next(_INITIAL.finditer(text))[0]
-        first = next((item for item in drop_cap if isinstance(item, Run)), None)
-        if not first:
-            initial = ""
-        frame = [initial if x is first else "" if isinstance(x, Run) else x for x in drop_cap]
-        rest = [*content[:place], text.removeprefix(initial), *content[place + 1 :]]
-        large = first.properties if first else usual
-        return self.writer.paragraph(large, frame) + self.writer.paragraph(usual, rest)
+            items.insert(place, first._replace(text="".join(run.text for run in large)))
+            frame.append(Code("break", [block.source[drop_cap.end : block.start]]))
+            write = partial(self.writer.with_drop_cap, frame, usual.properties)
+        else:
+            items.insert(0, Code("break", [before]))
+        content = list(runs.with_styles(items, usual.look))
+        return [Unit(content, [before, *self._whole(block)], write)]
 
     def _skip(self, block: Element) -> None:
         if has_letters(text := _text(block)):
@@ -189,8 +176,6 @@ def _blocks(element: Element) -> Iterator[tuple[Element | None, Element]]:
 
     A drop cap is a paragraph of its own, and a text box puts paragraphs inside a paragraph.
     """
-    if element.name == "sdt" and _is_filled_by_word(element):
-        return
     children, drop_cap = list(element.elements()), None
     for child, following in zip_longest(children, children[1:]):
         if child.name == "p" and child.namespace in _NAMESPACES:
@@ -200,7 +185,7 @@ def _blocks(element: Element) -> Iterator[tuple[Element | None, Element]]:
             else:
                 yield drop_cap, child
                 drop_cap = None
-        elif child.name == "sdt" and element.name != "p" and _is_filled_by_word(child):
+        elif child.name == "sdt" and _is_filled_by_word(child):
             yield None, child
         elif child.name not in ("del", "moveFrom"):
             yield from _blocks(child)
