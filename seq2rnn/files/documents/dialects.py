@@ -20,6 +20,7 @@ _LABEL = "(?:zero|one|two|few|many|more|other):"
 _INTERVAL = re.compile(rf"\{{[\d, ]+\}}|[\[\]]{_BOUND},{_BOUND}[\[\]]|{_LABEL}")
 """The numbers that a plural form is for, as Symfony and Laravel write them before it."""
 _LEADING_INTERVAL = re.compile(rf"\s*+({_INTERVAL.pattern})")
+_INTERVAL_OR_ADDRESS = re.compile(rf"{_INTERVAL.pattern}|://\S++")
 _BAR_OR_BRACKET = re.compile(r"(?<![|\\])\|(?!\|)|(?P<opening>[(\[{])|(?P<closing>[)\]}])")
 _RANGE = r"\(\d+(?:-(?:\d+|inf))?\)\["
 _BETWEEN_RANGES = re.compile(rf"^{_RANGE}|\]; ?{_RANGE}|\];?$")
@@ -41,6 +42,7 @@ class Dialect(NamedTuple):
     has_plural_bars: bool = False
     """Whether any bar may part plural forms. In gettext, one inside a word is an option's."""
     has_literals: bool = False
+    """Whether a text such as '{name}' is syntax, and stays with its apostrophes."""
     apostrophes: Literal["plain", "curly", "doubled"] = "plain"
     """How to keep one from turning a placeholder into text, as in ICU's l'{name}.
 
@@ -50,10 +52,12 @@ class Dialect(NamedTuple):
     @classmethod
     def guess(cls, message: str) -> "Dialect":
         """That of a message in JSON or XLIFF, which any library may read."""
+        dialect = cls(has_plural_bars=True, has_literals=True)
         if _DOUBLED.search(message):
-            return cls(True, True, "doubled")
-        quotes_nothing = _QUOTING.search(_LITERAL.sub("", message))  # as in <a href='#'>
-        return cls(True, True, "plain" if quotes_nothing else "curly")
+            return dialect._replace(apostrophes="doubled")
+        if _QUOTING.search(_LITERAL.sub("", message)):  # Its library needs them, as in href='#'.
+            return dialect
+        return dialect._replace(apostrophes="curly")
 
     def find_separators(self, text: str) -> Iterator[Found]:
         """What stands around plural forms, each of which is a text of its own."""
@@ -72,8 +76,8 @@ class Dialect(NamedTuple):
                     yield bar, end, "break"
 
     def _bars(self, text: str) -> Iterator[int]:
-        """The offsets of those that are in no markup and in no brackets."""
-        masked = _INTERVAL.sub(lambda x: "0" * len(x[0]), mask_markup(text))
+        """The offsets of those that are outside markup, brackets and addresses."""
+        masked = _INTERVAL_OR_ADDRESS.sub(lambda x: "0" * len(x[0]), mask_markup(text))
         depth, takes_any = 0, self.has_plural_bars or _LEADING_INTERVAL.match(text)
         for sign in _BAR_OR_BRACKET.finditer(masked):
             if sign.lastgroup:

@@ -25,6 +25,7 @@ def test_only_strings_change(translated):
         (" {1} a dog | {2} the dogs", " {1} un perro | {2} el perros"),
         ("The dog's ''{a}'' and a cat's", "El perro's ''{a}'' y un gato's"),
         ("\x1b[1;32mThe dog\x1b[0m", "\x1b[1;32mEl perro\x1b[0m"),
+        ("the https://a.org/?q=dog|cat", "el https://a.org/?q=dog|cat"),
         ("one: a dog|more: the dogs", "one: un perro|more: el perros"),
         ("(1)[a dog];(2-inf)[the dogs];", "(1)[un perro];(2-inf)[el perros];"),
         ("the [dog|cat] {{dog|cat}}", "el [dog|cat] {{dog|cat}}"),
