@@ -189,9 +189,9 @@ def _record(source: str, results: list["Translation"]) -> dict[str, Any]:
         return {
             "translation": result.text,
             "score": result.score,
-            "missing": result.missing,
             "confidence": round(result.confidence, 3),
             "warnings": result.warnings,
+            "missing": result.missing,
             "pieces": result.pieces,
             **_attention_keys(result),
         }

@@ -19,6 +19,10 @@ UNKNOWN_ANCESTRY = (
     "It is not known what the parent model or one of its ancestors was trained on, and dev and "
     "test may hold that text."
 )
+TOY = (
+    "This corpus is a toy, generated from a small grammar. The model translates only sentences of "
+    "that kind, and its scores say nothing about real text."
+)
 # Either score is enough, because BLEU is low for long words, and chrF for dense scripts.
 _LEVELS = (
     (35, 60, "Most translations should be good drafts, and still need checking."),
@@ -35,6 +39,7 @@ class Training(NamedTuple):
     epochs: float
     is_other_subject: bool
     """Whether the text that is scored has far more unknown words than the corpus would have."""
+    is_toy: bool = False
 
 
 def find_warnings(scores: Evaluation) -> Iterator[str]:
@@ -56,6 +61,8 @@ def give_verdict(scores: Evaluation, training: Training | None, doubt: str | Non
     if doubt:
         return " ".join(filter(None, ["No verdict.", doubt, shortfall]))
     level = next(text for bleu, chrf, text in _LEVELS if scores.bleu >= bleu or scores.chrf >= chrf)
+    if training and training.is_toy:
+        level = TOY
     unbeaten = _unbeaten(scores)
     if "copy" in unbeaten:
         level = "The model is of no use for such text: it is no better than not translating."
@@ -68,7 +75,7 @@ def give_verdict(scores: Evaluation, training: Training | None, doubt: str | Non
         sentences.append(level)
     if scores.sentences < MIN_SENTENCES:
         sentences.append(f"With under {MIN_SENTENCES} sentences to judge by, this is only a guess.")
-    if training and not shortfall and (unbeaten or level != _LEVELS[0][2]):
+    if training and not shortfall and (unbeaten or level not in (_LEVELS[0][2], TOY)):
         sentences.append(_remedy(training))
     return " ".join(sentences)
 

@@ -22,7 +22,7 @@ MAX_LOSS = 2
 
 Most words must agree with their neighbours, and would garble a sentence that resists them.
 """
-MAX_LOSS_FOR_PARTICLE = 25
+MAX_LOSS_FOR_PARTICLE = 20
 """A clumsy sentence is better than one that says the opposite. It gets a warning."""
 MIN_LOG_PROBABILITY = -4
 """A place is not tried if the word's chance there is this far below what may be lost."""

@@ -51,7 +51,8 @@ def assess(
         shared = corpus.find_in_train(keys)
         overlap = sum(key in shared for key in keys) / max(len(keys), 1)
         epochs = max((record["epochs"] for record in run.records()), default=0)
-        training = Training(len(corpus.train), epochs, _is_other_subject(*texts))
+        is_toy = all(part.location.startswith("toy:") for part in corpus.part_counts)
+        training = Training(len(corpus.train), epochs, _is_other_subject(*texts), is_toy)
     references = composed(references)
     baselines = {name: scorer.quick_scores(lines, references) for name, lines in outputs.items()}
     scores = replace(scores, baselines=baselines, overlap=overlap)

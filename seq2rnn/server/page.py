@@ -76,7 +76,7 @@ def _describe(line: list[Paragraph], translations: Iterator[Translation]) -> lis
     """The sentences' translations are the next ones in `translations`."""
     described: list[dict[str, Any]] = []
     for layout, sentences, _ in line:
-        described.append({"layout": layout, "source": [], "target": [], "links": []})
+        described.append({"layout": layout, "source": [], "target": [], "links": [], "missing": []})
         previous = ""
         for sentence, translation in zip(sentences, translations, strict=False):
             joined = join_sentences([previous, translation.text])  # Not all scripts use a space.
@@ -86,7 +86,6 @@ def _describe(line: list[Paragraph], translations: Iterator[Translation]) -> lis
                     **link_words(sentence.original, translation),
                     "doubtful": translation.is_doubtful,
                     "warnings": translation.warnings,
-                    "missing": translation.missing,
                 }
             )
             previous = translation.text

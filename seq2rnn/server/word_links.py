@@ -27,11 +27,15 @@ class LinkedWords(TypedDict):
     target: list[str]
     links: list[tuple[int, int]]
     """Positions in `source` and in `target`."""
+    missing: list[int]
+    """The positions in `source` of the words that the translation seems to lack."""
 
 
 def link_words(sentence: str, translation: Translation) -> LinkedWords:
     source, target = _WORD.split(sentence), _WORD.split(translation.text)
-    linked = LinkedWords(source=source, target=target, links=[])
+    linked = LinkedWords(
+        source=source, target=target, links=[], missing=_positions(source, translation.missing)
+    )
     is_too_long = max(len(sentence), len(translation.text)) > LONGEST_TO_LINK
     if (
         is_too_long
@@ -53,6 +57,12 @@ def link_words(sentence: str, translation: Translation) -> LinkedWords:
     for written, read in np.argwhere((weights >= enough) & (weights > 0)).tolist():
         linked["links"].append((2 * read + 1, 2 * written + 1))
     return linked
+
+
+def _positions(cut: Sequence[str], words: Sequence[str]) -> list[int]:
+    """In a script without spaces, one of the `words` may be several of the cut's."""
+    wanted = {part for word in words for part in _WORD.findall(word)}
+    return [n for n in range(1, len(cut), 2) if cut[n] in wanted]
 
 
 def _pieces_of_words(cut: Sequence[str], pieces: Sequence[str]) -> np.ndarray:

@@ -132,9 +132,10 @@ class Segment(NamedTuple):
         return dict(zip(offsets, self.spans, strict=True)) if self.spans else {}
 
     def as_written(self, start: int, end: int) -> str:
-        """A word of the text, in the case that it has in the original."""
+        """A word of the text as the original has it. An ending such as 't comes with its word."""
         word = self.text[start:end]
-        found = re.search(rf"(?i)(?<![^\W\d_]){re.escape(word)}(?![^\W\d_])", self.original)
+        pattern = rf"\w+['’]{re.escape(word[1:])}" if word[0] in "'’" else re.escape(word)
+        found = re.search(rf"(?i)\b{pattern}\b", self.original)
         return found[0] if found else word
 
     def warned(self, warning: str) -> "Segment":

@@ -61,3 +61,8 @@ def test_only_a_model_that_beats_its_parent_is_praised(bleu, chrf, p_value, chrf
     given = give_verdict(replace(scores(40, 62), parent=parent), None)
     assert verdict in given
     assert ("good drafts" in given) != ("parent" in given)
+
+
+def test_a_toy_is_called_one_whatever_its_score():
+    verdict = give_verdict(scores(100, 100), Training(3000, 2, False, is_toy=True))
+    assert "toy" in verdict and "drafts" not in verdict and "longer" not in verdict

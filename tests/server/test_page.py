@@ -97,6 +97,23 @@ def test_corrections_by_keyboard_outlast_a_reload_and_come_as_a_file_of_pairs(
     expect(page.locator(".sentence")).to_have_text([HUND, HOSTILE])
 
 
+def test_the_words_that_a_translation_lacks_are_marked_in_the_source(visit, own_site, word_model):
+    translator = word_model()
+    search = translator.search
+    translator.search = lambda *arguments, **options: [
+        [result._replace(missing=["cat"], warnings=["omission"]) for result in results]
+        for results in search(*arguments, **options)
+    ]
+    page = visit(own_site(translator))
+    page.keyboard.insert_text(DOG)
+    expect(page.locator("#mirror .missing")).to_have_text(["cat"])
+    page.locator("#target .doubtful").click()
+    expect(page.locator("#doubts")).to_contain_text("lack words")
+    page.locator("#correction").fill("Der Hund sieht die Katze.")
+    page.keyboard.press("Enter")
+    expect(page.locator("#mirror .missing")).to_have_count(0)
+
+
 def test_a_dropped_document_comes_back(visit, site):
     page = visit(site)
     files = page.evaluate_handle(

@@ -66,6 +66,7 @@ function drawLine(line, sentences, fixes, direction) {
       position += sentence.layout.length;
     }
     const words = sentence.source.map((text, at) => (at % 2 ? mirrorWord(text) : undefined));
+    for (const at of fixes[n] ? [] : sentence.missing) words[at]?.classList.add("missing");
     target.append(sentence.layout);
     if (sentence.source.join("")) target.append(drawSentence(sentence, words, fixes[n], direction));
   });
