@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seq2rnn.text.lexicon import Lexicon
-from seq2rnn.text.scripts import caseless, has_letters
+from seq2rnn.text.scripts import caseless, has_letters, is_unspaced
 from seq2rnn.text.word_table import MIN_STRENGTH, Side, Token, WordTable
 
 OMISSION_WEIGHT, INVENTION_WEIGHT = 0.6, 0.2
@@ -21,8 +21,11 @@ FLOOR = 0.03
 MIN_RISK, MIN_TOTAL_RISK = 0.3, 1.0
 """Words are missing if each has the first risk, and together they have the second."""
 LONGEST_PARTICLE, MIN_SHARE_OF_A_PARTICLE = 3, 0.3
-"""A *particle* is so short a word that has one usual translation. Negations are among them, and a
-sentence reads well without them. So a particle is missing at any total risk."""
+"""A *particle* is a word with one main translation, if either of the two is this short.
+
+Negations are among them, and a sentence reads well without them. So a particle is missing at any
+total risk.
+"""
 MIN_SHARE = 0.1
 """A word's usual translations are those that had this share of its occurrences."""
 MIN_LETTERS_TO_MATCH = 4
@@ -108,17 +111,25 @@ class CoverageCheck:
             # The model may have learned a word that is too rare for the table.
             risk = MIN_TOTAL_RISK / 2 if self.lexicon.knows(word) else MIN_TOTAL_RISK
             return MissingWord(start, end, (), risk)
-        if self.risks[entry] < MIN_RISK:
+        return self._judge_common(first, word, translation)
+
+    def _judge_common(self, token: Token, word: str, translation: str) -> MissingWord | None:
+        if (risk := self.risks[token.entry]) < MIN_RISK:
             return None
-        shares = self.table.translations(entry)
-        usual = [other for other, share in shares.items() if share >= MIN_SHARE]
-        spelled = filter(None, map(self.table.target.entries.word, usual))
-        if not usual or any(_holds(translation, other) for other in spelled):
+        shares = self.table.translations(token.entry)
+        usual = [entry for entry, share in shares.items() if share >= MIN_SHARE]
+        spellings = {entry: self.table.target.entries.word(entry) or "" for entry in usual}
+        if not usual or any(other and _holds(translation, other) for other in spellings.values()):
             return None
-        is_particle = (
-            len(word) <= LONGEST_PARTICLE and max(shares.values()) >= MIN_SHARE_OF_A_PARTICLE
-        )
-        return MissingWord(start, end, usual, self.risks[entry], is_particle)
+        main = max(usual, key=lambda entry: shares[entry])
+        is_short = _is_short(word) or _is_short(spellings[main])
+        is_particle = is_short and shares[main] >= MIN_SHARE_OF_A_PARTICLE
+        return MissingWord(token.start, token.end, usual, risk, is_particle)
+
+
+def _is_short(word: str) -> bool:
+    """In a script without spaces, one letter says as much as a short word of another."""
+    return 0 < len(word) <= (1 if is_unspaced(word) else LONGEST_PARTICLE)
 
 
 def _holds(text: str, word: str) -> bool:

@@ -24,8 +24,8 @@ Most words must agree with their neighbours, and would garble a sentence that re
 """
 MAX_LOSS_FOR_PARTICLE = 20
 """A clumsy sentence is better than one that says the opposite. It gets a warning."""
-MIN_LOG_PROBABILITY = -4
-"""A place is not tried if the word's chance there is this far below what may be lost."""
+MAX_GAIN = 4
+"""About the most merit that a word brings. A place that would cost more is not even tried."""
 
 T = TypeVar("T")
 
@@ -39,18 +39,8 @@ class Mender(NamedTuple):
     def mend(self, best: list[Candidate]) -> list[list[Candidate]]:
         """For each sentence, the translations of its parts. Most sentences stay in one part."""
         parts = self._split(best)
-        candidates = list(chain(*parts))
-        for retry, applies in (
-            (self._with_copies, _has_unknown),
-            (self._with_insertions, self._words_to_insert),
-        ):
-            numbers = [
-                n for n, x in enumerate(candidates) if x.missing and x.is_readable and applies(x)
-            ]
-            for number, better in zip(
-                numbers, retry([candidates[n] for n in numbers]), strict=True
-            ):
-                candidates[number] = better
+        candidates = _retried(list(chain(*parts)), _has_unknown, self._with_copies)
+        candidates = _retried(candidates, self._words_to_insert, self._with_insertions)
         return _regrouped(candidates, parts)
 
     def _split(self, best: list[Candidate]) -> list[list[Candidate]]:
@@ -103,10 +93,20 @@ class Mender(NamedTuple):
         ids = candidate.output.ids
         gains[self.decoding.pipeline.tokenizers.target.inside_words(ids)] = -np.inf
         best = np.argsort(-gains, axis=None)[:PLACES]
-        places = np.unravel_index(
-            best[gains.flat[best] > MIN_LOG_PROBABILITY - _max_loss(candidate)], gains.shape
-        )
+        best = best[gains.flat[best] > -_max_loss(candidate) - MAX_GAIN]
+        places = np.unravel_index(best, gains.shape)
         return [[*ids[:n], *words[word], *ids[n:]] for n, word in zip(*places, strict=True)]
+
+
+def _retried(
+    candidates: list[Candidate],
+    applies: Callable[[Candidate], object],
+    retry: Callable[[list[Candidate]], list[Candidate]],
+) -> list[Candidate]:
+    """All candidates to which a retry applies go through it together, and keep their places."""
+    numbers = [n for n, x in enumerate(candidates) if x.missing and x.is_readable and applies(x)]
+    better = dict(zip(numbers, retry([candidates[n] for n in numbers]), strict=True))
+    return [better.get(number, candidate) for number, candidate in enumerate(candidates)]
 
 
 def _has_unknown(candidate: Candidate) -> bool:
@@ -129,15 +129,11 @@ def _choose_insertion(first: Candidate, others: list[Candidate]) -> Candidate:
 def _say_more(parts: Sequence[Candidate], first: Candidate, by: int = 1) -> bool:
     """Whether the parts lack this many fewer words, and have no other fault instead."""
     text = " ".join(part.output.text for part in parts)
-    terms = (
-        [len(missing_terms(first.terms, x)) for x in (text, first.output.text)]
-        if first.terms
-        else [0, 0]
-    )
+    lacks_terms = len(missing_terms(first.terms, text))
     return (
         sum(len(part.missing) for part in parts) <= len(first.missing) - by
         and sum(part.flaws for part in parts) <= first.flaws
-        and terms[0] <= terms[1]
+        and lacks_terms <= len(missing_terms(first.terms, first.output.text))
     )
 
 

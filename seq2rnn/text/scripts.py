@@ -5,9 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
+import regex
+
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 """For a character class: the scripts that put no spaces between words."""
 
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
 _MIN_SHARE = 0.005
 
 
@@ -28,6 +31,11 @@ def scripts_in(texts: Iterable[str]) -> list[str]:
         if script := script_of(character):
             counts[script] += count
     return [script for script, n in counts.most_common() if n >= _MIN_SHARE * counts.total()]
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether the text has a letter of a script without spaces."""
+    return bool(_UNSPACED.search(text))
 
 
 def has_letters(text: str) -> bool:

@@ -21,7 +21,7 @@ import regex
 from numpy.typing import ArrayLike
 
 from seq2rnn.errors import UserError
-from seq2rnn.text.scripts import UNSPACED, caseless
+from seq2rnn.text.scripts import caseless, is_unspaced
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
 RUN = regex.compile(r"\p{Lu}(?:\.\p{Lu})+\b|\w+|\b['’]\w\w?\b|\S")
@@ -33,7 +33,6 @@ MIN_STRENGTH = 0.1
 """An entry counts as translated if its links to the other side add up to this."""
 MIN_STEM, MAX_ENDING = 4, 3
 """In letters, for two words to count as forms of one."""
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
 class Token(NamedTuple):
@@ -61,7 +60,7 @@ class Entries:
         if entry >= self.tokenizer.size:
             return self.words[entry - self.tokenizer.size]
         piece = self.tokenizer.text_pieces.get(entry, "").removeprefix("▁")
-        return piece if _UNSPACED.match(piece) else None
+        return piece if is_unspaced(piece) else None
 
     def pieces(self, entry: int) -> list[int]:
         """The ids that write an entry inside a sentence. There are none unless it is a word."""
@@ -78,7 +77,7 @@ class Entries:
         tokens: list[Token] = []
         for run in RUN.finditer(text):
             entries, starts = self._of_run(run[0]), [run.start()]
-            if len(entries) > 1 and _UNSPACED.search(run[0]):
+            if len(entries) > 1 and is_unspaced(run[0]):
                 starts = [run.start() + n for n in self.tokenizer.starts(entries, run[0])]
                 ends = [*starts[1:], run.end()]
                 tokens += map(Token, entries, starts, ends)

@@ -14,7 +14,7 @@ import regex
 
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
-from seq2rnn.text.scripts import UNSPACED
+from seq2rnn.text.scripts import is_unspaced
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.stages.sentences import join_sentences
 from seq2rnn.text.words import WORD
@@ -28,7 +28,6 @@ SAMPLE_PAIRS = 10_000
 
 _FINAL_MARKS = regex.compile(r"(?r)[\p{Sentence_Terminal} ]*$")
 _OPENING_MARK = regex.compile("[¿¡]")
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
 def count_joined_pairs(corpus: Corpus) -> int:
@@ -66,7 +65,7 @@ def _join(sentences: Sequence[str], inner_words: Container[str]) -> str:
         is_name = word and word[0] in inner_words and word[0].lower() not in inner_words
         if word and not is_name and sentence[1:3].islower():
             sentence = sentence[0].lower() + sentence[1:]
-        text += ("" if _UNSPACED.match(sentence) else " ") + sentence
+        text += ("" if is_unspaced(sentence[:1]) else " ") + sentence
     return text
 
 
