@@ -14,7 +14,7 @@ import numpy as np
 
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
-from seq2rnn.text.scripts import caseless, has_letters
+from seq2rnn.text.scripts import caseless, has_letters, is_unspaced
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 from seq2rnn.text.word_table import MIN_STRENGTH, RUN, Entries, Side, WordTable
@@ -93,17 +93,22 @@ def _common_words(pairs: Sequence[Pair]) -> list[str]:
     """The sources' common words, each in its usual form.
 
     A word that the targets copy may be somebody's name, so it has to be five times as common.
+    A run in a script without spaces may be a whole sentence, so it always counts as its pieces.
     """
-    forms, translated = Counter[str](), Counter[str]()
+    forms, inside, translated = Counter[str](), Counter[str](), Counter[str]()
     for source, target in pairs:
-        runs = dict.fromkeys(RUN.findall(source))
-        forms.update(runs.keys())
+        runs = RUN.findall(source)
+        forms.update(set(runs))
+        inside.update(runs[1:])
         translated.update({caseless(run) for run in runs if run not in target})
-    usual = {caseless(form): form for form, _ in reversed(forms.most_common())}
+    # The last form counts, and the first word's capital says nothing.
+    usual = {caseless(x): x for x in sorted(forms, key=lambda x: (inside[x], forms[x], x))}
     return sorted(
         form
         for word, form in usual.items()
-        if max(translated[word], forms[form] // 5) >= MIN_PAIRS_WITH_WORD and has_letters(word)
+        if max(translated[word], forms[form] // 5) >= MIN_PAIRS_WITH_WORD
+        and has_letters(word)
+        and not is_unspaced(word)
     )
 
 

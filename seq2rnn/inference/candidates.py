@@ -109,15 +109,17 @@ class Decoding(NamedTuple):
             return [self._candidate(sentence, hypothesis) for hypothesis in found[:n_best]]
         source = with_slots(sentence)
         texts = [self.pipeline.tokenizers.target.decode(x.ids) for x in found]
-        ranked = list(zip(found, texts, self.check.compare(source, texts), strict=True))
-        if n_best == 1:
-            ranked.sort(key=lambda x: x[2].cost - x[0].score)
-        return [
-            self._candidate(
-                sentence, hypothesis, coverage, self.check.find_missing(source, text, coverage)
-            )
-            for hypothesis, text, coverage in ranked[:n_best]
-        ]
+        coverages = self.check.compare(source, texts)
+        merits = [x.score - coverage.cost for x, coverage in zip(found, coverages, strict=True)]
+        candidates = []
+        for rank in [merits.index(max(merits))] if n_best == 1 else range(n_best):
+            missing = self.check.find_missing(source, texts[rank], coverages[rank])
+            # A glossary's term takes the place of whatever the model wrote for its words.
+            missing = [
+                x for x in missing if not any(a.start <= x.start < a.end for a in sentence.terms)
+            ]
+            candidates.append(self._candidate(sentence, found[rank], coverages[rank], missing))
+        return candidates
 
     def _candidate(
         self,

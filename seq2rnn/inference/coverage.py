@@ -3,16 +3,16 @@
 An entry of the table is *covered* as far as the other side has entries that are linked to it.
 """
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
-from statistics import fmean
+from itertools import compress, groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import caseless, has_letters, is_unspaced
-from seq2rnn.text.word_table import MIN_STRENGTH, Side, Token, WordTable
+from seq2rnn.text.word_table import MIN_STRENGTH, RUN, Side, Token, WordTable
 
 OMISSION_WEIGHT, INVENTION_WEIGHT = 0.6, 0.2
 """Beside the log-probability of an average piece, when a beam's results are ranked."""
@@ -20,12 +20,15 @@ FLOOR = 0.03
 """Every entry is covered this much, since the table does not know all translations."""
 MIN_RISK, MIN_TOTAL_RISK = 0.3, 1.0
 """Words are missing if each has the first risk, and together they have the second."""
-LONGEST_PARTICLE, MIN_SHARE_OF_A_PARTICLE = 3, 0.3
-"""A *particle* is a word with one main translation, if either of the two is this short.
+LONGEST_PARTICLE, LONGEST_PARTNER = 3, 5
+MIN_SHARE_OF_A_PARTICLE, MIN_COUNT_OF_A_PARTICLE = 0.3, 10
+"""A *particle* is a short, common word with a short main translation, such as "not" and "nicht".
 
-Negations are among them, and a sentence reads well without them. So a particle is missing at any
-total risk.
+A sentence reads well without its negation. So a particle is missing at any total risk, and at any
+risk of its own if it is reliable.
 """
+RELIABLE = 0.85
+"""A reliable entry has its translation in this share of the pairs."""
 MIN_SHARE = 0.1
 """A word's usual translations are those that had this share of its occurrences."""
 MIN_LETTERS_TO_MATCH = 4
@@ -41,6 +44,10 @@ class MissingWord(NamedTuple):
     """The entries that usually translate it. A word that the model cannot translate has none."""
     risk: float = MIN_TOTAL_RISK
     is_particle: bool = False
+
+    @property
+    def is_untranslatable(self) -> bool:
+        return not self.translations
 
 
 class Coverage(NamedTuple):
@@ -85,15 +92,22 @@ class CoverageCheck:
 
     def find_missing(self, source: str, translation: str, coverage: Coverage) -> list[MissingWord]:
         """The words that the translation seems to lack, in order."""
-        tokens = zip(self.table.source.entries.tokens(source), coverage.lacking, strict=True)
-        missing: list[MissingWord] = []
-        for _, group in groupby(tokens, lambda pair: pair[0][1:]):
-            of_word, lacking = zip(*group, strict=True)
-            if any(lacking) and fmean(lacking) > 0.5:
-                word = self._judge(source, of_word[0], translation)
-                missing += filter(None, [word])
+        tokens = self.table.source.entries.tokens(source)
+        lacking, missing = list(compress(tokens, coverage.lacking)), list[MissingWord]()
+        sizes = Counter(token.start for token in tokens)  # The pieces of a word share its start.
+        for start, group in groupby(lacking, lambda token: token.start):
+            first, *others = group
+            if 2 * (1 + len(others)) > sizes[start]:
+                missing += filter(None, [self._judge(source, first, translation)])
         is_sure = sum(x.risk for x in missing) >= MIN_TOTAL_RISK
-        return missing if is_sure or any(x.is_particle for x in missing) else []
+        if not (is_sure or any(x.is_particle for x in missing)):
+            return []
+        # If the next word is not covered either, one word may say both, as "invalid" does.
+        lost = {token.start for token in lacking if self._is_reliable(token)}
+        return [x._replace(is_particle=False) if x.end + 1 in lost else x for x in missing]
+
+    def _is_reliable(self, token: Token) -> bool:
+        return self.source_weights[token.entry] >= RELIABLE
 
     def _judge(self, source: str, first: Token, translation: str) -> MissingWord | None:
         """Judges a word that is not covered, given its first entry."""
@@ -102,40 +116,45 @@ class CoverageCheck:
         if not has_letters(word) or _holds(translation, word):
             return None
         is_in_table = bool(self.table.source.entries.word(entry))
-        is_rare = not is_in_table or self.table.source.counts[entry] < MIN_COUNT_OF_A_WORD
-        if is_rare and self.lexicon.may_be_name(word):
+        if is_in_table and self.table.source.counts[entry] >= MIN_COUNT_OF_A_WORD:
+            return self._judge_by_table(first, word, translation)
+        if self.lexicon.may_be_name(word) and (is_in_table or self.lexicon.knows_form(word)):
             return MissingWord(start, end)
-        if not is_in_table:
-            if source.startswith(("'", "’"), end):  # The start of "isn't" is no word.
-                return None
-            # The model may have learned a word that is too rare for the table.
-            risk = MIN_TOTAL_RISK / 2 if self.lexicon.knows(word) else MIN_TOTAL_RISK
-            return MissingWord(start, end, (), risk)
-        return self._judge_common(first, word, translation)
+        if is_in_table:
+            return self._judge_by_table(first, word, translation)
+        # The model may know more words than the table, from a dictionary or from its parent.
+        is_in_contraction = not word[0].isalnum() or source.startswith(("'", "’"), end)
+        return None if is_in_contraction or self.lexicon.knows(word) else MissingWord(start, end)
 
-    def _judge_common(self, token: Token, word: str, translation: str) -> MissingWord | None:
-        if (risk := self.risks[token.entry]) < MIN_RISK:
+    def _judge_by_table(self, token: Token, word: str, translation: str) -> MissingWord | None:
+        risk = self.risks[token.entry]
+        if risk < MIN_RISK and not self._is_reliable(token):
             return None
         shares = self.table.translations(token.entry)
-        usual = [entry for entry, share in shares.items() if share >= MIN_SHARE]
-        spellings = {entry: self.table.target.entries.word(entry) or "" for entry in usual}
-        if not usual or any(other and _holds(translation, other) for other in spellings.values()):
+        usual = {x: self.table.target.entries.word(x) for x in shares if shares[x] >= MIN_SHARE}
+        if not usual or any(_holds(translation, other) for other in filter(None, usual.values())):
             return None
-        main = max(usual, key=lambda entry: shares[entry])
-        is_short = _is_short(word) or _is_short(spellings[main])
-        is_particle = is_short and shares[main] >= MIN_SHARE_OF_A_PARTICLE
-        return MissingWord(token.start, token.end, usual, risk, is_particle)
+        partners = [entry for entry, other in usual.items() if other and _are_short(word, other)]
+        if (
+            self.table.source.counts[token.entry] >= MIN_COUNT_OF_A_PARTICLE
+            and sum(shares[entry] for entry in partners) >= MIN_SHARE_OF_A_PARTICLE
+        ):
+            return MissingWord(token.start, token.end, partners, risk, is_particle=True)
+        return MissingWord(token.start, token.end, list(usual), risk) if risk >= MIN_RISK else None
 
 
-def _is_short(word: str) -> bool:
-    """In a script without spaces, one letter says as much as a short word of another."""
-    return 0 < len(word) <= (1 if is_unspaced(word) else LONGEST_PARTICLE)
+def _are_short(word: str, translation: str) -> bool:
+    """One letter of a script without spaces counts as three. A word with a capital is a noun."""
+    shorter, longer = sorted(len(x) * (3 if is_unspaced(x) else 1) for x in (word, translation))
+    return shorter <= LONGEST_PARTICLE and longer <= LONGEST_PARTNER and not translation.istitle()
 
 
 def _holds(text: str, word: str) -> bool:
     """A word that is not too short counts inside a compound too."""
     text, word = caseless(text), caseless(word)
-    return word in (text if len(word) >= MIN_LETTERS_TO_MATCH else text.split())
+    if word not in text:
+        return False
+    return len(word) >= MIN_LETTERS_TO_MATCH or is_unspaced(word) or word in RUN.findall(text)
 
 
 def _reliability(side: Side) -> np.ndarray:

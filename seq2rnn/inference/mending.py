@@ -8,6 +8,7 @@ import numpy as np
 
 from seq2rnn.decoding.source import Ids
 from seq2rnn.inference.candidates import Candidate, Decoding
+from seq2rnn.text import coded
 from seq2rnn.text.segment import Segment
 from seq2rnn.text.stages.glossary import missing_terms
 from seq2rnn.text.stages.resources import Resources
@@ -46,15 +47,27 @@ class Mender(NamedTuple):
     def _split(self, best: list[Candidate]) -> list[list[Candidate]]:
         """A model that stops early, or skips a clause, may manage the parts one by one."""
         groups = [self._parts_of(candidate) for candidate in best]
-        found = _regrouped(self.translate(list(chain(*groups))), groups)
+        found = _regrouped(map(self._in_case, self.translate(list(chain(*groups)))), groups)
         return [
             parts if parts and _say_more(parts, whole, by=MIN_MISSING_TO_SPLIT) else [whole]
             for whole, parts in zip(best, found, strict=True)
         ]
 
+    def _in_case(self, part: Candidate) -> Candidate:
+        """A model starts with a capital, even where its source goes on with a sentence."""
+        assert self.decoding.check
+        text, targets = part.output.text, self.decoding.check.table.target.entries
+        if not (part.source.is_part and part.source.original[0].islower() and text[0].isupper()):
+            return part
+        usual = targets.word(targets.encode(text)[0]) or ""
+        if not usual.islower():
+            return part
+        lowered = coded.carry(text[0].lower() + text[1:], text)
+        return part._replace(output=part.output._replace(text=lowered))
+
     def _parts_of(self, candidate: Candidate) -> list[Segment]:
         words = zip(candidate.missing_words, candidate.missing, strict=True)
-        lost = [spelled for spelled, word in words if word.translations]
+        lost = [spelled for spelled, word in words if not word.is_untranslatable]
         if len(lost) < MIN_MISSING_TO_SPLIT or not candidate.is_readable:
             return []
         split, text = self.decoding.pipeline.split_at_word, candidate.source.original
@@ -63,7 +76,7 @@ class Mender(NamedTuple):
     def _with_copies(self, flawed: list[Candidate]) -> list[Candidate]:
         """A word that the model cannot translate is copied."""
         copy = self.decoding.pipeline.copy_words
-        ranges = [[word[:2] for word in x.missing if not word.translations] for x in flawed]
+        ranges = [[(w.start, w.end) for w in x.missing if w.is_untranslatable] for x in flawed]
         groups = [copy(x.source, some) for x, some in zip(flawed, ranges, strict=True)]
         found = chain(*self.decoding.search(list(chain(*groups)), n_best=1))
         return list(map(_choose, flawed, _regrouped(found, groups)))
@@ -92,6 +105,10 @@ class Mender(NamedTuple):
         """`gains` [pieces + 1, words] says how likely each word is to come before each piece."""
         ids = candidate.output.ids
         gains[self.decoding.pipeline.tokenizers.target.inside_words(ids)] = -np.inf
+        if all(word.start for word in candidate.missing):  # The first word has the capital.
+            gains[0] = -np.inf
+        if not candidate.output.text[-1].isalpha():
+            gains[-1] = -np.inf
         best = np.argsort(-gains, axis=None)[:PLACES]
         best = best[gains.flat[best] > -_max_loss(candidate) - MAX_GAIN]
         places = np.unravel_index(best, gains.shape)
@@ -110,7 +127,7 @@ def _retried(
 
 
 def _has_unknown(candidate: Candidate) -> bool:
-    return not all(word.translations for word in candidate.missing)
+    return any(word.is_untranslatable for word in candidate.missing)
 
 
 def _choose(first: Candidate, others: list[Candidate]) -> Candidate:

@@ -121,5 +121,6 @@ def _ensemble_spec(first: ModelSpec, other: ModelSpec, refusal: str) -> ModelSpe
     profiles = []
     for profile, second in zip(ours.profiles, theirs.profiles, strict=True):
         literals = [kind for kind in profile.literals if kind in second.literals]
-        profiles.append(profile.model_copy(update={"literals": literals}))
+        table = profile.word_table or second.word_table
+        profiles.append(profile.model_copy(update={"literals": literals, "word_table": table}))
     return first.with_profiles(profiles)

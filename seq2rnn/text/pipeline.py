@@ -39,6 +39,7 @@ from seq2rnn.text.stages.numbers import NumberFormat
 from seq2rnn.text.stages.resources import NO_RESOURCES, Resources
 from seq2rnn.text.stages.unknown import UnknownWords
 from seq2rnn.text.tokenizer import Tokenizers
+from seq2rnn.text.words import WORD
 
 LONGEST_SENTENCE = 100
 """In pieces. A sentence is cut only if it is longer than this, and than any seen in training."""
@@ -106,7 +107,12 @@ class Pipeline:
         if has_letters(segment.text):
             ids = self.tokenizers.source.encode(spans.with_slots(segment))
             return segment._replace(ids=ids, warnings=warnings)
-        # No word is left for the model, so the sentence stays, but for its terms and numbers.
+        return self._untranslated(sentence, matches, warnings)
+
+    def _untranslated(
+        self, sentence: str, matches: Sequence[spans.Match], warnings: tuple[str, ...]
+    ) -> Segment:
+        """No word is left for the model, so the sentence stays, but for its terms and numbers."""
         changed = [x for x in matches if x.span != Span(sentence[x.start : x.end])]
         same = spans.protect(Segment(sentence), changed)
         same = casing.capitalise(same, sentence, self.profile.target_language)
@@ -123,8 +129,9 @@ class Pipeline:
         edits = [Edit(*x, GAP, Span(word, "word")) for x, word in zip(ranges, words, strict=True)]
         segment = segment.edited(edits)
         if not has_letters(segment.text):
-            return [Segment(segment.original, segment.original, warnings=("untranslated",))]
-        if not all(map(self.lexicon.may_be_name, words)):
+            matches = self.numbers.find(segment.original)
+            return [self._untranslated(segment.original, matches, ("untranslated",))]
+        if not all(word.istitle() and self.lexicon.knows_form(word) for word in words):
             segment = segment.warned("unknown_word")
         return [segment._replace(ids=self.tokenizers.source.encode(spans.with_slots(segment)))]
 
@@ -143,8 +150,9 @@ class Pipeline:
         ends = sentences.clause_ends(text)
         if anywhere and not sentences.nearest_end(text, ends, 0):
             ends = starts.phrase_starts(text, self.lexicon)
-        nearest = sentences.nearest_end(text, ends, text.find(word))
-        parts = sentences.cut_at(text, nearest, self._find_spans(text, resources))
+        offset = next((x.start() for x in WORD.finditer(text) if x[0] == word), text.find(word))
+        nearest = sentences.nearest_end(text, ends, offset)
+        parts = sentences.cut_at(text, nearest, self._find_uncuttable(text, resources))
         return [self.encode(part, resources, is_part=True) for part in parts] if parts[1:] else []
 
     def decode(
@@ -172,7 +180,7 @@ class Pipeline:
         ends = starts.likely_ends(text, self.lexicon)
         if not (ends or sentences.may_have_several(text)) or resources.look_up(text):
             return [text]
-        found, language = self._find_spans(text, resources), self.profile.source_language
+        found, language = self._find_uncuttable(text, resources), self.profile.source_language
         return sentences.split(text, language, found, self.lexicon.knows, ends)
 
     def _find_spans(
@@ -180,22 +188,27 @@ class Pipeline:
     ) -> list[spans.Match]:
         return resources.find_spans(text, self.numbers.find(text), terms)
 
-    def _encode_block(self, text: str, resources: Resources) -> list[Segment]:
-        """A leading label is translated by itself."""
-        parts = [text] if text else []
-        if (end := starts.end_of_label(text)) and not resources.look_up(text):
-            parts = sentences.cut_at(text, [end], self._find_spans(text, resources))
-        return [segment for part in parts for segment in self._encode_passage(part, resources)]
+    def _find_uncuttable(self, text: str, resources: Resources) -> list[spans.Match]:
+        """No cut may fall inside a span or a glossary's term."""
+        terms = resources.find_terms(text, self.patterns.find(text), self.lexicon.knows_form)
+        return self._find_spans(text, resources, terms)
 
-    def _encode_passage(self, text: str, resources: Resources) -> list[Segment]:
-        """A text stays whole if it is like those in training. The model drops parts of others."""
-        profile, parts = self.profile, self._split_sentences(text, resources)
-        is_usual = 1 < len(parts) <= profile.usual_sentences and not any(
-            map(resources.look_up, parts)
-        )
-        if is_usual and (whole := self._encode_within(text, resources, profile.longest_source)):
-            return [whole]
+    def _encode_block(self, text: str, resources: Resources) -> list[Segment]:
+        """A block stays whole if it is like those in training. The model drops parts of others."""
+        found = self._split_sentences(text, resources) if text else []
+        parts = [part for sentence in found for part in self._split_label(sentence, resources)]
+        is_usual = 1 < len(found) == len(parts) <= self.profile.usual_sentences
+        if is_usual and not any(map(resources.look_up, parts)):
+            whole = self._encode_within(text, resources, self.profile.longest_source)
+            if whole:
+                return [whole]
         return [segment for part in parts for segment in self._encode_sentence(part, resources)]
+
+    def _split_label(self, sentence: str, resources: Resources) -> list[str]:
+        end = starts.end_of_label(sentence)
+        if not end or resources.look_up(sentence):
+            return [sentence]
+        return sentences.cut_at(sentence, [end], self._find_uncuttable(sentence, resources))
 
     def _encode_sentence(self, text: str, resources: Resources) -> list[Segment]:
         if approved := resources.look_up(text):

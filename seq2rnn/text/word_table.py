@@ -7,13 +7,11 @@ rare word can be read out of it.
 
 import base64
 import io
-import operator
 import zipfile
 import zlib
-from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +29,8 @@ In a script without spaces, such a word may be a whole clause.
 """
 MIN_STRENGTH = 0.1
 """An entry counts as translated if its links to the other side add up to this."""
-MIN_STEM, MAX_ENDING = 4, 3
-"""In letters, for two words to count as forms of one."""
+MIN_STEM, MAX_ENDING, MIN_SHARE_OF_ENDINGS = 4, 3, 0.02
+"""For two words to count as forms of one."""
 
 
 class Token(NamedTuple):
@@ -49,7 +47,6 @@ class Entries:
     def __init__(self, tokenizer: Tokenizer, words: Sequence[str]) -> None:
         self.tokenizer, self.words = tokenizer, words
         self.numbers = {caseless(word): n for n, word in enumerate(words, tokenizer.size)}
-        self._in_order = sorted(self.numbers)
         self._of_run = lru_cache(maxsize=1 << 15)(self._look_up)
 
     def __len__(self) -> int:
@@ -91,18 +88,18 @@ class Entries:
         return [number] if number else self.tokenizer.encode(run)
 
     def _other_form(self, word: str) -> str:
-        """A common word that differs from this one only in its ending, or else a blank."""
-        place = bisect_left(self._in_order, word)
-        neighbours = self._in_order[max(place - 1, 0) : place + 1]
-        other = max(neighbours, key=lambda x: _shared_letters(x, word), default="")
-        stem = _shared_letters(other, word)
-        ending = max(len(word), len(other)) - stem
-        return other if stem >= MIN_STEM and ending <= min(MAX_ENDING, stem - 2) else ""
+        """A common word that differs from this one only by usual endings, or else a blank."""
+        stems = [word.removesuffix(x) for x in self._endings if word.endswith(x)]
+        forms = (stem + x for stem in stems if len(stem) >= MIN_STEM for x in self._endings)
+        return next((form for form in forms if form in self.numbers), "")
 
-
-def _shared_letters(first: str, second: str) -> int:
-    """The length of the start that two words have in common."""
-    return len(list(takewhile(bool, map(operator.eq, first, second))))
+    @cached_property
+    def _endings(self) -> list[str]:
+        """The endings that often turn one common word into another, after the blank ending."""
+        cuts = ((word[:-n], word[-n:]) for word in self.numbers for n in range(1, MAX_ENDING + 1))
+        counts = Counter(x for stem, x in cuts if len(stem) >= MIN_STEM and stem in self.numbers)
+        least = max(MIN_SHARE_OF_ENDINGS * counts.total(), 2)
+        return ["", *(ending for ending, count in counts.most_common() if count >= least)]
 
 
 class Side(NamedTuple):

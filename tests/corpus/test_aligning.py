@@ -10,7 +10,7 @@ from seq2rnn.corpus.aligning import align, learn_table
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 from seq2rnn.text.vocabulary import learn_model
-from seq2rnn.text.word_table import WordTable
+from seq2rnn.text.word_table import Entries, WordTable
 
 ENGLISH = ["dog", "cat", "bird", "fish", "tree", "house", "river", "stone"]
 GERMAN = ["Hund", "Katze", "Vogel", "Fisch", "Baum", "Haus", "Fluss", "Stein"]
@@ -68,6 +68,18 @@ def test_neither_a_rare_word_nor_a_name_that_is_copied_is_stored(tokenizers):
     content = b"".join(array.tobytes() for array in np.load(io.BytesIO(stored)).values())
     assert b"river" in content
     assert not any(word in content for word in (b"secret", b"geheim", b"Okonkwo"))
+
+
+def test_a_clause_without_spaces_is_not_stored(tokenizers):
+    assert not learn_table(
+        generated("zh") * 5 + [Pair(str(n), "狗猫鸟鱼") for n in range(9)], tokenizers
+    ).target.entries.words
+
+
+def test_a_rare_word_counts_as_a_common_one_that_differs_by_a_usual_ending(tokenizers):
+    entries = Entries(tokenizers.source, ["house", "houses", "river", "rivers", "plane", "stones"])
+    found = [entries.word(entries.encode(word)[0]) for word in ("planes", "Stone", "planet")]
+    assert found == ["plane", "stones", None]
 
 
 def test_a_large_corpus_is_sampled(tokenizers, monkeypatch):

@@ -33,9 +33,19 @@ def test_a_word_inside_a_compound_is_not_missing(careless):
     assert best(careless(lambda text: text.replace("müde p", "müdep")), LINE).missing == []
 
 
-def test_a_rare_form_of_a_common_word_counts_as_that_word(careless):
-    translator = careless(lambda text: "Das hund findet das müden pferds.")
-    assert best(translator, "The dog finds the tired horses.").warnings == []
+def test_a_word_that_comes_twice_needs_two_translations(careless):
+    source = "The tired dog finds the tired horse."
+    texts = ["Das müde hund findet das müde pferd.", "Das müde hund findet das pferd."]
+    twice, once = careless().check.compare(source, texts)
+    assert twice.omitted < once.omitted
+
+
+def test_a_negation_is_missed_however_common_it_is(careless):
+    table = careless().check.table
+    for _ in range(8):
+        table = table.merged(table)
+    translator = careless(without("nicht"), word_table=table.as_stored())
+    assert best(translator, "The dog sees not the horse.", beam=1).missing == ["not"]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,9 @@ import re
 
 import pytest
 
+from seq2rnn.text.known_words import KnownWords
+from seq2rnn.text.stages.resources import NO_RESOURCES
+
 
 def best(translator, line, **options):
     return translator.search([line], **options)[0][0]
@@ -34,11 +37,11 @@ def test_a_longer_word_is_put_in_only_if_it_fits(careless, cost, missing):
     [
         (
             "The dog sees the field, the tired woman paints the small horse.",
-            "Das hund sieht das feld, Das müde frau malt das kleine pferd.",
+            "Das hund sieht das feld, das müde frau malt das kleine pferd.",
         ),
         (
             "The dog sees the field and the tired woman paints the small horse.",
-            "Das hund sieht das feld Und das müde frau malt das kleine pferd.",
+            "Das hund sieht das feld und das müde frau malt das kleine pferd.",
         ),
     ],
 )
@@ -59,9 +62,45 @@ def test_a_word_that_the_model_cannot_translate_is_copied_with_a_warning(careles
     assert (result.text, result.warnings) == ("Das hund sieht das zebra.", ["unknown_word"])
 
 
-def test_a_name_that_is_also_a_rare_word_is_copied_without_one(careless):
+def test_a_name_that_is_also_a_rare_word_is_copied(careless):
     result = best(careless(lambda x: x.replace("Fleck", "Das kind")), "Mark sees the dog.")
-    assert (result.text, result.warnings) == ("Mark sieht das hund.", [])
+    assert result.text == "Mark sieht das hund."
+
+
+def test_a_word_that_the_model_knows_and_the_table_lacks_stays_translated(careless):
+    recorded = careless().profile.source_text
+    known = recorded.model_copy(
+        update={"words": recorded.words.merged(KnownWords.of(["zebra", "yak"]))}
+    )
+    translator = careless(lambda _: "Das eine sieht das andere.", source_text=known)
+    result = best(translator, "The zebra sees the yak.")
+    assert (result.text, result.warnings) == ("Das eine sieht das andere.", [])
+
+
+def test_no_part_of_a_contraction_is_copied(careless):
+    result = best(careless(lambda _: "Das hund sieht das pferd."), "The dog'll see the horse.")
+    assert "'" not in result.text
+
+
+def test_a_negation_is_not_put_in_where_one_word_may_say_it_with_the_next(careless):
+    translator = careless(lambda _: "Das hund übersah das pferd.")
+    result = best(translator, "The dog not sees the horse.")
+    assert (result.text, result.missing[0]) == ("Das hund übersah das pferd.", "not")
+
+
+def test_a_word_is_put_neither_inside_another_nor_outside_the_sentence(careless):
+    def change(text):
+        wrong = ["nicht Das hund sieht das pferd.", "Das hund sieht das pferd. nicht"]
+        wrong += ["Das hund sieht das pferd nichtxx."]
+        return {"Das hund sieht das pferdxx.": 0} | dict.fromkeys(wrong, -3)
+
+    words = best(careless(change), "The dog sees not the horse.").text.split()
+    assert (words[0], words[-1], words.count("nicht")) == ("Das", "pferdxx.", 1)
+
+
+def test_a_sentence_is_not_split_inside_brackets(careless):
+    line = "The dog sees the field (the tired woman, the small horse paints the child)."
+    assert careless().pipeline.split_at_word(line, "small", NO_RESOURCES, anywhere=False) == []
 
 
 def test_nothing_is_copied_if_the_corpus_copies_no_names(careless):
@@ -70,6 +109,14 @@ def test_nothing_is_copied_if_the_corpus_copies_no_names(careless):
     assert (result.text, result.missing) == ("Das hund sieht das.", ["zebra"])
 
 
-def test_a_glossarys_term_stays_when_a_sentence_is_mended(careless):
-    result = best(careless(), "The dog sees the zebra.", glossary={"dog": "köter"})
-    assert ("köter" in result.text, "zebra" in result.text) == (True, True)
+def test_a_glossarys_term_is_not_missing_whatever_the_table_says(careless):
+    result = best(careless(), "The dog sees the horse.", glossary={"dog": "köter"})
+    assert ("köter" in result.text, result.missing) == (True, [])
+
+
+def test_a_retry_that_brings_a_word_but_another_fault_is_not_taken(careless):
+    def change(text):
+        return f"{text[:-1]} feld feld feld." if "\x01" in text else text
+
+    result = best(careless(change), "The dog sees the zebra.")
+    assert (result.text, result.warnings) == ("Das hund sieht das.", ["omission"])

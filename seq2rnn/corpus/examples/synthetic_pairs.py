@@ -8,18 +8,21 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+import regex
 
 from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.segment import Edit, Pair, edited
-from seq2rnn.text.word_table import Token, WordTable
+from seq2rnn.text.word_table import MIN_STRENGTH, Token, WordTable
 
 SLOT_SHARE, MIN_WITH_SLOTS = 0.03, 400
 """A small corpus gets that many pairs with slots, up to a fifth of its own size."""
 FRAGMENT_SHARE = 0.08
 """Fragments are short, so they add far less than this to the time of an epoch."""
-MAX_LINKS, MAX_WORDS = 4, 6
+MAX_LINKED_WORDS, MAX_WORDS = 4, 6
 """Of a fragment."""
-MIN_STRENGTH = 0.25
+MIN_LINK_STRENGTH = 0.25
+
+_WORD = regex.compile(r"(?<!\w['’])[\p{L}\p{M}]++")
 
 Link = tuple[Token, Token]
 
@@ -57,15 +60,18 @@ def find_links(pair: Pair, table: WordTable) -> list[Link]:
     strengths = table.strengths(rows, columns) * np.sqrt(np.minimum(ratios, 1 / ratios))
     # A word that has two equally good partners has no sure one.
     is_best = [strengths == strengths.max(axis, keepdims=True) for axis in (0, 1)]
-    is_sure = is_best[0] & is_best[1] & (strengths >= MIN_STRENGTH)
+    is_sure = is_best[0] & is_best[1] & (strengths >= MIN_LINK_STRENGTH)
     is_sure &= (is_best[0].sum(0, keepdims=True) == 1) & (is_best[1].sum(1, keepdims=True) == 1)
     return [(source[row], target[column]) for row, column in np.argwhere(is_sure).tolist()]
 
 
 def _single_words(tokens: list[Token], text: str) -> list[Token]:
-    """Leaves out the pieces of longer words, and all that has no letters."""
+    """Leaves out the parts of longer words and of contractions, and all that has no letters."""
     starts = [token.start for token in tokens]
-    return [x for x in tokens if starts.count(x.start) == 1 and text[x.start : x.end].isalpha()]
+    tokens = [x for x in tokens if not text.startswith(("'", "’"), x.end)]
+    return [
+        x for x in tokens if starts.count(x.start) == 1 and _WORD.fullmatch(text, x.start, x.end)
+    ]
 
 
 def _fragment(pair: Pair, table: WordTable, generator: random.Random) -> Pair:
@@ -77,7 +83,7 @@ def _fragment(pair: Pair, table: WordTable, generator: random.Random) -> Pair:
     links = find_links(pair, table)
     if not links:
         return pair
-    length = generator.randint(1, MAX_LINKS)
+    length = generator.randint(1, MAX_LINKED_WORDS)
     rarest = min(range(len(links)), key=lambda n: table.source.counts[links[n][0].entry])
     is_start = generator.random() < 0.5
     first = 0 if is_start else max(rarest - generator.randrange(length), 0)
@@ -87,7 +93,12 @@ def _fragment(pair: Pair, table: WordTable, generator: random.Random) -> Pair:
         source, target = slice(0, source.stop), slice(0, target.stop)
     inside = [link for link in links if target.start <= link[1].start < target.stop]
     phrase = Pair(pair.source[source], pair.target[target])
-    if inside == chosen and phrase.source.count(" ") < MAX_WORDS and _are_alike(phrase, pair):
+    if (
+        inside == chosen
+        and phrase.source.count(" ") < MAX_WORDS
+        and _are_alike(phrase, pair)
+        and _is_covered(phrase, table)
+    ):
         return phrase
     return Pair(*(text[x.start : x.end] for text, x in zip(pair, links[rarest], strict=True)))
 
@@ -103,9 +114,19 @@ def _are_alike(fragment: Pair, pair: Pair) -> bool:
     return slots[0] == slots[1] and 0.5 < source / target < 2
 
 
+def _is_covered(fragment: Pair, table: WordTable) -> bool:
+    """Whether the target has a partner for each of the source's entries that usually has one."""
+    source, target = (
+        table.source.entries.encode(fragment.source),
+        table.target.entries.encode(fragment.target),
+    )
+    has_partner = table.strengths(source, target).sum(1) >= MIN_STRENGTH
+    return all(has_partner | (2 * table.source.translated[source] <= table.source.counts[source]))
+
+
 def _as_label(fragment: Pair, has_slots: bool, generator: random.Random) -> Pair:
     """Most get a capital, and some a colon or a number's slot, as in "Note:" and "Room 12"."""
-    if not all(side[-1].isalpha() for side in fragment):
+    if not all(_WORD.match(side[-1]) for side in fragment):
         return fragment
     if generator.random() < 0.8:
         fragment = Pair(*(side[0].title() + side[1:] for side in fragment))

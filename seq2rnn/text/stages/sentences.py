@@ -66,6 +66,7 @@ _UNSPACED_JOINT = regex.compile(
     | {_CHINESE_OR_JAPANESE} \p{{P}}* \n \p{{P}}* {_CHINESE_OR_JAPANESE}""",
     regex.VERBOSE,
 )
+_ENCLOSER = regex.compile(r'["“”„«»\p{Ps}\p{Pe}]')
 _JOINT_CHARACTERS = 8
 
 
@@ -118,9 +119,10 @@ def split(
 
 
 def cut_at(text: str, ends: Iterable[int], spans: Sequence[Match] = ()) -> list[str]:
-    """Cuts after each of the offsets that is not inside a span."""
+    """Cuts after each of the offsets that is not inside a span, brackets or a quotation."""
     inside = {offset for start, end, _ in spans for offset in range(start + 1, end)}
-    return _parts(text, [_after_closers(text, end) for end in ends if end not in inside])
+    cuts = (_after_closers(text, end) for end in ends if end not in inside)
+    return _parts(text, [cut for cut in cuts if len(_ENCLOSER.findall(text, 0, cut)) % 2 == 0])
 
 
 def clause_ends(text: str) -> list[int]:

@@ -10,17 +10,20 @@ from seq2rnn.text.words import WORD
 
 TITLE = r"\p{Lu}[b-df-hj-np-tv-xz]{1,2}\."
 """An abbreviation such as Mr. or Dr., which has no vowel. What follows it starts no sentence."""
-LONGEST_LABEL = 3
+MAX_LABEL_WORDS = 3
 MIN_WORDS_BEFORE = 3
 
 _AFTER_A_TITLE = regex.compile(rf"(?<=\b{TITLE} )")
 _AFTER_AN_END = regex.compile(r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
 _LABEL = regex.compile(
-    rf"(?:[^\s:：]++\s){{0,{LONGEST_LABEL - 1}}}[^\s:：]{{1,40}}+\s?(?::(?=[^\w\s]*+\s|</)|：)"
+    rf"(?:[^\s:：]++\s){{0,{MAX_LABEL_WORDS - 1}}}[^\s:：]{{1,40}}+\s?(?::(?=[^\w\s]*+\s|</)|：)"
 )
+_NEXT_WORD = regex.compile(rf"(?:{WORD.pattern})(?=[, ])")
+_TITLE_CASE = regex.compile(r"(?<=\b\p{Lu}\p{Ll}+)")
+"""A word in this case whose full stop ended no sentence is an abbreviation, such as Prof."""
 _BETWEEN_SPACES = regex.compile(r"\S+")
 _JOINT = regex.compile(
-    rf"(?<=\w)(?:(?P<stop> ?\.)|[^\w\s]?(?P<emoji> ?(?:{EMOJI}))|[,;])? (?=\p{{Lu}})"
+    rf"(?<=\w)(?:(?P<stop> ?\.)|[^\w\s]?(?P<emoji> ?(?![©®™])(?:{EMOJI}))|[,;])? (?=\p{{Lu}})"
 )
 
 
@@ -50,14 +53,17 @@ def likely_ends(text: str, lexicon: Lexicon) -> list[int]:
         return []
     ends = [0]
     for joint in _JOINT.finditer(text):
-        following = WORD.match(text, joint.end())
-        is_opener = bool(following) and following[0] in lexicon.openers
+        following = _NEXT_WORD.match(text, joint.end())
+        if not following:
+            continue
         if joint["emoji"]:
-            is_end = is_opener or bool(following and lexicon.is_lower_case_word(following[0]))
+            is_end = lexicon.is_lower_case_word(following[0])
         elif joint["stop"]:
-            is_end = is_opener and not follows_title(text, joint.end())
+            is_end = following[0] in lexicon.openers and not _TITLE_CASE.match(text, joint.start())
         else:
-            is_end = _may_end(text, ends[-1], joint.end() - 1, lexicon)
+            is_end = following[0] in lexicon.openers and _may_end(
+                text, ends[-1], joint.end() - 1, lexicon
+            )
         if is_end:
             ends.append(joint.end() - 1)
     return ends[1:]
@@ -76,7 +82,7 @@ def phrase_starts(text: str, lexicon: Lexicon) -> list[int]:
 def _may_end(text: str, start: int, end: int, lexicon: Lexicon) -> bool:
     """An unusual capital before or after the opener shows that it is in a name or a heading."""
     before, after = text[max(start, end - 200) : end].split(), text[end : end + 100].split()
-    if len(before) < MIN_WORDS_BEFORE or len(after) < 2 or after[0] not in lexicon.openers:
+    if len(before) < MIN_WORDS_BEFORE or len(after) < 2:
         return False
     neighbours = (word.rstrip(".,;!?") for word in (before[-1], after[1]))
     is_usual = all(x.islower() or lexicon.knows_form(x) for x in neighbours)
