@@ -56,6 +56,6 @@ def _fits(declared: Languages, direction: Direction) -> bool:
 
 
 def _is_same(declared: str, label: str) -> bool:
-    """Regions may differ, but not scripts."""
-    language = re.split("[.@]", declared)[0]
-    return names_language(language, label) and not scripts_differ(declared, label)
+    """Regions may differ, but not scripts. What follows the code may be invalid, as in en-EN."""
+    codes = (declared, re.split("[-_.@]", declared)[0])
+    return any(names_language(x, label) for x in codes) and not scripts_differ(declared, label)
