@@ -48,11 +48,14 @@ class Dialect(NamedTuple):
 
     Java demands doubled ones, and ICU allows them. A curly one is safe in any library.
     """
+    has_ranges: bool = False
+    """Whether it has i18next's intervals, which a semicolon in a translation would cut."""
 
     @classmethod
     def guess(cls, message: str) -> "Dialect":
         """That of a message in JSON or XLIFF, which any library may read."""
-        dialect = cls(has_plural_bars=True, has_literals=True)
+        has_ranges = bool(re.match(_RANGE, message))
+        dialect = cls(not _lists_choices(message), has_literals=True, has_ranges=has_ranges)
         if _DOUBLED.search(message):
             return dialect._replace(apostrophes="doubled")
         if _QUOTING.search(_LITERAL.sub("", message)):  # Its library needs them, as in href='#'.
@@ -96,9 +99,11 @@ class Dialect(NamedTuple):
         return text.replace("''", "'") if self.apostrophes == "doubled" else text
 
     def escaped(self, content: Content) -> Content:
-        """The content with no apostrophe that would quote."""
+        """The content with no sign that the library would read."""
         pieces: list[Inline] = []
         for piece, following in pairwise([*content, ""]):
+            if isinstance(piece, str) and self.has_ranges:
+                piece = piece.replace(";", ",")
             if isinstance(piece, str) and self.apostrophes == "doubled":
                 piece = re.sub("''?", "''", piece)
             elif isinstance(piece, str) and self.apostrophes == "curly":
@@ -110,6 +115,13 @@ class Dialect(NamedTuple):
 
 
 JAVA = Dialect(has_literals=True, apostrophes="doubled")
+
+
+def _lists_choices(message: str) -> bool:
+    """A form that is one word starts as a word of the first does. So jpg|png has no forms."""
+    first, *others = message.lower().split("|")
+    initials = set(re.findall(r"\b\w", first)) if others else set()
+    return any(re.fullmatch(r"[a-z]\w*", x, re.ASCII) and x[0] not in initials for x in others)
 
 
 def is_date_pattern(text: str) -> bool:

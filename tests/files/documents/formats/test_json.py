@@ -26,6 +26,8 @@ def test_only_strings_change(translated):
         ("The dog's ''{a}'' and a cat's", "El perro's ''{a}'' y un gato's"),
         ("\x1b[1;32mThe dog\x1b[0m", "\x1b[1;32mEl perro\x1b[0m"),
         ("the https://a.org/?q=dog|cat", "el https://a.org/?q=dog|cat"),
+        ("dog|dogs", "perro|perros"),
+        ("the dog|cat|book", "el dog|cat|book"),
         ("one: a dog|more: the dogs", "one: un perro|more: el perros"),
         ("(1)[a dog];(2-inf)[the dogs];", "(1)[un perro];(2-inf)[el perros];"),
         ("the [dog|cat] {{dog|cat}}", "el [dog|cat] {{dog|cat}}"),
@@ -103,3 +105,8 @@ def test_notes_for_translators_stay_and_the_locale_changes(translated):
 def test_what_cannot_be_translated_is_refused(translate, text, message):
     with pytest.raises(UserError, match=message):
         translate("a.json", text)
+
+
+def test_a_translation_does_not_cut_an_interval_of_i18next(model, translated):
+    result = translated("a.json", '["(1)[a dog];(2-inf)[the dogs]"]', model(lambda _: "y; en"))
+    assert result == '["(1)[y, en];(2-inf)[y, en]"]'
