@@ -101,6 +101,7 @@ async def translate_file(request: Request) -> JSONResponse:
             "address": address,
             "segments": summary.segments,
             "doubtful": summary.doubtful,
+            "skipped": summary.skipped,
             "minutes": round(service_of(request).limits.download_seconds / 60),
         }
     )

@@ -65,8 +65,9 @@ async function checkReadable(file) {
   });
 }
 
-function summary({ segments, doubtful, minutes }) {
-  if (!segments) return "It has nothing to translate.";
+function summary({ segments, doubtful, skipped, minutes }) {
+  const skips = skipped ? ` Skipped ${counted(skipped, "text")} that may not be prose.` : "";
+  if (!segments) return `It has nothing to translate.${skips}`;
   const doubts = doubtful ? `, ${doubtful.toLocaleString("en")} of them doubtful` : "";
-  return `Translated ${counted(segments, "passage")}${doubts}. The link works for ${counted(minutes, "minute")}.`;
+  return `Translated ${counted(segments, "passage")}${doubts}.${skips} The link works for ${counted(minutes, "minute")}.`;
 }
