@@ -21,7 +21,9 @@ Fits = Callable[[str], bool]
 
 _CHINESE_OR_JAPANESE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
 _INSIDE_SPAN = "\u034f"  # It combines with the letter before it, so no cut comes between them.
-_MAY_END = regex.compile(r"[\p{Sentence_Terminal};…][^\w\p{Sentence_Terminal};…]*+\w")
+_MAY_END = regex.compile(  # Armenian's full stop is often typed as a colon.
+    r"(?:[\p{Sentence_Terminal};…]|:(?<=\p{Armenian}:))[^\w\p{Sentence_Terminal};…]*+\w"
+)
 _MAY_END_IN_ASCII = re.compile(r"[.!?;][^\w.!?;]*+\w")
 # The library never cuts between quotes or brackets, but the model would drop sentences there too.
 # It also panics on a space of several bytes after an initial, so it is given only plain ones.

@@ -66,6 +66,10 @@ def test_ordinals_and_abbreviations_end_no_sentence(language, marked):
     assert split_paragraph(marked.replace("|", ""), bool, language) == expected
 
 
+def test_armenian_may_be_typed_with_colons():
+    assert split("Մարդը վազում է: Շունը քնած է:", "hy") == ["Մարդը վազում է:", "Շունը քնած է:"]
+
+
 def test_the_rules_are_the_languages_own():
     assert len(split("Am 3. Oktober kauft er ca. 20 Äpfel bzw. Birnen.", "German")) == 1
     assert split("Τι κάνεις; Καλά.", "el") == ["Τι κάνεις;", "Καλά."]
