@@ -13,11 +13,13 @@ from seq2rnn.errors import UserError
 from seq2rnn.files.corpora.parts import read_entries
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.cleaning import clean
+from seq2rnn.text.finder import SpanFinder
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.stages.glossary import Glossary
 from seq2rnn.text.stages.memory import TranslationMemory
+from seq2rnn.text.stages.numbers import NumberFormat
 from seq2rnn.text.stages.resources import Resources
 
 MAX_TERM_CHARACTERS = 200
@@ -48,7 +50,8 @@ def read_glossary(given: Any, profile: TextProfile) -> Glossary:
 
 
 def read_memory(given: Any, profile: TextProfile) -> TranslationMemory:
-    return TranslationMemory(_entries(given, "memory", profile.direction))
+    numbers = NumberFormat(profile, SpanFinder(profile.literals, profile.copying))
+    return TranslationMemory(_entries(given, "memory", profile.direction), numbers.localised)
 
 
 def names_its_languages(file: str) -> bool:

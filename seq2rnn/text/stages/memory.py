@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import regex
 
@@ -24,9 +24,14 @@ _KIND = re.compile(r"<[^\s>]*|, ?(?:plural|select|choice)")
 
 
 class TranslationMemory:
-    """Of several translations of one source, the commonest counts, and of equals the first."""
+    """Of several translations of one source, the commonest counts, and of equals the first.
 
-    def __init__(self, entries: Iterable[Pair]) -> None:
+    Args:
+        localised: writes a number that is filled in as the target language does.
+    """
+
+    def __init__(self, entries: Iterable[Pair], localised: Callable[[Span], Span]) -> None:
+        self._localised = localised
         self._exact: dict[str, str] = {}
         self._templates: dict[str, list[tuple[Segment, str]]] = defaultdict(list)
         counts = Counter((_key(source), _clean_lines(target)) for source, target in entries)
@@ -54,12 +59,14 @@ class TranslationMemory:
             return approved
         new = _template(text)
         for old, target in self._templates.get(new.text, [])[:_MAX_CANDIDATES]:
-            if adapted := _adapted(target, old.spans, new.spans):
+            if adapted := _adapted(target, old.spans, new.spans, self._localised):
                 return adapted
         return None
 
 
-def _adapted(target: str, old: tuple[Span, ...], new: tuple[Span, ...]) -> str | None:
+def _adapted(
+    target: str, old: tuple[Span, ...], new: tuple[Span, ...], localised: Callable[[Span], Span]
+) -> str | None:
     """None if the target does not show for certain where each of the new spans goes."""
     changes = [(before, after) for before, after in zip(old, new, strict=True) if before != after]
     if any(
@@ -69,7 +76,7 @@ def _adapted(target: str, old: tuple[Span, ...], new: tuple[Span, ...]) -> str |
     translation = _protect(target)
     replacements: dict[Span, deque[Span]] = defaultdict(deque)
     for before, after in zip(old, new, strict=True):
-        replacements[before].append(after)
+        replacements[before].append(localised(after))
     changed = {before for before, _ in changes}
     counts = Counter(translation.spans)
     if any(counts[span] != len(replacements[span]) for span in changed):

@@ -68,17 +68,16 @@ class NumberFormat:
 
     def find(self, text: str) -> list[Match]:
         """The finder's spans, with each number as the translation is to have it."""
-        return [
-            x._replace(span=self._localised(x.span)) if self._is_grouped(x.span.text) else x
-            for x in self.finder.find(text)
-        ]
+        return [x._replace(span=self.localised(x.span)) for x in self.finder.find(text)]
+
+    def localised(self, span: Span) -> Span:
+        if not self._is_grouped(span.text):
+            return span
+        (_, old_decimal), (group, decimal) = map(tuple, self.separators)
+        text = _SEPARATOR.sub(lambda x: decimal if x[0] == old_decimal else group, span.text)
+        return Span(coded.carry(text, span.text))
 
     def _is_grouped(self, span: str) -> bool:
         if not (_HAS_A_GROUP.search(span) and all(self.separators)):
             return False
         return bool(re.fullmatch(self.pattern, span, re.ASCII)) and not self.finder.keeps(span)
-
-    def _localised(self, span: Span) -> Span:
-        (_, old_decimal), (group, decimal) = map(tuple, self.separators)
-        text = _SEPARATOR.sub(lambda x: decimal if x[0] == old_decimal else group, span.text)
-        return Span(coded.carry(text, span.text))

@@ -42,6 +42,11 @@ def test_the_region_the_corpus_and_the_user_have_their_say(stand_in, changes, nu
     assert stand_in(**changes).translate(["I see 1,500.5."]) == [f"I see {number}."]
 
 
+def test_a_number_that_is_filled_into_an_approved_translation_is_localised(stand_in):
+    translator, memory = stand_in(target_language="de"), {"I see 12 dogs.": "Da sind 12."}
+    assert translator.translate(["I see 2,500 dogs."], memory=memory) == ["Da sind 2.500."]
+
+
 def test_a_number_to_keep_stays(stand_in):
     assert stand_in(target_language="de").translate(["I see 1,500."], keep="1,5") == [
         "I see 1,500."
