@@ -1,6 +1,6 @@
 """The one way from a line to ids and back. Training and translating both take it.
 
-line → ICU → layout → sentences → spans → markup → folding → casing → unknown words → ids
+line → ICU → layout → sentences → spans → markup → codes → folding → casing → unknown words → ids
 ids → text → alignment → loops → slots → signs → ending → casing → markup → spans → sentence
 
 A line is a plain string, or a document's `CodedText`, whose anchors travel inside spans and marks.
@@ -23,6 +23,7 @@ from seq2rnn.text.stages import (
     casing,
     checks,
     codes,
+    enclosures,
     endings,
     glossary,
     icu,
@@ -84,8 +85,10 @@ class Pipeline:
     def prepare(self, segment: Segment, matches: Sequence[spans.Match]) -> Segment:
         """Takes a cleaned sentence through the stages. `matches` are its first spans."""
         segment = decode_entities(spans.protect(segment, matches))
-        segment = markup.set_aside(mnemonics.set_aside(segment))
-        segment = codes.protect(segment, self.lexicon) if self.profile.literals else segment
+        segment = markup.set_aside(enclosures.note(mnemonics.set_aside(segment)))
+        if self.profile.literals:
+            segment = codes.release_words(segment, self.lexicon, self.profile.source_language)
+            segment = codes.protect(segment, self.lexicon)
         segment = self.typography.fold(segment)
         segment = casing.truecase(segment, self.lexicon)
         return self.unknown.protect(segment) if self.profile.literals else segment
@@ -102,7 +105,7 @@ class Pipeline:
         matches = self._find_spans(sentence, resources, protected)
         segment = Segment(sentence, sentence, is_part=is_part)
         segment = glossary.mark_terms(segment, substituted) if substituted else segment
-        segment = spans.merge_lists(self.prepare(segment, matches))
+        segment = spans.merge_lists(spans.merge_touching(self.prepare(segment, matches)))
         warnings = checks.source_warnings(segment, self.lexicon)
         if has_letters(segment.text):
             ids = self.tokenizers.source.encode(spans.with_slots(segment))
@@ -161,7 +164,9 @@ class Pipeline:
         """Takes the model's ids for a source back through the stages' inverses."""
         text, language = self.tokenizers.target.decode(ids), self.profile.target_language
         output = Segment(text, ids=ids, warnings=source.warnings)
+        source = enclosures.mark_lost(source, text)
         output = alignment.place_marks(output, source, attention, self.tokenizers)
+        source = enclosures.remove_lost(source)
         output = glossary.substitute_terms(output)
         output = checks.cut_loops(clean_output(output), source, self.profile.length_ratio)
         output = spans.from_slots(output, source)

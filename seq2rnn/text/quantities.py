@@ -41,12 +41,13 @@ def amount_pattern(kinds: Collection[Kind]) -> str:
         number += f"|[{digits()}]+"
     before = rf"(?:\B[-+−–±])?(?:\b[A-Z]{{1,2}}\$|[{CURRENCIES}][-−]?)?(?:\B\.)?"
     # The percent sign in 404%s starts a placeholder, and the one in German's 100%ig does not.
-    after = r"%(?:\(\w+\)|\d\$)?[sd]\b|%%|[%‰٪％]|\$\B|[¼-¾⅐-⅞]|" + "\ufe0f?\u20e3"
-    return f"{before}(?:{number})(?:{after})?"
+    sign = r"%(?:\(\w+\)|\d\$)?[sd]\b|%%|[%‰٪％′″]|\$\B|" + f"{SPACE}?[¼-¾⅐-⅞]|\ufe0f?\u20e3"
+    letters = "(?:[A-Z]{1,3}|[a-dgklmx])$"  # as in 14B and 1.2M, but not the ending in 3rd
+    return f"{before}(?:{number})(?:{sign}|{letters})?"
 
 
 def unit_pattern(units: Collection[str]) -> str:
     """A unit with the space before it. One letter needs the space, or it may be an ending."""
     letters = "|".join(unit for unit in units if len(unit) == 1)
     others = "|".join(unit for unit in units if len(unit) > 1)
-    return rf"(?:{SPACE}(?:{letters})|{SPACE}?(?:{others}))(?:[23]|/\w{{1,3}})?"
+    return rf"(?:{SPACE}(?:{letters})|{SPACE}?(?:{others}))(?:[23]|[/·]\w{{1,3}})?"

@@ -89,6 +89,8 @@ class Segment(NamedTuple):
     """The ranges that were written in capitals."""
     terms: tuple[Mark, ...] = ()
     """The ranges whose translation is to be replaced by a glossary's, which is their `opening`."""
+    enclosures: tuple[Mark, ...] = ()
+    """The ranges in round brackets or quotes. They become marks if the model loses those signs."""
     mnemonic: str = ""
     """A menu item's access key with its sign, such as `&x`."""
     ids: Sequence[int] = ()
@@ -124,6 +126,7 @@ class Segment(NamedTuple):
             marks=all_moved(self.marks),
             capitals=all_moved(self.capitals),
             terms=all_moved(self.terms),
+            enclosures=all_moved(self.enclosures),
         )
 
     def gaps(self) -> dict[int, Span]:

@@ -33,7 +33,7 @@ from seq2rnn.text.quantities import CURRENCIES, SPACE
 KEPT_START, KEPT_END = "\x13", "\x14"
 """They are put around each match of `data.keep`, which then counts as a value."""
 
-_SYMBOLS = rf"#%+=>@\\^{{|}}°±²³¹×÷‰⁰-₎∀-⋿{CURRENCIES}"
+_SYMBOLS = rf"#%+=>@\\^{{|}}§°±²³¹×÷‰⁰-₎∀-⋿{CURRENCIES}"
 """No word has one of these. Emoji and arrows are left out, as they may stand between words."""
 _OTHER_LETTERS = "\u0530-\u1dff\u3040-\ud7af"
 
@@ -49,12 +49,19 @@ _STANDS_ALONE = _any(
 )
 """What is a stretch by itself, even with no space around it."""
 
+_OPERATORS = r"=+*^_<>\\"
+_FORMULA_START = rf"[^$\s\xa0.,;:)\d]|\d[^${_OPERATORS}]*[{_OPERATORS}]"
+"""A dollar sign before a digit starts a price, unless an operator follows."""
+
 _SYNTAX = _any(
     f"{KEPT_START}[^{KEPT_END}]+{KEPT_END}",
-    r"""\B\$\$?[^$\s\xa0.,;:)][^$]*[^$\s\xa0("'\[]\$\$?\B""",  # $2x + y$
+    rf"""\B\$\$?(?:{_FORMULA_START})[^$]*[^$\s\xa0("'\[]\$\$?\B""",  # $2x + y$
     r"\\\((?:[^\\]|\\[^()])+\\\)|\\\([^()]+\)",  # \(a + b\), and Swift's \(name)
     r"\[[#*]?[\w.-]{0,60}\]_\b",  # reStructuredText's [1]_
     BBCODE,
+    *(rf"\B{x}{{2}}[A-Za-z_][\w .-]{{0,40}}\w{x}{{2}}\B" for x in "%#@:"),  # %%first name%%
+    r"\B(?::[a-z\d_+-]{2,40}:|&\w{2,40}&|-[a-z]\w{2,40}-|\(\([\w.]{1,40}\)\))\B",  # :smile:
+    r"\B&\d\b",
     PLACEHOLDER,
 )
 _TELEPHONE = _any(
@@ -62,22 +69,25 @@ _TELEPHONE = _any(
     r"\B\(\d{2,5}\) ?\d{3,9}[ -]\d+",  # (555) 123-4567
     r"\b(?:0\d{1,5}|\d{4})(?: \d{2,}){2,}",  # 020 7946 0000
 )
-"""These two are the values that may hold spaces, and so have to be known before a line is cut."""
+_GROUPED_CODE = r"\b[A-Z]{1,4}\d[A-Z\d]?(?: [A-Z]{4})? \d[A-Z\d]{2,3}(?: \d{2,4})*\b"  # SW1A 1AA
+"""These three are the values that may hold spaces, and so have to be known before a line is cut."""
 
 _CODE_WORD = _any(
+    r"\b[\da-f]{8}(?:-[\da-f]{4,12}){4}",  # a UUID
     r"\b(?:[A-Za-z]{0,20}[A-Z][-.]|[A-Za-z]{1,20})\d[A-Za-z\d]*",  # B-204, MP3
     r"\b\d{1,20}(?:[eE]-|[A-Za-z]{1,9})\d[A-Za-z\d]*|\b0x\w+",  # 4x4, 1e-5
-    r"\d{1,20}(?:[A-Z]{1,3}|[a-dgklmx])$",  # 14B, but not the ending in 3rd
 )
 
 _IN_A_WORD = f"[{LETTERS}{VALUE}]"
 _ODD = _any(
     rf"""[^{LETTERS}{VALUE}{SPACES}!"&'’()*,./:;?\[\]_~”{CLOSE}-]""",  # any symbol
-    f"{_IN_A_WORD}(?:_+|[*~]){_IN_A_WORD}",  # max_size
+    rf"{_IN_A_WORD}(?:_+|~){_IN_A_WORD}|[A-Z{VALUE}]\*{_IN_A_WORD}",  # max_size
+    rf"^[a-z][^*:]*(?:\*{_IN_A_WORD}|:[a-z])|:[^ ]*:",  # xml:lang, but not Schüler:innen
+    rf"\(\)|\[\]|[a-z][A-Z][a-z]*\(|\({VALUE},|[A-Z]\){VALUE}|{VALUE}\({VALUE}",  # main(), 12(3)
+    rf"(?:[A-Z][-/]|^[a-z]/){VALUE}|{VALUE}/[A-Z]+$",  # ABC-DEF-12, f/2.8, 2016/679/EU
     r"[A-Za-z]{2}\.[a-z]|[^.]\.[a-z]{3}|\.[a-z]+/",  # notes.pdf, but not e.g. or p.ex.
     r"[A-Za-z]{3}\.[A-Z]{2}|[a-z]\.[A-Z][a-z]+[A-Z]",  # os.PathLike, but not "the end.The start"
     rf"{VALUE}\.[a-z{VALUE}]",  # {name}.js
-    r"[a-z]:[a-z]|::|\(\)|\[\]",  # xml:lang, main()
     rf"^\.?\.?/.|//|{_IN_A_WORD}/$|^[~*]",  # /usr, docs/, *.po
     rf"^--[^-]|^[-.](?:[a-z{VALUE}]|[A-Z](?:[A-Z,]|$))",  # --all, -x, .NET, but not -Yes
     r"[A-Z]&[A-Z](?:[A-Z]|$)|[A-Z]{2}-[A-Z]$|^[a-z]{2}-[A-Z]{2}$",  # AT&T, USB-C, en-US
@@ -85,8 +95,8 @@ _ODD = _any(
 """Finds a symbol, or punctuation at a place where prose has none, once values are `VALUE`."""
 
 SIGN = re.compile(
-    rf"[\d{_SYMBOLS}&*/:<\[_`~{VALUE}{NOTE}{KEPT_START}]"
-    r"|\.[A-Za-z]|\(\)|-[A-Z]{1,2}\b|-(?<![a-z]-)\S"
+    rf"[\d{_SYMBOLS}&(*/:<\[_`~{VALUE}{NOTE}{KEPT_START}]"
+    r"|\.[A-Za-z]|-[A-Z]{1,2}\b|-(?<![a-z]-)\S"
 )
 """A line has a span only if it has one of these or a learned word, and most lines have neither."""
 
@@ -125,6 +135,7 @@ def _stretch(copying: Copying) -> str:
     sign_after = f"{SPACE}(?:{PLACEHOLDER}|[%‰°€£¥])"  # 5 %, unless that starts a placeholder
     amount = f"{quantities.amount_pattern(KINDS)}(?:{sign_after})?"
     part = _any(
+        _GROUPED_CODE,
         f"[{LETTERS}]+",
         ENTITY,
         QUOTED_CODE,
@@ -133,7 +144,8 @@ def _stretch(copying: Copying) -> str:
         f"[@#][{_OTHER_LETTERS}]+",
         f"[{characters}]",
     )
-    first = _any(rf"(?:(?:-\w, )?--|[-/.]|\.\.?/|~/|\*\.)?{part}", ":[A-Za-z_]{2}")
+    option_or_path = r"(?:-\w, )?--|[-/.]|(?:\.\.?/|~/){1,9}\.?|(?:\*\*/)?\*\."
+    first = _any(f"(?:{option_or_path})??{part}", ":[A-Za-z_]{2}")
     further = _any(
         rf"""(?:[-!&'’*,./:;?_~]*?|`|"-){part}""",  # Punctuation counts only between two parts,
         rf"_?\([{characters}!-'*-;?_ ]*\)|[/=]?\[[{characters}!-;_]*\]",  # and brackets in pairs.
@@ -151,7 +163,7 @@ def _values(kinds: Collection[Kind], copying: Copying) -> str:
         r"\b[A-Z]:\\[\w\\.]*|\\[nrt]",  # an escape, unless it is part of C:\new
     ]
     if "numbers" in kinds:
-        items += [_TELEPHONE, _CODE_WORD]
+        items += [_TELEPHONE, _GROUPED_CODE, _CODE_WORD]
     if "numbers" in kinds or "decimals" in kinds:
         items.append(quantities.amount_pattern(kinds))
     unit = _any(_unit(copying), f"{SPACE}?(?:[%‰€£¥]|°[CF]?)")

@@ -45,6 +45,10 @@ def marked(text, kinds=KINDS, **copying):
         "«`%s'» to «`a'», «-V, --version», «X.509», «%d..%d», «file://», «a.org/[slug]/»",
         "«[NAME]» «[first_name]» «[FAQ](page)» «en-US» «1e-5» «0xff» «(555) 123-4567», «020 79 46»",
         "«$2x + y$» and «\\(a + b\\)», but «$5» and «$6», «$A» and («${B}»), «5» «$», ou «6» «M$»",
+        "«$5» and a cat, «6$», «€1.2M» «1 ½ l» «40 N·m» «48°51′24″N» «f/2.8» «12(3)(b)» «Ca(OH)2»",
+        "«f47ac10b-58cc-4372-a567-0e02b2c3d479» «AA:BB:CC» «ABC-DEF-12» «XJ-9/B» «SW1A 1AA»",
+        "«GB29 NWBK 6016 1331 19» «~/.config/a» «../../a» «**/*.py» «rgb(1, 2)» «setSize(a b)»",
+        "«%%first name%%» «((name))» «-name-» «::name::» «&NAME&» «§a§» «&1» «:+1:» file(s)«\\n»",
     ],
 )
 def test_spans_are_found_whole_and_without_their_punctuation(wanted):
@@ -59,6 +63,7 @@ def test_spans_are_found_whole_and_without_their_punctuation(wanted):
         "Wait...what, ...and yes,no!Really? The file(s) (or not)-based “so”-called dog(a big one)",
         "**Bold**, _italic_, ~~gone~~, **Note:**Text, [a link](page), E&xit, _Open, Tom & Ann :)",
         "我喜欢Windows(推荐)。 สุนัขวิ่ง/เร็ว, Ó:nen, l'homme, dell’anno, USB-Kühler",
+        "Die Lehrer*innen und Schüler:innen",
     ],
 )
 def test_ordinary_writing_has_no_span(text):

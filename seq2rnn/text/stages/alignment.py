@@ -38,7 +38,7 @@ class _Place(NamedTuple):
 def needs_attention(source: Segment) -> bool:
     """Marks at a sentence's edges stay there, whatever the model did."""
     edges = (0, len(source.text))
-    marks = source.marks + source.capitals + source.terms
+    marks = source.marks + source.capitals + source.terms + source.enclosures
     return any(mark.start not in edges or mark.end not in edges for mark in marks)
 
 
@@ -129,6 +129,8 @@ class _Aligner:
             if _WORD.search(self.source, mark.start, mark.end) and not self._has_word(start, end):
                 worded = {word for word in free if self._has_word(*self.ranges[word])}
                 words = self.locate(mark, parent.mark, parent.words, worded) or words
+            if "," not in self.source[mark.start] + self.source[mark.end - 1]:
+                words = self._without_commas(words)
             return _Place(mark, (words[0], _START), (words[-1], _END), words)
         if mark.end == parent.mark.start or not parent.words:
             return _Place(mark, parent.opening, parent.opening)
@@ -169,6 +171,11 @@ class _Aligner:
             if total > best_total:
                 best, best_total = range(first, word + 1), total
         return best
+
+    def _without_commas(self, words: range) -> range:
+        """A comma at the edge of a clause stays outside the clause's brackets or tags."""
+        others = [word for word in words if self.text[slice(*self.ranges[word])] != ","]
+        return range(others[0], others[-1] + 1) if others else words
 
     def _has_word(self, start: int, end: int) -> bool:
         return bool(_WORD.search(self.text, start, end))

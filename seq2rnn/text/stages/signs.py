@@ -13,6 +13,7 @@ from seq2rnn.text import coded
 from seq2rnn.text.patterns import CODE, URL
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import GAP, Edit, Segment
+from seq2rnn.text.stages import enclosures
 
 ANY_NUMBER = "0"
 """It stands for all digits among the signs that a corpus adds."""
@@ -26,11 +27,6 @@ _PROSE = re.compile(rf"(?<=[\d{GAP}])%[^\W\dsd]|%\d++(?!\$)|(?<=[\w{GAP}])[:@`]"
 """What only looks like the start of a code, as in 100%ig, Turkish's %50 and {name}:lle."""
 _NOT_GAPS = re.compile(f"[^{GAP}]+")
 
-_CLOSING = dict(zip("([（「『《【", ")]）」』》】", strict=True))
-_QUOTES = '"“”„‟«»'
-_ENCLOSER = re.compile(f"[{re.escape(''.join([*_CLOSING, *_CLOSING.values(), _QUOTES]))}]")
-_QUOTE = re.compile(f"[{_QUOTES}「『《‹]")
-_SINGLE_QUOTE = re.compile(rf"(?<![\w{GAP}])['‘’‚]|['‘’](?![\w{GAP}])")
 _EMPTY_PAIR = re.compile(
     rf"(?:<\w[^<>]*(?<!/)>|[(\[{coded.OPEN}])[\s.,:;!?。]*(?:</|[)\]{coded.CLOSE}])"
 )
@@ -47,9 +43,10 @@ def reconcile(output: Segment, source: Segment, profile: TextProfile) -> Segment
         return output
     if profile.literals:
         output = _remove_invented(output, source, profile.copying.added_signs)
-    output = _end_with_colon(_remove_unpaired(output, source), source)
+    output = _end_with_colon(enclosures.remove_unpaired(output, source), source)
     is_same = _has_same_signs(output.text, source.text, profile)
-    return output if is_same and _is_balanced(output, source) else output.warned("mismatch")
+    is_balanced = enclosures.is_balanced(output.text, source.text)
+    return output if is_same and is_balanced else output.warned("mismatch")
 
 
 def check_pairs(output: Segment, source: Segment) -> Segment:
@@ -85,29 +82,6 @@ def _is_invented(code: re.Match[str], source: Segment, allowed: set[str]) -> boo
     return not (is_prose or code[0] in source.text)
 
 
-def _remove_unpaired(output: Segment, source: Segment) -> Segment:
-    """A source may lack a partner too, if that is in another sentence."""
-    if _unpaired(source.text):
-        return output
-    return output.edited([Edit(n, n + 1, "") for n in _unpaired(output.text)])
-
-
-def _unpaired(text: str) -> list[int]:
-    """The offsets of the brackets and double quotes that have no partner."""
-    opened: list[int] = []
-    unpaired, quotes = [], []
-    for sign in _ENCLOSER.finditer(text):
-        if sign[0] in _QUOTES:
-            quotes.append(sign.start())
-        elif sign[0] in _CLOSING:
-            opened.append(sign.start())
-        elif opened and _CLOSING[text[opened[-1]]] == sign[0]:
-            opened.pop()
-        else:
-            unpaired.append(sign.start())
-    return sorted(unpaired + opened + (quotes[-1:] if len(quotes) % 2 else []))
-
-
 def _end_with_colon(output: Segment, source: Segment) -> Segment:
     """In reStructuredText, a final :: announces a block of code."""
     if not source.text.endswith("::"):
@@ -127,15 +101,3 @@ def _has_same_signs(output: str, source: str, profile: TextProfile) -> bool:
 
 def kinds_of(signs: Counter[str]) -> set[str]:
     return {ANY_NUMBER if sign.isdecimal() else sign for sign in signs}
-
-
-def _is_balanced(output: Segment, source: Segment) -> bool:
-    """Quotes may change their style. A single one counts only if the source has a pair of them."""
-    read, written = (len(_SINGLE_QUOTE.findall(x.text)) for x in (source, output))
-    has_single_quotes = read > 0 and read % 2 == 0
-    if has_single_quotes and written % 2:
-        return False
-    is_quoting = has_single_quotes or _QUOTE.search(source.text)
-    if is_quoting and not (written or _QUOTE.search(output.text)):
-        return False
-    return len(_unpaired(output.text)) == len(_unpaired(source.text))

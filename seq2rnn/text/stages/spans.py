@@ -19,6 +19,7 @@ from seq2rnn.text.segment import GAP, Edit, Segment, Span
 
 _MANY_SPANS = 4
 _LIST_CONNECTOR = re.compile("[ ,;/|+=-]{0,3}")
+_IN_A_CODE = re.compile("[&*,/:;~-]{0,2}")
 _SLOT = re.compile(f"[{SLOTS}]")
 _AFTER_THE_END = re.compile(patterns.AFTER_THE_END)
 _TAG = re.compile(f"{patterns.TAG}|[{coded.TAGS}]", re.ASCII)
@@ -118,6 +119,20 @@ def merge_lists(segment: Segment) -> Segment:
     )
 
 
+def merge_touching(segment: Segment) -> Segment:
+    """Spans with no space and no word between them are one code, which the model must not part."""
+    if len(segment.spans) < 2:
+        return segment
+    has_tags = sum(map(is_tag, segment.spans)) > 1
+
+    def may_merge(span: Span) -> bool:
+        """The model places by itself each tag that may have to enclose words."""
+        may_enclose = has_tags and is_tag(span) and coded.EMPTY not in span.text
+        return not (may_enclose or span.kind == "term" or is_unnumbered(span))
+
+    return merge(segment, _IN_A_CODE, may_merge)
+
+
 def with_slots(segment: Segment) -> str:
     """The text as the model reads it."""
     slots = cycle(SLOTS)
@@ -196,7 +211,8 @@ def _is_alphanumeric(character: str) -> bool:
 
 
 def is_tag(span: Span) -> bool:
-    return bool(_TAG.fullmatch(span.text)) or coded.has_half_a_pair(span.text)
+    text = span.text
+    return bool(_TAG.fullmatch(text)) or coded.EMPTY in text or coded.has_half_a_pair(text)
 
 
 def tag_name(span: Span) -> str | None:

@@ -22,6 +22,14 @@ PARTS = ["dog", "sees", "(the cat)", '"it"', "<a>a ball</a>", "[a page](b)", "7"
         ("The dog sees a ball::", "A dog sees.", "A dog sees::"),
         ("The dog sees a ball ::", "A dog sees：", "A dog sees ::"),
         ("The dog (a cat) sees.", "„A dog“（a cat）sees.", "„A dog“（a cat）sees."),
+        ("The dog (a cat) sees.", "A dog (a cat sees.", "A dog (a cat) sees."),
+        ("The dog (7, black cat) sees.", "The dog, \x01 cat, sees.", "The dog, (7 cat), sees."),
+        ("The dog (<b>7 cats</b>) sees.", "\x01 cats sees a dog", "(<b>7 cats</b>) sees a dog"),
+        ("The dog <b>(7 cats)</b> sees.", "\x01 cats sees a dog", "<b>(7 cats)</b> sees a dog"),
+        ("The dog sees “it” too.", "A dog sees it too.", "A dog sees “it” too."),
+        ('The dog sees "it".', "A dog sees 'it'.", "A dog sees 'it'."),
+        ('The dog sees "it".', "A dog sees 「it」.", "A dog sees 「it」."),
+        ("The [dog] (a) sees [it](b).", "The dog a sees it.", "The [dog] (a) sees [it](b)."),
     ],
 )
 def test_what_can_be_repaired_is(says, line, written, text):
@@ -35,8 +43,8 @@ def test_what_can_be_repaired_is(says, line, written, text):
     [
         ("The dog sees two cats.", "A dog sees 3 cats.", "A dog sees 3 cats."),
         ("The 100 dog", "A \x01%ig dog", "A 100%ig dog"),
-        ("The dog (a cat) sees.", "A dog (a cat sees.", "A dog a cat sees."),
-        ('The dog sees "it".', "A dog sees „it.", "A dog sees it."),
+        ("The dog (a cat) sees (it).", "A dog (a cat) sees (it.", "A dog (a cat) sees it."),
+        ("The dog(s) sees.", "A dog sees.", "A dog sees."),
         ('"The dog sees.', "A dog sees.", "A dog sees."),
         ("The dog sees '%s' too.", "A dog sees '\x01 too.", "A dog sees '%s too."),
         ("I see [a dog](a) and [a cat](b).", "dog.", "[dog](a)[.](b)"),

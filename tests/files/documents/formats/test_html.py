@@ -191,3 +191,10 @@ def test_a_memory_matches_a_sentence_with_its_tags(model):
     memory = {'See <a href="a">the dog</a>.': '<a href="a">Al can</a> mira.'}
     result = model().for_documents(memory=memory).translate_html(['See <a href="b">the dog</a>.'])
     assert result == ['<a href="b">Al can</a> mira.']
+
+
+def test_variables_that_touch_stay_together(model, translated):
+    translator = model()
+    result = translated("a.html", "<p>The {{ a }}/{{ b }} dog sees {{ c }}", translator)
+    assert result == "<p>El {{ a }}/{{ b }} perro ve {{ c }}"
+    assert translator.backend.seen == ["The \x01 dog sees \x02"]
