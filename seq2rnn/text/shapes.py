@@ -59,8 +59,8 @@ _SYNTAX = _any(
     r"\\\((?:[^\\]|\\[^()])+\\\)|\\\([^()]+\)",  # \(a + b\), and Swift's \(name)
     r"\[[#*]?[\w.-]{0,60}\]_\b",  # reStructuredText's [1]_
     BBCODE,
-    *(rf"\B{x}{{2}}[A-Za-z_][\w .-]{{0,40}}\w{x}{{2}}\B" for x in "%#@:"),  # %%first name%%
-    r"\B(?::[a-z\d_+-]{2,40}:|&\w{2,40}&|-[a-z]\w{2,40}-|\(\([\w.]{1,40}\)\))\B",  # :smile:
+    *(rf"\B{x}{{2}}[A-Za-z_][\w .-]*\w{x}{{2}}\B" for x in "%#@:"),  # %%first name%%
+    r"\B(?::[a-z\d_+-]{2,}:|&\w{2,}&|-[a-z]\w{2,}-|\(\([\w.]+\)\))\B",  # :smile:
     r"\B&\d\b",
     PLACEHOLDER,
 )
@@ -73,7 +73,7 @@ _GROUPED_CODE = r"\b[A-Z]{1,4}\d[A-Z\d]?(?: [A-Z]{4})? \d[A-Z\d]{2,3}(?: \d{2,4}
 """These three are the values that may hold spaces, and so have to be known before a line is cut."""
 
 _CODE_WORD = _any(
-    r"\b[\da-f]{8}(?:-[\da-f]{4,12}){4}",  # a UUID
+    r"\b[\da-f]{8}(?:-[\da-f]+){4}",  # a UUID
     r"\b(?:[A-Za-z]{0,20}[A-Z][-.]|[A-Za-z]{1,20})\d[A-Za-z\d]*",  # B-204, MP3
     r"\b\d{1,20}(?:[eE]-|[A-Za-z]{1,9})\d[A-Za-z\d]*|\b0x\w+",  # 4x4, 1e-5
 )
@@ -144,7 +144,7 @@ def _stretch(copying: Copying) -> str:
         f"[@#][{_OTHER_LETTERS}]+",
         f"[{characters}]",
     )
-    option_or_path = r"(?:-\w, )?--|[-/.]|(?:\.\.?/|~/){1,9}\.?|(?:\*\*/)?\*\."
+    option_or_path = r"(?:-\w, )?--|[-/.]|(?:\.\.?/|~/){1,5}\.?|(?:\*\*/)?\*\."
     first = _any(f"(?:{option_or_path})??{part}", ":[A-Za-z_]{2}")
     further = _any(
         rf"""(?:[-!&'’*,./:;?_~]*?|`|"-){part}""",  # Punctuation counts only between two parts,
