@@ -60,7 +60,7 @@ def _check_patterns(keep: tuple[str, ...], hardware: Hardware) -> None:
     for pattern in keep:
         checked_pattern(pattern)
     _ = hardware.device  # TensorFlow's threads cannot be set once it has run an operation.
-    from seq2rnn.export.text_graph import check_pattern
+    from seq2rnn.export.graph.spans import check_pattern
 
     for pattern in keep:
         check_pattern(pattern)

@@ -124,7 +124,7 @@ class TranslationTask(Task):
         return Translator(spec, make_searcher(spec, model, device), self.export)
 
     def make_export_module(self, spec: ModelSpec, model: Any, **options: Any) -> ExportModule:
-        from seq2rnn.export.modules import TranslationModule
+        from seq2rnn.export.translation import TranslationModule
 
         return TranslationModule(spec, model, **options)
 

@@ -27,7 +27,7 @@ _BROKEN_OR_BREAK = re.compile(f"[{BROKEN}\x00\x09-\x1f\x7f-\x9f\u2028\u2029\u258
 _EXTRA_SPACES = re.compile(f"^[{SPACES}]+|(?<![{SPACES}])[{SPACES}]++$|(?<= ) +")
 _LONG_TEXT = 1000
 _MANY_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})")
-_NOT_LAYOUT = "".join(map(chr, [*range(9), *range(10, 32), 0x85, 0x2028, 0x2029, 0x2581, 0xFEFF]))
+NOT_LAYOUT = "".join(map(chr, [*range(9), *range(10, 32), 0x85, 0x2028, 0x2029, 0x2581, 0xFEFF]))
 _BREAKS_OR_SURROGATES = re.compile(BREAKS.replace("]", "\ud800-\udfff]"))
 _UNPRINTABLE_OR_SURROGATE = re.compile(UNPRINTABLE.replace("]", "\ud800-\udfff]"))
 
@@ -54,7 +54,7 @@ def clean_line(line: str) -> str:
     """Like `clean`, but keeps the tabs and spaces that lay a line out. A line's end is dropped."""
     if isinstance(line, CodedText):
         return between_anchors(_without_breaks, line)
-    return _without_breaks(line.strip(_NOT_LAYOUT))
+    return _without_breaks(line.strip(NOT_LAYOUT))
 
 
 def _without_breaks(text: str) -> str:

@@ -9,7 +9,7 @@ from seq2rnn.text.profile import NameKind, SourceText
 from seq2rnn.text.tokenizer import Tokenizer
 
 _CAPITALISE_NOUNS = ("de", "lb", "gsw", "bar", "nds")
-_CAPITAL_COST = 4
+CAPITAL_COST = 4
 """The tokenizer also saw the starts of sentences, so it overrates a word's form with a capital."""
 
 
@@ -67,10 +67,10 @@ class Lexicon:
 
     def _form_cost(self, form: str) -> float:
         """About the negative log-probability of this form inside a sentence."""
-        cost = sum(map(self._piece_cost, self._pieces(form)))
-        return cost if form == form.lower() else cost + _CAPITAL_COST
+        cost = sum(map(self.piece_cost, self._pieces(form)))
+        return cost if form == form.lower() else cost + CAPITAL_COST
 
-    def _piece_cost(self, id_: int) -> float:
+    def piece_cost(self, id_: int) -> float:
         """SentencePiece lists pieces by frequency, so Zipf's law applies to their ranks."""
         rank = id_ - self.tokenizer.byte_count
         if rank <= 1:  # It is a byte, which is rarer than any piece.

@@ -30,7 +30,7 @@ PLACEHOLDER = f"(?:{'|'.join(_FORMS)})"
 CERTAIN = re.compile(rf"{BRACES}|[{{}}]|%(?:{_ARGUMENT})?[sd@]")
 """What most libraries read as syntax, and no language writes as text."""
 
-_UNNUMBERED = re.compile(rf"%{_FORMAT}{_CONVERSION}(?![A-Za-wyz])|\{{(?:[:!][^{{}}]*)?\}}")
+UNNUMBERED = re.compile(rf"%{_FORMAT}{_CONVERSION}(?:[^A-Za-wyz]|$)|\{{(?:[:!][^{{}}]*)?\}}")
 _NAMES_ITS_ARGUMENT = re.compile(rf"%(?:{_ARGUMENT}|L?\d+$)|\{{[^:!}}]|[${{}}]$|\$")
 _C_DIRECTIVE = rf"%(?:{_ARGUMENT})?[-+ #0']*+{_FORMAT}(?:<\w+>|[hlLqjzt]*+.?)"
 _DIRECTIVES = {
@@ -44,7 +44,7 @@ _DIRECTIVES = {
 
 def has_unnumbered(text: str) -> bool:
     """Whether the text holds a placeholder that is filled by its position, such as %s or {}."""
-    return bool(_UNNUMBERED.search(text))
+    return bool(UNNUMBERED.search(text))
 
 
 def directives(text: str, language: str) -> list[str]:

@@ -118,7 +118,7 @@ class WordTable:
 
     def strengths(self, source: ArrayLike, target: ArrayLike) -> np.ndarray:
         """[source, target]: from 0 to 1, how surely one of the two entries brings the other."""
-        keys, strengths = self._by_key
+        keys, strengths = self.by_key
         wanted = np.add.outer(
             np.array(source, int) * len(self.target.entries), np.array(target, int)
         )
@@ -132,7 +132,7 @@ class WordTable:
         return dict(zip(self.links[rows, 1].tolist(), shares.tolist(), strict=True))
 
     @cached_property
-    def _by_key(self) -> tuple[np.ndarray, np.ndarray]:
+    def by_key(self) -> tuple[np.ndarray, np.ndarray]:
         """Each link as one number, and its strength. The last is a stop for the binary search."""
         source, target = self.links.T.astype(int)
         rarer = np.minimum(self.source.counts[source], self.target.counts[target])

@@ -1,5 +1,6 @@
 import json
 import logging
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -7,9 +8,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tensorflow as tf
+from sacrebleu import corpus_chrf
 
 from seq2rnn import Seq2RnnWarning, UserError
-from seq2rnn.export.modules import TranslationModule
+from seq2rnn.export.translation import TranslationModule
+from seq2rnn.inference.candidates import Decoding
 from seq2rnn.text.cleaning import clean
 
 AWKWARD = ["", " \t\u3000", "The dog \n sleeps.", "cafe\u0301.", "A\x00\u2028b.▁"]
@@ -22,10 +25,29 @@ LITERALS = [
 ]
 
 
-def test_exports_moved_elsewhere_equal_translate_in_both_loaders(translator, toy_test, tmp_path):
-    translator.export(tmp_path / "here/text")
-    translator.export(tmp_path / "here/ids", ids=True)
-    moved = (tmp_path / "here").rename(tmp_path / "那里 there")
+@pytest.fixture(scope="module")
+def moved(translator, tmp_path_factory):
+    """A folder with both kinds of export, which were written elsewhere."""
+    folder = tmp_path_factory.mktemp("exports")
+    translator.export(folder / "here/text")
+    translator.export(folder / "here/ids", ids=True)
+    return (folder / "here").rename(folder / "那里 there")
+
+
+def test_an_export_scores_as_translate_does_on_every_kind_of_text(translator, toy_test, moved):
+    saved = tf.saved_model.load(str(moved / "text"))
+    kinds = runpy.run_path(Path(__file__).parents[2] / "tools/export_gap.py")["kinds"]
+    for kind, (sources, references) in kinds(*toy_test).items():
+        served = saved.signatures["serving_default"](text=tf.constant(sources))["translation"]
+        results = translator.translate(sources), [text.decode() for text in served.numpy()]
+        translated, exported = (corpus_chrf(texts, [references]).score for texts in results)
+        assert translated > 50, kind
+        assert translated - exported < (1.5 if kind == "Plain" else 2), kind
+
+
+def test_exports_moved_elsewhere_equal_translate_in_both_loaders(
+    translator, toy_test, moved, monkeypatch
+):
     texts = toy_test[0][:40] + AWKWARD + LITERALS
     served = subprocess.run(
         [sys.executable, Path(__file__).with_name("serve.py"), moved / "text", moved / "ids"],
@@ -34,12 +56,16 @@ def test_exports_moved_elsewhere_equal_translate_in_both_loaders(translator, toy
         text=True,
         check=True,
     )
-    expected = [results[0] for results in translator.search(texts)]
+    # No export tries a sentence again, and one of ids has no word table either.
+    monkeypatch.setattr(Decoding, "_retry_flawed", lambda *_: None)
+    monkeypatch.setattr(translator.check, "find_missing", lambda *_: [])
+    of_text = [best for (best,) in translator.search(texts)]
+    monkeypatch.setattr(translator, "check", None)
+    of_ids = [best for (best,) in translator.search(texts[: -len(LITERALS)])]
     results = json.loads(served.stdout)
     assert len(results) == 6
     for way, (translations, scores) in results.items():
-        # With ids, literals and the ends of labels are the caller's job.
-        wanted = expected[: -len(LITERALS)] if way.endswith("ids") else expected
+        wanted = of_ids if way.endswith("ids") else of_text
         assert translations == [result.text for result in wanted], way
         np.testing.assert_allclose(scores, [result.score for result in wanted], atol=1e-4)
 

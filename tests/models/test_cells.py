@@ -30,9 +30,10 @@ def test_the_documented_cell_trains_resumes_translates_and_exports(
     tiny_config, monkeypatch, only_training, capsys
 ):
     monkeypatch.chdir(tiny_config.parent)
-    # A model of eight steps loops, and only `translate` would mend that.
-    monkeypatch.setattr("seq2rnn.text.stages.checks.cut_loops", lambda output, source: output)
+    # A model of eight steps loops and loses words, and only `translate` would mend that.
+    monkeypatch.setattr("seq2rnn.text.stages.checks.cut_loops", lambda output, *_: output)
     monkeypatch.setattr("seq2rnn.inference.candidates.SEARCH_WARNINGS", frozenset())
+    monkeypatch.setattr("seq2rnn.inference.coverage.CoverageCheck.find_missing", lambda *_: [])
     code = re.search(r"`cells.py`:\s+```python\n(.*?)```", PAGE, re.DOTALL)[1]
     Path("cells.py").write_text(code, encoding="utf-8")
     Path("input.txt").write_text("the dog\n")

@@ -16,11 +16,11 @@ _OPENING = regex.compile(rf"(?:<[^<>]+>|(?P<quote>['{_QUOTES}])|[^\w{{%$@/{GAP}]
 """What may stand before the first word. It ends at a placeholder or a path, such as $HOME."""
 _CAPITAL = regex.compile(r"\p{Lu}")
 _APOSTROPHE_OR_SPACE = regex.compile(r"['’\s]")
-_MIN_SHOUTED_LETTERS = 3
+MIN_SHOUTED_LETTERS = 3
 """A shorter word in capitals is more likely an abbreviation, such as US or IT."""
-_MIN_WORDS_OF_A_SENTENCE = 4
+MIN_WORDS_OF_A_SENTENCE = 4
 _DOTTED_I = dict.fromkeys(("tr", "az"), str.maketrans("i", "İ"))
-_BEFORE_CAPITALS = _DOTTED_I | {
+BEFORE_CAPITALS = _DOTTED_I | {
     "el": str.maketrans("άέήίόύώΐΰΆΈΉΊΌΎΏ", "αεηιουωϊϋΑΕΗΙΟΥΩ"),
 }
 """In capitals, Turkish keeps the dot of its i, and Greek drops its accents."""
@@ -79,7 +79,7 @@ def restore(output: Segment, language: str) -> Segment:
 
 
 def in_capitals(text: str, language: str) -> str:
-    return text.translate(_BEFORE_CAPITALS.get(base_language(language), {})).upper()
+    return text.translate(BEFORE_CAPITALS.get(base_language(language), {})).upper()
 
 
 def _place_of_capital(output: Segment, source: str) -> int | None:
@@ -128,7 +128,7 @@ def _true_form(
     elif heading:
         keep = follows_title(word.string, word.start())
     elif text.isupper():
-        keep = lexicon.knows_form(text) or len(text) < _MIN_SHOUTED_LETTERS
+        keep = lexicon.knows_form(text) or len(text) < MIN_SHOUTED_LETTERS
     else:
         may_be_name = "word" in lexicon.name_kinds or is_part_of_name(word, beside, lexicon)
         keep = lexicon.knows_form(text) or may_be_name or not text.istitle()
@@ -162,7 +162,7 @@ def _is_title_case(words: list[regex.Match[str]], lexicon: Lexicon) -> bool:
 def _lacks_its_capital(
     first: regex.Match[str], words: list[regex.Match[str]], lexicon: Lexicon
 ) -> bool:
-    is_sentence = len(words) >= _MIN_WORDS_OF_A_SENTENCE or first.string[-1] in ".!?"
+    is_sentence = len(words) >= MIN_WORDS_OF_A_SENTENCE or first.string[-1] in ".!?"
     return (
         lexicon.recorded.starts_with_capital
         and first.start() == 0

@@ -74,7 +74,7 @@ class Typography:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self._folded = cache(self._fold_character)
+        self._folded = cache(self.fold_character)
 
     @cached_property
     def table(self) -> dict[str, str]:
@@ -97,10 +97,12 @@ class Typography:
         edits = [Edit(*x.span(), new) for x in matches if (new := self._folded(x[0])) != x[0]]
         return trim_spaces(segment.edited(edits)) if edits else segment
 
-    def _fold_character(self, character: str) -> str:
+    def fold_character(self, character: str) -> str:
         """An unknown character becomes the nearest known ones, if there are any."""
         if character in self.table:
             return self.table[character]
+        if character in self.lexicon.characters:
+            return character
         candidates = [_SUBSTITUTES.get(character, character)]
         if script_of(character) or unicodedata.category(character)[0] == "P":
             candidates.append(unicodedata.normalize("NFKC", character))

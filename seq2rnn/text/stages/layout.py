@@ -9,24 +9,24 @@ from seq2rnn.text import coded, patterns
 from seq2rnn.text.cleaning import SPACES
 from seq2rnn.text.stages import icu
 
-_BULLET = "[•◦▪▫‣·●○■□➢➤►✓→\uf0a7\uf0b7–—]"  # Word's own two are for its font Symbol.
+BULLET = "[•◦▪▫‣·●○■□➢➤►✓→\uf0a7\uf0b7–—]"  # Word's own two are for its font Symbol.
 _NUMBER = (
     r"\d{1,3}[a-z]?|[a-zA-I]|[ivx]{1,5}|[IVX]{1,5}"  # A later capital is an initial or a title.
 )
 _START = regex.compile(
     rf"""[\t{SPACES}]*+ (?:
-        (?: {_BULLET} | [-*+] | >+ | \#{{1,6}} | \[[ xX]\] | o(?=\t) | (?:\d{{1,3}}\.)+
+        (?: {BULLET} | [-*+] | >+ | \#{{1,6}} | \[[ xX]\] | o(?=\t) | (?:\d{{1,3}}\.)+
           | \(?(?:{_NUMBER}|[\p{{Lu}}\p{{Ll}}])\)
           | (?:{_NUMBER})\. (?!\ (?:\p{{L}}\.|\d))  # but not z. B. or p. 5
         ) [\t{SPACES}]++ (?=\S)
-      | (?: {_BULLET} | >+ ) (?=\p{{L}})
+      | (?: {BULLET} | >+ ) (?=\p{{L}})
       | \d{{1,3}}[.)] (?=\p{{Lu}}[\p{{Ll}}\ ])
       | - (?=\p{{Lu}}[\p{{Ll}}'’]|[AI]\ \p{{Ll}}|\p{{Ll}}{{3,}}\ \p{{Ll}})  # but not an option
     )*+""",
     regex.VERBOSE,
 )
-_BLOCK_TAGS = "br hr p div li ul ol dd dt dl tr td th table h[1-6] blockquote title option"
-_BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(_BLOCK_TAGS.split())})[\s/>]", re.IGNORECASE)
+BLOCK_TAGS = "br hr p div li ul ol dd dt dl tr td th table h[1-6] blockquote title option"
+_BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(BLOCK_TAGS.split())})[\s/>]", re.IGNORECASE)
 # As in <a>Save</a><a>Cancel</a>, which would otherwise be one word.
 _BETWEEN_ELEMENTS = regex.compile(
     rf"(?<=[\p{{Ll}}\d])(?:</\w++><\w[^<>]*+>|{coded.CLOSE}[{coded.OPEN}{coded.EMPTY}])(?=\p{{Lu}})"

@@ -19,7 +19,7 @@ MIN_WORDS_OF_A_PART = 4
 
 Fits = Callable[[str], bool]
 
-_CHINESE_OR_JAPANESE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
+CHINESE_OR_JAPANESE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
 _INSIDE_SPAN = "\u034f"  # It combines with the letter before it, so no cut comes between them.
 _MAY_END = regex.compile(  # Armenian's full stop is often typed as a colon.
     r"(?:[\p{Sentence_Terminal};…]|:(?<=\p{Armenian}:))[^\w\p{Sentence_Terminal};…]*+\w"
@@ -50,7 +50,7 @@ _CLAUSE_END = regex.compile(
     rf"""(?<![\p{{Terminal_Punctuation}}…–—]) [\p{{Terminal_Punctuation}}…–—]++
     (?: (?: \p{{Sentence_Break=Close}} | \s»(?!\S) )*+ (?=\s)  # before a space,
       | (?<![\p{{ASCII}}．]) [\p{{Pe}}\p{{Pf}}]*+              # or in a script that needs none
-      | (?={_CHINESE_OR_JAPANESE})
+      | (?={CHINESE_OR_JAPANESE})
     )""",
     regex.VERBOSE,
 )
@@ -65,7 +65,7 @@ _LESSER_ENDS = (
 # What stands at a joint that takes no space, with a line break marking the joint.
 _UNSPACED_JOINT = regex.compile(
     rf"""[。．！？，、；：] \p{{P}}* \n
-    | {_CHINESE_OR_JAPANESE} \p{{P}}* \n \p{{P}}* {_CHINESE_OR_JAPANESE}""",
+    | {CHINESE_OR_JAPANESE} \p{{P}}* \n \p{{P}}* {CHINESE_OR_JAPANESE}""",
     regex.VERBOSE,
 )
 _ENCLOSER = regex.compile(r'["“”„«»\p{Ps}\p{Pe}]')

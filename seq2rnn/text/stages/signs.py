@@ -19,7 +19,7 @@ ANY_NUMBER = "0"
 """It stands for all digits among the signs that a corpus adds."""
 
 _SIGN = regex.compile(r"\d+|[\p{S}\p{No}#%*@\\_{}‰§(\[（]")
-_SYNTAX = frozenset("#*<=>@\\^_`{|}~")
+SYNTAX = frozenset("#*<=>@\\^_`{|}~")
 """A program may read these, and a sentence says the same without them."""
 _MAY_BE_A_LETTER = regex.compile(r"(?<=\p{L})[*=@^_`~](?=\p{L})")
 _CODE = re.compile(rf"{URL}|{CODE}|\B[#@]\w+[#@]?", re.ASCII)
@@ -71,14 +71,14 @@ def _remove_invented(output: Segment, source: Segment, added_signs: str) -> Segm
         runs = (run for code in codes for run in _NOT_GAPS.finditer(output.text, *code.span()))
         output = output.edited([Edit(*run.span(), "") for run in runs])
     is_format_string = any(span.text[0] == "%" for span in source.spans)
-    signs = (_SYNTAX | {"%"} if is_format_string else _SYNTAX) - allowed
+    signs = (SYNTAX | {"%"} if is_format_string else SYNTAX) - allowed
     letters = {sign.start() for sign in _MAY_BE_A_LETTER.finditer(output.text)}
     stray = (n for n, x in enumerate(output.text) if x in signs and n not in letters)
     return output.edited([Edit(n, n + 1, "") for n in stray])
 
 
 def _is_invented(code: re.Match[str], source: Segment, allowed: set[str]) -> bool:
-    is_prose = _PROSE.match(code.string, code.start()) or code[0][0] in allowed & _SYNTAX
+    is_prose = _PROSE.match(code.string, code.start()) or code[0][0] in allowed & SYNTAX
     return not (is_prose or code[0] in source.text)
 
 

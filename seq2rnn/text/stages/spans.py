@@ -17,9 +17,9 @@ from seq2rnn.text.patterns import FINAL_MARKS, SLOTS
 from seq2rnn.text.placeholders import has_unnumbered
 from seq2rnn.text.segment import GAP, Edit, Segment, Span
 
-_MANY_SPANS = 4
-_LIST_CONNECTOR = re.compile("[ ,;/|+=-]{0,3}")
 _IN_A_CODE = re.compile("[&*,/:;~-]{0,2}")
+MANY_SPANS = 4
+LIST_CONNECTOR = re.compile("[ ,;/|+=-]{0,3}")
 _SLOT = re.compile(f"[{SLOTS}]")
 _AFTER_THE_END = re.compile(patterns.AFTER_THE_END)
 _TAG = re.compile(f"{patterns.TAG}|[{coded.TAGS}]", re.ASCII)
@@ -112,10 +112,10 @@ def merge(
 
 def merge_lists(segment: Segment) -> Segment:
     """A model shuffles a long list of slots, so in a sentence with many, a list is one span."""
-    if len(segment.spans) <= _MANY_SPANS:
+    if len(segment.spans) <= MANY_SPANS:
         return segment
     return merge(
-        segment, _LIST_CONNECTOR, lambda x: not (x.kind == "term" or is_unnumbered(x) or is_tag(x))
+        segment, LIST_CONNECTOR, lambda x: not (x.kind == "term" or is_unnumbered(x) or is_tag(x))
     )
 
 

@@ -13,7 +13,7 @@ from seq2rnn.text.stages import spans
 from seq2rnn.text.stages.names import find_names
 
 _MARKS = regex.compile(r"[\p{M}\p{Lm}\u200c\u200d]*+")
-_CONNECTOR = re.compile("[ '’-]?")
+CONNECTOR = re.compile("[ '’-]?")
 _COMMON_PUNCTUATION = """.,;:!?'"()-"""
 """These shape a sentence, so the model gets them even if it has hardly seen them."""
 
@@ -33,15 +33,17 @@ class UnknownWords:
         text = segment.text
         ranges = list(find_names(text, self.lexicon))
         for match in self._candidates.finditer(text):
-            if self._copies(match[0]):
+            if self.copies(match[0]):
                 ranges.append((match.start(), next(_MARKS.finditer(text, match.end())).end()))
         if not ranges:
             return segment
         found = spans.select(spans.Match(a, b, Span(text[a:b], "word")) for a, b in ranges)
-        return spans.merge(spans.protect(segment, found), _CONNECTOR, lambda x: x.kind == "word")
+        return spans.merge(spans.protect(segment, found), CONNECTOR, lambda x: x.kind == "word")
 
-    def _copies(self, character: str) -> bool:
+    def copies(self, character: str) -> bool:
         """A rare letter of a known script is part of a word that the model may still translate."""
+        if not self._candidates.match(character):
+            return False
         if script := script_of(character):
             return script not in self.lexicon.scripts
         return unicodedata.category(character)[0] in "SPN"  # Symbols, punctuation and numbers.
