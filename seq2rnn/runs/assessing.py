@@ -67,7 +67,7 @@ def beside_parent(scores: Accuracy | Likelihood, parent: Any, run: Run) -> Accur
     if isinstance(scores, Accuracy):
         is_better = scores.accuracy > parent.accuracy
     else:
-        is_better = scores.loss < parent.loss
+        is_better = scores.bits_per_character < parent.bits_per_character
     if not is_better:
         warnings.append("On this text the model is no better than its parent.")
     return replace(scores, parent=parent, warnings=warnings)

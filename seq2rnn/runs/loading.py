@@ -14,7 +14,9 @@ from seq2rnn.errors import UserError
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.process import import_tensorflow, require_tensorflow
 from seq2rnn.inference.translator import Translator
+from seq2rnn.runs.extending import extend_spec, extend_weights
 from seq2rnn.storage.model_folder import ModelSpec, find_model, read_model
+from seq2rnn.text.extension import is_extension
 
 
 def load(
@@ -35,7 +37,7 @@ def load(
         int8: whether ONNX Runtime multiplies in 8 bits, which is faster.
     """
     folders = [find_model(path) for path in (model, *others)]
-    members = [StoredModel(folder, *read_model(folder)) for folder in folders]
+    members = _with_one_vocabulary([StoredModel(x, *read_model(x)) for x in folders])
     spec, hardware = members[0].spec, Hardware(device, threads)
     for path, other in zip(others, members[1:], strict=True):
         spec = _ensemble_spec(spec, other.spec, f"{path} cannot be in an ensemble with {model}")
@@ -49,6 +51,20 @@ def load(
         predictor = Translator(spec, _open_searcher(engines, request), partial(_export, folders))
     predictor.folders = [folder.resolve() for folder in folders]
     return predictor
+
+
+def _with_one_vocabulary(members: list[StoredModel]) -> list[StoredModel]:
+    """In an ensemble with a model that was fine-tuned from it, a parent gets the new pieces too."""
+    new = max((x.spec.tokenizers for x in members), key=lambda x: x.source.size + x.target.size)
+
+    def extend(member: StoredModel) -> StoredModel:
+        folder, spec, weights = member
+        old = spec.tokenizers
+        if [x.size for x in old] == [x.size for x in new] or not is_extension(new, old):
+            return member
+        return StoredModel(folder, extend_spec(spec, new), extend_weights(weights, old, new))
+
+    return list(map(extend, members))
 
 
 def _engines_to_try(engine: str, int8: bool, spec: ModelSpec) -> list[str]:

@@ -6,7 +6,13 @@ from seq2rnn.config.schema import Config, TokenizerConfig
 from seq2rnn.corpus import cache
 from seq2rnn.corpus.directions import as_read, shared_cache
 from seq2rnn.corpus.examples.sections import Sections
-from seq2rnn.corpus.examples.tokenizers import build_tokenizers, joins_two_scripts, min_vocab_size
+from seq2rnn.corpus.examples.tokenizers import (
+    build_tokenizers,
+    extend_tokenizers,
+    joins_two_scripts,
+    min_vocab_size,
+    named_extension,
+)
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import estimate_sum
 from seq2rnn.errors import UserError
@@ -15,6 +21,7 @@ from seq2rnn.inference.resources import checked_pattern
 from seq2rnn.messages import log
 from seq2rnn.runs.data_copies import naming_copies
 from seq2rnn.runs.digests import data_digests, tokenizer_digests
+from seq2rnn.runs.extending import extend_spec
 from seq2rnn.runs.metadata import describe_model
 from seq2rnn.storage.checkpoints import RunSpec
 from seq2rnn.storage.metadata import ModelMetadata
@@ -29,16 +36,19 @@ def plan_new_run(
     config: Config, corpora: list[Corpus], hardware: Hardware
 ) -> tuple[RunSpec, Sections]:
     """The examples come first, because the recipe is fitted to their size."""
-    task, parent = TASKS[config.task], None
+    task = TASKS[config.task]
     config = naming_copies(config, Run(str(config.output)).data)
-    if config.training.init_from:
-        parent, tokenizers = read_spec(find_model(config.training.init_from))
-        config = _inherit_shape(config, parent)
     if config.data.keep:
         _check_patterns(config.data.keep, hardware)
-    files = tokenizer_digests(config.tokenizer)
-    if not parent:
-        config, tokenizers = _make_tokenizers(config, corpora, files)
+    if config.training.init_from:
+        stored = read_spec(find_model(config.training.init_from))
+        config = _inherit_shape(config, stored.metadata)
+        parent, tokenizers = extend_spec(stored, _inherit_tokenizers(config, corpora, stored))
+        config, files = config.model_copy(update={"tokenizer": TokenizerConfig()}), {}
+    else:
+        parent, files = None, tokenizer_digests(config.tokenizer)
+        size, tokenizers = _make_tokenizers(config.tokenizer, corpora, files)
+        config = recipe.fill(config, "tokenizer", vocab_size=size)
         check_size(config.model, tokenizers.target.size)
     profiles = task.profile_text(corpora, tokenizers, config.data, parent)
     sections = task.make_sections(corpora, tokenizers, profiles)
@@ -67,35 +77,58 @@ def _check_patterns(keep: tuple[str, ...], hardware: Hardware) -> None:
 
 
 def _make_tokenizers(
-    config: Config, corpora: list[Corpus], files: dict[str, str]
-) -> tuple[Config, Tokenizers]:
-    """Also returns the config with the ceiling on the vocabulary's size filled in."""
+    settings: TokenizerConfig,
+    corpora: list[Corpus],
+    files: dict[str, str],
+    parent: Tokenizers | None = None,
+) -> tuple[int, Tokenizers]:
+    """Also returns the ceiling on the size of a vocabulary for this corpus."""
 
     def learn() -> tuple[int, list[str]]:
         log.info("Preparing the tokenizer.")
-        settings, pairs, characters = config.tokenizer, [], 0
+        pairs, characters = [], 0
         is_joint = settings.joint and settings.source_path == settings.target_path
         samples, kind = as_read(corpora) if is_joint else corpora, corpora[0].kind
         for corpus in samples:
             size = estimate_sum(corpus.train, lambda pair: len(pair.source) + len(pair.target))
             pairs += [*vocabulary.sample(corpus.train, size * len(samples)), *corpus.dictionary]
             characters += size
-        size = config.tokenizer.vocab_size or recipe.choose_vocab_size(
+        size = settings.vocab_size or recipe.choose_vocab_size(
             characters,
             min_vocab_size(settings, pairs, kind),
             joins_two_scripts(settings, pairs, kind),
         )
-        sized = config.tokenizer.model_copy(update={"vocab_size": size})
-        return size, [side.proto.hex() for side in build_tokenizers(sized, pairs, kind)]
+        if parent:
+            made = extend_tokenizers(parent, size, pairs, kind)
+        else:
+            made = build_tokenizers(settings.model_copy(update={"vocab_size": size}), pairs, kind)
+        return size, [side.proto.hex() for side in made]
 
-    key = ("tokenizers", config.tokenizer.model_dump(), files)
+    key = ("tokenizers", settings.model_dump(), files, [side.proto for side in parent or ()])
     size, protos = shared_cache(corpora).cached_value(key, learn)
-    tokenizers = Tokenizers(*(Tokenizer(bytes.fromhex(proto)) for proto in protos))
-    return recipe.fill(config, "tokenizer", vocab_size=size), tokenizers
+    return size, Tokenizers(*(Tokenizer(bytes.fromhex(proto)) for proto in protos))
+
+
+def _inherit_tokenizers(config: Config, corpora: list[Corpus], parent: ModelSpec) -> Tokenizers:
+    """The parent's tokenizers, with the pieces that the new text needs."""
+    old = parent.tokenizers
+    if named := named_extension(config.tokenizer, old):
+        return named
+    if config.tokenizer != TokenizerConfig():
+        log.warn(
+            "The `tokenizer` section has no effect beside `training.init_from`, unless it names "
+            "the files of the parent's tokenizer, or of one that extends it."
+        )
+    _, new = _make_tokenizers(TokenizerConfig(joint=old.joint), corpora, {}, old)
+    added = new.source.size - old.source.size
+    if not old.joint:
+        added += new.target.size - old.target.size
+    log.info(f"The parent's vocabulary gains {added:,} pieces for the new text.")
+    return new
 
 
 def _inherit_shape(config: Config, parent: ModelMetadata) -> Config:
-    """A fine-tuned model has its parent's tokenizer and shape. Only the dropouts may differ."""
+    """A fine-tuned model has its parent's shape. Only the dropouts may differ."""
     path, task = config.training.init_from, find_task(parent.task)
     if parent.task != config.task:
         raise UserError(
@@ -111,7 +144,5 @@ def _inherit_shape(config: Config, parent: ModelMetadata) -> Config:
                 f"{value}. A fine-tuned model keeps its shape, so leave the key unset."
             )
     kind = parent.languages if task.corpus_kind.parallel else f"a {task.model_name}"
-    log.info(f"Starting from {path} ({kind}), with its weights and tokenizer.")
-    if config.tokenizer != TokenizerConfig():
-        log.warn("The `tokenizer` section has no effect beside `training.init_from`.")
-    return config.model_copy(update={"tokenizer": TokenizerConfig()})
+    log.info(f"Starting from {path} ({kind}).")
+    return config

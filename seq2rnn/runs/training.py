@@ -19,6 +19,7 @@ from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.messages import log
 from seq2rnn.runs.digests import data_digests
+from seq2rnn.runs.extending import extend_weights
 from seq2rnn.runs.run_corpus import parent_keys
 from seq2rnn.storage.checkpoints import Checkpoint, RunSpec, pack, unpack
 from seq2rnn.storage.model_folder import find_model, read_model
@@ -66,8 +67,8 @@ def make_trainer(
     if last:
         trainer.restore(last.arrays)
     elif config.training.init_from:
-        _, weights = read_model(find_model(config.training.init_from))
-        trainer.start_from(weights)
+        parent, weights = read_model(find_model(config.training.init_from))
+        trainer.start_from(extend_weights(weights, parent.tokenizers, tokenizers))
     if progress.step:
         log.info(f"Resuming from step {progress.step:,}.")
     return trainer

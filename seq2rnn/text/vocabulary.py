@@ -2,11 +2,11 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from sentencepiece import SentencePieceTrainer, sentencepiece_model_pb2
+from sentencepiece import SentencePieceTrainer
 
 from seq2rnn.text.segment import Pair
 
@@ -53,29 +53,37 @@ def learn_model(texts: Sequence[str], algorithm: str, max_size: int, verbatim: b
     return model.getvalue()
 
 
-def without_rare_pieces(model: bytes, pairs: Sequence[Pair]) -> bytes:
-    """Removes the pieces that hardly any examples have, except single characters.
+def parse(model: bytes) -> Any:
+    """A serialised model as a message that can be edited."""
+    from sentencepiece import sentencepiece_model_pb2
+
+    return sentencepiece_model_pb2.ModelProto.FromString(model)  # type: ignore[attr-defined]
+
+
+def without_rare_pieces(
+    model: bytes, examples: Iterable[str], least: int = MIN_EXAMPLES_WITH_PIECE
+) -> bytes:
+    """Removes the pieces that fewer than `least` examples have, except single characters.
 
     A small corpus leaves room for such pieces. They could spell out a name or a password from one
     sentence to anybody who gets the model, and they are too rare to be learned.
     """
-    proto = sentencepiece_model_pb2.ModelProto.FromString(model)  # type: ignore[attr-defined]
-    examples = set(_trainable_chunks([f" {source} {target}" for source, target in pairs]))
-    text = "\0".join(examples).replace(" ", "▁") + "\0"
+    proto, distinct = parse(model), set(_trainable_chunks([f" {x}" for x in examples]))
+    text = "\0".join(distinct).replace(" ", "▁") + "\0"
     kept = [
-        entry
-        for entry in proto.pieces
-        if entry.type != entry.NORMAL or len(entry.piece) == 1 or _is_common(entry.piece, text)
+        x
+        for x in proto.pieces
+        if x.type != x.NORMAL or len(x.piece) == 1 or _is_common(x.piece, text, least)
     ]
     proto.ClearField("pieces")
     proto.pieces.extend(kept)
     return proto.SerializeToString()
 
 
-def _is_common(piece: str, examples: str) -> bool:
+def _is_common(piece: str, examples: str, least: int) -> bool:
     """Each of the examples ends with a null character."""
     position = 0
-    for _ in range(MIN_EXAMPLES_WITH_PIECE):
+    for _ in range(least):
         position = examples.find(piece, position)
         if position < 0:
             return False

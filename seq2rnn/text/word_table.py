@@ -148,6 +148,17 @@ class WordTable:
         counts = np.bincount(places.ravel(), np.concatenate([self.counts, other.counts]))
         return WordTable(source, target, links, counts)
 
+    def extended(self, tokenizers: Tokenizers) -> "WordTable":
+        """The same table for tokenizers that have more pieces, which go before the words."""
+        sides, links = [], self.links.copy()
+        for column, side in enumerate((self.source, self.target)):
+            first_word = side.entries.tokenizer.size
+            added = tokenizers[column].size - first_word
+            links[links[:, column] >= first_word, column] += added
+            counts = np.insert([side.counts, side.translated], np.full(added, first_word), 0, 1)
+            sides.append(Side(Entries(tokenizers[column], side.entries.words), *counts))
+        return WordTable(sides[0], sides[1], links, self.counts)
+
     def as_stored(self) -> str:
         """A NumPy archive in Base64, which a model's metadata holds."""
         arrays = {"links": self.links.astype(np.int32), "counts": self.counts.astype(np.float32)}

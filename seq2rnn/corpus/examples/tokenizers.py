@@ -1,4 +1,4 @@
-"""The tokenizers for a corpus: learned from its text, or loaded from files."""
+"""The tokenizers for a corpus: learned from its text, loaded from files, or a parent's extended."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +9,7 @@ from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
 from seq2rnn.text import vocabulary
+from seq2rnn.text.extension import extend, is_extension
 from seq2rnn.text.scripts import scripts_in
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
@@ -40,13 +41,34 @@ def build_tokenizers(
 
     def learn(texts: Sequence[str]) -> Tokenizer:
         model = vocabulary.learn_model(texts, config.type, size, verbatim)
-        return Tokenizer(vocabulary.without_rare_pieces(model, pairs))
+        return Tokenizer(vocabulary.without_rare_pieces(model, map(" ".join, pairs)))
 
     tokenizers = [
         _load(path, texts, verbatim) if path else learn(texts)
         for texts, path in _plans(config, pairs, kind)
     ]
     return Tokenizers(source=tokenizers[0], target=tokenizers[-1])
+
+
+def extend_tokenizers(
+    parent: Tokenizers, size: int, pairs: Sequence[Pair], kind: CorpusKind
+) -> Tokenizers:
+    """`size` is that of a vocabulary for these pairs alone."""
+    plans = _plans(TokenizerConfig(joint=parent.joint), pairs, kind)
+    tokenizers = [
+        extend(old, plan.texts, size, kind.running_text)
+        for old, plan in zip(parent, plans, strict=False)
+    ]
+    return Tokenizers(source=tokenizers[0], target=tokenizers[-1])
+
+
+def named_extension(config: TokenizerConfig, parent: Tokenizers) -> Tokenizers | None:
+    """The tokenizers that the config names, if they are the parent's or extend them."""
+    source, target = config.source_path or config.path, config.target_path or config.path
+    if not (source and target):
+        return None
+    named = Tokenizers(_read(Path(source)), _read(Path(target)))
+    return named if is_extension(named, parent) else None
 
 
 def min_vocab_size(config: TokenizerConfig, pairs: Sequence[Pair], kind: CorpusKind) -> int:
