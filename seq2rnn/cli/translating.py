@@ -16,6 +16,7 @@ from seq2rnn.cli.tally import WarningTally
 from seq2rnn.config.locations import is_stream
 from seq2rnn.config.options import SEARCH
 from seq2rnn.errors import UserError
+from seq2rnn.files.corpora.folders import list_files
 from seq2rnn.files.documents.registry import NAMED
 from seq2rnn.files.documents.updating import check_destination
 from seq2rnn.files.opening import STANDARD_INPUT
@@ -94,8 +95,8 @@ def translate(
     metadata = options.require_command(model, "translate")
     inputs: Inputs = {
         "an input": locations,
-        "the glossary": [glossary],
-        "the memory": [memory],
+        "the glossary": list_files(glossary) or [glossary],
+        "the memory": list_files(memory) or [memory],
         **options.inputs_of(model, others, cells),
     }
     for destination, sources in plan.items():

@@ -33,7 +33,7 @@ def decode(file: File, encoding: str | None, declaration: str | None = None) -> 
             f"{file.name} is in the format {kind}, which cannot be read as text. If it is an "
             "archive, unpack it. Otherwise save it as plain text, or export XLIFF."
         )
-    named = _look_up(file.name, encoding or _declared(head, declaration))
+    named = choose_encoding(file.name, encoding, head, declaration)
     decoder, line = webencodings.IncrementalDecoder(named, errors="strict"), 1
     try:
         for chunk in chain([head], chunks, [b""]):
@@ -48,6 +48,12 @@ def decode(file: File, encoding: str | None, declaration: str | None = None) -> 
                 yield text
     except UnicodeError as error:
         raise _not_text(file.name, line, decoder.encoding or named, error) from None
+
+
+def choose_encoding(
+    name: str, encoding: str | None, head: bytes, declaration: str | None
+) -> webencodings.Encoding:
+    return _look_up(name, encoding or _declared(head, declaration))
 
 
 def _declared(head: bytes, declaration: str | None) -> str:

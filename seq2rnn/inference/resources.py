@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from seq2rnn.config.schema import Part
 from seq2rnn.errors import UserError
+from seq2rnn.files.corpora.folders import read_files
 from seq2rnn.files.corpora.parts import read_entries
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.cleaning import clean
@@ -81,7 +82,7 @@ def _checked_term(term: Pair) -> Pair:
 
 
 def _entries(given: Any, name: str, direction: Direction) -> Iterator[Pair]:
-    """Streams the entries that have both sides, from a file, a dict, pairs or a DataFrame."""
+    """Streams the entries that have both sides, from files, a dict, pairs or a DataFrame."""
     try:
         if isinstance(given, str | os.PathLike):
             part = Part(path=os.path.expanduser(given))  # noqa: PTH111
@@ -91,7 +92,8 @@ def _entries(given: Any, name: str, direction: Direction) -> Iterator[Pair]:
         raise UserError(
             f"The {name} must be a file, a dict or a list of pairs of strings."
         ) from None
-    complete = (pair for pair in read_entries(part, direction) if all(map(clean, pair)))
+    pairs = read_files(part, direction, read_entries, parallel=True)
+    complete = (pair for pair in pairs if all(map(clean, pair)))
     count = 0
     for count, pair in enumerate(complete, 1):
         if count > MAX_ENTRIES:

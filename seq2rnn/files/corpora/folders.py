@@ -13,11 +13,12 @@ from seq2rnn.config.locations import exists, is_url
 from seq2rnn.config.schema import Part
 from seq2rnn.errors import UserError
 from seq2rnn.files.archives import NOT_CORPUS
-from seq2rnn.files.corpora import po
+from seq2rnn.files.corpora import catalogues
 from seq2rnn.files.corpora.parts import ENDINGS, XML_READERS, Languages, are_aligned
 from seq2rnn.files.corpora.sides import OtherLanguagesError, is_exact
 from seq2rnn.files.corpora.xml import root_of
 from seq2rnn.files.opening import find_file, suffix_of
+from seq2rnn.files.syntax import mo
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import listing
 from seq2rnn.text.languages import is_language_code, names_language, usual_script
@@ -42,10 +43,15 @@ def list_files(location: str | None) -> list[str] | None:
     if len(found) > MAX_FILES:
         raise UserError(f"{location} has over the limit of {MAX_FILES:,} files. Narrow it down.")
     if is_folder:
-        found = [x for x in found if _may_be_corpus(x, location)]
+        found = [x for x in found if _may_be_corpus(x, location) and not _has_po_file(x)]
     if not found:
         raise UserError(f"There is no file of text in {location}. Check the path.")
     return sorted(found, key=lambda path: Path(path).parts)
+
+
+def _has_po_file(path: str) -> bool:
+    """A compiled catalogue only repeats the one beside it, and may be out of date."""
+    return suffix_of(path) in mo.ENDINGS and Path(path).with_suffix(".po").is_file()
 
 
 def _may_be_corpus(path: str, folder: str) -> bool:
@@ -108,8 +114,8 @@ def _read_each(
 
 def _sorted_out(part: Part, files: list[str], languages: Languages) -> list[Paths]:
     """The files that hold both sides, and the pairs of aligned ones."""
-    catalogues = [x for x in files if suffix_of(x) == ".po"]
-    unwanted = set(catalogues).difference(_catalogues_for(part, catalogues, languages))
+    found = [x for x in files if suffix_of(x) in catalogues.ENDINGS]
+    unwanted = set(found).difference(_catalogues_for(part, found, languages))
     plain = [x for x in files if suffix_of(x) not in ENDINGS]
     targets = _aligned_targets(plain, languages)
     unwanted.update(targets.values())
@@ -141,7 +147,7 @@ def _aligned_targets(files: list[str], languages: Languages) -> dict[str, str]:
 def _catalogues_for(part: Part, files: list[str], languages: Languages) -> list[str]:
     """Messages are written in English, so the catalogues to read are the other language's."""
     wanted = languages[0] if names_language(languages[1], "en") else languages[1]
-    stated = {x: po.language_of(find_file(x), part.encodings[0]) for x in files}
+    stated = {x: catalogues.language_of(find_file(x), part.encodings[0]) for x in files}
     source_tags, target_tags = (
         {x for x in stated.values() if names_language(re.split("[.@]", x)[0], language)}
         for language in languages

@@ -8,12 +8,12 @@ from itertools import permutations, starmap, zip_longest
 from seq2rnn.config.schema import Part
 from seq2rnn.errors import UserError
 from seq2rnn.files.corpora import (
+    catalogues,
     conll,
     in_memory,
     json_array,
     jsonl,
     labelled,
-    po,
     tbx,
     tmx,
     wmt,
@@ -53,12 +53,12 @@ def _read_xml(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
 
 
 _READERS: dict[str, Callable[[File, str | None, Sides], Iterator[Pair]]] = {
+    **dict.fromkeys(catalogues.ENDINGS, catalogues.read),
     ".csv": csv.read,
     ".json": _read_json,
     ".jsonl": jsonl.read,
     ".ndjson": jsonl.read,
     ".parquet": parquet.read,
-    ".po": po.read,
     ".tbx": tbx.read,
     ".tmx": tmx.read,
     ".tsv": tsv.read,

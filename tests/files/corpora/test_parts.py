@@ -98,6 +98,15 @@ def test_a_zip_may_hold_two_aligned_files(tmp_path, pattern):
         read(tmp_path / "opus.zip", columns=(2, 1))
 
 
+@pytest.mark.parametrize("english", ["en", "en_GB"])
+def test_a_corpus_of_opus_is_named_by_its_address(server, english):
+    members = dict.fromkeys(["README", "LICENSE", f"KDE4.de-{english}.ids"], "x")
+    members |= {f"KDE4.de-{english}.de": GERMAN, f"KDE4.de-{english}.{english}": ENGLISH}
+    path = f"/OPUS-KDE4/v2/moses/de-{english}.txt.zip"
+    server.files[path] = zipped(members)
+    assert list(read_pairs(Part(path=server.url + path), ("en", "de"))) == PAIRS
+
+
 @pytest.mark.parametrize("names", [("a.en", "b.de"), ("a.en", "a.fr"), ("en.po", "de.po")])
 def test_other_files_in_a_zip_are_not_taken_for_aligned(tmp_path, names):
     with pytest.raises(UserError, match="holds 2 files"):

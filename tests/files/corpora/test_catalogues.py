@@ -1,7 +1,7 @@
 import pytest
 
 from seq2rnn.errors import UserError
-from seq2rnn.files.corpora import po
+from seq2rnn.files.corpora import catalogues
 
 CATALOGUE = r"""# A comment.
 msgid ""
@@ -78,7 +78,7 @@ def test_a_bad_line_is_named(read, line):
 
 
 def test_a_catalogue_has_a_limit(read, monkeypatch):
-    monkeypatch.setattr(po, "MAX_MEGABYTES", 0)
+    monkeypatch.setattr(catalogues, "MAX_MEGABYTES", 0)
     with pytest.raises(UserError, match="limit of 0 MB"):
         read("a.po", CATALOGUE)
 
