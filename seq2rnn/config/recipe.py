@@ -29,6 +29,8 @@ class Workload(NamedTuple):
     """How many cores the CPU works with. It is None on a GPU."""
     workers: int = 1
     """How many processes, each with these cores, share the work."""
+    is_adaptation: bool = False
+    """Whether a parent already translates in these directions, and learns only a new subject."""
 
 
 def choose_vocab_size(characters: int, minimum: int, two_scripts: bool = False) -> int:
@@ -47,6 +49,8 @@ def resolve(config: Config, workload: Workload) -> ResolvedConfig:
     if not config.training.budget:
         # This gives some 45 epochs of 3,000 pairs, and 12 epochs of 30,000.
         steps = max(100, 100 * round(280 * epoch_tokens**0.4 / batch_tokens))
+        if workload.is_adaptation:
+            steps = min(steps, max(100, 10 * round(epoch_tokens / batch_tokens)))  # Ten epochs
         config = fill(config, "training", max_steps=steps)
     config = fill(config, "training", replicas=min(workload.cores or 1, MAX_CORES))
     training, epoch_steps = config.training, epoch_tokens / batch_tokens
@@ -71,7 +75,10 @@ def resolve(config: Config, workload: Workload) -> ResolvedConfig:
     memory_steps = max(min(total_steps / 4, 2 * epoch_steps), 300)
     decay = 0 if training.init_from else min(1, 1 / (rate * memory_steps))
     config = fill(config, "training", learning_rate=rate, weight_decay=_two_digits(decay))
-    return ResolvedConfig.of(config)
+
+    # A long run moves too far from its parent for their average to be a good model.
+    share = 0.3 * min(1, 1000 / total_steps) if workload.is_adaptation else 0
+    return ResolvedConfig.of(fill(config, "training", parent_share=_two_digits(share)))
 
 
 def _expected_steps(config: Config, workload: Workload) -> float:

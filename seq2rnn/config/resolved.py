@@ -16,6 +16,7 @@ class Architecture(ModelConfig):
 class Hyperparameters(TrainingConfig):
     """The resolved `training` section. Its budget has at least one limit."""
 
+    parent_share: float = 0
     replicas: int
     learning_rate: float
     weight_decay: float

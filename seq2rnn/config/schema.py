@@ -198,7 +198,10 @@ class ForcingSchedule(Section):
 
 class TrainingConfig(Section):
     init_from: str | None = Field(None, min_length=1)
-    """A run or model folder whose weights, shape and tokenizer a new run starts from."""
+    """A run, model folder or ONNX export that a new run [starts from](training.md#fine-tuning)."""
+    parent_share: float | None = Field(None, ge=0, lt=1, json_schema_extra=CHOSEN)
+    """How much of that model's weights is [averaged into the result](training.md#fine-tuning), so
+    that it is not forgotten."""
     max_minutes: float | None = Field(None, gt=0)
     """A budget of wall time, summed over resumes, without the final scoring."""
     max_steps: int | None = Field(None, ge=1, le=10**9)

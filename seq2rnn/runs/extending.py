@@ -8,7 +8,7 @@ from seq2rnn.text.extension import spell_new_pieces
 from seq2rnn.text.tokenizer import Tokenizers
 from seq2rnn.text.word_table import WordTable
 
-_SIDES = {
+SIDES = {
     "embedding/table": "source",
     "source_embedding/table": "source",
     "target_embedding/table": "target",
@@ -33,7 +33,7 @@ def extend_weights(weights: Arrays, old: Tokenizers, new: Tokenizers) -> Arrays:
     """A new piece's row is the mean of the rows of the old pieces that spell it."""
     spellings = dict(zip(Tokenizers._fields, map(spell_new_pieces, new, old), strict=True))
     extended = dict(weights)
-    for name in weights.keys() & _SIDES.keys():
-        rows = [weights[name][ids].mean(0, keepdims=True) for ids in spellings[_SIDES[name]]]
+    for name in weights.keys() & SIDES.keys():
+        rows = [weights[name][ids].mean(0, keepdims=True) for ids in spellings[SIDES[name]]]
         extended[name] = np.concatenate([weights[name], *rows])
     return extended

@@ -55,7 +55,8 @@ def plan_new_run(
     epoch_tokens = sections.examples(0).epoch_tokens * sections.count
 
     cores, workers = hardware.device.cores, hardware.cluster.size
-    workload = recipe.Workload(epoch_tokens, task.tokens_per_minute, cores, workers)
+    is_adaptation = parent is not None and all(_translates(parent, x) for x in corpora)
+    workload = recipe.Workload(epoch_tokens, task.tokens_per_minute, cores, workers, is_adaptation)
     resolved = recipe.resolve(recipe.fill(config, "training", **task.training_defaults), workload)
     if not config.training.budget:
         steps = resolved.training.max_steps
@@ -63,6 +64,10 @@ def plan_new_run(
     metadata = describe_model(resolved, profiles, sections, tokenizers.target, parent)
     digests = data_digests(corpora) | files
     return RunSpec(resolved, digests, ModelSpec(metadata, tokenizers), cache.VERSION), sections
+
+
+def _translates(parent: ModelMetadata, corpus: Corpus) -> bool:
+    return corpus.kind.parallel and bool(parent.matching(*corpus.direction))
 
 
 def _check_patterns(keep: tuple[str, ...], hardware: Hardware) -> None:

@@ -4,11 +4,12 @@ import time
 from contextlib import nullcontext
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seq2rnn.config import recipe
 from seq2rnn.config.loading import dump_config
-from seq2rnn.config.schema import DataConfig
+from seq2rnn.config.schema import Config, DataConfig
 from seq2rnn.corpus.directions import load_directions
 from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.corpus.loading import Corpus
@@ -18,6 +19,7 @@ from seq2rnn.hardware import signals
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.messages import log
+from seq2rnn.runs.averaging import ParentAverage
 from seq2rnn.runs.digests import data_digests
 from seq2rnn.runs.extending import extend_weights
 from seq2rnn.runs.run_corpus import parent_keys
@@ -69,9 +71,18 @@ def make_trainer(
     elif config.training.init_from:
         parent, weights = read_model(find_model(config.training.init_from))
         trainer.start_from(extend_weights(weights, parent.tokenizers, tokenizers))
+    if run and (share := config.training.parent_share) and (folder := _parent_of(run, config)):
+        trainer.as_stored = ParentAverage(folder, share, tokenizers, sections)
     if progress.step:
         log.info(f"Resuming from step {progress.step:,}.")
     return trainer
+
+
+def _parent_of(run: Run, config: Config) -> Path | None:
+    """Once a run has started, it has its own copy."""
+    if run.has_started:
+        return run.parent_model if run.has_parent else None
+    return find_model(config.training.init_from) if config.training.init_from else None
 
 
 def _make_objective(

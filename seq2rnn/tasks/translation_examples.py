@@ -96,7 +96,8 @@ def _profile(
         same = (x for x in parent.profiles if names_language(x.source_language, source))
         inherited = next(same, parent.profiles[0])
         assert inherited.source_text
-        described = merge_sources(described, inherited.source_text)
+        if names_language(inherited.source_language, source):
+            described = merge_sources(described, inherited.source_text)
         copying = merge_copying(profile.copying, inherited.copying)
         profile = profile.model_copy(update={"copying": copying})
     return profile.model_copy(

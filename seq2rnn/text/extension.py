@@ -6,6 +6,7 @@ text is cut only where it was cut before, and a model that was trained on the ol
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 
 from sentencepiece import SentencePieceProcessor
 
@@ -14,27 +15,25 @@ from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
 MIN_TEXTS_WITH_PIECE = 10
 """A rarer piece could not be learned, and its word is better spelled with the old ones."""
+MIN_PIECES_JOINED = 3
+"""The model may well know a word of two pieces, and would have to learn it again."""
 JOINING_BONUS = 0.001
 """What a unigram model gains for each cut that it saves. It is too little to move any other cut."""
 
 
 def extend(old: Tokenizer, texts: Sequence[str], max_size: int, verbatim: bool) -> Tokenizer:
     """The new pieces come from a vocabulary of `max_size` that is learned from the texts alone."""
-    proto, texts = vocabulary.parse(old.proto), list(dict.fromkeys(texts))
-    algorithm = proto.trainer_spec.ModelType.Name(proto.trainer_spec.model_type).lower()
+    texts, known = list(dict.fromkeys(texts)), set(old.pieces(range(old.size)))
+    algorithm = "char" if _algorithm(old) == "char" else "bpe"  # It joins all of a common word.
     learned = vocabulary.learn_model(texts, algorithm, max_size, verbatim)
     learned = vocabulary.without_rare_pieces(learned, texts, MIN_TEXTS_WITH_PIECE)
-    known = {entry.piece for entry in proto.pieces}
     candidates = [x for x in Tokenizer(learned).text_pieces.values() if x not in known]
     with_characters = _with_pieces(old, [x for x in candidates if len(x) == 1])
-    joined = [x for x in candidates if len(x) > 1]
-    trial = _with_pieces(with_characters, joined)
+    spellings = zip(candidates, _spell(old, candidates), strict=True)
+    longer = [x for x, ids in spellings if len(x) > 1 and len(ids) >= MIN_PIECES_JOINED]
+    trial = _with_pieces(with_characters, longer)
     uses = Counter(piece for text in texts for piece in set(trial.pieces(trial.encode(text))))
-    useful = [x for x in joined if uses[x] >= MIN_TEXTS_WITH_PIECE]
-    if algorithm == "bpe":  # It reaches a piece only by way of shorter ones.
-        all_useful = " ".join(useful)
-        useful = [x for x in joined if x in all_useful]
-    return _with_pieces(with_characters, useful)
+    return _with_pieces(with_characters, [x for x in longer if uses[x] >= MIN_TEXTS_WITH_PIECE])
 
 
 def is_extension(new: Tokenizers, old: Tokenizers) -> bool:
@@ -58,19 +57,29 @@ def _spell(tokenizer: Tokenizer, pieces: list[str]) -> list[list[int]]:
     return [model.encode(piece.replace("▁", " ")) or [model.unk_id()] for piece in pieces]
 
 
+def _algorithm(tokenizer: Tokenizer) -> str:
+    settings = vocabulary.parse(tokenizer.proto).trainer_spec
+    return settings.ModelType.Name(settings.model_type).lower()
+
+
 def _with_pieces(tokenizer: Tokenizer, pieces: list[str]) -> Tokenizer:
-    """A unigram model's scores are log-probabilities. BPE's give the order of its merges."""
     if not pieces:
         return tokenizer
-    proto = vocabulary.parse(tokenizer.proto)
-    scores = [entry.score for entry in proto.pieces]
-    is_unigram, lowest = proto.trainer_spec.model_type == proto.trainer_spec.UNIGRAM, min(scores)
-    for number, (piece, ids) in enumerate(zip(pieces, _spell(tokenizer, pieces), strict=True), 1):
-        if not is_unigram:
-            score = lowest - number
-        elif len(piece) == 1:
-            score = lowest
-        else:
-            score = sum(scores[id_] for id_ in ids) + JOINING_BONUS * (len(ids) - 1)
-        proto.pieces.add(piece=piece, score=score)
+    proto, is_bpe = vocabulary.parse(tokenizer.proto), _algorithm(tokenizer) == "bpe"
+    scores = {entry.piece: entry.score for entry in proto.pieces}
+    lowest = min(scores.values())
+
+    def add(piece: str, score: float) -> None:
+        if piece not in scores:
+            scores[piece] = proto.pieces.add(piece=piece, score=score).score
+
+    for piece, ids in zip(pieces, _spell(tokenizer, pieces), strict=True):
+        parts = tokenizer.pieces(ids)
+        if len(piece) == 1:
+            add(piece, lowest)
+        elif is_bpe:  # It merges two pieces at a time, in the order of the scores.
+            for merged in accumulate(parts):
+                add(merged, lowest - len(scores))
+        else:  # A unigram model's scores are log-probabilities.
+            add(piece, sum(scores[x] for x in parts) + JOINING_BONUS * (len(parts) - 1))
     return Tokenizer(proto.SerializeToString())

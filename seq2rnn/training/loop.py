@@ -3,7 +3,7 @@
 import json
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -59,6 +59,8 @@ class Trainer:
         self.updater = Updater(objective, self.training, spec.config.seed, device, cluster)
         self.meter = Meter(run, progress, started)
         self.added = AddedExamples(objective, cluster)
+        self.as_stored: Callable[[Arrays], Arrays] = dict
+        """From the weights that are trained to those that are validated and stored as the model."""
 
     def start_from(self, weights: Arrays) -> None:
         assign(self.updater.weights, weights)
@@ -148,7 +150,7 @@ class Trainer:
     def _validate(self) -> dict[str, Any]:
         """Returns the validation's record."""
         release_memory()
-        shared = self.cluster.broadcast(lambda: json.dumps(self.objective.validate()).encode())
+        shared = self.cluster.broadcast(lambda: json.dumps(self._validate_stored()).encode())
         result, step = Validation(*json.loads(shared)), self.progress.step
         release_memory()
         if not math.isfinite(result.loss):
@@ -174,6 +176,13 @@ class Trainer:
             log.info(f"No gain in {self.training.patience} validations: the final decay begins.")
         return record
 
+    def _validate_stored(self) -> Validation:
+        trained = values_of(self.updater.weights)
+        assign(self.updater.weights, self.as_stored(trained))
+        result = self.objective.validate()
+        assign(self.updater.weights, trained)
+        return result
+
     def _run_callbacks(self, callbacks: Sequence[Callback], record: dict[str, Any]) -> bool:
         """Whether a callback, on any worker, asks to stop. Every callback is called."""
         requests = sum(bool(callback(dict(record))) for callback in callbacks)
@@ -197,4 +206,5 @@ class Trainer:
     def _save_model(self, rank: list[float]) -> None:
         assert self.run
         header = {"step": self.progress.step, "rank": rank}
-        write_model(self.run.model, self.spec.model, values_of(self.updater.weights), header)
+        weights = self.as_stored(values_of(self.updater.weights))
+        write_model(self.run.model, self.spec.model, weights, header)

@@ -23,6 +23,15 @@ def test_more_epochs_get_more_dropout_and_more_work_a_wider_model():
     assert recipe(30_000, max_minutes=120).model.hidden_size < long.hidden_size
 
 
+@pytest.mark.parametrize(
+    ("tokens", "steps", "share"), [(5000, 100, 0.3), (45_000, 500, 0.3), (270_000, 3000, 0.1)]
+)
+def test_a_new_subject_gets_ten_epochs_and_a_long_run_less_of_its_parent(tokens, steps, share):
+    config = load_config({"output": "run", "data": DATA})
+    training = resolve(config, Workload(tokens, 150_000, 2, is_adaptation=True)).training
+    assert (training.max_steps, training.parent_share) == (steps, share)
+
+
 def test_the_limit_that_comes_first_decides():
     both = recipe(90_000, max_steps=200, max_epochs=50)
     assert both.model == recipe(90_000, max_epochs=2).model

@@ -6,8 +6,11 @@ import pytest
 
 import seq2rnn
 from seq2rnn import UserError
+from seq2rnn.export.onnx_folder import write_onnx_folder
+from seq2rnn.storage.graphs import read_graphs
 from seq2rnn.storage.model_folder import read_model
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.text.extension import is_extension
 
 
 @pytest.fixture
@@ -28,11 +31,24 @@ def test_a_run_starts_from_anothers_model_and_then_needs_it_no_more(tuning, toy_
     shutil.rmtree(tmp_path / "tuned/model")
     run = seq2rnn.fit(tuning, ["training.max_steps=4"])
     (old, old_weights), (new, new_weights) = (read_model(x / "model") for x in (toy_run, run))
-    assert new.tokenizers.target.proto == old.tokenizers.target.proto
+    assert is_extension(new.tokenizers, old.tokenizers)
     assert set(new.metadata.shortlist) > set(old.metadata.shortlist)
     assert new.metadata.profiles[0].longest_source >= old.metadata.profiles[0].longest_source
     for name, weight in old_weights.items():
-        assert 0 < np.abs(new_weights[name] - weight).max() < 1e-3
+        assert 0 < np.abs(new_weights[name][: len(weight)] - weight).max() < 1e-3
+    [unused] = old.tokenizers.target.encode("Schwester")
+    table = "output_embedding/table"
+    np.testing.assert_allclose(new_weights[table][unused], old_weights[table][unused], atol=1e-7)
+
+
+def test_an_export_in_int8_is_a_parent_and_joins_its_child_in_an_ensemble(tuning, tmp_path):
+    spec, weights = read_model(tmp_path / "parent")
+    graphs, export = read_graphs(tmp_path / "parent", spec, weights), tmp_path / "export"
+    write_onnx_folder(export, spec, weights, graphs, int8=True, card="")
+    run = seq2rnn.fit(tuning, [f"training.init_from={export}"])
+    assert read_model(run / "model")[0].tokenizers.target.size > spec.tokenizers.target.size
+    ensemble = seq2rnn.load(export, run)
+    assert ensemble.translate(["Do my aunts buy the car?"]) == ["Kaufen meine Tanten das Auto?"]
 
 
 @pytest.mark.parametrize(
