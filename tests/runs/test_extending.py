@@ -95,7 +95,7 @@ def test_a_pieces_row_comes_from_the_model_that_knows_the_piece(family, tmp_path
     for name in ("output_embedding/table", "output_bias"):
         np.testing.assert_allclose(moved[name][old], 0, atol=1e-6)
         np.testing.assert_allclose(moved[name][new], 1, atol=1e-6)
-        assert np.all((moved[name][shared] > 0.1) & (moved[name][shared] < 0.9))
+        assert np.all((moved[name][shared] > 0.7) & (moved[name][shared] < 0.999))
 
 
 def test_a_new_subject_gets_a_short_run_and_the_average(family):

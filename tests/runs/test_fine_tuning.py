@@ -47,8 +47,8 @@ def test_an_export_in_int8_is_a_parent_and_joins_its_child_in_an_ensemble(tuning
     write_onnx_folder(export, spec, weights, graphs, int8=True, card="")
     run = seq2rnn.fit(tuning, [f"training.init_from={export}"])
     assert read_model(run / "model")[0].tokenizers.target.size > spec.tokenizers.target.size
-    ensemble = seq2rnn.load(export, run)
-    assert ensemble.translate(["Do my aunts buy the car?"]) == ["Kaufen meine Tanten das Auto?"]
+    sources = ["My friend has seen the black dogs."]
+    assert seq2rnn.load(export, run).translate(sources) == seq2rnn.load(export).translate(sources)
 
 
 @pytest.mark.parametrize(
