@@ -3,12 +3,7 @@
 import tensorflow as tf
 
 from seq2rnn.export.graph import strings
-from seq2rnn.export.graph.strings import (
-    has,
-    initial,
-    is_match,
-    with_initial,
-)
+from seq2rnn.export.graph.strings import has, initial, is_match, with_initial
 from seq2rnn.export.graph.words import CAPITAL, CAPITALISED, GraphLexicon, Words
 from seq2rnn.text.languages import base_language
 from seq2rnn.text.segment import GAP
@@ -67,9 +62,8 @@ def _is_part_of_name(words: Words) -> tf.Tensor:
 
 def _is_title_case(words: Words) -> tf.Tensor:
     """Short words may be in lower case. At least one capital must be unusual, and in no name."""
-    is_lower, is_capital = (
-        x & (words.numbers > 0) for x in (~words.has_capital, words.has_capital)
-    )
+    is_lower = ~words.has_capital & (words.numbers > 0)
+    is_capital = words.has_capital & (words.numbers > 0)
     is_in_name = words.of_text(words.total(is_lower) > 0) & _is_part_of_name(words)
     return (
         (words.total(is_lower) <= words.total(is_capital))

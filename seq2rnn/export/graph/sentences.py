@@ -25,7 +25,8 @@ LAYOUT = rf"(?:{_BREAK}|[{SPACES}]|(?:{_LIST_MARKER}) )+"
 _IN_A_LABEL = rf'[^ :："“„«\p{{Ps}}{CUT}]'
 _LABEL = rf"(?:^|{CUT})(?:{_IN_A_LABEL}+ ){{0,{MAX_LABEL_WORDS - 1}}}{_IN_A_LABEL}+ ?(?:: |：)"
 _CLOSERS = r"""["'*_\p{Pf}\p{Pe}“«]*"""
-_WIDE_MARKS = "。！？．។៕"
+_OPENERS = rf"(?:[-–—] )?[^ \pL{GAP}{CUT}]*"
+_UNSPACED_END = r'[。！？។៕][。！？"\p{Pf}\p{Pe}]*'
 _CLAUSE = r".+?(?:[,;:–—] |[，、；：]|$)"
 _UNSPACED_JOINT = (
     rf"([。．！？，、；：]\pP*){CUT}|({CHINESE_OR_JAPANESE}\pP*){CUT}(\pP*{CHINESE_OR_JAPANESE})"
@@ -56,9 +57,9 @@ def split(text: tf.Tensor, lexicon: GraphLexicon, profile: TextProfile) -> tf.Ra
     words = Words(text, lexicon, f"{WORD}|{GAP}")
     is_start = _starts_sentence(words, lexicon, profile.source_language)
     cut = words.replaced(tf.where(is_start, CUT, "") + words.found)
-    # The cut goes back to the last space before the word, since a quotation may open there.
-    cut = replace(cut, rf" ([^ \pL{GAP}{CUT}]*){CUT}", rf"{CUT}\1")
-    cut = replace(cut, f"([{_WIDE_MARKS}]+{_CLOSERS}) ?(.)", rf"\1{CUT}\2")
+    # A dash or a quotation mark before the word belongs to its sentence.
+    cut = replace(cut, f" ({_OPENERS}){CUT}", rf"{CUT}\1")
+    cut = remove(replace(cut, _UNSPACED_END, rf"\0{CUT}"), f"{CUT}$")
     is_usual = strings.count(cut, CUT) < profile.usual_sentences
     is_usual &= lexicon.count_pieces(strings.lower(text)) <= profile.longest_source
     is_usual &= ~has(cut, _LABEL)
@@ -100,7 +101,7 @@ def _starts_sentence(words: Words, lexicon: GraphLexicon, language: str) -> tf.T
     is_lower = has(words.found, r"^\p{Ll}")
 
     def follows(marks: str) -> tf.Tensor:
-        return has(context, rf"(?:{marks})(?:{_CLOSERS}| »| ?{emoji()})* [^ \pL{GAP}]*$")
+        return has(context, rf"(?:{marks})(?:{_CLOSERS}| »| ?{emoji()})* {_OPENERS}$")
 
     is_doubtful = _follows_abbreviation(words, lexicon, language)
     after_stop = follows(r"\.") & (is_opener | ~is_doubtful) & ~words.follows_title

@@ -4,12 +4,7 @@ import tensorflow as tf
 
 from seq2rnn.export.graph import strings
 from seq2rnn.export.graph.spans import END, MARKED, START, Segments
-from seq2rnn.export.graph.strings import (
-    Matches,
-    is_among,
-    is_match,
-    replace,
-)
+from seq2rnn.export.graph.strings import Matches, is_among, is_match, replace
 from seq2rnn.export.graph.words import GraphLexicon, Words
 from seq2rnn.text.stages.unknown import CONNECTOR, UnknownWords
 

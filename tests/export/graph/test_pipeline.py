@@ -20,7 +20,7 @@ from seq2rnn.text.patterns import KINDS
 from seq2rnn.text.pipeline import LONGEST_SENTENCE, Pipeline
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.scripts import has_letters
-from seq2rnn.text.segment import Pair, Segment
+from seq2rnn.text.segment import GAP, Pair, Segment
 from seq2rnn.text.stages import endings
 from seq2rnn.text.stages.folding import PLAIN_FORMS
 from seq2rnn.text.stages.spans import with_slots
@@ -96,6 +96,21 @@ def test_the_model_reads_what_it_reads_in_python(pipeline, echo):
     lines += ["The dog " + " ".join(x for x in PLAIN_FORMS if not x.istitle()) + " se\xades."]
     segments = (x for line in lines for part in pipeline.encode_line(line) for x in part.sentences)
     assert echo(lines)[0] == [with_slots(segment) for segment in segments if segment.ids]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        'The dog sees "it." |"The cat sees it!" |- A dog sees 12. |The cat sees (a field.)',
+        '"The dog!" sees the cat. |Prof. Zorblat sees J. K. Black, e.g. a dog. |12 cats see it.',
+        "他说：|“走吧！”|“好？！”|真的（吗？）。",
+    ],
+)
+def test_a_paragraph_is_cut_into_its_sentences(pipeline, graph_tokenizer, marked):
+    text = tf.constant([marked.replace("|", "").replace("12", GAP)])
+    lexicon = words.GraphLexicon(pipeline.lexicon, graph_tokenizer)
+    parts = strings(sentences.split(text, lexicon, pipeline.profile).values)
+    assert parts == [x.strip().replace("12", GAP) for x in marked.split("|")]
 
 
 def test_capitals_spans_and_layout_come_back(echo):
