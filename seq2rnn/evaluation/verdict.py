@@ -25,8 +25,14 @@ TOY = (
 )
 # Either score is enough, because BLEU is low for long words, and chrF for dense scripts.
 _LEVELS = (
-    (35, 60, "Most translations should be good drafts, and still need checking."),
-    (20, 45, "Translations should give the gist, and many need much editing."),
+    (50, 70, "Most translations should be good drafts, and still need checking."),
+    (
+        30,
+        55,
+        "Half or more of the translations should say what their sources say. The others lose or "
+        "change something, and only some of those get a warning. Check every one.",
+    ),
+    (20, 45, "Short, common sentences should be right, but most others lose or change something."),
     (10, 30, "Some short sentences will be right, but most are wrong in places. Check every one."),
     (0, 0, "The model is too weak to translate such text. At best it suggests single words."),
 )

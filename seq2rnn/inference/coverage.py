@@ -14,11 +14,11 @@ from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import caseless, has_letters, is_unspaced
 from seq2rnn.text.word_table import MIN_STRENGTH, RUN, Side, Token, WordTable
 
-OMISSION_WEIGHT, INVENTION_WEIGHT = 0.6, 0.2
+OMISSION_WEIGHT, INVENTION_WEIGHT = 0.8, 0.1
 """Beside the log-probability of an average piece, when a beam's results are ranked."""
 FLOOR = 0.03
 """Every entry is covered this much, since the table does not know all translations."""
-MIN_RISK, MIN_TOTAL_RISK = 0.3, 1.0
+MIN_RISK, MIN_TOTAL_RISK = 0.3, 1.5
 """Words are missing if each has the first risk, and together they have the second."""
 LONGEST_PARTICLE, LONGEST_PARTNER = 3, 5
 MIN_SHARE_OF_A_PARTICLE, MIN_COUNT_OF_A_PARTICLE = 0.3, 10
@@ -27,6 +27,8 @@ MIN_SHARE_OF_A_PARTICLE, MIN_COUNT_OF_A_PARTICLE = 0.3, 10
 A sentence reads well without its negation. So a particle is missing at any total risk, and at any
 risk of its own if it is reliable.
 """
+MAX_SHARE_OF_TEXT = 0.015
+"""A commoner word, such as "and" or "the", is only grammar, and so is no particle."""
 RELIABLE = 0.85
 """A reliable entry has its translation in this share of the pairs."""
 MIN_SHARE = 0.1
@@ -44,6 +46,8 @@ class MissingWord(NamedTuple):
     """The entries that usually translate it. A word that the model cannot translate has none."""
     risk: float = MIN_TOTAL_RISK
     is_particle: bool = False
+    occurrences: float = 0
+    """How often the table has seen it, if it is a particle."""
 
     @property
     def is_untranslatable(self) -> bool:
@@ -75,6 +79,7 @@ class CoverageCheck:
         self.risks = (1 / (1 - self.source_weights) / np.sqrt(table.source.counts + 1)).tolist()
         """The odds that an entry which is not covered was lost, and not just put in other words.
         They are higher for a rare word, as a model loses those more often."""
+        self._max_count_of_a_particle = MAX_SHARE_OF_TEXT * table.source.counts.sum()
 
     def compare(self, source: str, translations: Sequence[str]) -> list[Coverage]:
         entries = np.array(self.table.source.entries.encode(source), int)
@@ -118,7 +123,7 @@ class CoverageCheck:
         is_in_table = bool(self.table.source.entries.word(entry))
         if is_in_table and self.table.source.counts[entry] >= MIN_COUNT_OF_A_WORD:
             return self._judge_by_table(first, word, translation)
-        if self.lexicon.may_be_name(word) and (is_in_table or self.lexicon.knows_form(word)):
+        if self.lexicon.may_be_name(word):
             return MissingWord(start, end)
         if is_in_table:
             return self._judge_by_table(first, word, translation)
@@ -135,11 +140,14 @@ class CoverageCheck:
         if not usual or any(_holds(translation, other) for other in filter(None, usual.values())):
             return None
         partners = [entry for entry, other in usual.items() if other and _are_short(word, other)]
+        count = self.table.source.counts[token.entry]
         if (
-            self.table.source.counts[token.entry] >= MIN_COUNT_OF_A_PARTICLE
+            MIN_COUNT_OF_A_PARTICLE <= count <= self._max_count_of_a_particle
             and sum(shares[entry] for entry in partners) >= MIN_SHARE_OF_A_PARTICLE
         ):
-            return MissingWord(token.start, token.end, partners, risk, is_particle=True)
+            return MissingWord(
+                token.start, token.end, partners, risk, is_particle=True, occurrences=count
+            )
         return MissingWord(token.start, token.end, list(usual), risk) if risk >= MIN_RISK else None
 
 

@@ -23,8 +23,12 @@ MAX_LOSS = 2
 
 Most words must agree with their neighbours, and would garble a sentence that resists them.
 """
-MAX_LOSS_FOR_PARTICLE = 20
-"""A clumsy sentence is better than one that says the opposite. It gets a warning."""
+MAX_LOSS_FOR_PARTICLE, MAX_LOSS_FOR_RARE_PARTICLE = 4, 20
+"""A clumsy sentence is better than one that says the opposite. It gets a warning.
+
+A model underrates a word that it has seldom seen, so its resistance then counts for little.
+"""
+RARE = 100
 MAX_GAIN = 4
 """About the most merit that a word brings. A place that would cost more is not even tried."""
 
@@ -93,11 +97,11 @@ class Mender(NamedTuple):
         return list(map(_choose_insertion, flawed, found))
 
     def _words_to_insert(self, candidate: Candidate) -> list[Ids]:
-        """The pieces of the translations of the missing particles, or of the one missing word."""
+        """The pieces of the translations of the rarest missing particle, or of a lone word."""
         assert self.decoding.check
         missing, targets = candidate.missing, self.decoding.check.table.target.entries
         if len(missing) > 1:
-            missing = [word for word in missing if word.is_particle]
+            missing = sorted((x for x in missing if x.is_particle), key=lambda x: x.occurrences)[:1]
         words = map(targets.pieces, dict.fromkeys(chain(*(word.translations for word in missing))))
         return [ids for ids in words if ids and self.decoding.searcher.rules.can_write(ids)]
 
@@ -159,7 +163,10 @@ def _loss(first: Candidate, other: Candidate) -> float:
 
 
 def _max_loss(candidate: Candidate) -> float:
-    return MAX_LOSS_FOR_PARTICLE if any(x.is_particle for x in candidate.missing) else MAX_LOSS
+    counts = [word.occurrences for word in candidate.missing if word.is_particle]
+    if not counts:
+        return MAX_LOSS
+    return MAX_LOSS_FOR_RARE_PARTICLE if min(counts) < RARE else MAX_LOSS_FOR_PARTICLE
 
 
 def _regrouped(items: Iterable[T], groups: Sequence[Sequence[object]]) -> list[list[T]]:

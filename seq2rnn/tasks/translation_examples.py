@@ -36,7 +36,7 @@ from seq2rnn.text.word_table import WordTable
 MAX_ATTENTION_CELLS = 500_000
 """Training keeps a vector for each piece of a source with each piece of its target."""
 UNPROTECTED_EVERY = 4
-"""One pair in this many keeps its numbers and names as text, for exports, which protect less."""
+"""One pair in this many keeps its numbers and names as text, as an export of ids gets them."""
 
 
 def profile_directions(

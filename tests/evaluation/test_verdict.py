@@ -16,7 +16,8 @@ def scores(bleu, chrf, copy=WEAK, nearest=WEAK, overlap=0, sentences=500):
 @pytest.mark.parametrize(
     ("evaluation", "verdict", "warning"),
     [
-        (scores(40, 62), "good drafts", ""),
+        (scores(55, 75), "good drafts", ""),
+        (scores(37, 59), "Half or more", ""),
         (scores(3, 17), "too weak", ""),
         (
             scores(25, 50, copy=STRONG),
@@ -24,7 +25,7 @@ def scores(bleu, chrf, copy=WEAK, nearest=WEAK, overlap=0, sentences=500):
             "does not beat copying the source",
         ),
         (scores(25, 50, nearest=STRONG), "looking sentences up", "does not beat the nearest"),
-        (scores(40, 62, overlap=0.3), "good drafts", "overlaps train: 30%"),
+        (scores(55, 75, overlap=0.3), "good drafts", "overlaps train: 30%"),
         (scores(40, 62, sentences=20), "only a guess", ""),
     ],
 )
