@@ -50,7 +50,7 @@ def test_the_remedy_follows_how_the_model_was_trained(training, remedy):
 @pytest.mark.parametrize(
     ("bleu", "chrf", "p_value", "chrf_p_value", "verdict"),
     [
-        (35, 58, 0.04, 0.04, "good drafts"),
+        (35, 58, 0.04, 0.04, "Half or more"),
         (35, 58, 0.001, 0.06, "not significantly better than its parent"),
         (41, 63, 0.2, 0.2, "not significantly better than its parent"),
         (43, 58, 0.001, 0.001, "not significantly better than its parent"),

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import regex
 
+from seq2rnn.text.coded import CLOSE
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.stages.markup import EMOJI
 from seq2rnn.text.words import WORD
@@ -15,8 +16,10 @@ MIN_WORDS_BEFORE = 3
 
 _AFTER_A_TITLE = regex.compile(rf"(?<=\b{TITLE} )")
 _AFTER_AN_END = regex.compile(r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
+_COLON = rf":(?=[*_]*+\s|</|{CLOSE})|："
+"""Markup may close after it. The colon of a time or of a smiley is none."""
 _LABEL = regex.compile(
-    rf"(?:[^\s:：]++\s){{0,{MAX_LABEL_WORDS - 1}}}[^\s:：]{{1,40}}+\s?(?::(?=[^\w\s]*+\s|</)|：)"
+    rf"(?:[^\s:：]++\s){{0,{MAX_LABEL_WORDS - 1}}}[^\s:：]{{1,40}}+\s?(?:{_COLON})"
 )
 _NEXT_WORD = regex.compile(rf"(?:{WORD.pattern})(?=[, ])")
 _TITLE_CASE = regex.compile(r"(?<=\b\p{Lu}\p{Ll}+)")

@@ -26,6 +26,7 @@ def test_a_label_and_a_sentence_with_no_clear_end_are_translated_by_themselves(s
         "The black dog sees the TV: a page.",
         "The dog sees a Zorblat® Ball in a field.",
         "The black dog sees J. A. Zorblat in a field.",
+        "The dog :-) sees a field.",
         "(Page: the dog sees a field.)",
         "The dog sees 7:30 and https://example.org too.",
     ],
