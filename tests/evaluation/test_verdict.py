@@ -61,7 +61,7 @@ def test_only_a_model_that_beats_its_parent_is_praised(bleu, chrf, p_value, chrf
     parent = ParentScores(bleu, chrf, {"bleu": p_value, "chrf": chrf_p_value})
     given = give_verdict(replace(scores(40, 62), parent=parent), None)
     assert verdict in given
-    assert ("good drafts" in given) != ("parent" in given)
+    assert ("Half or more" in given) != ("parent" in given)
 
 
 def test_a_toy_is_called_one_whatever_its_score():
