@@ -15,6 +15,8 @@ A GPU counts as this many cores.
 """
 MIN_WIDTH = 192
 MAX_PARAMETERS = 300_000_000
+MIN_PIECES_PER_SAMPLED = 6
+"""A step on a sample of the vocabulary learns a little less, so it has to be far cheaper."""
 
 _GATES = {"vanilla": 1, "gru": 3, "lstm": 4}
 
@@ -31,6 +33,8 @@ class Workload(NamedTuple):
     """How many processes, each with these cores, share the work."""
     is_adaptation: bool = False
     """Whether a parent already translates in these directions, and learns only a new subject."""
+    output_pieces: int = 0
+    """How many pieces the output layer chooses from."""
 
 
 def choose_vocab_size(characters: int, minimum: int, two_scripts: bool = False) -> int:
@@ -75,10 +79,22 @@ def resolve(config: Config, workload: Workload) -> ResolvedConfig:
     memory_steps = max(min(total_steps / 4, 2 * epoch_steps), 300)
     decay = 0 if training.init_from else min(1, 1 / (rate * memory_steps))
     config = fill(config, "training", learning_rate=rate, weight_decay=_two_digits(decay))
+    config = fill(config, "training", vocabulary_sample=_sample_size(config, workload))
 
     # A long run moves too far from its parent for their average to be a good model.
     share = 0.3 * min(1, 1000 / total_steps) if workload.is_adaptation else 0
     return ResolvedConfig.of(fill(config, "training", parent_share=_two_digits(share)))
+
+
+def _sample_size(config: Config, workload: Workload) -> int:
+    """About twice the number of distinct pieces in a batch, or 0 for the whole vocabulary.
+
+    A sample is known to pay only for a translation model that a CPU trains from the start.
+    """
+    if config.task != "translate" or config.training.init_from or not workload.cores:
+        return 0
+    size = 100 * round(13 * max(config.training.batch_tokens, 900) ** 0.7 / 100)
+    return size if workload.output_pieces >= MIN_PIECES_PER_SAMPLED * size else 0
 
 
 def _expected_steps(config: Config, workload: Workload) -> float:

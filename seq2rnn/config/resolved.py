@@ -20,6 +20,7 @@ class Hyperparameters(TrainingConfig):
     replicas: int
     learning_rate: float
     weight_decay: float
+    vocabulary_sample: int = 0
 
 
 class ResolvedConfig(Config):

@@ -236,6 +236,9 @@ class TrainingConfig(Section):
     label_smoothing: float = Field(0.1, ge=0, lt=1)
     """The share of a label's probability that is spread over all labels. By default 0 for a
     language model."""
+    vocabulary_sample: int | None = Field(None, ge=0, json_schema_extra=CHOSEN)
+    """How many pieces [stand for the vocabulary](training.md#large-vocabularies) in a step, or 0
+    for all of them."""
     teacher_forcing: Annotated[float, Field(ge=0, le=1)] | ForcingSchedule = 1
     """How often the decoder is fed the true previous piece, not its own guess."""
     validate_every: int | None = Field(None, ge=1)

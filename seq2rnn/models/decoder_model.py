@@ -31,6 +31,14 @@ class LookupTables(NamedTuple):
         return self._replace(embedded=embedded, projected=projected)
 
 
+class VocabularySample(NamedTuple):
+    """The pieces that stand for the whole vocabulary in one training step."""
+
+    pieces: tf.Tensor  # [sample]
+    weights: tf.Tensor  # [sample]: how many of the shortlist's pieces each one stands for
+    places: tf.Tensor  # [vocab]: each piece's place in the sample, or -1
+
+
 class DecoderModel(Model):
     """The base of the translation model and the language model, which each add a decoder."""
 
@@ -105,14 +113,24 @@ class DecoderModel(Model):
         columns = tf.nn.log_softmax(tf.matmul(readout, table, transpose_b=True) + bias)
         return tf.gather(columns, self.shortlist.column, axis=2) + self.shortlist.log_share
 
-    def cross_entropy(self, readout: tf.Tensor, ids: tf.Tensor, smoothing: float) -> tf.Tensor:
-        """The loss [batch, time] of `ids`. It is much faster than `log_probabilities`."""
+    def cross_entropy(
+        self, readout: tf.Tensor, ids: tf.Tensor, smoothing: float, sample: VocabularySample | None
+    ) -> tf.Tensor:
+        """The loss [batch, time] of `ids`. It is much faster than `log_probabilities`.
+
+        With a sample, which must hold all of `ids`, it is an estimate and faster still.
+        """
         labels = tf.reshape(ids, [-1])
         rows = tf.reshape(readout, [-1, self.architecture.embedding_size])
         columns = tf.gather(self.shortlist.column, labels)
-        loss = cross_entropy(rows, *self._output_layer(), columns, smoothing)
+        if sample is None:
+            loss = cross_entropy(rows, *self._output_layer(), columns, smoothing)
+        else:
+            places = tf.gather(sample.places, tf.gather(self.shortlist.ids, columns))
+            table, bias = self._output_layer(sample.pieces)
+            loss = cross_entropy(rows, table, bias, places, smoothing, sample.weights)
         return tf.reshape(loss - tf.gather(self.shortlist.log_share, labels), tf.shape(ids))
 
-    def _output_layer(self) -> tuple[tf.Tensor, tf.Tensor]:
+    def _output_layer(self, pieces: tf.Tensor | None = None) -> tuple[tf.Tensor, tf.Tensor]:
         weights = self.output_embedding.table.value, self.output_bias.value
-        return take_rows(weights, self.shortlist.ids)
+        return take_rows(weights, self.shortlist.ids if pieces is None else pieces)

@@ -5,7 +5,7 @@ import tensorflow as tf
 
 from seq2rnn.layers.dropout import NO_DROPOUT, Dropout
 from seq2rnn.models.decoder import Decoder, DecoderState, EncodedSource
-from seq2rnn.models.decoder_model import DecoderModel
+from seq2rnn.models.decoder_model import DecoderModel, VocabularySample
 
 NO_SOURCE = EncodedSource()
 
@@ -40,11 +40,16 @@ class LanguageModel(DecoderModel):
         return readout, tf.concat(tf.nest.flatten(last), 1)
 
     def score(
-        self, ids: tf.Tensor, state: tf.Tensor, dropout: Dropout = NO_DROPOUT, smoothing: float = 0
+        self,
+        ids: tf.Tensor,
+        state: tf.Tensor,
+        dropout: Dropout = NO_DROPOUT,
+        smoothing: float = 0,
+        sample: VocabularySample | None = None,
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """The loss of each of `ids` [batch, time] after the first, and the last state."""
         readout, state = self.teacher_forced(ids[:, :-1], state, dropout)
-        return self.cross_entropy(readout, ids[:, 1:], smoothing), state
+        return self.cross_entropy(readout, ids[:, 1:], smoothing, sample), state
 
     def zero_state(self, batch: int | tf.Tensor) -> tf.Tensor:
         return tf.zeros([batch, self.decoder.state_width])

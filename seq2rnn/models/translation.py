@@ -9,7 +9,7 @@ from seq2rnn.layers.dropout import NO_DROPOUT, Dropout
 from seq2rnn.layers.embedding import Embedding
 from seq2rnn.layers.scan import scan
 from seq2rnn.models.decoder import Decoder, DecoderState, EncodedSource
-from seq2rnn.models.decoder_model import DecoderModel, LookupTables
+from seq2rnn.models.decoder_model import DecoderModel, LookupTables, VocabularySample
 from seq2rnn.models.embedding import embed
 from seq2rnn.models.encoder import Encoder
 from seq2rnn.models.padded_batch import PaddedBatch
@@ -77,11 +77,12 @@ class TranslationModel(DecoderModel):
         decoder_inputs: tf.Tensor | None = None,
         dropout: Dropout = NO_DROPOUT,
         smoothing: float = 0,
+        sample: VocabularySample | None = None,
     ) -> ScoredBatch:
         """The loss of each target piece. The decoder reads the target, or `decoder_inputs`."""
         inputs = target.ids if decoder_inputs is None else decoder_inputs
         readout, attention = self.teacher_forced(source, inputs, dropout)
-        loss = self.cross_entropy(readout, target.ids, smoothing)
+        loss = self.cross_entropy(readout, target.ids, smoothing, sample)
         return ScoredBatch(tf.where(target.mask, loss, 0.0), attention)
 
     def start_decoding(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from seq2rnn.config.resolved import ResolvedConfig
+from seq2rnn.config.schema import Config
 from seq2rnn.corpus.examples.encoding import Examples
 from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.corpus.loading import Corpus
@@ -31,7 +32,7 @@ def describe_model(
         profile.model_copy(update=_measure(corpus, examples, slice(*rows), parent))
         for profile, corpus, rows in zip(profiles, sections.corpora, bounds, strict=True)
     ]
-    shortlist = _shortlist(config, profiles, sections, tokenizer)
+    shortlist = choose_shortlist(config, profiles, sections, tokenizer)
     if parent:
         shortlist.update(parent.shortlist)
     return ModelMetadata(
@@ -39,8 +40,8 @@ def describe_model(
     )
 
 
-def _shortlist(
-    config: ResolvedConfig,
+def choose_shortlist(
+    config: Config,
     profiles: list[TextProfile],
     sections: Sections,
     tokenizer: Tokenizer,

@@ -22,7 +22,7 @@ from seq2rnn.messages import log
 from seq2rnn.runs.data_copies import naming_copies
 from seq2rnn.runs.digests import data_digests, tokenizer_digests
 from seq2rnn.runs.extending import extend_spec
-from seq2rnn.runs.metadata import describe_model
+from seq2rnn.runs.metadata import choose_shortlist, describe_model
 from seq2rnn.storage.checkpoints import RunSpec
 from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.storage.model_folder import ModelSpec, find_model, read_spec
@@ -56,7 +56,10 @@ def plan_new_run(
 
     cores, workers = hardware.device.cores, hardware.cluster.size
     is_adaptation = parent is not None and all(_translates(parent, x) for x in corpora)
-    workload = recipe.Workload(epoch_tokens, task.tokens_per_minute, cores, workers, is_adaptation)
+    pieces = len(choose_shortlist(config, profiles, sections, tokenizers.target))
+    workload = recipe.Workload(
+        epoch_tokens, task.tokens_per_minute, cores, workers, is_adaptation, pieces
+    )
     resolved = recipe.resolve(recipe.fill(config, "training", **task.training_defaults), workload)
     if not config.training.budget:
         steps = resolved.training.max_steps

@@ -89,6 +89,7 @@ def _make_objective(
     spec: RunSpec, corpora: list[Corpus], sections: Sections, device: "Device"
 ) -> Objective:
     from seq2rnn.models.base import seeded
+    from seq2rnn.training.vocabulary_sampler import make_sampler
 
     config, task = spec.config, TASKS[spec.config.task]
     with device.scope():
@@ -102,6 +103,7 @@ def _make_objective(
             partial(task.loss, model, config.training),
             partial(task.validate, predictor, corpora),
             task.make_augmentation(predictor, corpora, config.seed),
+            make_sampler(model, sections, config.training.vocabulary_sample, config.seed),
         )
 
 

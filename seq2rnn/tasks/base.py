@@ -117,9 +117,18 @@ class Task(ABC):
 
     @abstractmethod
     def loss(
-        self, model: Any, training: Hyperparameters, batch: Any, dropout: Dropout, spent: Any
+        self,
+        model: Any,
+        training: Hyperparameters,
+        batch: Any,
+        dropout: Dropout,
+        spent: Any,
+        sample: Any = None,
     ) -> Loss:
-        """`spent` is the fraction of the budget used so far."""
+        """`spent` is the fraction of the budget used so far.
+
+        `sample` is the step's sample of the vocabulary, if the model has a decoder and takes one.
+        """
 
     @abstractmethod
     def validate(self, predictor: Any, corpora: list[Corpus]) -> Validation: ...

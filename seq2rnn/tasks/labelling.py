@@ -77,7 +77,13 @@ class LabellingTask(Task):
         return LabellingModel(spec.metadata.model, vocabularies, bptt_window)
 
     def loss(
-        self, model: Any, training: Hyperparameters, batch: Any, dropout: Dropout, spent: Any
+        self,
+        model: Any,
+        training: Hyperparameters,
+        batch: Any,
+        dropout: Dropout,
+        spent: Any,
+        sample: Any = None,
     ) -> Loss:
         text, labels = batch
         return Loss(model.score(text, labels, dropout, training.label_smoothing), labels.length - 1)

@@ -70,7 +70,13 @@ class LanguageModellingTask(Task):
         return WindowBatches(text, spec.config.training, model.decoder.state_width)
 
     def loss(
-        self, model: Any, training: Hyperparameters, batch: Any, dropout: Dropout, spent: Any
+        self,
+        model: Any,
+        training: Hyperparameters,
+        batch: Any,
+        dropout: Dropout,
+        spent: Any,
+        sample: Any = None,
     ) -> Loss:
         import tensorflow as tf
 
@@ -78,7 +84,7 @@ class LanguageModellingTask(Task):
 
         states, ids = batch
         states = reset_some(states, dropout)
-        losses, states = model.score(ids, states, dropout, training.label_smoothing)
+        losses, states = model.score(ids, states, dropout, training.label_smoothing, sample)
         return Loss(losses, tf.size(losses), carry=states)
 
     def validate(self, predictor: Generator, corpora: list[Corpus]) -> Validation:

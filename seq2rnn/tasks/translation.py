@@ -94,7 +94,13 @@ class TranslationTask(Task):
         return TranslationModel(spec.metadata.model, vocabularies, bptt_window)
 
     def loss(
-        self, model: Any, training: Hyperparameters, batch: Any, dropout: Dropout, spent: Any
+        self,
+        model: Any,
+        training: Hyperparameters,
+        batch: Any,
+        dropout: Dropout,
+        spent: Any,
+        sample: Any = None,
     ) -> Loss:
         (source, target), ratio, inputs = batch, training.teacher_forcing, None
         if ratio != 1:
@@ -104,7 +110,12 @@ class TranslationTask(Task):
             inputs = model.scheduled_sampling(source, target, forced)
         smoothing = training.label_smoothing
         scored = model.score(
-            source, target, decoder_inputs=inputs, dropout=dropout, smoothing=smoothing
+            source,
+            target,
+            decoder_inputs=inputs,
+            dropout=dropout,
+            smoothing=smoothing,
+            sample=sample,
         )
         return Loss(scored.loss, target.length)
 

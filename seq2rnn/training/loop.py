@@ -69,7 +69,7 @@ class Trainer:
         """Loads a checkpoint's arrays. Carried states are skipped if the batch size has changed."""
         state = self.updater.state
         matching = {name: x for name, x in arrays.items() if name in state}
-        assign(state, values_of(self.updater.carried) | matching)
+        assign(state, values_of(self.updater.optional_state) | matching)
         self.added.restore(arrays)
 
     def train(self, callbacks: Sequence[Callback] = ()) -> None:

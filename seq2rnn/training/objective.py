@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     import tensorflow as tf
 
     from seq2rnn.layers.dropout import Dropout
+    from seq2rnn.models.decoder_model import VocabularySample
     from seq2rnn.models.weights import NamedVariables
+    from seq2rnn.training.vocabulary_sampler import VocabularySampler
 
 Callback = Callable[[dict[str, Any]], object]
 """A function that gets each validation's record. If it returns a true value, training stops."""
@@ -62,6 +64,9 @@ class Batches(Protocol):
     def get(self, rows: np.ndarray) -> Any:
         """These examples, as `signature` describes them."""
 
+    def pieces(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+        """The ids in these examples' targets, and in their sources if they have any."""
+
     def store_carry(self, rows: np.ndarray, carry: Any) -> None:
         """Writes a loss's `carry` into these rows of `carried`."""
 
@@ -69,7 +74,9 @@ class Batches(Protocol):
 class Objective(NamedTuple):
     model: keras.Model
     batches: Batches
-    loss: Callable[[Any, Dropout, tf.Tensor], Loss]
-    """Takes a batch, its dropout, and the fraction of the budget that has been used so far."""
+    loss: Callable[[Any, Dropout, tf.Tensor, VocabularySample | None], Loss]
+    """Takes a batch, its dropout, the fraction of the budget used, and the step's sample."""
     validate: Callable[[], Validation]
     augment: Augmentation | None = None
+    sampler: VocabularySampler | None = None
+    """Without one, each step takes the whole vocabulary."""

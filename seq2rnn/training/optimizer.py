@@ -26,13 +26,19 @@ class Adam:
 
     def step(self, gradient: tf.Tensor, rate: tf.Tensor, count: tf.Tensor) -> None:
         """Takes step number `count`, counted from 1."""
-        direction = self.direction(gradient, count)
+        direction, mean, variance = self.advance(gradient, self.mean, self.variance, count)
+        self.mean.assign(mean)
+        self.variance.assign(variance)
         self.weight.assign(self.weight - rate * (direction + self.decay * self.weight))
 
-    def direction(self, gradient: tf.Tensor, count: tf.Tensor) -> tf.Tensor:
-        mean = self.mean.assign(BETA_1 * self.mean + (1 - BETA_1) * gradient)
-        variance = self.variance.assign(BETA_2 * self.variance + (1 - BETA_2) * gradient**2)
-        return mean / (1 - BETA_1**count) / (tf.sqrt(variance / (1 - BETA_2**count)) + EPSILON)
+    def advance(
+        self, gradient: tf.Tensor, mean: tf.Tensor, variance: tf.Tensor, count: tf.Tensor
+    ) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+        """The step's direction, and the next mean and variance."""
+        mean = BETA_1 * mean + (1 - BETA_1) * gradient
+        variance = BETA_2 * variance + (1 - BETA_2) * gradient**2
+        deviation = tf.sqrt(variance / (1 - BETA_2**count))
+        return mean / (1 - BETA_1**count) / (deviation + EPSILON), mean, variance
 
 
 class Soap(Adam):
@@ -50,9 +56,12 @@ class Soap(Adam):
         self.covariance = tf.Variable(tf.zeros([size, size]))
         self.basis = tf.Variable(tf.eye(size))
 
-    def direction(self, gradient: tf.Tensor, count: tf.Tensor) -> tf.Tensor:
-        rotated = super().direction(self._map(tf.transpose(self.basis), gradient), count)
-        return self._map(self.basis, rotated)
+    def advance(
+        self, gradient: tf.Tensor, mean: tf.Tensor, variance: tf.Tensor, count: tf.Tensor
+    ) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+        rotated = self._map(tf.transpose(self.basis), gradient)
+        direction, mean, variance = super().advance(rotated, mean, variance, count)
+        return self._map(self.basis, direction), mean, variance
 
     def update_basis(self) -> None:
         """Computes the axes again, and rotates both moments into the new basis."""
@@ -69,6 +78,34 @@ class Soap(Adam):
     def _map(self, matrix: tf.Tensor, x: tf.Tensor) -> tf.Tensor:
         """Multiplies every vector of x that lies along the axis by the matrix."""
         return tf.matmul(x, matrix, transpose_b=True) if self.axis else tf.matmul(matrix, x)
+
+
+class RowOptimizer:
+    """Updates only some rows of a weight in each step, and leaves the others waiting.
+
+    A row that has waited for n steps takes n + 1 steps at once: one with its gradient, and n with a
+    gradient of zero. So its momentum is used up, and it decays, as fast as any other row.
+    """
+
+    def __init__(self, optimizer: Adam) -> None:
+        self.optimizer = optimizer
+        rows, *others = optimizer.weight.shape
+        self.waited = tf.Variable(tf.zeros([rows] + [1] * len(others)))
+
+    def step(self, rows: tf.Tensor, gradient: tf.Tensor, rate: tf.Tensor, count: tf.Tensor) -> None:
+        """`gradient` has a row for each of `rows`, which must all differ."""
+        optimizer = self.optimizer
+        variables = optimizer.weight.value, optimizer.mean, optimizer.variance, self.waited
+        weight, mean, variance, waited = (tf.gather(x, rows) for x in variables)
+        direction, mean, variance = optimizer.advance(gradient, mean, variance, count)
+        fading = BETA_1 / BETA_2**0.5  # Without a gradient, each direction is this times the last.
+        direction *= (1 - fading ** (waited + 1)) / (1 - fading)
+        weight = weight * (1 - rate * optimizer.decay) ** (waited + 1) - rate * direction
+
+        self.waited.assign(self.waited + 1)
+        updated = weight, mean * BETA_1**waited, variance * BETA_2**waited, tf.zeros_like(waited)
+        for variable, values in zip(variables, updated, strict=True):
+            variable.scatter_update(tf.IndexedSlices(values, rows))
 
 
 def optimizer_for(weight: keras.Variable, training: Hyperparameters) -> Adam:

@@ -58,5 +58,9 @@ class PaddedBatches:
             sides = to_bucket(*sides, extra_target_length=int(examples.target_is_labels))
         return PaddedBatch(*sides[0]), PaddedBatch(*sides[1])
 
+    def pieces(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        source, target = self.get(rows)
+        return target.ids, source.ids
+
     def store_carry(self, rows: np.ndarray, carry: Any) -> None:
         """Nothing is carried from one sentence to the next."""

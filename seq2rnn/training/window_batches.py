@@ -42,6 +42,9 @@ class WindowBatches:
         starts = stream * len(self.text) // self.streams + step * self.window
         return tf.gather(self.states, stream), self.text.windows(starts - 1, self.window + 1)
 
+    def pieces(self, rows: np.ndarray) -> tuple[np.ndarray, None]:
+        return self.get(rows)[1], None
+
     def store_carry(self, rows: np.ndarray, carry: tf.Tensor) -> None:
         self.states.scatter_update(tf.IndexedSlices(carry, rows % self.streams))
 

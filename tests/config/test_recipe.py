@@ -11,9 +11,9 @@ from seq2rnn.config.schema import Config
 DATA = {"source_language": "en", "target_language": "de", "train": "toy:train"}
 
 
-def recipe(target_tokens, model=None, cores=2, workers=1, **training):
+def recipe(target_tokens, model=None, cores=2, workers=1, pieces=0, **training):
     config = load_config({"output": "run", "data": DATA, "model": model, "training": training})
-    return resolve(config, Workload(target_tokens, 150_000, cores, workers))
+    return resolve(config, Workload(target_tokens, 150_000, cores, workers, output_pieces=pieces))
 
 
 def test_more_epochs_get_more_dropout_and_more_work_a_wider_model():
@@ -67,6 +67,23 @@ def test_two_scripts_get_twice_the_vocabulary_up_to_the_same_limit(characters, s
 @pytest.mark.parametrize(("tokens", "steps"), [(9, 100), (100_000, 3100), (10**10, 311_100)])
 def test_an_unset_budget_grows_more_slowly_than_the_corpus(tokens, steps):
     assert recipe(tokens, batch_tokens=900).training.budget == {"max_steps": steps}
+
+
+@pytest.mark.parametrize(
+    ("pieces", "settings", "size"),
+    [
+        (9000, {}, 1500),
+        (8999, {}, 0),
+        (9000, {"batch_tokens": 50}, 1500),
+        (16_000, {"batch_tokens": 1800}, 2500),
+        (16_000, {"batch_tokens": 3600}, 0),
+        (16_000, {"cores": None}, 0),
+        (16_000, {"init_from": "general"}, 0),
+        (16_000, {"vocabulary_sample": 0}, 0),
+    ],
+)
+def test_a_vocabulary_is_sampled_if_it_is_far_larger_than_a_batchs(pieces, settings, size):
+    assert recipe(10**7, pieces=pieces, **settings).training.vocabulary_sample == size
 
 
 @pytest.mark.parametrize(("cores", "replicas"), [(3, 3), (32, 8), (None, 1)])

@@ -54,6 +54,14 @@ def test_values_equal_the_plain_formula_and_gradients_finite_differences(fast, p
         np.testing.assert_allclose(written, measured, atol=1e-6)
 
 
+def test_a_row_of_weight_three_counts_as_three_rows_and_one_of_weight_zero_as_none():
+    random, weights = np.random.default_rng(0), np.array([1, 3, 0, 2])
+    x, table, bias = (random.normal(size=shape) for shape in [(2, 5), (4, 5), (4,)])
+    repeated = (np.repeat(rows, weights, 0) for rows in (table, bias))
+    found = cross_entropy(x, table, bias, [0, 3], 0.1, weights.astype(float))
+    np.testing.assert_allclose(found, cross_entropy(x, *repeated, [0, 4], 0.1), atol=1e-12)
+
+
 def test_in_bfloat16_a_product_and_its_gradients_round_their_factors_and_their_results_once():
     def rounded(x):
         return tf.cast(tf.cast(x, tf.bfloat16), tf.float64).numpy()

@@ -15,6 +15,7 @@ from seq2rnn.storage.run_folder import Run
 
 # SOAP's first axes are arbitrary where a gradient has low rank, so rounding would show.
 STEADY = ["training.optimizer=adam", "training.clip_norm=0.1"]
+SAMPLED = ["training.vocabulary_sample=100", "model.shortlist=false"]
 NO_DROPOUT = [f"model.{name}=0" for name in ("dropout", "embedding_dropout", "word_dropout")]
 
 
@@ -52,8 +53,9 @@ def assert_same_state(run, other):
 
 @pytest.mark.slow
 def test_two_devices_take_the_steps_of_the_joined_batch(alone, spawn, tiny_config, tmp_path):
-    process = spawn("fit", tiny_config, *STEADY, *NO_DROPOUT, "--device", "cpu:0,cpu:1")
-    joined = alone(*STEADY, *NO_DROPOUT, "training.replicas=1")
+    settings = [*STEADY, *SAMPLED, *NO_DROPOUT]
+    process = spawn("fit", tiny_config, *settings, "--device", "cpu:0,cpu:1")
+    joined = alone(*settings, "training.replicas=1")
     log = process.communicate(timeout=200)[1]
     assert process.returncode == 0, log
     assert "on CPU 0, CPU 1" in log
@@ -69,7 +71,7 @@ def test_two_devices_take_the_steps_of_the_joined_batch(alone, spawn, tiny_confi
 def test_a_killed_worker_stops_the_other_and_both_resume_exactly(alone, workers, tmp_path):
     """On a language model, whose workers each carry states that the chief must store."""
     settings = [*STEADY, "task=language_model", "training.bptt_window=9", "training.max_steps=40"]
-    settings += ["model.attention_size=null", "training.checkpoint_seconds=0"]
+    settings += ["model.attention_size=null", "training.checkpoint_seconds=0", *SAMPLED]
     chief, other = workers(*settings, "training.replicas=1")
     run = Run(tmp_path / "run")
     while not (run.checkpoints / "step-000000003.npz").exists() and len(run.records()) < 4:

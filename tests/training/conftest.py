@@ -17,7 +17,8 @@ from seq2rnn.training.objective import Loss, Validation
 class LineObjective:
     """Fits a line to eight points, which takes no time to trace. It is its own `batches`."""
 
-    signature, augment, plans_per_epoch = tf.TensorSpec([None, 2]), None, 1
+    signature, plans_per_epoch = tf.TensorSpec([None, 2]), 1
+    augment = sampler = None
 
     def __init__(self):
         self.points = np.random.default_rng(0).normal(size=(8, 2)).astype("float32")
@@ -31,7 +32,7 @@ class LineObjective:
     def get(self, rows):
         return self.points[rows]
 
-    def loss(self, batch, dropout, spent):
+    def loss(self, batch, dropout, spent, sample):
         errors = self.model(batch[:, :1]) - 9 * batch[:, 1:]
         return Loss(errors**2, tf.shape(batch)[0])
 
@@ -48,6 +49,7 @@ def line_objective(tiny_config):
 
     def make(**settings):
         settings = {"learning_rate": 0.003, "weight_decay": 0.05} | settings
+        settings |= {"parent_share": 0, "vocabulary_sample": 0}
         overrides = [f"training.{key}={value}" for key, value in settings.items()]
         overrides += [f"model.{name}dropout=0" for name in ("", "embedding_", "word_")]
         config = ResolvedConfig.of(read_config(tiny_config, overrides))

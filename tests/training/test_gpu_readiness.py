@@ -1,5 +1,6 @@
 """What can be known without a GPU about training on one."""
 
+from functools import partial
 from itertools import chain, product
 
 import numpy as np
@@ -47,12 +48,14 @@ def test_every_operation_of_training_and_search_has_a_gpu_kernel(trainer, monkey
     functions = []
     monkeypatch.setattr(Device, "compile", lambda _, *arguments: functions.append(arguments[:2]))
     monkeypatch.setattr("seq2rnn.decoding.engines.tensorflow.Searcher", GraphSearcher)
-    updater = trainer(task, "training.precision=bfloat16").updater
+    sample = 200 if task == "translate" else 0
+    settings = "training.precision=bfloat16", f"training.vocabulary_sample={sample}"
+    updater = trainer(task, *settings).updater
+    assert bool(updater.row_optimizers) == bool(sample)
     monkeypatch.setattr(updater.gradients.device, "cores", None)  # A GPU has none.
-    flat = [tf.TensorSpec([updater.gradients.size])]
-    functions.append(
-        (lambda *x: updater._step(list(updater.sizes), *x), [flat, tf.TensorSpec([3])])
-    )
+    flat = [tf.TensorSpec([None])]
+    step = partial(updater._step, list(updater.trainable))
+    functions.append((step, [flat, tf.TensorSpec([3]), tf.TensorSpec([sample], tf.int32)]))
     functions.append((lambda x: tf.strings.as_string(x), flat))  # To see that the test can fail.
     found = []
     for function, signature in functions:

@@ -41,7 +41,7 @@ def test_shards_make_the_same_clipped_adamw_step_as_plain_numpy(line_objective, 
 def test_each_shard_of_each_worker_has_rows_of_its_own_and_new_dropout_each_step(line_objective):
     objective, spec = line_objective(replicas=2, accumulation=2)
     loss, seen = objective.loss, {}
-    objective.loss = lambda batch, dropout, spent: loss(batch, dropout, spent)._replace(
+    objective.loss = lambda batch, dropout, *rest: loss(batch, dropout, *rest)._replace(
         carry=dropout(tf.ones(64), 0.5)
     )
     objective.store_carry = lambda rows, mask: seen.setdefault(tuple(mask.numpy()), []).extend(rows)

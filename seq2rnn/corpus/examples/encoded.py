@@ -67,6 +67,11 @@ class Encoded:
         chunks = (self._take(slice(n, n + _CHUNK)) for n in range(0, len(self), _CHUNK))
         return sorted({int(id_) for chunk in chunks for id_ in np.flatnonzero(np.bincount(chunk))})
 
+    def counts(self, vocab: int) -> np.ndarray:
+        """[vocab]: how often each id occurs."""
+        chunks = (self._take(slice(n, n + _CHUNK)) for n in range(0, len(self), _CHUNK))
+        return sum((np.bincount(chunk, minlength=vocab) for chunk in chunks), np.zeros(vocab, int))
+
     def _take(self, indices: np.ndarray | slice) -> np.ndarray:
         """Copies ids out, and releases the file's pages, which would otherwise stay in memory."""
         ids = np.array(self._ids[indices])
