@@ -66,7 +66,7 @@ class Trainer:
         assign(self.updater.weights, weights)
 
     def restore(self, arrays: Arrays) -> None:
-        """Loads a checkpoint's arrays. Carried states are skipped if the batch size has changed."""
+        """Loads a checkpoint's arrays. State that other settings did not have starts afresh."""
         state = self.updater.state
         matching = {name: x for name, x in arrays.items() if name in state}
         assign(state, values_of(self.updater.optional_state) | matching)

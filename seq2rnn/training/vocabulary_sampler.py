@@ -32,7 +32,7 @@ class VocabularySampler:
         if self.is_joint:
             self.weight_names.append("source_embedding/table")
         self.is_column = np.isin(np.arange(len(counts)), self.shortlist.ids)
-        # By frequency itself, a rare piece would be drawn so seldom that its weight is huge.
+        # By frequency itself, a rare piece would be drawn so seldom that its weight would be huge.
         self.importance = np.sqrt(counts + 1)
 
     def draw(self, target: np.ndarray, source: np.ndarray | None, step: int) -> VocabularySample:
