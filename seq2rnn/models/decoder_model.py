@@ -114,7 +114,11 @@ class DecoderModel(Model):
         return tf.gather(columns, self.shortlist.column, axis=2) + self.shortlist.log_share
 
     def cross_entropy(
-        self, readout: tf.Tensor, ids: tf.Tensor, smoothing: float, sample: VocabularySample | None
+        self,
+        readout: tf.Tensor,
+        ids: tf.Tensor,
+        smoothing: float,
+        sample: VocabularySample | None = None,
     ) -> tf.Tensor:
         """The loss [batch, time] of `ids`. It is much faster than `log_probabilities`.
 
