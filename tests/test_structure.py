@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from seq2rnn import cli
+from seq2rnn.cli.commands import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 
@@ -16,12 +17,12 @@ def test_links_between_pages_lead_somewhere():
             assert (page.parent / link).exists(), f"{page.name}: {link}"
 
 
-@pytest.mark.parametrize("command", [x.callback.__name__ for x in cli.app.registered_commands])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_every_option_is_documented(command, capsys):
     cli.run([command, "--help"])
     options = set(re.findall(r"--[a-z-]+", capsys.readouterr().out))
     documented = re.findall(r"--[a-z-]+", (ROOT / "docs/commands.md").read_text(encoding="utf-8"))
-    assert options - set(documented) == {"--help"}
+    assert options - set(documented) == set()
 
 
 def test_the_light_install_lacks_only_what_training_and_exporting_need():

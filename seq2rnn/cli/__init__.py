@@ -1,70 +1,18 @@
 """The `seq2rnn` command: arguments in, messages out.
 
-A command imports what it needs when it runs, so that the light ones start at once.
+Only the module of the command that runs is imported, so that it starts quickly.
 """
 
 import gc
 import io
 import os
 import sys
-from typing import Annotated
 
-import typer
-
-from seq2rnn import __version__
-from seq2rnn.cli import (
-    evaluating,
-    exporting,
-    inspecting,
-    predicting,
-    serving,
-    training,
-    translating,
-)
+from seq2rnn.cli.commands import run_command
 from seq2rnn.errors import UserError
 from seq2rnn.hardware import signals
 from seq2rnn.hardware.libraries import explaining_broken_imports
 from seq2rnn.messages import log
-
-app = typer.Typer(
-    help="Train a recurrent model on your own text, to translate, classify, tag or generate.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"seq2rnn {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _global_options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Typer takes the options that come before a command from this signature."""
-
-
-for command in (
-    training.init,
-    training.data,
-    training.fit,
-    translating.translate,
-    serving.serve,
-    evaluating.evaluate,
-    evaluating.score,
-    inspecting.audit,
-    predicting.predict,
-    predicting.generate,
-    exporting.export,
-    inspecting.report,
-):
-    app.command()(command)
 
 
 def main() -> None:
@@ -88,7 +36,7 @@ def run(arguments: list[str]) -> int:
     try:
         try:
             with explaining_broken_imports():
-                app(arguments, prog_name="seq2rnn")
+                run_command(arguments)
         finally:
             sys.stdout.flush()
     except SystemExit as exit_:

@@ -9,7 +9,7 @@ from typing import TextIO
 from seq2rnn.config.locations import is_stream
 from seq2rnn.errors import UserError
 from seq2rnn.files.atomic import replacing
-from seq2rnn.files.opening import PACKINGS, STANDARD_INPUT
+from seq2rnn.files.opening import PACKINGS, STANDARD_INPUT, GivenText
 
 Plan = dict[Path | None, list[str]]
 """Each destination with the inputs that go to it. None is standard output."""
@@ -43,7 +43,7 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
 
 
 def _output_name(location: str) -> str:
-    if location == STANDARD_INPUT:
-        raise UserError("--output-dir names each output after its input file. Use -o for a pipe.")
+    if location == STANDARD_INPUT or isinstance(location, GivenText):
+        raise UserError("--output-dir names each output after its input file. With none, use -o.")
     path = Path(location)
     return path.stem if path.suffix.lower() in PACKINGS else path.name

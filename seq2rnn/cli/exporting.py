@@ -26,6 +26,7 @@ def export(
     length_penalty: options.LengthPenalty = None,
     margin: options.Margin = SEARCH.margin,
     device: options.Device = None,
+    threads: options.Threads = None,
     verbose: options.Verbose = False,
     cells: options.Cells = None,
 ) -> None:
@@ -44,6 +45,6 @@ def export(
         if metadata.has_several_directions:
             given |= {"source_language": source, "target_language": target}
     check_output_folder(folder.expanduser(), options.inputs_of(model, others, cells))
-    predictor = options.Runtime(device, None, verbose, cells).load(model, others)
+    predictor = options.Runtime(device, threads, verbose, cells).load(model, others)
     predictor.export(folder, ids=ids, onnx=onnx, int8=int8, **given)
     log.info(f"Wrote {'a model for ONNX Runtime' if onnx else 'a SavedModel'} to {folder}.")

@@ -41,8 +41,12 @@ def audit(
     run: Annotated[Path, Argument(metavar="RUN", help="The folder that `fit` wrote.")],
     worst: Annotated[int, Option(min=1, metavar="N", help="How many pairs to list.")] = 20,
     as_json: options.Json = False,
+    threads: options.Threads = None,
 ) -> None:
-    """List the training pairs that are likeliest to be wrong, the worst first."""
+    """List the training pairs that are likeliest to be wrong, the worst first.
+
+    It uses one thread.
+    """
     from seq2rnn.runs import auditing
 
     options.require_command(run, "translate")

@@ -11,7 +11,9 @@ from seq2rnn.cli.destinations import open_output
 from seq2rnn.files.documents.updating import check_holds_no_work, is_catalogue, record_as_draft
 from seq2rnn.files.lines import read_bursts
 from seq2rnn.files.opening import STANDARD_INPUT_NAME, File
-from seq2rnn.messages import progress
+from seq2rnn.messages import log, progress
+
+_END_OF_INPUT = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
 
 Answer = Callable[[Iterable[list[str]]], Iterator[list[str]]]
 """From one destination's bursts of lines to the lines to write for each."""
@@ -31,6 +33,8 @@ class LineJob:
             bursts: Iterable[list[str]] = self._read(inputs)
             typed = any(x.name == STANDARD_INPUT_NAME for x in inputs) and sys.stdin.isatty()
             on_screen = destination is None and sys.stdout.isatty()
+            if typed and log.is_on_terminal():
+                log.info(f"Type a line and press Enter. {_END_OF_INPUT} ends the input.")
             if not (typed or on_screen):  # A bar would get in the way of either.
                 bursts = progress.count_lines(title, bursts, total)
             with open_output(destination) as file:

@@ -20,15 +20,31 @@ def _search_help(name: str) -> str | None:
     return SearchOptions.model_fields[name].description
 
 
-ConfigFile = Annotated[Path, Argument(metavar="CONFIG", help="A YAML config.")]
+ConfigOrCorpus = Annotated[
+    str,
+    Argument(
+        metavar="CONFIG|CORPUS",
+        help="A YAML config, a run's folder, or a corpus: a file, two aligned files or a folder.",
+    ),
+]
 Overrides = Annotated[
     list[str] | None,
-    Argument(metavar="[KEY=VALUE]...", help="Settings to change. null gives the default."),
+    Argument(metavar="KEY=VALUE", help="Settings to change. null gives the default."),
 ]
+CorpusFrom = Annotated[
+    str | None, Option("--from", metavar="CODE", help="The corpus's source language, such as en.")
+]
+CorpusTo = Annotated[
+    str | None, Option("--to", metavar="CODE", help="The corpus's target language, such as de.")
+]
+
 MODEL = Argument(metavar="MODEL", help="A run's folder, or the model/ folder in it.")
 Model = Annotated[Path, MODEL]
 Files = Annotated[
-    list[str] | None, Argument(metavar="[FILE]...", help="With none, or -, standard input.")
+    list[str] | None, Argument(metavar="FILE", help="With none, or -, standard input.")
+]
+Text = Annotated[
+    list[str] | None, Option(metavar="TEXT", help="A text to use in place of a FILE. Repeatable.")
 ]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file.")]
 OutputDir = Annotated[Path | None, Option(help="Write a file here for each FILE.")]
@@ -74,7 +90,10 @@ Device = Annotated[
     str | None, Option(help="cpu, gpu, or a list of gpu:N. On TensorFlow, by default any GPUs.")
 ]
 Threads = Annotated[
-    int | None, Option(min=1, max=MAX_THREADS, help="CPU threads. By default one for each core.")
+    int | None,
+    Option(
+        min=1, max=MAX_THREADS, help="The most CPU threads to use. By default one for each core."
+    ),
 ]
 Engine = Annotated[
     Literal["auto", "tensorflow", "onnx"],

@@ -7,9 +7,10 @@ from typer import Option
 
 from seq2rnn.cli import options
 from seq2rnn.cli.destinations import plan_outputs
+from seq2rnn.cli.inputs import choose_inputs
 from seq2rnn.cli.line_job import LineJob, json_line
 from seq2rnn.config.options import GENERATION, GenerationOptions
-from seq2rnn.files.opening import STANDARD_INPUT, find_file
+from seq2rnn.files.opening import find_file
 from seq2rnn.files.outputs import check_output
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 def predict(
     model: options.Model,
     files: options.Files = None,
+    text: options.Text = None,
     output: options.Output = None,
     output_dir: options.OutputDir = None,
     as_json: options.Json = False,
@@ -29,7 +31,7 @@ def predict(
     cells: options.Cells = None,
 ) -> None:
     """Classify or tag files or standard input, a line out for each line in."""
-    locations = files or [STANDARD_INPUT]
+    locations = choose_inputs(files, text)
     plan = plan_outputs(locations, output, output_dir)
     options.require_command(model, "predict")
     inputs = {"an input": locations, **options.inputs_of(model, None, cells)}
@@ -59,6 +61,7 @@ def generate(
     top_p: options.TopP = GENERATION.top_p,
     seed: options.Seed = GENERATION.seed,
     device: options.Device = None,
+    threads: options.Threads = None,
     verbose: options.Verbose = False,
     cells: options.Cells = None,
 ) -> None:
@@ -67,5 +70,5 @@ def generate(
         length=length, temperature=temperature, top_k=top_k, top_p=top_p, seed=seed
     )
     options.require_command(model, "generate")
-    generator = options.Runtime(device, None, verbose, cells).load(model)
+    generator = options.Runtime(device, threads, verbose, cells).load(model)
     print((prompt + generator.generate(prompt, **generation.model_dump())).removesuffix("\n"))

@@ -1,6 +1,5 @@
 """`init`, `data` and `fit`: the way from a corpus to a model."""
 
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -8,24 +7,23 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from seq2rnn.cli import options
+from seq2rnn.cli.commands import PROGRAM
 from seq2rnn.errors import UserError
 from seq2rnn.files.atomic import write_text
 from seq2rnn.files.lines import read_aligned
 from seq2rnn.hardware import signals
 from seq2rnn.hardware.process import require_tensorflow
 from seq2rnn.messages import log
-from seq2rnn.messages.quoting import for_shell
+from seq2rnn.messages.quoting import for_shell, short_path
 
 if TYPE_CHECKING:
     from seq2rnn.storage.run_folder import Run, StoredSplit
 
 EXAMPLES = 3
-PROGRAM = os.environ.get("SEQ2RNN_COMMAND", "seq2rnn")
-"""How the user starts seq2rnn, for the commands that it suggests. `tools/run` sets it."""
 
 
 def init(
-    config: Annotated[Path, Argument(metavar="[CONFIG]", help="Where.")] = Path("config.yaml"),
+    config: Annotated[Path, Argument(metavar="CONFIG", help="The file.")] = Path("config.yaml"),
 ) -> None:
     """Write a commented config to start from."""
     from seq2rnn.config.loading import starter_config
@@ -37,14 +35,21 @@ def init(
 
 
 def data(
-    config: options.ConfigFile,
+    config: options.ConfigOrCorpus,
     overrides: options.Overrides = None,
+    source_language: options.CorpusFrom = None,
+    target_language: options.CorpusTo = None,
     dump: Annotated[
         Literal["train", "dev", "test"] | None, Option(help="Print a split's cleaned pairs as TSV.")
     ] = None,
+    threads: options.Threads = None,
     cells: options.Cells = None,
 ) -> None:
-    """Show what is read from the data, what is kept and what is dropped."""
+    """Show what is read from the data, what is kept and what is dropped.
+
+    It uses one thread.
+    """
+    from seq2rnn.cli.configs import choose_config
     from seq2rnn.corpus.directions import load_directions
     from seq2rnn.corpus.summary import full_summary
     from seq2rnn.runs.ancestry import explain_splits, text_to_avoid
@@ -53,7 +58,7 @@ def data(
 
     require_tensorflow("Checking a corpus")
     options.import_cells(cells)
-    checked = read_config(config, overrides or ())
+    checked = read_config(*choose_config(config, overrides or [], source_language, target_language))
     avoided = text_to_avoid(checked)
     corpora = load_directions(checked.data, TASKS[checked.task].corpus_kind, avoided.keys)
     if dump:
@@ -65,20 +70,24 @@ def data(
 
 
 def fit(
-    config: options.ConfigFile,
+    config: options.ConfigOrCorpus,
     overrides: options.Overrides = None,
+    source_language: options.CorpusFrom = None,
+    target_language: options.CorpusTo = None,
     device: options.Device = None,
     threads: options.Threads = None,
     verbose: options.Verbose = False,
     cells: options.Cells = None,
 ) -> None:
     """Train a model. The same command again resumes."""
+    from seq2rnn.cli.configs import choose_config
     from seq2rnn.hardware.cluster import Cluster
     from seq2rnn.runs import fitting
 
+    source, settings = choose_config(config, overrides or [], source_language, target_language)
     options.Runtime(device, threads, verbose, cells).start()
     try:
-        run = fitting.complete_run(config, overrides or (), device, threads)
+        run = fitting.complete_run(source, settings, device, threads)
     except signals.Stopped:
         log.info(f"Stopped. To resume, run it again: {PROGRAM} {for_shell(*sys.argv[1:])}")
         raise
@@ -103,15 +112,14 @@ def _show_results(run: "Run", cells: list[Path]) -> None:
         source, target = metadata.directions[0]
         chosen = " " + for_shell("--from", source, "--to", target)
 
-    here = Path.cwd()
-    folder = run.folder.relative_to(here) if run.folder.is_relative_to(here) else run.folder
+    folder = short_path(run.folder)
     name = for_shell(folder) + "".join(f" --cells {for_shell(path)}" for path in cells)
     command = task.command
     log.info(f"\nOpen {for_shell(folder / run.report.name)} to see how it went. Next, try:")
     if command == "generate":
         log.info(f"  {PROGRAM} generate {name} --prompt {for_shell('Your text')}")
     else:
-        log.info(f"  echo {for_shell(sentence)} | {PROGRAM} {command} {name}{chosen}")
+        log.info(f"  {PROGRAM} {command} {name}{chosen} --text {for_shell(sentence)}")
         log.info(f"  {PROGRAM} {command} {name}{chosen} input.txt -o output.txt")
     if run.test.scores.exists():
         log.info(f"  {PROGRAM} evaluate {name}")

@@ -11,6 +11,7 @@ from typer import Option
 from seq2rnn.cli import options
 from seq2rnn.cli.destinations import Plan, open_output, plan_outputs
 from seq2rnn.cli.document_job import DocumentJob
+from seq2rnn.cli.inputs import choose_inputs
 from seq2rnn.cli.line_job import LineJob, json_line
 from seq2rnn.cli.tally import WarningTally
 from seq2rnn.config.locations import is_stream
@@ -35,6 +36,7 @@ LONGEST_MATRIX = 300
 def translate(
     model: options.Model,
     files: options.Files = None,
+    text: options.Text = None,
     output: options.Output = None,
     output_dir: options.OutputDir = None,
     format_name: Annotated[
@@ -73,7 +75,7 @@ def translate(
     verbose: options.Verbose = False,
     cells: options.Cells = None,
 ) -> None:
-    """Translate files or standard input: a line for each line, or a whole document."""
+    """Translate files, --text or standard input: a line for each line, or a whole document."""
     from seq2rnn.inference.resources import read_resources
 
     search = options.given(
@@ -90,7 +92,9 @@ def translate(
     )
     for_lines = {"--json": as_json, "--n-best": n_best > 1, "--attention": attention}
     line_option = next(filter(for_lines.get, for_lines), None)
-    locations = files or [STANDARD_INPUT]
+    locations = choose_inputs(files, text)
+    if text and format_name is None:
+        format_name = "text"
     plan = plan_outputs(locations, output, output_dir)
     metadata = options.require_command(model, "translate")
     inputs: Inputs = {

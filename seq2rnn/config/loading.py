@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from seq2rnn.config.draft import Draft, Key, dotted
 from seq2rnn.config.locations import absolute, exists, is_corpus_name, is_url
-from seq2rnn.config.mistakes import explain, unknown_key, wrong_value
+from seq2rnn.config.mistakes import check_all, explain, unknown_key, wrong_value
 from seq2rnn.config.overrides import apply_override
 from seq2rnn.config.schema import Config
 from seq2rnn.config.settings import keys_in, settings
@@ -34,7 +34,7 @@ def load_config(
             key was set.
 
     Raises:
-        UserError: for the first mistake. The message says where it is and how to fix it.
+        UserError: for all the mistakes, with the place of each and how to fix it.
     """
     if isinstance(config, Mapping):
         draft, folder = Draft(config, {(): "Config"}), Path()
@@ -45,15 +45,19 @@ def load_config(
         raise draft.error((), problem)
     for override in overrides:
         draft = apply_override(draft, override)
-    preparer = _Preparer(draft, folder, from_python=isinstance(config, Mapping))
-    draft.values = preparer.prepare(draft.values, ())
-    try:
-        checked = Config.model_validate(draft.values)
-    except ValidationError as error:
-        raise explain(error, draft) from None
-    if check:
-        check(checked, draft)
-    return checked
+
+    def validate(draft: Draft) -> Config:
+        preparer = _Preparer(draft, folder, from_python=isinstance(config, Mapping))
+        prepared = Draft(preparer.prepare(draft.values, ()), draft.places)
+        try:
+            checked = Config.model_validate(prepared.values)
+        except ValidationError as error:
+            raise explain(error, prepared) from None
+        if check:
+            check(checked, prepared)
+        return checked
+
+    return check_all(draft, validate)
 
 
 def dump_config(config: Config) -> str:

@@ -2,24 +2,70 @@
 
 import json
 import reprlib
-from difflib import SequenceMatcher
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from seq2rnn.config.draft import Draft, Key, dotted
-from seq2rnn.config.settings import Setting, keys_in, settings
+from seq2rnn.config.draft import Draft, Key, Mistake, dotted
+from seq2rnn.config.guesses import meant_setting, unit_of
+from seq2rnn.config.settings import keys_in, settings
 from seq2rnn.errors import UserError
 
-_MIN_SIMILARITY = 0.7
-_SAME_SECTION_BONUS = 0.1
+MAX_MISTAKES = 20
+
+T = TypeVar("T")
+
+_DATA = {"train": "-", "source_language": "und", "target_language": "und"}
+_STAND_INS = {"data": _DATA} | {f"data.{key}": value for key, value in _DATA.items()}
+"""Values for the required settings, with which the rest of a config can be checked."""
 
 _SHORT_REPR = reprlib.Repr()
 _SHORT_REPR.maxstring, _SHORT_REPR.maxlevel = 200, 2
 
 
-def explain(error: ValidationError, draft: Draft) -> UserError:
+def check_all(draft: Draft, check: Callable[[Draft], T]) -> T:
+    """Returns what `check` returns, or raises one error that lists every mistake.
+
+    `check` stops at a mistake. So that key is taken out of the draft, and `check` runs again.
+    """
+    mistakes: list[Mistake] = []
+    removed: set[Key] = set()
+    while len(mistakes) < MAX_MISTAKES:
+        try:
+            result = check(draft)
+        except Mistake as mistake:
+            if not any(_follows_from(mistake, earlier) for earlier in mistakes):
+                mistakes.append(mistake)
+            key = mistake.key
+            while key in removed:  # Taking it out did not help, so its parent goes too.
+                key = key[:-1]
+            if not key:
+                break
+            removed.add(key)
+            draft = draft.without(key, _STAND_INS.get(dotted(key)))
+        else:
+            if not mistakes:
+                return result
+            break
+    if len(mistakes) == 1:
+        raise UserError(str(mistakes[0]))
+    mistakes.sort(key=lambda mistake: draft.position(mistake.key))
+    count = f"at least {MAX_MISTAKES}" if len(mistakes) == MAX_MISTAKES else len(mistakes)
+    raise UserError("\n  ".join([f"The config has {count} mistakes:", *map(str, mistakes)]))
+
+
+def _follows_from(mistake: Mistake, earlier: Mistake) -> bool:
+    """Whether mending the earlier mistake may mend this one too."""
+    if mistake.key == earlier.key[: len(mistake.key)]:
+        return True
+    setting = earlier.meant or dotted(earlier.key)
+    # The task decides which settings are required.
+    return mistake.is_missing and setting in (dotted(mistake.key), "task")
+
+
+def explain(error: ValidationError, draft: Draft) -> Mistake:
     """Explains the most deeply nested error.
 
     For a union, Pydantic also reports a less deeply nested error for each of the other forms.
@@ -37,19 +83,21 @@ def explain(error: ValidationError, draft: Draft) -> UserError:
     return wrong_value(draft, key, details["input"])
 
 
-def missing(draft: Draft, key: Key, allowed: str) -> UserError:
-    return draft.error(key, f"`{dotted(key)}` is missing. Set it to {allowed}.")
+def missing(draft: Draft, key: Key, allowed: str) -> Mistake:
+    mistake = draft.error(key, f"`{dotted(key)}` is missing. Set it to {allowed}.")
+    mistake.is_missing = True
+    return mistake
 
 
-def wrong_value(draft: Draft, key: Key, value: Any, allowed: str = "") -> UserError:
+def wrong_value(draft: Draft, key: Key, value: Any, allowed: str = "") -> Mistake:
     allowed = allowed or settings()[dotted(key)].allowed
     hint = " Put it in quotes." if allowed == "text" and isinstance(value, int | float) else ""
     return draft.error(key, f"`{dotted(key)}` is {_quoted(value)}, but must be {allowed}.{hint}")
 
 
-def unknown_key(draft: Draft, key: Key) -> UserError:
+def unknown_key(draft: Draft, key: Key) -> Mistake:
     section, word = dotted(key[:-1]), str(key[-1])
-    nearest = _nearest(word, section)
+    nearest = meant_setting(word, section)
     if nearest is None:
         fix = f"The keys here are {', '.join(keys_in(section))}."
     elif nearest.section == section:
@@ -57,20 +105,14 @@ def unknown_key(draft: Draft, key: Key) -> UserError:
     else:
         where = f"under `{nearest.section}`" if nearest.section else "at the top level"
         fix = f"Did you mean `{nearest.name}`? It goes {where}."
+    if nearest:
+        fix = f"{fix} {unit_of(nearest)}".strip()
+    problem = f"Unknown setting `{dotted(key)}`."
     if "." in word:
-        return draft.error(key, f"`{dotted(key)}` has dots, which only an override may have. {fix}")
-    return draft.error(key, f"Unknown setting `{dotted(key)}`. {fix}")
-
-
-def _nearest(word: str, section: str) -> Setting | None:
-    word = word.rpartition(".")[-1].lower()[:100]
-
-    def similarity(setting: Setting) -> float:
-        bonus = _SAME_SECTION_BONUS if setting.section == section else 0
-        return SequenceMatcher(None, word, setting.key).ratio() + bonus
-
-    best = max(settings().values(), key=similarity)
-    return best if similarity(best) >= _MIN_SIMILARITY else None
+        problem = f"`{dotted(key)}` has dots, which only an override may have."
+    mistake = draft.error(key, f"{problem} {fix}")
+    mistake.meant = nearest.name if nearest else ""
+    return mistake
 
 
 def _key_of(details: ErrorDetails, values: Any) -> Key:

@@ -75,6 +75,12 @@ class _BegunStream(File):
         return iter(self.rest)
 
 
+class GivenText(str):
+    """A location that brings its content with it. Its value is the name for messages."""
+
+    content: bytes
+
+
 STANDARD_INPUT = "-"
 STANDARD_INPUT_NAME = "standard input"
 PACKINGS = (".gz", ".bz2", ".xz", ".zip")
@@ -107,6 +113,8 @@ def find_file(location: str | Path) -> File:
 
 def find_files(location: str | Path) -> list[File]:
     """The file at a location or, if that is a zip, each member that could hold the text."""
+    if isinstance(location, GivenText):
+        return [File(str(location), lambda: io.BufferedReader(io.BytesIO(location.content)))]
     if location == STANDARD_INPUT:
         stream = cast(io.BufferedReader, sys.stdin.buffer)
         return [File(STANDARD_INPUT_NAME, lambda: nullcontext(stream), is_stream=True)]

@@ -5,6 +5,7 @@ import shlex
 import subprocess
 from collections.abc import Collection
 from itertools import islice
+from pathlib import Path
 
 MAX_CHARACTERS = 80
 MAX_ITEMS = 20
@@ -17,6 +18,11 @@ def excerpt(text: str, most: int = MAX_CHARACTERS) -> str:
 def listing(items: Collection[str]) -> str:
     shown = ", ".join(map(excerpt, islice(items, MAX_ITEMS))) or "none"
     return shown if len(items) <= MAX_ITEMS else f"{shown} and {len(items) - MAX_ITEMS} more"
+
+
+def short_path(path: Path) -> Path:
+    """The path from the working directory, if it lies inside that."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def for_shell(*arguments: str | os.PathLike[str]) -> str:

@@ -18,6 +18,7 @@ from seq2rnn.tasks.registry import TASKS
 
 def export_translator(
     sources: list[Path],
+    threads: int | None,
     spec: ModelSpec,
     model: Any,
     folder: str | Path,
@@ -41,14 +42,16 @@ def export_translator(
     folder, run = Path(folder).expanduser(), run_of(sources[0])
     check_onnx_folder(folder)
     weights, graphs = convert_model(spec, model)
-    scores = _scores(run, spec, OnnxEngine(spec, weights, graphs, int8))
+    scores = _scores(run, spec, OnnxEngine(spec, weights, graphs, int8), threads)
     card = model_card(spec, model.count_params(), int8, run, scores)
     write_onnx_folder(folder, spec, weights, graphs, int8, card)
 
 
-def _scores(run: Run | None, spec: ModelSpec, engine: OnnxEngine) -> CardScores:
+def _scores(
+    run: Run | None, spec: ModelSpec, engine: OnnxEngine, threads: int | None
+) -> CardScores:
     """They are measured now, so that they are those of the exported model itself."""
-    searcher = Searcher(spec, [engine], ThreadPool(thread_count(None)), lambda: None)
+    searcher = Searcher(spec, [engine], ThreadPool(thread_count(threads)), lambda: None)
     translator = Translator(spec, searcher)
     stored = run.splits(read_metadata(run.model).directions) if run else {}
     return {

@@ -48,7 +48,8 @@ def load(
             predictor = _task(spec).make_predictor(spec, load_model(), hardware.device)
     else:
         request = EngineRequest(spec, members, load_model, hardware, int8, len(engines) == 1)
-        predictor = Translator(spec, _open_searcher(engines, request), partial(_export, folders))
+        export = partial(_export, folders, threads)
+        predictor = Translator(spec, _open_searcher(engines, request), export)
     predictor.folders = [folder.resolve() for folder in folders]
     return predictor
 

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
 
 from seq2rnn.config import recipe
 from seq2rnn.config.resolved import Hyperparameters, ResolvedConfig
@@ -10,6 +12,7 @@ from seq2rnn.corpus import cache
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
+from seq2rnn.messages.quoting import for_shell, short_path
 from seq2rnn.runs.data_copies import naming_copies
 from seq2rnn.runs.digests import (
     TOKENIZER_FILES,
@@ -44,7 +47,7 @@ def plan_resumed_run(config: Config, corpora: list[Corpus], last: Checkpoint) ->
     if changes := list(_changes(config, digests, stored)):
         raise UserError(
             f"The run in {config.output} was started with other settings: {'; '.join(changes)}. "
-            "Undo that to go on with it, or give another `output`."
+            f"Undo that to go on with it. {_how_to_start_afresh(config)}"
         )
     before = old.training.budget
     if all(config.training.budget.get(name, math.inf) > 4 * x for name, x in before.items()):
@@ -61,8 +64,8 @@ def _check_files(config: Config, last: Checkpoint, key: str) -> None:
     if not are_files_untouched(config.data, last.spec.config.data, since=last.modified):
         raise UserError(
             f"The content of `{key}` has changed since the run in {config.output} was saved. "
-            "Undo that to go on with it, or give another `output`. If the files were only copied, "
-            "this version reads them differently: copy them again, and keep their dates."
+            "Undo that to go on with it. If the files were only copied, this version reads them "
+            f"differently: copy them again, and keep their dates. {_how_to_start_afresh(config)}"
         )
     log.warn(
         "The run goes on with other pairs. Its files are older than its last checkpoint, so this "
@@ -86,8 +89,19 @@ def explain_finished(last: Checkpoint, config: ResolvedConfig) -> str:
     )
     changed = {key for key, value in now if value != getattr(before, key)}
     if ignored := sorted(changed - now.budget.keys() - before.budget.keys()):
-        message += f" The new {', '.join(ignored)} had no effect: for that, give another `output`."
+        message += f" The new {', '.join(ignored)} had no effect. {_how_to_start_afresh(config)}"
     return message
+
+
+def _how_to_start_afresh(config: Config) -> str:
+    """It suggests a folder that does not exist yet."""
+    folder = Path(str(config.output))
+    free = next(x for n in count(2) if not (x := Path(f"{folder}-{n}")).exists())
+    override = f"output={short_path(free)}"
+    return (
+        f"To start afresh, give another `output`: add {for_shell(override)} to the command, or in "
+        f"Python call `fit(config, [{override!r}])`. Or delete the run's folder."
+    )
 
 
 def _limits_reached(last: Checkpoint, training: Hyperparameters) -> list[str]:

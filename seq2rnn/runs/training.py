@@ -19,6 +19,7 @@ from seq2rnn.hardware import signals
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.messages import log
+from seq2rnn.messages.quoting import short_path
 from seq2rnn.runs.averaging import ParentAverage
 from seq2rnn.runs.digests import data_digests
 from seq2rnn.runs.extending import extend_weights
@@ -122,6 +123,8 @@ def start_as_chief(
         trainer.save_checkpoint()
     run.unfinished.touch()
     write_text(run.config, dump_config(config))
+    if not last:
+        log.info(f"Wrote the run's config, with every setting, to {short_path(run.config)}.")
     for corpus in corpora:
         splits[corpus.direction].dev.write(corpus.dev)
         if corpus.test:

@@ -43,6 +43,7 @@ def test_data_dumps_the_cleaned_pairs_in_order(command, tiny_config):
 
 def test_fit_on_a_finished_run_prints_its_score(command, toy_run):
     assert command("fit", toy_run / "config.yaml").startswith("Test: BLEU ")
+    assert command("fit", toy_run).startswith("Test: BLEU ")
 
 
 def test_translate_writes_to_the_screen_a_file_or_a_folder(command, model, translator):
@@ -52,6 +53,14 @@ def test_translate_writes_to_the_screen_a_file_or_a_folder(command, model, trans
     assert command("translate", model, "in.en", "-o", "new/out.de") == ""
     command("translate", model, "in.en", "more.en.gz", "--output-dir", "out")
     assert lines("new/out.de") == lines("out/in.en") == lines("out/more.en") == expected
+
+
+def test_translate_takes_texts_as_arguments(command, model, translator):
+    texts = ["The dog sleeps.", "", "in.en", 'msgid "Open"']
+    arguments = [f"--text={text}" for text in texts]
+    assert command("translate", model, *arguments).splitlines() == translator.translate(texts)
+    html = command("translate", model, "--text", "<p>The dog sleeps.</p>", "--format", "html")
+    assert html == f"<p>{translator.translate(texts)[0]}</p>\n"
 
 
 def test_translate_gives_json_and_n_best_lists(command, model):

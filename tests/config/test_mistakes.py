@@ -1,7 +1,11 @@
+import copy
+
 import pytest
 
+from seq2rnn.config import guesses
 from seq2rnn.config.loading import load_config
 from seq2rnn.errors import UserError
+from seq2rnn.runs.configuration import read_config
 
 
 @pytest.mark.parametrize(
@@ -53,3 +57,70 @@ def test_a_misspelt_key_is_reported_before_the_one_it_leaves_missing():
 
 def test_a_long_value_is_cut_short(refusal):
     assert len(refusal("seed: " + "9" * 5000)) < 400
+
+
+def test_mistakes_are_reported_together_in_the_order_of_the_file(refusal):
+    text = (
+        "  dev: [a, {path: b, hedr: 1}, 3]\nmodel: {cell: rnn, dropout: 2}\nseed: true\n"
+        "training:\n  teacher_forcing: {}\n  zzz: 1"
+    )
+    title, *found = refusal(text, "tokenizer.joint=maybe").split("\n  ")
+    assert title == "The config has 8 mistakes:"
+    assert [line.partition(": ")[2].split("`")[1] for line in found] == [
+        "data.dev.hedr",
+        "data.dev",
+        "model.cell",
+        "model.dropout",
+        "seed",
+        "training.teacher_forcing.end",
+        "training.zzz",
+        "tokenizer.joint",
+    ]
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"date": {"train": "a"}},
+        {"task": "clasify", "data": {"train": "a"}},
+        {"task": "tag", "data": {"trian": "a"}},
+        {"task": "tag", "data": {"train": {"source": "a", "trget": "b"}}},
+        {"task": "tag", "data": {"train": [[("a",)]]}},
+        {"task": "tag", "data": {"train": "a"}, 7: 1},
+        {},
+    ],
+)
+def test_what_follows_from_a_mistake_is_not_reported_and_the_dict_is_unchanged(config):
+    before = copy.deepcopy(config)
+    with pytest.raises(UserError, match=r"^Config: [^\n]*$"):
+        read_config(config)
+    assert config == before
+
+
+def test_a_long_list_of_mistakes_is_cut_short(refusal):
+    message = refusal("".join(f"key{n}: 1\n" for n in range(100)))
+    assert message.startswith("The config has at least 20 mistakes:")
+    assert message.count("\n") == 20
+
+
+@pytest.mark.parametrize(
+    ("override", "setting", "unit"),
+    [
+        ("training.lr", "training.learning_rate", "peak rate"),
+        ("data.valid", "data.dev", "pairs to validate on"),
+        ("model.layers", "model.encoder_layers", "`model.decoder_layers`"),
+        ("training.batch_size", "training.batch_tokens", "not sentences"),
+        ("epochs", "training.max_epochs", "passes over"),
+    ],
+)
+def test_a_usual_guess_gets_the_right_key_and_its_unit(refusal, override, setting, unit):
+    message = refusal("", f"{override}=2")
+    assert f"Did you mean `{setting}`?" in message
+    assert unit in message
+
+
+def test_every_usual_guess_leads_to_its_setting():
+    for name, words in guesses._USUAL_GUESSES.items():
+        section = name.rpartition(".")[0]
+        assert {guesses.meant_setting(word, section).name for word in words.split()} == {name}
+    assert guesses._UNITS.keys() <= guesses._USUAL_GUESSES.keys()
