@@ -116,8 +116,10 @@ def measure_strings(translator: Any, sources: list[str]) -> str:
         texts = [chance.choice(frames).format(*x) for x in zip(sentences, strings, strict=True)]
         texts = [x[0].upper() + x[1:] if x[0].isascii() else x for x in texts]
         results = list(zip(strings, translator.search(texts), strict=True))
-        kept = [text in best.text for text, (best,) in results]
-        placed = [x in best.text and "span_appended" not in best.warnings for x, (best,) in results]
+        # A number with groups of digits may get the target's separator.
+        kept = [text.replace(",", ".") in best.text.replace(",", ".") for text, (best,) in results]
+        is_appended = ["span_appended" in best.warnings for _, (best,) in results]
+        placed = [ok and not late for ok, late in zip(kept, is_appended, strict=True)]
         rows.append([name, *(f"{sum(found) / len(texts):.1%}" for found in (kept, placed))])
     return tabulate(rows, ["String", "Survives", "Placed by the model"], "github")
 
