@@ -202,6 +202,7 @@ def _record(source: str, results: list["Translation"]) -> dict[str, Any]:
         }
 
     record = {"source": source, **describe(results[0]), "source_pieces": results[0].source_pieces}
+    record["match"] = results[0].match and results[0].match._asdict()
     return {**record, "n_best": list(map(describe, results))} if len(results) > 1 else record
 
 

@@ -71,7 +71,7 @@ class DocumentTranslator(NamedTuple):
                 for best, *_ in self.search(texts, len(lines)):
                     is_only_unsure = best.is_doubtful and not best.warnings
                     warnings = ["low_confidence"] if is_only_unsure else best.warnings
-                    lines.append(Line(best.text, warnings))
+                    lines.append(Line(best.text, warnings, best.match))
                 show(len(lines) / len(sources), f"{len(lines):,} segments")
         return lines
 

@@ -3,28 +3,35 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import regex
 from pydantic import ValidationError
 
 from seq2rnn.config.schema import Part
+from seq2rnn.corpus import cache
 from seq2rnn.errors import UserError
-from seq2rnn.files.corpora.folders import read_files
+from seq2rnn.files.corpora.folders import list_files, read_files
 from seq2rnn.files.corpora.parts import read_entries
+from seq2rnn.files.opening import recording_files
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.cleaning import clean
 from seq2rnn.text.finder import SpanFinder
 from seq2rnn.text.languages import Direction
+from seq2rnn.text.memory_index import MemoryIndex
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.stages.glossary import Glossary
-from seq2rnn.text.stages.memory import TranslationMemory
+from seq2rnn.text.stages.memory import TranslationMemory, entry_of
 from seq2rnn.text.stages.numbers import NumberFormat
 from seq2rnn.text.stages.resources import Resources
 
 MAX_TERM_CHARACTERS = 200
 MAX_ENTRIES = 2_000_000
+LARGE_MEMORY = 20_000
+_INDEX = "memory.sqlite"
 
 _LITERAL_BRACE = re.compile(r"(\\[pPN]\{|\\.|\{\d*,?\d*\})|\{")
 """`re` takes `{s}` for text, but `regex` takes it for a request to match approximately."""
@@ -52,7 +59,32 @@ def read_glossary(given: Any, profile: TextProfile) -> Glossary:
 
 def read_memory(given: Any, profile: TextProfile) -> TranslationMemory:
     numbers = NumberFormat(profile, SpanFinder(profile.literals, profile.copying))
-    return TranslationMemory(_entries(given, "memory", profile.direction), numbers.localised)
+    indexes = [MemoryIndex.new(), _index_of(given, profile.direction)]
+    return TranslationMemory(indexes, profile.target_language, numbers.localised)
+
+
+def checked_pairs(given: Any, profile: TextProfile) -> list[Pair]:
+    """The entries of what could be given as a memory."""
+    return list(_entries(given, "memory", profile.direction))
+
+
+def _index_of(given: Any, direction: Direction) -> MemoryIndex:
+    """The index of a large file is kept in the cache, for as long as the file stays the same."""
+    key = None
+    if isinstance(given, str | os.PathLike):
+        location = os.path.expanduser(given)  # noqa: PTH111
+        key = "memory", direction, Path(location).absolute(), list_files(location)
+        if folder := cache.find_entry(key):
+            with suppress(*cache.DAMAGE_ERRORS):
+                return MemoryIndex.open(cache.verified(folder) / _INDEX)
+    index = MemoryIndex.new()
+    with recording_files() as sources:
+        index.add(map(entry_of, _entries(given, "memory", direction)))
+    index.seal()
+    if key and len(index) >= LARGE_MEMORY and all(sources.values()):  # A pipe has no hash.
+        with suppress(OSError, UserError):  # Without the cache, the next start is only slower.
+            cache.add_entry(key, sources, lambda folder: index.save(folder / _INDEX))
+    return index
 
 
 def names_its_languages(file: str) -> bool:

@@ -11,6 +11,7 @@ from seq2rnn.config.options import SearchOptions
 from seq2rnn.text import coded
 from seq2rnn.text.pipeline import Paragraph
 from seq2rnn.text.stages import icu
+from seq2rnn.text.stages.memory import MemoryMatch
 from seq2rnn.text.stages.sentences import join_sentences
 
 DOUBTFUL = 0.4
@@ -38,6 +39,8 @@ class Translation(NamedTuple):
     """From 0 to 1: the chrF, as a fraction, that such translations reach on the dev set."""
     missing: list[str]
     """The source's words that the translation seems to lack. They bring the warning `omission`."""
+    match: MemoryMatch | None = None
+    """The memory's closest entry, if any is close."""
 
     @property
     def attention(self) -> np.ndarray | None:

@@ -220,7 +220,11 @@ class Translator(Predictor):
         for rank in range(search.n_best):
             of_rank = iter(translations[rank :: search.n_best])
             ranks.append([join(line, of_rank, search) for line in lines])
-        return list(map(list, zip(*ranks, strict=True)))
+        results = list(map(list, zip(*ranks, strict=True)))
+        if not resources.memory:
+            return results
+        matches = zip(results, map(resources.closest_match, texts), strict=True)
+        return [[x._replace(match=match) for x in n_best] for n_best, match in matches]
 
     def score(
         self,

@@ -13,6 +13,7 @@ from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text import coded
 from seq2rnn.text.cleaning import normalise
 from seq2rnn.text.stages.folding import plain_typography, remove_invisible
+from seq2rnn.text.stages.memory import MemoryMatch
 
 MAX_SEGMENT_CHARACTERS = 100_000
 MAX_SEGMENTS = 200_000
@@ -25,6 +26,7 @@ _SPACES_AND_PAIRS = regex.compile(rf"\s++(?![:;!?])|[{coded.OPEN}{coded.CLOSE}]"
 class Line(NamedTuple):
     text: str
     warnings: Sequence[str] = ()
+    match: MemoryMatch | None = None
 
 
 Translate = Callable[[list[str]], list[Line]]
@@ -62,7 +64,7 @@ def translate_units(
             warning = warning or "markup"
         for line in _lines(items):
             warnings = dict.fromkeys(filter(None, [*results[line].warnings, warning]))
-            report.append(Line(_without_anchors(line), list(warnings)))
+            report.append(Line(_without_anchors(line), list(warnings), results[line].match))
     return report
 
 
@@ -97,7 +99,7 @@ def _translate_each_once(
             # No stage should lose a code, but if one does, the file must not be damaged.
             results[source] = Line(source, ["untranslated"])
         elif _is_echo(result.text, source) and not look_up(source):
-            results[source] = Line(source, result.warnings)
+            results[source] = result._replace(text=source)
     return results
 
 

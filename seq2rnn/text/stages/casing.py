@@ -61,12 +61,12 @@ def capitalise(output: Segment, source: str, language: str, keeps_capital: bool 
     if start is None:
         return output
     if (span := output.gaps().get(start)) and span.kind == "term":
-        written = Segment(span.text).edited(_first_capital(span.text, 0, language))
+        written = Segment(span.text).edited(first_capital(span.text, 0, language))
         return output.edited([Edit(start, start + 1, GAP, span._replace(text=written.text))])
     term_end = next((term.end for term in output.terms if term.start == start), None)
     if term_end is None and not keeps_capital:
         return output
-    return output.edited(_first_capital(output.text[:term_end], start, language))
+    return output.edited(first_capital(output.text[:term_end], start, language))
 
 
 def restore(output: Segment, language: str) -> Segment:
@@ -100,7 +100,7 @@ def _place_of_capital(output: Segment, source: str) -> int | None:
     return len(output.text) - len(output.text.lstrip(marks))
 
 
-def _first_capital(text: str, start: int, language: str) -> list[Edit]:
+def first_capital(text: str, start: int, language: str) -> list[Edit]:
     """The edit, if any, that gives the word at `start` a capital. Greek keeps its accent there.
 
     A word with a capital further on, such as iPhone, stays as it is, but l'URL gets its capital.

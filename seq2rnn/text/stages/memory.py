@@ -1,119 +1,129 @@
-"""A translation memory: approved translations, which take the place of the model's."""
+"""A translation memory: approved translations, which replace the model's or guide it."""
 
-import re
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import regex
+from rapidfuzz.distance import Indel
 
 from seq2rnn.text import coded
 from seq2rnn.text.cleaning import clean, clean_line
-from seq2rnn.text.finder import SpanFinder
-from seq2rnn.text.patterns import KINDS
-from seq2rnn.text.segment import Pair, Segment, Span
-from seq2rnn.text.stages import spans
+from seq2rnn.text.memory_index import Entry, MemoryIndex
+from seq2rnn.text.scripts import UNSPACED, caseless
+from seq2rnn.text.segment import GAP, Pair, Span
+from seq2rnn.text.stages.adapting import adapt, loosely, protect
 from seq2rnn.text.stages.folding import plain_typography, remove_invisible
 
-_FINDER = SpanFinder(KINDS)
-_MAX_CANDIDATES = 20
-_NUMBER = regex.compile(r"(?<!%)[\d¼-¾⅐-⅞]++|(?<=%)\d++(?!\$)")
-"""The position in a placeholder such as %2$s is no number."""
-_BEFORE_A_UNIT = re.compile(r"[-−]?[\d.,]+(?=%$|\s\D+[23]?$)")
-_HAS_TEXT = re.compile(r", ?(?:plural|select|choice)|\b(?:alt|title)=")
-_KIND = re.compile(r"<[^\s>]*|, ?(?:plural|select|choice)")
+MIN_SIMILARITY, MAX_NEAR_SIMILARITY = 0.3, 0.99
+NEAR_MATCHES = 8
+LONGEST_NEAR_MATCH = 1000
+"""In characters. A longer text can only be an exact match."""
+
+_STEM = regex.compile(rf"[{UNSPACED}]\p{{M}}*+|(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}]){{1,4}}|{GAP}")
+"""Words are cut after every four letters, so that a word's forms have something in common."""
 
 
-class TranslationMemory:
-    """Of several translations of one source, the commonest counts, and of equals the first.
+class MemoryMatch(NamedTuple):
+    """An entry of the memory."""
 
-    Args:
-        localised: writes a number that is filled in as the target language does.
-    """
+    source: str
+    target: str
+    similarity: float
+    """From 0 to 1: the share of two texts' words that both have, in order. 1 is an exact match."""
 
-    def __init__(self, entries: Iterable[Pair], localised: Callable[[Span], Span]) -> None:
-        self._localised = localised
-        self._exact: dict[str, str] = {}
-        self._templates: dict[str, list[tuple[Segment, str]]] = defaultdict(list)
-        counts = Counter((_key(source), _clean_lines(target)) for source, target in entries)
-        for (source, target), _ in counts.most_common():
-            self._exact.setdefault(source, target)
-            # A number that only the target has may be converted from another, as kg is from lb.
-            other_numbers = Counter(_NUMBER.findall(target)) - Counter(_NUMBER.findall(source))
-            if (template := _template(source)).spans and not other_numbers:
-                self._templates[template.text].append((template, target))
-        for source, target in list(self._exact.items()):
-            self._exact.setdefault(plain_typography(source), target)
+
+class TranslationMemory(NamedTuple):
+    """Of several translations of one source, the commonest counts, and of equals the first."""
+
+    indexes: Sequence[MemoryIndex]
+    """An earlier one overrules the later ones. The first holds what `add` is given."""
+    language: str
+    localised: Callable[[Span], Span]
+    """Writes a number that is filled in as the target's language does."""
+
+    def add(self, pairs: Iterable[Sequence[str]]) -> None:
+        """Each pair takes the place of all earlier ones for its source, from the next search on."""
+        entries = {entry.source: entry for entry in map(entry_of, pairs)}
+        for entry in entries.values():
+            self.indexes[0].remove(entry)
+        self.indexes[0].add(entries.values())
+
+    def withdraw(self, source: str) -> None:
+        """Takes back what `add` was given for this source."""
+        self.indexes[0].remove(entry_of((source, "")))
+
+    def over(self, other: "TranslationMemory | None") -> "TranslationMemory":
+        return self._replace(indexes=[*self.indexes, *other.indexes]) if other else self
 
     def look_up(self, text: str) -> str | None:
-        """If a source differs only in its numbers or placeholders, its translation gets those.
+        """The approved translation, with the text's own numbers, placeholders and final mark.
 
-        The translation has line breaks only if the text has.
+        It has line breaks only if the text has.
         """
-        approved = self._find(_key(text))
+        _, approved = self._find_exact(_cleaned(text))
         if not approved or "\n" in text.strip():
             return approved
         return coded.carry(approved.replace("\n", " "), approved)
 
-    def _find(self, text: str) -> str | None:
-        if approved := self._exact.get(text) or self._exact.get(plain_typography(text)):
-            return approved
-        new = _template(text)
-        for old, target in self._templates.get(new.text, [])[:_MAX_CANDIDATES]:
-            if adapted := _adapted(target, old.spans, new.spans, self._localised):
-                return adapted
-        return None
+    def exact_match(self, text: str) -> MemoryMatch | None:
+        entry, _ = self._find_exact(_cleaned(text))
+        return entry and MemoryMatch(*entry, 1.0)
+
+    def near_matches(self, text: str) -> list[MemoryMatch]:
+        """The entries whose sources are most like the text, best first."""
+        if len(text) > LONGEST_NEAR_MATCH:
+            return []
+        stems = _stems(protect(_cleaned(text)).text)
+        wanted, found = stems.split(), dict[str, MemoryMatch]()
+        for index in filter(None, self.indexes):
+            for source, target, others in index.sharing_terms(stems):
+                similarity = min(
+                    Indel.normalized_similarity(wanted, others.split()), MAX_NEAR_SIMILARITY
+                )
+                if similarity >= MIN_SIMILARITY and len(target) <= 3 * LONGEST_NEAR_MATCH:
+                    found.setdefault(source, MemoryMatch(source, target, similarity))
+        return sorted(found.values(), key=lambda match: -match.similarity)[:NEAR_MATCHES]
+
+    def _find_exact(self, text: str) -> tuple[Pair, str] | tuple[None, None]:
+        """The entry that differs least, and its translation as it fits the text."""
+        indexes, key, plain = (
+            list(filter(None, self.indexes)),
+            loosely(text),
+            plain_typography(text),
+        )
+        if not (indexes and text):
+            return None, None
+
+        def difference(entry: Pair) -> tuple[bool, ...]:
+            source = plain_typography(entry.source)
+            return source != plain, source[: len(key)] != plain[: len(key)]
+
+        entries = [x for index in indexes for x in _same_first(index.with_text(key), text)]
+        entries.sort(key=difference)
+        if (template := protect(text)).spans:
+            entries += [x for index in indexes for x in index.with_template(loosely(template.text))]
+        for entry in entries:
+            if approved := adapt(entry, text, self.language, self.localised):
+                return entry, approved
+        return None, None
 
 
-def _adapted(
-    target: str, old: tuple[Span, ...], new: tuple[Span, ...], localised: Callable[[Span], Span]
-) -> str | None:
-    """None if the target does not show for certain where each of the new spans goes."""
-    changes = [(before, after) for before, after in zip(old, new, strict=True) if before != after]
-    if any(
-        _kind(before) != _kind(after) or _HAS_TEXT.search(after.text) for before, after in changes
-    ):
-        return None
-    translation = _protect(target)
-    replacements: dict[Span, deque[Span]] = defaultdict(deque)
-    for before, after in zip(old, new, strict=True):
-        replacements[before].append(localised(after))
-    changed = {before for before, _ in changes}
-    counts = Counter(translation.spans)
-    if any(counts[span] != len(replacements[span]) for span in changed):
-        return None
-    ambiguous = (x for x in changed if len(set(replacements[x])) > 1)
-    if any(not (spans.is_unnumbered(x) or x.text.startswith("</")) for x in ambiguous):
-        return None  # The translation of "2 of 2" does not show which number goes where.
-    filled = [replacements[x].popleft() if x in changed else x for x in translation.spans]
-    positional = [span for span in new if spans.is_unnumbered(span)]
-    if positional and positional != [span for span in filled if spans.is_unnumbered(span)]:
-        return None
-    adapted = spans.restore(translation._replace(spans=tuple(filled))).text
-    return coded.with_pairs_like(adapted, coded.join(*(span.text for span in new)))
+def entry_of(pair: Sequence[str]) -> Entry:
+    source, target = _cleaned(pair[0]), "\n".join(map(clean_line, pair[1].strip().splitlines()))
+    template = protect(source)
+    stems = _stems(template.text) if len(source) <= 2 * LONGEST_NEAR_MATCH else ""
+    template_key = loosely(template.text) if template.spans else ""
+    return Entry(source, target, stems, loosely(source), template_key)
 
 
-def _kind(span: Span) -> list[str]:
-    """A tag can take the place only of one with its name. Numbers and placeholders are one kind."""
-    return _KIND.findall(coded.as_written(span.text))
+def _same_first(entries: list[Pair], text: str) -> list[Pair]:
+    return sorted(entries, key=lambda entry: entry.source != text)
 
 
-def _protect(text: str) -> Segment:
-    """Languages differ in their units and in the space before %, so neither is part of a number."""
-    matches = []
-    for match in _FINDER.find(text):
-        number = _BEFORE_A_UNIT.match(text, match.start, match.end)
-        matches.append(spans.Match(*number.span(), Span(number[0])) if number else match)
-    return spans.protect(Segment(text), matches)
+def _stems(template: str) -> str:
+    """All numbers and placeholders count as one word, which is written ¤."""
+    return " ".join(_STEM.findall(caseless(template))).replace(GAP, "¤")
 
 
-def _clean_lines(text: str) -> str:
-    return "\n".join(map(clean_line, text.strip().splitlines()))
-
-
-def _template(text: str) -> Segment:
-    template = _protect(text)
-    return template._replace(text=plain_typography(template.text))
-
-
-def _key(text: str) -> str:
+def _cleaned(text: str) -> str:
     return clean(coded.carry(remove_invisible(text), text))
