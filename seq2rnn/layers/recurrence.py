@@ -7,6 +7,15 @@ import tensorflow as tf
 from seq2rnn.layers.cell import Cell, State
 from seq2rnn.layers.scan import scan
 
+_KERAS_ARGUMENTS = {
+    "stateful": "Pass the last state back as `initial_state`, or run the cell in keras.layers.RNN.",
+    "unroll": "Run the cell in keras.layers.RNN, which has it.",
+    "zero_output_for_mask": "Its masked steps always give zeros, unlike those of keras.layers.RNN.",
+    "dropout": "Put a keras.layers.Dropout before it.",
+    "recurrent_dropout": "For that, run one of Keras's own cells in keras.layers.RNN.",
+}
+"""What to do instead of each argument that only Keras's recurrent layers have."""
+
 
 @keras.saving.register_keras_serializable("seq2rnn")
 class Recurrence(keras.layers.Layer):
@@ -20,7 +29,11 @@ class Recurrence(keras.layers.Layer):
         learned_state: whether the initial state is learned. A call can still give its own.
         return_state: whether to return `(outputs, *last_state)`.
         bptt_window: the state's gradient is cut each time this many unmasked steps have passed.
+        return_sequences: if false, only the last unmasked step's output is returned.
+        go_backwards: whether to flip the inputs first, as Keras does. The outputs stay flipped.
     """
+
+    stateful, states = False, None  # `keras.layers.Bidirectional` asks for these.
 
     def __init__(
         self,
@@ -29,8 +42,14 @@ class Recurrence(keras.layers.Layer):
         learned_state: bool = False,
         return_state: bool = False,
         bptt_window: int | None = None,
+        *,
+        return_sequences: bool = True,
+        go_backwards: bool = False,
         **kwargs: Any,
     ) -> None:
+        for name, advice in _KERAS_ARGUMENTS.items():
+            if name in kwargs:
+                raise ValueError(f"Recurrence has no argument `{name}`. {advice}")
         super().__init__(**kwargs)
         if not isinstance(cell, Cell):
             raise TypeError(
@@ -46,6 +65,8 @@ class Recurrence(keras.layers.Layer):
         self.learned_state = learned_state
         self.return_state = return_state
         self.bptt_window = bptt_window
+        self.return_sequences = return_sequences
+        self.go_backwards = go_backwards
         self.supports_masking = True
 
     def build(self, inputs_shape: Sequence[int | None]) -> None:
@@ -85,22 +106,31 @@ class Recurrence(keras.layers.Layer):
     def call(
         self, inputs: tf.Tensor, initial_state: Any = None, mask: tf.Tensor | None = None
     ) -> tf.Tensor | tuple[tf.Tensor, ...]:
+        if mask is None:  # Keras does not pass the inputs' mask if there is an initial state too.
+            mask = getattr(inputs, "_keras_mask", None)
+        inputs, mask = self._flipped(inputs), self._flipped(mask)
         outputs, state = self.run(
             self.cell.project(inputs),
             None if mask is None else tf.cast(mask, tf.bool),
             None if initial_state is None else tuple(tf.nest.flatten(initial_state)),
         )
-        if mask is not None:
+        if not self.return_sequences:
+            outputs = state[0]
+        elif mask is not None:
             outputs *= tf.cast(mask, outputs.dtype)[:, :, None]
         return (outputs, *state) if self.return_state else outputs
 
+    def _flipped(self, x: Any) -> Any:
+        return keras.ops.flip(x, 1) if self.go_backwards and x is not None else x
+
     def compute_output_shape(self, inputs_shape: Sequence[int | None]) -> tuple:
         batch, time, _ = inputs_shape
-        outputs = (batch, time, self.cell.units)
         states = [(batch, size) for size in self.cell.state_size]
+        outputs = (batch, time, self.cell.units) if self.return_sequences else states[0]
         return (outputs, *states) if self.return_state else outputs
 
     def compute_mask(self, inputs: tf.Tensor, mask: Any) -> Any:
+        mask = self._flipped(mask) if self.return_sequences else None
         return [mask, *[None] * self.cell.state_parts] if self.return_state else mask
 
     def get_config(self) -> dict[str, Any]:
@@ -111,6 +141,8 @@ class Recurrence(keras.layers.Layer):
             "learned_state": self.learned_state,
             "return_state": self.return_state,
             "bptt_window": self.bptt_window,
+            "return_sequences": self.return_sequences,
+            "go_backwards": self.go_backwards,
         }
 
     @classmethod

@@ -82,6 +82,7 @@ def test_a_keras_model_trains_and_survives_a_save(kind, tmp_path):
         [
             keras.Input((None, 4)),
             Recurrence(kind(6), reverse=True, learned_state=True),
+            keras.layers.Bidirectional(Recurrence(kind(3))),
             keras.layers.Bidirectional(keras.layers.RNN(kind(5, layer_norm=True))),
         ]
     )
@@ -114,6 +115,39 @@ def test_a_sequence_goes_on_from_a_given_state(kind):
     loop = Recurrence(built(kind), return_state=True)
     _, *state = loop(X[:, :2])
     np.testing.assert_allclose(loop(X[:, 2:], initial_state=state)[0], loop(X)[0][:, 2:], atol=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore:Layer .*of type (RNN|Bidirectional)")
+@pytest.mark.parametrize("return_sequences", [False, True])
+@pytest.mark.parametrize("wrapper", ["none", "backwards", "bidirectional"])
+def test_keras_arguments_and_wrapper_give_what_the_stock_loop_gives(wrapper, return_sequences):
+    options = {"return_sequences": return_sequences, "go_backwards": wrapper == "backwards"}
+    options["return_state"] = True
+    loops = [
+        Recurrence(LSTMCell(6), **options),
+        keras.layers.RNN(LSTMCell(6), zero_output_for_mask=return_sequences, **options),
+    ]
+    if wrapper == "bidirectional":
+        loops = list(map(keras.layers.Bidirectional, loops))
+    for loop in loops:
+        loop.build(X.shape)
+    ours, stock = (shaken(x)(tf.constant(X), mask=tf.sequence_mask([5, 2, 3])) for x in loops)
+    for found, expected in zip(ours, stock, strict=True):
+        np.testing.assert_allclose(found, expected, atol=1e-5)
+    assert list(loops[0].compute_output_shape(X.shape)) == [x.shape for x in ours]
+
+
+def test_a_mask_reaches_a_loop_with_a_given_state_and_follows_its_flipped_outputs():
+    loop, state = Recurrence(built(GRUCell), go_backwards=True), tf.ones([3, 6])
+    padded = keras.layers.Masking()(X * (np.arange(5) < 2)[:, None])
+    mean = keras.layers.GlobalAveragePooling1D()(loop(padded, initial_state=state))
+    np.testing.assert_allclose(mean, np.mean(loop(X[:, :2], initial_state=state), 1), atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["stateful", "unroll", "zero_output_for_mask", "dropout"])
+def test_an_argument_that_only_keras_has_is_refused_with_the_way_out(name):
+    with pytest.raises(ValueError, match=rf"no argument `{name}`.*keras\.layers\."):
+        Recurrence(GRUCell(3), **{name: True})
 
 
 def test_a_foreign_cell_is_refused_with_the_way_out():
