@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from seq2rnn.config.options import GenerationOptions
 from seq2rnn.corpus.examples.encoded import Encoded
 from seq2rnn.corpus.reading.running_text import count_characters
@@ -29,11 +31,18 @@ class Generator(Predictor):
 
     def evaluate(self, text: str | Iterable[str]) -> Likelihood:
         """Scores a text, given whole or as its lines. The last line's end counts too."""
-        parts = map(
-            clean_running_text, as_strings([text] if isinstance(text, str) else text, "text")
-        )
-        lines = [line for part in parts for line in part.removesuffix("\n").split("\n")]
-        return self.evaluate_split([Pair(line, "") for line in lines])[1]
+        return self.evaluate_split(_lines(text))[1]
+
+    def arrays(self, text: str | Iterable[str], window: int = 100) -> tuple[np.ndarray, ...]:
+        """Keras's `x` and `y` for `model`. Both are the text's ids, as [windows, window].
+
+        The last window is filled up from the start of the text, so there is no padding.
+        """
+        stream = self.encode(_lines(text))
+        if window < 1 or not len(stream):
+            raise UserError("Give a text that is not blank, and a `window` of at least 1.")
+        ids = stream.windows(np.arange(0, len(stream), window), window)
+        return ids, ids
 
     def evaluate_split(self, pairs: Sequence[Pair]) -> tuple[list[str], Likelihood]:
         """A language model has no output for a split, only a score."""
@@ -45,3 +54,8 @@ class Generator(Predictor):
     def encode(self, lines: Sequence[Pair]) -> Encoded:
         tokenizer = self.spec.tokenizers.target
         return Encoded((tokenizer.encode(line.source) for line in lines), tokenizer.line_end_id)
+
+
+def _lines(text: str | Iterable[str]) -> list[Pair]:
+    parts = map(clean_running_text, as_strings([text] if isinstance(text, str) else text, "text"))
+    return [Pair(line, "") for part in parts for line in part.removesuffix("\n").split("\n")]

@@ -9,7 +9,9 @@ import numpy as np
 from seq2rnn.errors import UserError
 from seq2rnn.evaluation.accuracy import Accuracy, measure_accuracy
 from seq2rnn.files.corpora.conll import check_tags
+from seq2rnn.inference.arrays import padded
 from seq2rnn.inference.predictor import Predictor, as_strings
+from seq2rnn.messages.quoting import listing
 from seq2rnn.text.cleaning import clean
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer
@@ -42,10 +44,26 @@ class Labeller(Predictor):
         raise NotImplementedError
 
     def evaluate(self, texts: Iterable[str], references: Iterable[Any]) -> Accuracy:
+        return self.evaluate_split(self._pairs(texts, references))[1]
+
+    def arrays(self, texts: Iterable[str], references: Iterable[Any]) -> tuple[np.ndarray, ...]:
+        """Keras's `x` and `y` for `model`: ids [texts, time], and labels [texts, spans]."""
+        tokenizer, ids, labels = self.spec.tokenizers.source, [], []
+        for number, (text, reference) in enumerate(self._pairs(texts, references), 1):
+            names = self.split(reference)
+            if not (text and names and set(names) <= set(self.labels)):
+                raise UserError(
+                    f"Example {number} needs a text, and only these labels: {listing(self.labels)}."
+                )
+            ids.append(self.encode(tokenizer, text))
+            labels.append(list(map(self.labels.index, names)))
+        return padded(ids, tokenizer.end_id), padded(labels, 0)[:, :-1]
+
+    def _pairs(self, texts: Iterable[str], references: Iterable[Any]) -> list[Pair]:
         texts, references = as_strings(texts, "texts"), as_strings(references, "references")
         if len(texts) != len(references):
             raise UserError(f"There are {len(texts)} texts but {len(references)} references.")
-        return self.evaluate_split(list(map(Pair, map(clean, texts), map(clean, references))))[1]
+        return list(map(Pair, map(clean, texts), map(clean, references)))
 
     def evaluate_split(self, pairs: Sequence[Pair]) -> tuple[list[str], Accuracy]:
         results = self.log_probabilities(pair.source for pair in pairs)
@@ -114,16 +132,20 @@ class Tagger(Labeller):
             "probabilities": _rounded(log_probabilities).max(1).tolist(),
         }
 
-    def evaluate(self, texts: Iterable[str], references: Iterable[Any]) -> Accuracy:
+    def _pairs(self, texts: Iterable[str], references: Iterable[Any]) -> list[Pair]:
         """A reference is a text's tags, as a list or with spaces between them."""
         if not isinstance(references, str):
             references = [x if isinstance(x, str) else " ".join(x) for x in references]
-        return super().evaluate(texts, references)
+        return _with_a_tag_for_each_word(super()._pairs(texts, references))
 
     def evaluate_split(self, pairs: Sequence[Pair]) -> tuple[list[str], Accuracy]:
-        for number, pair in enumerate(pairs, 1):
-            check_tags(f"Sentence {number}", *pair)
-        return super().evaluate_split(pairs)
+        return super().evaluate_split(_with_a_tag_for_each_word(pairs))
+
+
+def _with_a_tag_for_each_word(pairs: Sequence[Pair]) -> list[Pair]:
+    for number, pair in enumerate(pairs, 1):
+        check_tags(f"Sentence {number}", *pair)
+    return list(pairs)
 
 
 def _rounded(log_probabilities: np.ndarray) -> np.ndarray:

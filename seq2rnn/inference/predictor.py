@@ -9,6 +9,7 @@ from seq2rnn.evaluation.scores import Scores
 from seq2rnn.files.outputs import check_output_folder
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.storage.run_folder import model_inputs
+from seq2rnn.storage.saving import save_model
 from seq2rnn.text.segment import Pair
 
 
@@ -45,6 +46,14 @@ class Predictor:
         model = self.backend.model  # This fails without TensorFlow, and must then change nothing.
         self.backend.weights_may_change = True
         return model
+
+    def save(self, folder: str | Path) -> None:
+        """Writes a model folder with the weights that `model` has now."""
+        if len(self.folders) > 1:
+            raise UserError("A folder holds one model. Load and save an ensemble's one by one.")
+        folder = Path(folder).expanduser()
+        check_output_folder(folder, model_inputs(self.folders))
+        save_model(folder, self.spec, self.backend.model.get_named_weights(), *self.folders)
 
     def export(self, folder: str | Path, *, ids: bool = False, **options: Any) -> None:
         """Writes a SavedModel that takes text, or with `ids` one that needs only core ops.

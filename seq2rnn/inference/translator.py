@@ -15,6 +15,7 @@ from seq2rnn.evaluation.scores import Evaluation
 from seq2rnn.files.documents.languages import narrow
 from seq2rnn.files.documents.units import Document
 from seq2rnn.inference import confidence, documents
+from seq2rnn.inference.arrays import pair_arrays
 from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
 from seq2rnn.inference.coverage import CoverageCheck
 from seq2rnn.inference.evaluating import evaluate_results
@@ -249,6 +250,11 @@ class Translator(Predictor):
         _check_lengths("Target", target_ids, start)
         totals = self.backend.log_probabilities(encoded, target_ids)
         return [Score(total, len(ids) + 1) for total, ids in zip(totals, target_ids, strict=True)]
+
+    def arrays(self, sources: Iterable[str], targets: Iterable[str], **languages: str) -> tuple:
+        """Keras's `x` and `y` for `model`: `[source, target]` and `target`, each [pairs, time]."""
+        pipeline, shortlist = self.direction(**languages).pipeline, self.spec.metadata.shortlist
+        return pair_arrays(pipeline, shortlist, sources, targets)
 
     def evaluate(
         self,

@@ -41,3 +41,8 @@ class Dropout:
 
 
 NO_DROPOUT = Dropout()
+
+
+def dropout_for(training: bool | None) -> Dropout:
+    """The dropout of a call by Keras. It gives no seed, so TensorFlow's generator draws one."""
+    return Dropout(tf.random.uniform([2], 0, 1 << 31, tf.int64)) if training else NO_DROPOUT

@@ -9,6 +9,7 @@ from typing import Any, Self
 import keras
 
 from seq2rnn.config.resolved import Architecture
+from seq2rnn.models.keras_model import KerasModel
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Vocabularies:
     """For a labelling model, the pieces at which a new span starts."""
 
 
-class Model(keras.Model):
+class Model(KerasModel):
     """A model has its weights as soon as it is made.
 
     Args:

@@ -5,6 +5,7 @@ from typing import Any, Self
 import keras
 import tensorflow as tf
 
+from seq2rnn.models.keras_model import KerasModel, masked
 from seq2rnn.models.padded_batch import PaddedBatch
 from seq2rnn.models.search.step import Step
 from seq2rnn.models.translation import ScoredBatch, TranslationModel
@@ -12,7 +13,7 @@ from seq2rnn.shortlist import Shortlist
 
 
 @keras.saving.register_keras_serializable("seq2rnn")
-class Ensemble(keras.Model):
+class Ensemble(KerasModel):
     """Models of one vocabulary, run as one: a piece's probability is the mean of theirs."""
 
     def __init__(self, members: Sequence[TranslationModel], name: str | None = None) -> None:
@@ -22,8 +23,9 @@ class Ensemble(keras.Model):
         self.end_id = members[0].end_id
         self.built = True
 
-    def call(self, inputs: tuple[tf.Tensor, tf.Tensor]) -> tf.Tensor:
-        return _log_mean_exp([member.call(inputs) for member in self.members])
+    def call(self, inputs: tuple[tf.Tensor, tf.Tensor], training: bool = False) -> tf.Tensor:
+        mean = _log_mean_exp([member.call(inputs, training) for member in self.members])
+        return masked(mean, PaddedBatch.from_ids(inputs[1], self.end_id).mask)
 
     def score(self, source: PaddedBatch, target: PaddedBatch) -> ScoredBatch:
         """The attention is the first member's."""

@@ -3,7 +3,7 @@
 import keras
 import tensorflow as tf
 
-from seq2rnn.layers.dropout import NO_DROPOUT, Dropout
+from seq2rnn.layers.dropout import NO_DROPOUT, Dropout, dropout_for
 from seq2rnn.models.decoder import Decoder, DecoderState, EncodedSource
 from seq2rnn.models.decoder_model import DecoderModel, VocabularySample
 
@@ -21,13 +21,14 @@ class LanguageModel(DecoderModel):
         super().make_layers()
         self.decoder = Decoder(self.architecture, has_source=False, name="decoder")
 
-    def call(self, ids: tf.Tensor) -> tf.Tensor:
+    def call(self, ids: tf.Tensor, training: bool = False) -> tf.Tensor:
         """From ids [batch, time] to log-probabilities [batch, time, vocab].
 
         Each piece is predicted from those before it, and the first from the start of a line.
         """
         previous = self.shift_right(tf.cast(ids, tf.int32))
-        readout, _ = self.teacher_forced(previous, self.zero_state(tf.shape(ids)[0]))
+        state = self.zero_state(tf.shape(ids)[0])
+        readout, _ = self.teacher_forced(previous, state, dropout_for(training))
         return self.log_probabilities(readout)
 
     def teacher_forced(

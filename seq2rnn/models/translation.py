@@ -5,13 +5,14 @@ from typing import NamedTuple
 import keras
 import tensorflow as tf
 
-from seq2rnn.layers.dropout import NO_DROPOUT, Dropout
+from seq2rnn.layers.dropout import NO_DROPOUT, Dropout, dropout_for
 from seq2rnn.layers.embedding import Embedding
 from seq2rnn.layers.scan import scan
 from seq2rnn.models.decoder import Decoder, DecoderState, EncodedSource
 from seq2rnn.models.decoder_model import DecoderModel, LookupTables, VocabularySample
 from seq2rnn.models.embedding import embed
 from seq2rnn.models.encoder import Encoder
+from seq2rnn.models.keras_model import masked
 from seq2rnn.models.padded_batch import PaddedBatch
 from seq2rnn.models.search.step import Step, take_rows
 
@@ -34,15 +35,16 @@ class TranslationModel(DecoderModel):
         self.encoder = Encoder(architecture, self.bptt_window, name="encoder")
         self.decoder = Decoder(architecture, name="decoder")
 
-    def call(self, inputs: tuple[tf.Tensor, tf.Tensor]) -> tf.Tensor:
+    def call(self, inputs: tuple[tf.Tensor, tf.Tensor], training: bool = False) -> tf.Tensor:
         """From source and target ids to log-probabilities [batch, target time, vocab].
 
         Each row of ids [batch, time] ends with its end of sentence, and is padded with it.
         """
         source_ids, target_ids = inputs
         source = PaddedBatch.from_ids(source_ids, self.vocabularies.source_end_id)
-        readout, _ = self.teacher_forced(source, tf.cast(target_ids, tf.int32))
-        return self.log_probabilities(readout)
+        target = PaddedBatch.from_ids(target_ids, self.end_id)
+        readout, _ = self.teacher_forced(source, target.ids, dropout_for(training))
+        return masked(self.log_probabilities(readout), target.mask)
 
     def teacher_forced(
         self, source: PaddedBatch, target_ids: tf.Tensor, dropout: Dropout = NO_DROPOUT
