@@ -43,7 +43,8 @@ def fit(
         config: a YAML file, or the same as a dict, in which a split may be pairs in memory.
         overrides: settings of the form `training.max_steps=50`.
         device, threads: as for `load`, but training can use several: `gpu:0,gpu:1`, or all `gpu`.
-        callbacks: functions that get each validation's record. One that returns True stops the run.
+        callbacks: Keras's callbacks, or functions that get each validation's record. A function
+            that returns True stops the run.
 
     Returns:
         The run's folder.
@@ -65,8 +66,8 @@ def complete_run(
 ) -> Run:
     """All of `fit` except showing the scores, which the command does in its own way."""
     require_tensorflow("Training")
-    started, callbacks = time.monotonic(), _checked_callbacks(callbacks)
-    checked = read_config(config, overrides)
+    started, checked = time.monotonic(), read_config(config, overrides)
+    callbacks = _checked_callbacks(callbacks, checked)
     hardware = Hardware(device, threads, Cluster.from_environment())
     if hardware.cluster.size > 1 and "," in (device or ""):
         raise UserError(f"A worker can use one device, not {device}. Start a worker for each.")
@@ -85,13 +86,16 @@ def complete_run(
     return run
 
 
-def _checked_callbacks(callbacks: Iterable[Callback]) -> list[Callback]:
-    listed = list(callbacks) if isinstance(callbacks, Iterable) else None
-    if listed is None or not all(map(callable, listed)):
+def _checked_callbacks(callbacks: Iterable[Callback], config: Config) -> list[Callback]:
+    if not isinstance(callbacks, Iterable):
         raise UserError(
-            f"`callbacks` is {callbacks!r}, but must be a list of functions that each take a "
-            "validation's record. Keras's own callbacks do not work with seq2rnn's training loop."
+            f"`callbacks` is {callbacks!r}, but must be a list of functions and Keras's callbacks."
         )
+    listed = list(callbacks)
+    if others := [x for x in listed if not callable(x) or isinstance(x, type)]:
+        from seq2rnn.training.callbacks import check_keras_callbacks
+
+        check_keras_callbacks(others, TASKS[config.task].metric)
     return listed
 
 

@@ -61,6 +61,8 @@ class Task(ABC):
     """What its model is called in messages."""
     command: str
     """The command that uses its model."""
+    metric: str | None = None
+    """The score that a validation gives beside its loss."""
     output_file = "prediction.txt"
     """Where a run keeps the model's output for the test split."""
     unused_settings: tuple[str, ...] = ()

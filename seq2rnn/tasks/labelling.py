@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 class LabellingTask(Task):
     labeller: type[Labeller]
     command = "predict"
+    metric = "accuracy"
     unused_settings = PAIR_SETTINGS + DECODER_SETTINGS
 
     def span_starts(self, tokenizer: Tokenizer) -> list[int]:
@@ -100,7 +101,7 @@ class LabellingTask(Task):
             if label in numbers
         ]
         accuracy = predictor.accuracy(corpus.dev, results).accuracy
-        return Validation(sum(losses) / max(len(losses), 1), "accuracy", accuracy)
+        return Validation(sum(losses) / max(len(losses), 1), self.metric, accuracy)
 
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Labeller:
         from seq2rnn.decoding.labelling import TensorFlowLabelling

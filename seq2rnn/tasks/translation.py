@@ -40,6 +40,7 @@ class TranslationTask(Task):
     corpus_kind = CorpusKind("translate", "pairs", ("source", "target"), read_pairs, parallel=True)
     model_name = "translation model"
     command = "translate"
+    metric = "BLEU"
     output_file = "translation.txt"
     tokens_per_minute = 150_000
 
@@ -127,7 +128,7 @@ class TranslationTask(Task):
         }
         loss, score = np.mean([(x.loss, x.score) for x in results.values()], 0).tolist()
         parts = {name: (x.loss, x.score) for name, x in results.items()}
-        return Validation(loss, "BLEU", score, parts if len(corpora) > 1 else {})
+        return Validation(loss, self.metric, score, parts if len(corpora) > 1 else {})
 
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Translator:
         from seq2rnn.decoding.engines.tensorflow import make_searcher

@@ -22,6 +22,7 @@ from seq2rnn.storage.checkpoints import Checkpoint, RunSpec, write_checkpoint
 from seq2rnn.storage.model_folder import write_model
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.training.augmenting import AddedExamples
+from seq2rnn.training.callbacks import Callbacks
 from seq2rnn.training.meter import Meter
 from seq2rnn.training.objective import Callback, Objective, Validation
 from seq2rnn.training.progress import Progress
@@ -74,25 +75,41 @@ class Trainer:
 
     def train(self, callbacks: Sequence[Callback] = ()) -> None:
         """Ctrl-C or SIGTERM, at any worker, takes effect once the step is done and saved."""
+        hooks = Callbacks(callbacks, self.objective.model, self.run.records() if self.run else [])
+        hooks.begin_training()
+        self._take_steps(hooks)
+        if (restored := hooks.end_training()) and self.run:
+            self._save_model(*restored)
+
+    def _take_steps(self, hooks: Callbacks) -> None:
         batches = self._batches()
         with signals.postponed() as received, shown("Training") as show:
             stopping = self._sync_clock_and_signals(received)
             self.saved_at = self.progress.seconds
             while not stopping:
-                if self.schedule.over or self.schedule.validation_due:
-                    record = self._validate()
+                if is_validating := self.schedule.over or self.schedule.validation_due:
+                    hooks.begin_validation()
+                    record, rank = self._validate()
                     self.progress.finished = self.schedule.over
                     self._save()
-                    if self._run_callbacks(callbacks, record) or self.progress.finished:
+                    hooks.end_validation(record, rank)
+                    if self.progress.finished:
                         return
+                if self.cluster.sum(np.float64(hooks.ask_to_stop)) > 0:
+                    if not is_validating:
+                        self._save()
+                    log.info(f"A callback stopped the run at step {self.progress.step:,}.")
+                    return
                 if self.objective.augment and self.schedule.augmentation_due:
                     self.added.renew(self.progress.step, self.schedule.record_augmentation())
                     batches = self._batches()
+                hooks.begin_step()
                 rate, began = self.schedule.learning_rate, time.perf_counter()
                 update = self._update(*next(batches), rate)
                 stopping = self._sync_clock_and_signals(received)
                 self.meter.count(update, rate, time.perf_counter() - began)
                 show(self.schedule.spent, self.meter.status)
+                hooks.end_step(update)
                 if self._checkpoint_due():
                     self._save()
             self._save()
@@ -147,8 +164,8 @@ class Trainer:
             log.warn(f"Step {progress.step} is skipped: its loss or gradient is not finite.")
         return update
 
-    def _validate(self) -> dict[str, Any]:
-        """Returns the validation's record."""
+    def _validate(self) -> tuple[dict[str, Any], list[float]]:
+        """Returns the validation's record, and the model's rank."""
         release_memory()
         shared = self.cluster.broadcast(lambda: json.dumps(self._validate_stored()).encode())
         result, step = Validation(*json.loads(shared)), self.progress.step
@@ -161,7 +178,7 @@ class Trainer:
         # The stored model may be newer than the checkpoint that this run resumed from.
         best = self.run is not None and result.rank > self.run.best_rank()
         if best:
-            self._save_model(result.rank)
+            self._save_model(step, result.rank)
         record, message = {"dev_loss": result.loss}, f"Step {step:,}: dev loss {result.loss:.3f}"
         if result.metric:
             record[f"dev_{result.metric.lower()}"] = result.score
@@ -174,7 +191,7 @@ class Trainer:
         log.info("\n".join(lines))
         if self.schedule.record(result) and not self.schedule.over:
             log.info(f"No gain in {self.training.patience} validations: the final decay begins.")
-        return record
+        return record, result.rank
 
     def _validate_stored(self) -> Validation:
         trained = values_of(self.updater.weights)
@@ -183,14 +200,6 @@ class Trainer:
         assign(self.updater.weights, trained)
         return result
 
-    def _run_callbacks(self, callbacks: Sequence[Callback], record: dict[str, Any]) -> bool:
-        """Whether a callback, on any worker, asks to stop. Every callback is called."""
-        requests = sum(bool(callback(dict(record))) for callback in callbacks)
-        stop = bool(self.cluster.sum(np.float64(requests)) > 0) and not self.progress.finished
-        if stop:
-            log.info(f"A callback stopped the run at step {self.progress.step:,}.")
-        return stop
-
     def _checkpoint_due(self) -> bool:
         waited = self.progress.seconds - self.saved_at
         return waited >= self.training.checkpoint_seconds and not self.progress.skipped_in_a_row
@@ -198,13 +207,14 @@ class Trainer:
     def _save(self) -> None:
         self.updater.synchronise()
         if self.run and self.progress.validated_step == 0 and not self.run.best_rank():
-            self._save_model([])  # Until the first validation, the newest model is the best known.
+            # Until the first validation, the newest model is the best known.
+            self._save_model(self.progress.step, [])
         self.meter.log({})
         self.save_checkpoint()
         self.saved_at = self.progress.seconds
 
-    def _save_model(self, rank: list[float]) -> None:
+    def _save_model(self, step: int, rank: list[float]) -> None:
         assert self.run
-        header = {"step": self.progress.step, "rank": rank}
+        header = {"step": step, "rank": rank}
         weights = self.as_stored(values_of(self.updater.weights))
         write_model(self.run.model, self.spec.model, weights, header)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from seq2rnn.models.weights import NamedVariables
     from seq2rnn.training.vocabulary_sampler import VocabularySampler
 
-Callback = Callable[[dict[str, Any]], object]
-"""A function that gets each validation's record. If it returns a true value, training stops."""
+Callback: TypeAlias = "Callable[[dict[str, Any]], object] | keras.callbacks.Callback"
+"""A function gets each validation's record, and stops training by returning a true value."""
 
 
 Augmentation = Callable[[int, float], tuple[Encoded, Encoded]]

@@ -158,7 +158,7 @@ def test_pairs_in_memory_train_until_a_callback_stops_them_and_the_runs_config_g
     assert contents(run.folder) == before
 
 
-@pytest.mark.parametrize("callbacks", [print, ["stop"]])
+@pytest.mark.parametrize("callbacks", [print, ["stop"], [dict]])
 def test_callbacks_must_be_a_list_of_functions(tiny_config, callbacks):
     with pytest.raises(UserError, match="must be a list of functions"):
         seq2rnn.fit(tiny_config, callbacks=callbacks)

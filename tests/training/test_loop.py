@@ -5,6 +5,7 @@ import signal
 import time
 from contextlib import nullcontext
 
+import keras
 import numpy as np
 import pytest
 
@@ -71,6 +72,79 @@ def test_callbacks_see_each_validation_and_one_can_stop_the_run(trainer):
     assert seen == [record for record in trainer.run.records() if "dev_bleu" in record]
     last = trainer.run.last_checkpoint().progress
     assert (last["step"], last["finished"], best_step(trainer.run)) == (30, False, 20)
+
+
+def test_keras_callbacks_get_an_epoch_for_each_validation(trainer):
+    trainer, calls, losses = trainer(max_steps=4, validate_every=2), [], []
+
+    def note(name):
+        return lambda *given: calls.append((name, *given[:-1]))
+
+    names = ["train", "epoch", "train_batch", "test"]
+    hooks = [f"on_{name}_{edge}" for name in names for edge in ("begin", "end")]
+    history = keras.callbacks.History()
+    trainer.objective.scores = [1, 3]
+    trainer.train(
+        [
+            keras.callbacks.LambdaCallback(**{name: note(name) for name in hooks}),
+            keras.callbacks.LambdaCallback(
+                on_batch_end=lambda _, logs: losses.append(logs["loss"])
+            ),
+            history,
+        ]
+    )
+    steps = [(f"on_train_batch_{edge}", n) for n in (0, 1) for edge in ("begin", "end")]
+    within = [*steps, ("on_test_begin",), ("on_test_end",)]
+    epochs = [x for n in (0, 1) for x in (("on_epoch_begin", n), *within, ("on_epoch_end", n))]
+    assert calls == [("on_train_begin",), *epochs, ("on_train_end",)]
+    assert history.history["loss"] == pytest.approx([np.mean(losses[:2]), np.mean(losses[2:])])
+    assert (history.history["val_loss"], history.history["val_bleu"]) == ([1, 1], [1, 3])
+
+
+@pytest.mark.parametrize(("restore", "kept"), [(False, 30), (True, 20)])
+def test_early_stopping_stops_the_run_and_can_choose_its_model(trainer, restore, kept):
+    trainer, weights = trainer(max_steps=1000, validate_every=10), {}
+    results = [Validation(loss, "BLEU", score) for loss, score in ((3, 1), (1, 2), (2, 3))]
+    trainer.objective.validate = lambda: results.pop(0)
+    trainer.train(
+        [
+            keras.callbacks.EarlyStopping(patience=1, mode="min", restore_best_weights=restore),
+            lambda record: weights.update({record["step"]: values_of(trainer.updater.weights)}),
+        ]
+    )
+    last = trainer.run.last_checkpoint()
+    assert (last.progress["step"], last.progress["finished"]) == (30, False)
+    assert last.arrays.items() >= weights[30].items()
+    assert best_step(trainer.run) == kept
+    assert read_arrays(trainer.run.model / "weights.npz")[1] == weights[kept]
+
+
+def test_early_stopping_does_not_replace_a_better_model_that_it_never_saw(trainer):
+    for steps, score in ((2, 5), (4, 1)):
+        attempt = trainer(max_steps=steps)
+        attempt.objective.scores = [score]
+        attempt.train(
+            [keras.callbacks.EarlyStopping("val_bleu", mode="max", restore_best_weights=True)]
+        )
+    assert best_step(attempt.run) == 2
+
+
+def test_terminate_on_nan_stops_at_the_first_bad_step_with_the_last_good_weights(trainer):
+    trainer = trainer(max_steps=100)
+    trainer.objective.points[4] = math.nan
+    trainer.train([keras.callbacks.TerminateOnNaN()])
+    last = trainer.run.last_checkpoint()
+    assert (last.progress["step"], best_step(trainer.run)) == (3, 3)
+    assert all(np.isfinite(x).all() for x in last.arrays.values())
+
+
+def test_a_callback_that_wants_keras_optimizer_is_told_that_there_is_none(trainer):
+    class Spy(keras.callbacks.Callback):
+        def on_train_begin(self, logs=None):
+            print(self.model.optimizer)
+
+    with pytest.raises(UserError, match=r"Spy uses `model\.optimizer`"):
+        trainer().train([Spy()])
 
 
 def test_epochs_are_a_budget(trainer):
