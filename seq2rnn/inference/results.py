@@ -59,6 +59,11 @@ class Translation(NamedTuple):
     def is_doubtful(self) -> bool:
         return bool(self.warnings) or self.confidence < DOUBTFUL
 
+    def _repr_html_(self) -> str:
+        from seq2rnn.inference.display import as_html  # Only a notebook needs the templates.
+
+        return as_html(self)
+
 
 class Score(NamedTuple):
     log_probability: float

@@ -34,6 +34,12 @@ def is_on_terminal() -> bool:
     return _HANDLER in LOGGER.handlers and LOGGER.isEnabledFor(logging.INFO) and sys.stderr.isatty()
 
 
+def is_in_notebook() -> bool:
+    """Whether messages are wanted, and the program runs in a notebook's kernel."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return hasattr(shell, "kernel") and LOGGER.isEnabledFor(logging.INFO)
+
+
 @contextmanager
 def printed() -> Iterator[None]:
     """Prints messages and warnings as plain lines on standard error. The commands use it."""

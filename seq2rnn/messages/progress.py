@@ -1,5 +1,6 @@
-"""The progress of long work: a bar on a terminal, and a line now and then in a log."""
+"""The progress of long work: a bar on a terminal or in a notebook, or else lines in the log."""
 
+import html
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from typing import TypeVar
 from seq2rnn.messages import log
 
 LOG_EVERY_SECONDS = 15
+DRAW_EVERY_SECONDS = 0.5
 
 T = TypeVar("T")
 Advance = Callable[[float | None, str], None]
@@ -19,8 +21,8 @@ Advance = Callable[[float | None, str], None]
 def shown(title: str) -> Iterator[Advance]:
     """Yields a function that reports progress, which is shown with the time that is left."""
     describe = _Estimate().describe
-    if log.is_on_terminal():
-        with _bar(title) as show:
+    if log.is_in_notebook() or log.is_on_terminal():
+        with (_notebook_bar if log.is_in_notebook() else _terminal_bar)(title) as show:
             yield lambda done, status: show(done, describe(done, status))
         return
 
@@ -76,7 +78,30 @@ class _Estimate:
 
 
 @contextmanager
-def _bar(title: str) -> Iterator[Advance]:
+def _notebook_bar(title: str) -> Iterator[Advance]:
+    """A full bar stays. Any other is removed at the end, or the work would seem to go on."""
+    from IPython.display import HTML, DisplayHandle
+
+    output, drawn_at, is_full = DisplayHandle(), None, False
+
+    def draw(done: float | None, status: str) -> None:
+        nonlocal drawn_at, is_full
+        is_full = done == 1
+        if drawn_at is None or is_full or time.monotonic() - drawn_at >= DRAW_EVERY_SECONDS:
+            bar = "<progress>" if done is None else f'<progress value="{done:.3f}">'
+            send = output.display if drawn_at is None else output.update
+            send(HTML(f"{html.escape(title)} {bar}</progress> {html.escape(status)}"))
+            drawn_at = time.monotonic()
+
+    try:
+        yield draw
+    finally:
+        if drawn_at is not None and not is_full:
+            output.update(HTML(""))
+
+
+@contextmanager
+def _terminal_bar(title: str) -> Iterator[Advance]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 
@@ -87,7 +112,7 @@ def _bar(title: str) -> Iterator[Advance]:
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
-        refresh_per_second=2,
+        refresh_per_second=1 / DRAW_EVERY_SECONDS,
     ) as bar:
         task = bar.add_task(title, total=None, status="")
         yield lambda done, status: bar.update(
