@@ -131,9 +131,9 @@ def test_localising(reader, program):
 
 @pytest.mark.slow
 def test_a_cell_of_ones_own(reader):
-    vanilla, gated = (x.split() for x in reader.follow("docs/cells.md").splitlines()[:2])
-    assert float(vanilla[-1]) < float(vanilla[0]) / 1000
-    assert float(gated[-1]) > float(vanilla[-1]) * 50
+    page = (ROOT / "docs/cells.md").read_text(encoding="utf-8")
+    shown = "".join(re.findall(r"```text\n(.*?)```", page, re.DOTALL))
+    assert reader.follow("docs/cells.md").splitlines()[:4] == shown.splitlines()
     assert Path("runs/minimal/report.html").exists()
 
 

@@ -100,6 +100,22 @@ def test_a_variable_that_would_not_be_stored_is_refused():
         make(Leaky)
 
 
+def test_dropout_in_a_cell_is_on_only_when_keras_says_that_it_is_training():
+    class Dropping(Cell):
+        def build(self, input_shape):
+            super().build(input_shape)
+            self.dropout = keras.layers.Dropout(0.5, seed=0)
+
+        def step(self, projected, state):
+            return (self.dropout(tf.ones_like(projected)),)
+
+    loop, inputs = Recurrence(make(Dropping)), np.ones((1, 9, 3))
+    assert loop(inputs).numpy().all()
+    dropped = loop(inputs, training=True).numpy()[0]
+    assert not dropped.all()
+    assert len(np.unique(dropped, axis=0)) > 1
+
+
 def test_a_cell_that_draws_random_numbers_is_refused():
     class Noisy(Cell):
         def step(self, projected, state):
