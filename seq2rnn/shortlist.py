@@ -14,7 +14,7 @@ class Shortlist:
 
     def __init__(self, ids: Sequence[int], vocab: int, unknown_id: int) -> None:
         self.vocab, self.unknown_id = vocab, unknown_id
-        self.ids = np.union1d(ids, [unknown_id]).astype(np.int32)
+        self.ids = np.array(sorted({*ids, unknown_id}), np.int32)
         """[columns]: each column's piece."""
         own_piece = np.where(np.isin(np.arange(vocab), self.ids), np.arange(vocab), unknown_id)
         self.column = np.searchsorted(self.ids, own_piece).astype(np.int32)

@@ -1,8 +1,12 @@
 """Rewrites the tables of docs/config.md. Run it after any change to the schema."""
 
+import ast
 import json
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
+from seq2rnn.config import schema
 from seq2rnn.config.settings import Setting, keys_in, settings
 
 PAGE = Path(__file__).parents[1] / "docs" / "config.md"
@@ -29,13 +33,26 @@ def table(sections: list[str]) -> str:
     rows = [
         row(setting)
         for setting in settings().values()
-        if setting.section == sections[0] and "description" in setting.schema
+        if setting.section == sections[0] and (setting.owner, setting.key) in meanings()
     ]
     return "\n".join(head + rows)
 
 
+@cache
+def meanings() -> dict[tuple[str, str], str]:
+    """The text under each setting, by its class and key. Pydantic would read it at every start."""
+    found = {}
+    module = ast.parse(Path(schema.__file__).read_text(encoding="utf-8"))
+    for section in (node for node in module.body if isinstance(node, ast.ClassDef)):
+        for neighbours in pairwise(section.body):
+            match neighbours:
+                case ast.AnnAssign(target=ast.Name(key)), ast.Expr(ast.Constant(str(text))):
+                    found[section.name, key] = text
+    return found
+
+
 def row(setting: Setting) -> str:
-    meaning = " ".join(setting.schema["description"].split()).replace("|", r"\|")
+    meaning = " ".join(meanings()[setting.owner, setting.key].split()).replace("|", r"\|")
     return f"| `{setting.key}` | {default(setting)} | {setting.allowed} | {meaning} |"
 
 

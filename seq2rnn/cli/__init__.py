@@ -19,6 +19,10 @@ def main() -> None:
     for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
+    # Pydantic would search every installed package for plug-ins, and NumPy would start a thread
+    # for each core, whatever --threads says.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # TensorFlow makes a million objects that live to the end. Searching them for garbage would
     # take a second at the start, and another at the exit.
     gc.set_threshold(200_000)

@@ -17,7 +17,6 @@ from seq2rnn.cli.tally import WarningTally
 from seq2rnn.config.locations import is_stream
 from seq2rnn.config.options import SEARCH
 from seq2rnn.errors import UserError
-from seq2rnn.files.corpora.folders import list_files
 from seq2rnn.files.documents.registry import NAMED
 from seq2rnn.files.documents.updating import check_destination
 from seq2rnn.files.opening import STANDARD_INPUT
@@ -99,8 +98,8 @@ def translate(
     metadata = options.require_command(model, "translate")
     inputs: Inputs = {
         "an input": locations,
-        "the glossary": list_files(glossary) or [glossary],
-        "the memory": list_files(memory) or [memory],
+        "the glossary": _files_at(glossary),
+        "the memory": _files_at(memory),
         **options.inputs_of(model, others, cells),
     }
     for destination, sources in plan.items():
@@ -135,6 +134,15 @@ def translate(
         _translate_lines(
             lines, translator.direction(*direction), settings(direction), as_json, attention
         )
+
+
+def _files_at(location: str | None) -> list[str]:
+    """The files of a glossary or a memory. Only these need the readers of corpora."""
+    if location is None:
+        return []
+    from seq2rnn.files.corpora.folders import list_files
+
+    return list_files(location) or [location]
 
 
 def _translate_lines(

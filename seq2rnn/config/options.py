@@ -15,14 +15,27 @@ CONSENSUS_SAMPLING = {"temperature": 0.8, "top_k": 8}
 class _SamplingOptions(Section):
     purpose: ClassVar[str]
 
-    temperature: float = Field(1, ge=1e-6, le=100)
-    """In sampling, below 1 favours likely pieces, and above 1 unlikely ones."""
-    top_k: int = Field(0, ge=0, lt=2**31)
-    """In sampling, draw from this many of the likeliest pieces; 0 means all."""
-    top_p: float = Field(1, ge=1e-6, le=1)
-    """In sampling, draw from the fewest likeliest pieces that hold this share of probability."""
-    seed: int = Field(1, ge=0, lt=2**63)
-    """In sampling, the same seed and input give the same output."""
+    temperature: float = Field(
+        1,
+        ge=1e-6,
+        le=100,
+        description="In sampling, below 1 favours likely pieces, and above 1 unlikely ones.",
+    )
+    top_k: int = Field(
+        0,
+        ge=0,
+        lt=2**31,
+        description="In sampling, draw from this many of the likeliest pieces; 0 means all.",
+    )
+    top_p: float = Field(
+        1,
+        ge=1e-6,
+        le=1,
+        description="In sampling, draw from the likeliest pieces, up to this total probability.",
+    )
+    seed: int = Field(
+        1, ge=0, lt=2**63, description="In sampling, the same seed and input give the same output."
+    )
 
     @classmethod
     def checked(cls, **options: Any) -> Self:
@@ -40,25 +53,43 @@ class _SamplingOptions(Section):
 class GenerationOptions(_SamplingOptions):
     purpose = "generating"
 
-    length: int = Field(500, ge=1, le=100_000)
-    """How many pieces to write."""
+    length: int = Field(500, ge=1, le=100_000, description="How many pieces to write.")
 
 
 class SearchOptions(_SamplingOptions):
     purpose = "a search"
 
-    beam: int = Field(5, ge=1, le=100)
-    """How many hypotheses are followed at once; 1 is greedy search."""
-    n_best: int = Field(1, ge=1, le=100)
-    """How many results each sentence gets. The beam is widened to hold them."""
-    length_penalty: float = Field(1, ge=0, le=5)
-    """Results are ranked by log-probability over length to this power."""
-    margin: float = Field(1.5, ge=0)
-    """Drop hypotheses this many nats behind the best; 0 drops none, and so does an n-best list."""
-    consensus: int = Field(0, ge=0, le=200)
-    """Of this many samples and the beam's best, take the one that is most like the others."""
-    sample: bool = False
-    """Draw translations at random, in place of searching for the best."""
+    beam: int = Field(
+        5, ge=1, le=100, description="How many hypotheses are followed at once; 1 is greedy search."
+    )
+    n_best: int = Field(
+        1,
+        ge=1,
+        le=100,
+        description="How many results each sentence gets. The beam is widened to hold them.",
+    )
+    length_penalty: float = Field(
+        1,
+        ge=0,
+        le=5,
+        description="Results are ranked by log-probability over length to this power.",
+    )
+    margin: float = Field(
+        1.5,
+        ge=0,
+        description="Drop hypotheses this many nats behind the best; 0 drops none, "
+        "and so does an n-best list.",
+    )
+    consensus: int = Field(
+        0,
+        ge=0,
+        le=200,
+        description="Of this many samples and the beam's best, "
+        "take the one that is most like the others.",
+    )
+    sample: bool = Field(
+        False, description="Draw translations at random, in place of searching for the best."
+    )
 
     @property
     def effective_beam(self) -> int:
@@ -87,5 +118,5 @@ class SearchOptions(_SamplingOptions):
         return search
 
 
-SEARCH, GENERATION = SearchOptions(), GenerationOptions()
+SEARCH, GENERATION = SearchOptions(), GenerationOptions.model_construct()
 """The defaults."""

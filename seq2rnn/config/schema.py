@@ -1,7 +1,7 @@
 """A config as the user wrote it: every setting, with its type, range, default and meaning.
 
 A setting that is marked `CHOSEN` is None unless the user gives it. `recipe` then fits it to the
-corpus and the budget.
+corpus and the budget. `tools/config_docs.py` puts the text under each setting into the manual.
 """
 
 from typing import Annotated, Any, Literal, Self
@@ -33,9 +33,8 @@ DropoutRate = Annotated[float, Field(ge=0, lt=1)]
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
-    )
+    # Translating validates few of these classes, so each is prepared only when it is first used.
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
 class Part(Section):

@@ -25,6 +25,8 @@ class Setting:
     section: str
     """The dotted name of the key that holds this one. It is empty at the top level."""
     key: str
+    owner: str
+    """The name of the schema's class that has this key."""
     required: bool
     schema: JsonSchema
 
@@ -66,7 +68,7 @@ def _settings_in(schema: JsonSchema, section: str) -> Iterator[Setting]:
         if "items" in form:
             yield from _settings_in(form["items"], section)
         for key, inner in form.get("properties", {}).items():
-            setting = Setting(section, key, key in form.get("required", ()), inner)
+            setting = Setting(section, key, form["title"], key in form.get("required", ()), inner)
             yield setting
             yield from _settings_in(inner, setting.name)
 

@@ -108,7 +108,10 @@ def read_spec(folder: Path) -> ModelSpec:
 def _parse_spec(folder: Path, content: bytes, *protos: bytes) -> ModelSpec:
     """A command checks a model before it loads it. The same bytes are parsed only once."""
     path = folder / METADATA
-    tokenizers = Tokenizers(*map(_parse_tokenizer, (folder / name for name in TOKENIZERS), protos))
+    source = target = _parse_tokenizer(folder / TOKENIZERS[0], protos[0])
+    if protos[1] != protos[0]:
+        target = _parse_tokenizer(folder / TOKENIZERS[1], protos[1])
+    tokenizers = Tokenizers(source, target)
     try:
         values = json.loads(content)
         check_version(path, values)

@@ -11,6 +11,7 @@ from typing import Literal
 import regex
 
 from seq2rnn.text.coded import CodedText, between_anchors, carry
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.segment import Edit, Segment
 
 # Control characters, line breaks, a stray byte-order mark and SentencePiece's own mark for a space.
@@ -23,13 +24,13 @@ MARGINS = f"^[{SPACES}]+|[{SPACES}]+$"
 # What SentencePiece writes for bytes that make up no character.
 BROKEN = "\ufffd"
 
-_BROKEN_OR_BREAK = re.compile(f"[{BROKEN}\x00\x09-\x1f\x7f-\x9f\u2028\u2029\u2581\ufeff]")
-_EXTRA_SPACES = re.compile(f"^[{SPACES}]+|(?<![{SPACES}])[{SPACES}]++$|(?<= ) +")
+_BROKEN_OR_BREAK = lazy(re.compile, f"[{BROKEN}\x00\x09-\x1f\x7f-\x9f\u2028\u2029\u2581\ufeff]")
+_EXTRA_SPACES = lazy(re.compile, f"^[{SPACES}]+|(?<![{SPACES}])[{SPACES}]++$|(?<= ) +")
 _LONG_TEXT = 1000
-_MANY_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})")
+_MANY_MARKS = lazy(regex.compile, r"([\p{M}\uff9e\uff9f]{30})")
 NOT_LAYOUT = "".join(map(chr, [*range(9), *range(10, 32), 0x85, 0x2028, 0x2029, 0x2581, 0xFEFF]))
-_BREAKS_OR_SURROGATES = re.compile(BREAKS.replace("]", "\ud800-\udfff]"))
-_UNPRINTABLE_OR_SURROGATE = re.compile(UNPRINTABLE.replace("]", "\ud800-\udfff]"))
+_BREAKS_OR_SURROGATES = lazy(re.compile, BREAKS.replace("]", "\ud800-\udfff]"))
+_UNPRINTABLE_OR_SURROGATE = lazy(re.compile, UNPRINTABLE.replace("]", "\ud800-\udfff]"))
 
 
 def normalise(text: str, form: Literal["NFC", "NFD", "NFKC"] = "NFC") -> str:

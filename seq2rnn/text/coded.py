@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import NamedTuple, Self
 
+from seq2rnn.text.lazy import lazy
+
 OPEN, CLOSE = "\x0e", "\x0f"
 """A pair, such as a link. It goes around the words that translate those which it encloses."""
 EMPTY = "\x10"
@@ -20,7 +22,7 @@ NOTE = "\x12"
 """It is hidden from the model and follows its word, as a footnote's number does."""
 
 TAGS = OPEN + CLOSE + EMPTY
-SIGN = re.compile(f"[{TAGS}{VALUE}{NOTE}]")
+SIGN = lazy(re.compile, f"[{TAGS}{VALUE}{NOTE}]")
 
 
 class Anchor(NamedTuple):

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from seq2rnn.text.cleaning import normalise
+from seq2rnn.text.lazy import lazy
 
-_ESCAPE = re.compile(r"&(?:apos|quot|#91|#93|#124);|\w@@(?: |$)| @[-.,]@ ")
-_FINAL_MARK = re.compile(r"[^\W\d] ?[.,](?: |$)")
-_SPACED_MARK = re.compile(r"[^\W\d] [.,](?: |$)")
+_ESCAPE = lazy(re.compile, r"&(?:apos|quot|#91|#93|#124);|\w@@(?: |$)| @[-.,]@ ")
+_FINAL_MARK = lazy(re.compile, r"[^\W\d] ?[.,](?: |$)")
+_SPACED_MARK = lazy(re.compile, r"[^\W\d] [.,](?: |$)")
 
 
 class Habit(NamedTuple):

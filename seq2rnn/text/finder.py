@@ -11,6 +11,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text import shapes
 from seq2rnn.text.coded import VALUE
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.patterns import Kind
 from seq2rnn.text.profile import Copying
 from seq2rnn.text.segment import Segment, Span
@@ -22,8 +23,8 @@ Range = tuple[int, int]
 
 MAX_SECONDS_PER_MATCH = 5
 
-_KEPT_SIGN = re.compile(f"[{KEPT_START}{KEPT_END}]")
-_CLASS_OR_ESCAPE = re.compile(r"\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\\.")
+_KEPT_SIGN = lazy(re.compile, f"[{KEPT_START}{KEPT_END}]")
+_CLASS_OR_ESCAPE = lazy(re.compile, r"\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\\.")
 
 
 class SpanFinder:

@@ -11,12 +11,13 @@ from functools import cached_property, lru_cache
 
 from pydantic import RootModel
 
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.scripts import caseless
 
 HASHES = 1 << 24
 """With 10,000 known words, one unknown word in 1,700 is taken for a known one."""
 HASHED_BYTES, PRIME = 64, 1_618_033_999
-_LAST_RUN = re.compile(r"(.)\1+$")
+_LAST_RUN = lazy(re.compile, r"(.)\1+$")
 
 
 class KnownWords(RootModel[dict[str, list[int]]], frozen=True):

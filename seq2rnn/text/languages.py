@@ -7,16 +7,17 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from seq2rnn.text.cleaning import normalise
+from seq2rnn.text.lazy import lazy
 
 # ISO 639 keeps these apart, but what is labelled Norwegian is nearly always Bokmål.
 _SAME_IN_PRACTICE = {"nb": "no"}
 _LONGEST_TAG = 64  # langcodes recurses once for each subtag.
 _ORDINARY_ENDINGS = ("gz", "out", "ref", "src", "tgt", "tok", "trg", "txt", "xz", "zip")
 _SCRIPT_MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl"}
-_NUMBERED_SUFFIX = re.compile(r"(?<=^[a-z]{2})[-_]\d\d$|(?<=^[a-z]{3})[-_]\d\d$")
+_NUMBERED_SUFFIX = lazy(re.compile, r"(?<=^[a-z]{2})[-_]\d\d$|(?<=^[a-z]{3})[-_]\d\d$")
 """Translation tools number the variants of a language, as in `DA-01`."""
-_REMARK = re.compile(r"\([^()]*\)")
-_PART_OF_NAME = re.compile(r"[^\s_\ud800-\udfff]+")
+_REMARK = lazy(re.compile, r"\([^()]*\)")
+_PART_OF_NAME = lazy(re.compile, r"[^\s_\ud800-\udfff]+")
 """It has no surrogate, since the table of names cannot be asked for one."""
 
 

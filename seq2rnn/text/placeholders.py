@@ -6,6 +6,7 @@
 import re
 
 from seq2rnn.text.coded import VALUE
+from seq2rnn.text.lazy import lazy
 
 BRACES = r"\{[^{}]*\}"
 _NESTED_BRACES = rf"\{{(?:[^{{}}]|{BRACES})*\}}"
@@ -27,11 +28,11 @@ _FORMS = [
 ]
 PLACEHOLDER = f"(?:{'|'.join(_FORMS)})"
 """The forms that hold spaces or brackets, or that a word may touch. Others need no pattern."""
-CERTAIN = re.compile(rf"{BRACES}|[{{}}]|%(?:{_ARGUMENT})?[sd@]")
+CERTAIN = lazy(re.compile, rf"{BRACES}|[{{}}]|%(?:{_ARGUMENT})?[sd@]")
 """What most libraries read as syntax, and no language writes as text."""
 
-UNNUMBERED = re.compile(rf"%{_FORMAT}{_CONVERSION}(?:[^A-Za-wyz]|$)|\{{(?:[:!][^{{}}]*)?\}}")
-_NAMES_ITS_ARGUMENT = re.compile(rf"%(?:{_ARGUMENT}|L?\d+$)|\{{[^:!}}]|[${{}}]$|\$")
+UNNUMBERED = lazy(re.compile, rf"%{_FORMAT}{_CONVERSION}(?:[^A-Za-wyz]|$)|\{{(?:[:!][^{{}}]*)?\}}")
+_NAMES_ITS_ARGUMENT = lazy(re.compile, rf"%(?:{_ARGUMENT}|L?\d+$)|\{{[^:!}}]|[${{}}]$|\$")
 _C_DIRECTIVE = rf"%(?:{_ARGUMENT})?[-+ #0']*+{_FORMAT}(?:<\w+>|[hlLqjzt]*+.?)"
 _DIRECTIVES = {
     **dict.fromkeys(("python-brace", "perl-brace", "csharp", "c++", "rust"), f"{BRACES}|[{{}}]"),

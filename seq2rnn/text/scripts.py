@@ -7,10 +7,12 @@ from functools import lru_cache
 
 import regex
 
+from seq2rnn.text.lazy import lazy
+
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 """For a character class: the scripts that put no spaces between words."""
 
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_UNSPACED = lazy(regex.compile, f"[{UNSPACED}]")
 _MIN_SHARE = 0.005
 
 

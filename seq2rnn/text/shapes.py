@@ -15,6 +15,7 @@ from typing import NamedTuple
 from seq2rnn.text import quantities
 from seq2rnn.text.cleaning import SPACES
 from seq2rnn.text.coded import CLOSE, NOTE, VALUE
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.patterns import (
     BBCODE,
     ENTITY,
@@ -94,9 +95,10 @@ _ODD = _any(
 )
 """Finds a symbol, or punctuation at a place where prose has none, once values are `VALUE`."""
 
-SIGN = re.compile(
+SIGN = lazy(
+    re.compile,
     rf"[\d{_SYMBOLS}&(*/:<\[_`~{VALUE}{NOTE}{KEPT_START}]"
-    r"|\.[A-Za-z]|-[A-Z]{1,2}\b|-(?<![a-z]-)\S"
+    r"|\.[A-Za-z]|-[A-Z]{1,2}\b|-(?<![a-z]-)\S",
 )
 """A line has a span only if it has one of these or a learned word, and most lines have neither."""
 

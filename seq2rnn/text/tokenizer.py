@@ -10,11 +10,12 @@ from sentencepiece import SentencePieceProcessor
 
 from seq2rnn.errors import UserError
 from seq2rnn.messages.quoting import excerpt
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.words import LETTER_OR_DIGIT, words_to_tag
 
 _TAGS = "".join(map(chr, range(0x0E, 0x20)))
-_GOES_ON = regex.compile(rf"{LETTER_OR_DIGIT}|[-'’]")
+_GOES_ON = lazy(regex.compile, rf"{LETTER_OR_DIGIT}|[-'’]")
 _CONTROLS = "".join(map(chr, [*range(0x20), 0x7F]))
 
 
@@ -66,9 +67,9 @@ class Tokenizer:
     @cached_property
     def non_text_ids(self) -> list[int]:
         """The special pieces and the control bytes, which do not belong in a line of text."""
-        kinds = (self._model.is_unknown, self._model.is_control, self._model.is_unused)
+        kinds = (self._model.is_control, self._model.is_unused)
         special = {id_ for is_kind in kinds for id_ in filter(is_kind, range(self.size))}
-        return sorted(special.union(self._byte_ids(_CONTROLS)) - {self.end_id})
+        return sorted(special.union([self.unknown_id], self._byte_ids(_CONTROLS)) - {self.end_id})
 
     @cached_property
     def slot_ids(self) -> list[int]:

@@ -19,10 +19,11 @@ import regex
 from numpy.typing import ArrayLike
 
 from seq2rnn.errors import UserError
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.scripts import caseless, is_unspaced
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
-RUN = regex.compile(r"\p{Lu}(?:\.\p{Lu})+\b|\w+|\b['’]\w\w?\b|\S")
+RUN = lazy(regex.compile, r"\p{Lu}(?:\.\p{Lu})+\b|\w+|\b['’]\w\w?\b|\S")
 """Initials such as U.S, a word, an ending such as that of "isn't", or a sign.
 
 In a script without spaces, such a word may be a whole clause.

@@ -2,6 +2,7 @@
 
 import regex
 
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.scripts import UNSPACED
 
 LETTER = rf"[^\W\d_{UNSPACED}]"
@@ -10,10 +11,10 @@ LETTER_OR_DIGIT = rf"[^\W_{UNSPACED}]"
 CHARACTER = r"(?=\S)\X"
 """Anything but a space, with its accents: a letter of any script, a punctuation mark or a sign."""
 
-WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*+|{LETTER}++")
+WORD = lazy(regex.compile, rf"[{UNSPACED}]\p{{M}}*+|{LETTER}++")
 """A run of letters. Stored models know the words that this finds, so it must not change."""
 
-TOKEN = regex.compile(rf"{LETTER_OR_DIGIT}++(?:['’_]{LETTER_OR_DIGIT}++)*+|{CHARACTER}")
+TOKEN = lazy(regex.compile, rf"{LETTER_OR_DIGIT}++(?:['’_]{LETTER_OR_DIGIT}++)*+|{CHARACTER}")
 """What a tag or a highlight must not cut: a word with all that is joined to it, or one character.
 
 So "MP3" and "don't" are one token each, and so is a comma.

@@ -17,6 +17,12 @@ from seq2rnn.storage.model_folder import read_model
 from seq2rnn.storage.run_folder import Run
 
 ROOT = Path(__file__).parents[2]
+NOT_FOR_A_PLAIN_TRANSLATION = """
+    fastapi filelock ftfy google.protobuf jinja2 keras langcodes language_data lxml markdown_it
+    matplotlib onnx openpyxl pooch py3langid rich ruamel.yaml sacrebleu sacremoses tensorflow
+    seq2rnn.cli.evaluating seq2rnn.cli.training seq2rnn.config.loading seq2rnn.corpus.loading
+    seq2rnn.server seq2rnn.tasks seq2rnn.training
+"""
 
 
 @pytest.fixture
@@ -135,6 +141,22 @@ def test_light_commands_never_import_tensorflow(spawn, tiny_config, arguments, s
     assert "typer" in log
     assert "tensorflow" not in log
     assert "Traceback" not in log
+
+
+def test_a_plain_translation_imports_nothing_heavy(toy_run):
+    program = f"""if True:
+        import sys
+        from seq2rnn import cli
+        assert cli.run(["translate", {str(toy_run)!r}, "--text", "The dog sleeps."]) == 0
+        from seq2rnn.config.schema import Config
+        assert not Config.__pydantic_complete__, "The config's validator was built."
+        print(*sys.modules, file=sys.stderr)
+    """
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    imported = set(done.stderr.split())
+    assert "seq2rnn.cli.translating" in imported
+    assert not imported & set(NOT_FOR_A_PLAIN_TRANSLATION.split())
 
 
 def test_the_library_leaves_a_host_programs_settings_alone(toy_run):

@@ -14,15 +14,16 @@ from seq2rnn.files.documents.wrapping import is_wrap, share_out
 from seq2rnn.text import coded
 from seq2rnn.text.cleaning import clean
 from seq2rnn.text.coded import Anchor
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.scripts import has_letters
 
 _LONGEST_INDEX = 6
 """A superscript or subscript of up to this many characters is not translated."""
 
 _SIGNS = {"open": coded.OPEN, "close": coded.CLOSE, "value": coded.VALUE, "mark": coded.NOTE}
-_TAG_NAME = re.compile("[a-z]{1,10}")
-_SPACES = re.compile(r"[ \t\r\n\f]+")
-_NOT_IN_XML = re.compile("[\ufffe\uffff]")
+_TAG_NAME = lazy(re.compile, "[a-z]{1,10}")
+_SPACES = lazy(re.compile, r"[ \t\r\n\f]+")
+_NOT_IN_XML = lazy(re.compile, "[\ufffe\uffff]")
 
 
 class _Hidden(Code):

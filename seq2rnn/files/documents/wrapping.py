@@ -9,15 +9,19 @@ import regex
 
 from seq2rnn.files.documents.units import Code, Content, Inline
 from seq2rnn.text import coded
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.scripts import UNSPACED
 
 _CODE, _VALUE = "\0", "\1"  # These take the place of codes in a text, and cleaned text has neither.
-_GAP = regex.compile(
+_GAP = lazy(
+    regex.compile,
     rf"(?<=[^ \0]\0*) (?=[ \0]*+[^ \0])"
-    rf"|(?<=[{UNSPACED}、。，！？]\p{{M}}*)(?=[{UNSPACED}])(?!\p{{M}}|ー)"
+    rf"|(?<=[{UNSPACED}、。，！？]\p{{M}}*)(?=[{UNSPACED}])(?!\p{{M}}|ー)",
 )
-_SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}++(?=[\0\p{Pf}\p{Pe}\"']*+ )|[。！？]++(?=.)")
-_CLAUSE_END = regex.compile(r"(?<=\p{Terminal_Punctuation}\0*)")
+_SENTENCE_END = lazy(
+    regex.compile, r"\p{Sentence_Terminal}++(?=[\0\p{Pf}\p{Pe}\"']*+ )|[。！？]++(?=.)"
+)
+_CLAUSE_END = lazy(regex.compile, r"(?<=\p{Terminal_Punctuation}\0*)")
 _CLAUSE_BONUS = 8
 """A gap after a comma or a full stop wins over one that is up to this many characters nearer."""
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.scripts import has_letters
 from seq2rnn.text.segment import Mark, Segment
@@ -14,7 +15,7 @@ from seq2rnn.text.words import TOKEN
 
 MIN_TERM_ATTENTION = 0.5
 _START, _END = 0, 1
-_WORD = re.compile(rf"[\w{SLOTS}]")
+_WORD = lazy(re.compile, rf"[\w{SLOTS}]")
 
 
 class _Attention(NamedTuple):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.scripts import has_letters, script_of
@@ -20,13 +21,14 @@ UNREADABLE = frozenset({"wrong_script", "wrong_language"})
 _MIN_WORDS_TO_JUDGE = 4
 # A loop is three copies of a word, two of a phrase, three of a syllable or more of a letter or two.
 # So is a doubled ! or ?. German "die, die die" is none.
-_LOOP = re.compile(
+_LOOP = lazy(
+    re.compile,
     r"(?<!\w)(\S{1,40}?)(?:(?: \1(?!\w)){2,}|(?:[,;] ?\1(?!\w)){2,})"
     r"|(?<!\S)(\S{1,40}(?: \S{1,40}){1,15}?)(?:,? \2(?!\w))+"
     r"|(\S)\3{5,}|(\S\S)\4{3,}|(\S.{2,30}?)\5{2,}|([!?])\6+",
     re.IGNORECASE,
 )
-_MANY_MARKS = re.compile(rf"[^\w{SLOTS}]{{8,}}|[!?]+")
+_MANY_MARKS = lazy(re.compile, rf"[^\w{SLOTS}]{{8,}}|[!?]+")
 
 
 def cut_loops(output: Segment, source: Segment, length_ratio: float) -> Segment:

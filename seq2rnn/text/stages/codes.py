@@ -3,12 +3,14 @@
 import regex
 
 from seq2rnn.text.languages import base_language
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.segment import GAP, Edit, Segment, Span, edited
 from seq2rnn.text.stages import spans
 
-_SIGN = regex.compile(rf"[{GAP}/_*~]")
-_CANDIDATE = regex.compile(
+_SIGN = lazy(regex.compile, rf"[{GAP}/_*~]")
+_CANDIDATE = lazy(
+    regex.compile,
     r"""0 \s (?P<word> [a-z]{1,3} | [b-df-hj-np-tv-xz]{4} | [a-z]{0,2}[A-Z]++[a-z]? )
       (?! [\w'’-] | \.\w | \s0 )                                  # 3 tsp, but not 3 of 5
     | (?<![\w/*~-]) (?:
@@ -22,7 +24,7 @@ _CANDIDATE = regex.compile(
     regex.VERBOSE,
 )
 """A 0 stands for a span that is a number."""
-_AFTER_A_DASH = regex.compile(r"-(\p{Ll}{3,})-?")
+_AFTER_A_DASH = lazy(regex.compile, r"-(\p{Ll}{3,})-?")
 
 
 def protect(segment: Segment, lexicon: Lexicon) -> Segment:

@@ -5,6 +5,7 @@ A pair that it loses is put back around the matching words, as a pair of tags is
 
 import re
 
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.segment import GAP, Edit, Mark, Segment
 
 MAX_PAIRS = 10
@@ -12,12 +13,14 @@ MAX_PAIRS = 10
 
 _CLOSING = dict(zip("([（「『《【", ")]）」』》】", strict=True))
 _QUOTES = '"“”„‟«»'
-_ENCLOSER = re.compile(f"[{re.escape(''.join([*_CLOSING, *_CLOSING.values(), _QUOTES]))}]")
-_QUOTE = re.compile(f"[{_QUOTES}「『《‹]")
-_SINGLE_QUOTE = re.compile(rf"(?<![\w{GAP}])['‘’‚]|['‘’](?![\w{GAP}])")
-_IN_BRACKETS = re.compile(r"[(（][^()（）]+[)）]")
-_IN_QUOTES = re.compile(f"[{_QUOTES}][^{_QUOTES}]+[{_QUOTES}]|[「『《‹][^「『《‹」』》›]+[」』》›]")
-_AFTER_A_WORD = re.compile(r"(?<=[\w,.!?])")
+_ENCLOSER = lazy(re.compile, f"[{re.escape(''.join([*_CLOSING, *_CLOSING.values(), _QUOTES]))}]")
+_QUOTE = lazy(re.compile, f"[{_QUOTES}「『《‹]")
+_SINGLE_QUOTE = lazy(re.compile, rf"(?<![\w{GAP}])['‘’‚]|['‘’](?![\w{GAP}])")
+_IN_BRACKETS = lazy(re.compile, r"[(（][^()（）]+[)）]")
+_IN_QUOTES = lazy(
+    re.compile, f"[{_QUOTES}][^{_QUOTES}]+[{_QUOTES}]|[「『《‹][^「『《‹」』》›]+[」』》›]"
+)
+_AFTER_A_WORD = lazy(re.compile, r"(?<=[\w,.!?])")
 
 
 def note(segment: Segment) -> Segment:

@@ -5,6 +5,7 @@ from itertools import islice
 import regex
 
 from seq2rnn.text.coded import CodedText
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.scripts import UNSPACED
 from seq2rnn.text.segment import Edit, Segment
 from seq2rnn.text.stages import spans
@@ -12,10 +13,12 @@ from seq2rnn.text.stages import spans
 LONGEST_LABEL = 4
 """In words. A longer plain line is more likely a sentence whose writer left out the full stop."""
 
-_WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*+|[^\W{UNSPACED}]++")
+_WORD = lazy(regex.compile, rf"[{UNSPACED}]\p{{M}}*+|[^\W{UNSPACED}]++")
 """Unlike `words.WORD`, it counts a number too, which an export cannot tell from another span."""
-_OPEN_ENDING = regex.compile(r"(?r)\w(?:(?P<mark>[:,]|\.\.\.|…)|[^\w\p{Terminal_Punctuation}…]*+)")
-_FULL_STOP = regex.compile(r"(?r)\w[^\w\p{Terminal_Punctuation}…]*\.")
+_OPEN_ENDING = lazy(
+    regex.compile, r"(?r)\w(?:(?P<mark>[:,]|\.\.\.|…)|[^\w\p{Terminal_Punctuation}…]*+)"
+)
+_FULL_STOP = lazy(regex.compile, r"(?r)\w[^\w\p{Terminal_Punctuation}…]*\.")
 
 
 def end_like_source(output: Segment, source: Segment) -> Segment:

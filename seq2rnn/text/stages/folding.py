@@ -8,12 +8,14 @@ from functools import cache, cached_property
 import regex
 
 from seq2rnn.text.cleaning import SPACES, normalise, trim_spaces
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import UNSPACED, script_of
 from seq2rnn.text.segment import GAP, Edit, Segment
 
 INVISIBLE = "[\xad\u034f\u061c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]"
-_INVISIBLE = regex.compile(
+_INVISIBLE = lazy(
+    regex.compile,
     rf"""{INVISIBLE}
     | (?<![{UNSPACED}]) \u200b | (?<=\p{{Han}}) \u200b  # Khmer may separate words by it.
     # Persian, the Indic scripts and emoji need their joiners.

@@ -8,6 +8,7 @@ from itertools import chain
 import regex
 
 from seq2rnn.text.cleaning import clean, normalise
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.scripts import caseless
 from seq2rnn.text.segment import Edit, Mark, Pair, Segment, Span
 from seq2rnn.text.stages import mnemonics
@@ -20,17 +21,19 @@ IsWord = Callable[[str], bool]
 
 # Arabic and Hebrew write "and", "the" and some prepositions with the word after them.
 _PROCLITICS = "(?:[وف]?(?:[بك]?ال|لل|[بكل])|[وف]|[והבכלמש]{1,3})"
-_PREFIX = regex.compile(_PROCLITICS)
+_PREFIX = lazy(regex.compile, _PROCLITICS)
 _LONGEST_PREFIX = 4
-_TOKEN = regex.compile(rf"{LETTER_OR_DIGIT}++|{CHARACTER}")
+_TOKEN = lazy(regex.compile, rf"{LETTER_OR_DIGIT}++|{CHARACTER}")
 """Unlike `words.TOKEN`, it ends at an apostrophe or underscore, so "dog's" has the term "dog"."""
-_INSIDE_WORD = regex.compile(rf"(?<={LETTER_OR_DIGIT})(?<!\b{_PROCLITICS}){LETTER_OR_DIGIT}")
-_NEGATION = regex.compile(r"(?i)(?<=n)['’]t\b")  # The term "can" is not in "can't".
-_LONG_ENDING = regex.compile(rf"(?:(?!\p{{M}}){LETTER}\p{{M}}*+){{4}}")
+_INSIDE_WORD = lazy(regex.compile, rf"(?<={LETTER_OR_DIGIT})(?<!\b{_PROCLITICS}){LETTER_OR_DIGIT}")
+_NEGATION = lazy(regex.compile, r"(?i)(?<=n)['’]t\b")  # The term "can" is not in "can't".
+_LONG_ENDING = lazy(regex.compile, rf"(?:(?!\p{{M}}){LETTER}\p{{M}}*+){{4}}")
 _SHORT_TERM = 3
-_ABBREVIATION = regex.compile(r"\p{Lu}{2,5}s?")
+_ABBREVIATION = lazy(regex.compile, r"\p{Lu}{2,5}s?")
 """As in US, WHO and PINs. A longer abbreviation is seldom spelled like an ordinary word."""
-_KOREAN_PARTICLE = regex.compile(r"(?<=\p{Hangul})(?:에서|으로|에게|[은는이가을를의에로와과도만])$")
+_KOREAN_PARTICLE = lazy(
+    regex.compile, r"(?<=\p{Hangul})(?:에서|으로|에게|[은는이가을를의에로와과도만])$"
+)
 
 
 class Glossary:

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from seq2rnn.text import coded
 from seq2rnn.text.coded import VALUE, Anchor
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.segment import Edit, edited
 
 _NUMBER = Anchor(VALUE, 0, "ICU's #")
@@ -19,12 +20,13 @@ _MESSAGE = "ICU message"
 _SELECTOR = r"\s*(?:offset:\s*\d+\s+)?=?[\w.-]+\s*\{"
 _LIMIT = r"\s*[-\d.∞]+[#<≤]"
 _ARGUMENT = r"\{\s*[\w.]+\s*,\s*"
-_SIGN = re.compile(
+_SIGN = lazy(
+    re.compile,
     rf"(?P<icu>{_ARGUMENT}(?:plural|selectordinal|select)\s*,{_SELECTOR})"
     rf"|(?P<choice>{_ARGUMENT}choice\s*,{_LIMIT})"
     r"|(?P<wiki>\{\{(?i:plural|gender):[^{}|]*\|(?:\d+=)?)"
     r"|[{}|]|\[\[[^\[\]]*\]\]"  # The bar in a wiki's link ends no branch.
-    "|(?<!&)#(?![A-Za-z]{3})"  # An entity, a hashtag or an address may hold this sign too.
+    "|(?<!&)#(?![A-Za-z]{3})",  # An entity, a hashtag or an address may hold this sign too.
 )
 _BRANCH_ENDS = {
     "icu": re.compile(rf"\}}(?:(?P<next>{_SELECTOR})|\s*\}})"),

@@ -7,13 +7,15 @@ import regex
 
 from seq2rnn.text import coded, patterns
 from seq2rnn.text.cleaning import SPACES
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.stages import icu
 
 BULLET = "[•◦▪▫‣·●○■□➢➤►✓→\uf0a7\uf0b7–—]"  # Word's own two are for its font Symbol.
 _NUMBER = (
     r"\d{1,3}[a-z]?|[a-zA-I]|[ivx]{1,5}|[IVX]{1,5}"  # A later capital is an initial or a title.
 )
-_START = regex.compile(
+_START = lazy(
+    regex.compile,
     rf"""[\t{SPACES}]*+ (?:
         (?: {BULLET} | [-*+] | >+ | \#{{1,6}} | \[[ xX]\] | o(?=\t) | (?:\d{{1,3}}\.)+
           | \(?(?:{_NUMBER}|[\p{{Lu}}\p{{Ll}}])\)
@@ -26,12 +28,13 @@ _START = regex.compile(
     regex.VERBOSE,
 )
 BLOCK_TAGS = "br hr p div li ul ol dd dt dl tr td th table h[1-6] blockquote title option"
-_BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(BLOCK_TAGS.split())})[\s/>]", re.IGNORECASE)
+_BLOCK_TAG = lazy(re.compile, rf"</?(?:{'|'.join(BLOCK_TAGS.split())})[\s/>]", re.IGNORECASE)
 # As in <a>Save</a><a>Cancel</a>, which would otherwise be one word.
-_BETWEEN_ELEMENTS = regex.compile(
-    rf"(?<=[\p{{Ll}}\d])(?:</\w++><\w[^<>]*+>|{coded.CLOSE}[{coded.OPEN}{coded.EMPTY}])(?=\p{{Lu}})"
+_BETWEEN_ELEMENTS = lazy(
+    regex.compile,
+    rf"(?<=[\p{{Ll}}\d])(?:</\w++><\w[^<>]*+>|{coded.CLOSE}[{coded.OPEN}{coded.EMPTY}])(?=\p{{Lu}})",
 )
-_MARKUP = re.compile(patterns.MARKUP, re.ASCII)
+_MARKUP = lazy(re.compile, patterns.MARKUP, re.ASCII)
 
 
 class Block(NamedTuple):

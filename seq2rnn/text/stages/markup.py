@@ -8,6 +8,7 @@ from typing import NamedTuple
 import regex
 
 from seq2rnn.text.coded import OPEN, anchors_of, has_half_a_pair
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.patterns import FOOTNOTE
 from seq2rnn.text.segment import GAP, Edit, Mark, Segment, Span
 from seq2rnn.text.stages import spans
@@ -19,16 +20,17 @@ EMOJI = (
     r"(?:[\p{Extended_Pictographic}\p{Regional_Indicator}]"
     r"[\p{Emoji_Modifier}\u200d\ufe0e\ufe0f\U000e0020-\U000e007f]*+)++|(?<!\S)[:;]-?[()DP](?!\S)"
 )
-_EMOJI = regex.compile(EMOJI)
-_SIGN = re.compile(rf"[{GAP}*:;\[_~]|[^\x00-\x7f]")
+_EMOJI = lazy(regex.compile, EMOJI)
+_SIGN = lazy(re.compile, rf"[{GAP}*:;\[_~]|[^\x00-\x7f]")
 """All markup has one of these characters, and most sentences have none."""
-_FOOTNOTE = re.compile(FOOTNOTE)  # Like an emoji, it follows a word.
+_FOOTNOTE = lazy(re.compile, FOOTNOTE)  # Like an emoji, it follows a word.
 _INDEX_TAGS = ("sup", "sub")  # What they hold is no part of the word before them.
 _CODE_GAP = "\x02"
 """Takes the place of a gap that no link's address may hold, since it has half a pair of anchors."""
-_DELIMITER = re.compile(
+_DELIMITER = lazy(
+    re.compile,
     rf"[{GAP}{_CODE_GAP}]|\*{{2,3}}|~~|(?<!\w)(?:\*|_{{1,2}})|(?:\*|_{{1,2}})(?!\w)|!?\["
-    rf"|\](?:\([^(){_CODE_GAP}]{{0,500}}\)|\[[^\[\]{_CODE_GAP}]{{0,100}}\])?"
+    rf"|\](?:\([^(){_CODE_GAP}]{{0,500}}\)|\[[^\[\]{_CODE_GAP}]{{0,100}}\])?",
 )
 
 

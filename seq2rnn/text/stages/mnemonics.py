@@ -2,13 +2,14 @@
 
 import regex
 
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.segment import Edit, Segment
 
 # R&D and snake_case have none.
-_MNEMONIC = regex.compile(
-    r"(?:(?<!\S)&(?=\p{L}{2})|(?<=\p{L})&(?=\p{Ll})|(?<!\S)_(?=\p{Lu}\p{Ll}))\p{L}"
+_MNEMONIC = lazy(
+    regex.compile, r"(?:(?<!\S)&(?=\p{L}{2})|(?<=\p{L})&(?=\p{Ll})|(?<!\S)_(?=\p{Lu}\p{Ll}))\p{L}"
 )
-_CASED_LETTER = regex.compile(r"[\p{Lu}\p{Ll}]")
+_CASED_LETTER = lazy(regex.compile, r"[\p{Lu}\p{Ll}]")
 
 
 def find(text: str) -> regex.Match[str] | None:

@@ -5,12 +5,13 @@ from itertools import islice
 
 import regex
 
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.profile import NameKind
 from seq2rnn.text.stages.starts import TITLE, follows_title, starts_sentence
 from seq2rnn.text.words import WORD
 
-_PREFIX = regex.compile(rf"(?r)\b(?:(?P<initial>\p{{Lu}})(?:['’]|\. ?)|(?P<title>{TITLE}) )")
+_PREFIX = lazy(regex.compile, rf"(?r)\b(?:(?P<initial>\p{{Lu}})(?:['’]|\. ?)|(?P<title>{TITLE}) )")
 
 
 def find_names(text: str, lexicon: Lexicon) -> Iterator[tuple[int, int]]:

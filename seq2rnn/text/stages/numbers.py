@@ -10,6 +10,7 @@ from functools import cached_property
 from seq2rnn.text import coded
 from seq2rnn.text.finder import SpanFinder
 from seq2rnn.text.languages import base_language
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.quantities import CURRENCIES, SPACE
 from seq2rnn.text.segment import Span
@@ -33,8 +34,8 @@ CLDR_SEPARATORS = {
 Babel has all of CLDR, but it is too large for the light install.
 """
 _BY_LANGUAGE = {x.lower(): pair for pair, codes in CLDR_SEPARATORS.items() for x in codes.split()}
-_HAS_A_GROUP = re.compile(r"\d\D\d{3}")
-_SEPARATOR = re.compile(rf"(?<=\d)(?:[.,']|{SPACE})(?=\d)")
+_HAS_A_GROUP = lazy(re.compile, r"\d\D\d{3}")
+_SEPARATOR = lazy(re.compile, rf"(?<=\d)(?:[.,']|{SPACE})(?=\d)")
 
 
 def usual_separators(language: str) -> str:

@@ -9,6 +9,7 @@ import sentencex
 
 from seq2rnn.text import coded
 from seq2rnn.text.languages import base_language
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.patterns import FOOTNOTE
 from seq2rnn.text.segment import Edit, edited
 from seq2rnn.text.stages.markup import EMOJI
@@ -21,32 +22,38 @@ Fits = Callable[[str], bool]
 
 CHINESE_OR_JAPANESE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
 _INSIDE_SPAN = "\u034f"  # It combines with the letter before it, so no cut comes between them.
-_MAY_END = regex.compile(  # Armenian's full stop is often typed as a colon.
-    r"(?:[\p{Sentence_Terminal};…]|:(?<=\p{Armenian}:))[^\w\p{Sentence_Terminal};…]*+\w"
+_MAY_END = lazy(
+    regex.compile,  # Armenian's full stop is often typed as a colon.
+    r"(?:[\p{Sentence_Terminal};…]|:(?<=\p{Armenian}:))[^\w\p{Sentence_Terminal};…]*+\w",
 )
-_MAY_END_IN_ASCII = re.compile(r"[.!?;][^\w.!?;]*+\w")
+_MAY_END_IN_ASCII = lazy(re.compile, r"[.!?;][^\w.!?;]*+\w")
 # The library never cuts between quotes or brackets, but the model would drop sentences there too.
 # It also panics on a space of several bytes after an initial, so it is given only plain ones.
-_TRANSPARENT = regex.compile(
-    rf"""{EMOJI}|[^\S\x00-\x7f]|["*_\p{{Pi}}\p{{Pf}}\p{{Ps}}\p{{Pe}}]|\B'|'\B"""
+_TRANSPARENT = lazy(
+    regex.compile, rf"""{EMOJI}|[^\S\x00-\x7f]|["*_\p{{Pi}}\p{{Pf}}\p{{Ps}}\p{{Pe}}]|\B'|'\B"""
 )
 # What still belongs to a sentence after its last mark. In German, “ and « close a quotation.
-_CLOSERS = regex.compile(
+_CLOSERS = lazy(
+    regex.compile,
     rf"""(?:["'*_\p{{Pf}}\p{{Pe}}]|[“«](?!\w)|\s»(?!\S)|{FOOTNOTE}"""
-    rf"|\s*+(?:</[^<>]*+>|{coded.CLOSE}|{EMOJI}))*+"
+    rf"|\s*+(?:</[^<>]*+>|{coded.CLOSE}|{EMOJI}))*+",
 )
 # The library takes neither for an end: an ellipsis of one character, and "no." before a word.
-_MISSED_END = regex.compile(r"(?:…|\b[Nn]o\.)(?= ++\p{Lu})")
-_NO_END = re.compile(r"(?<![^ /])\.\S|!\[")  # As in .NET, and in Markdown's images.
-_LAST_WORD = regex.compile(r"(?r)(\p{L}{1,20})\.")
+_MISSED_END = lazy(regex.compile, r"(?:…|\b[Nn]o\.)(?= ++\p{Lu})")
+_NO_END = lazy(re.compile, r"(?<![^ /])\.\S|!\[")  # As in .NET, and in Markdown's images.
+_LAST_WORD = lazy(regex.compile, r"(?r)(\p{L}{1,20})\.")
 # With few words before it, a dot between two words is more likely in a name, such as user.email.
-_NO_SPACE = regex.compile(r"(?<=(?:\S{1,30} ){3})(\p{Ll}{3,20})\.(?=(\p{Ll}{2,20}) )")
-_KHMER_END = regex.compile(r"(?<!។ល)[។៕](?!ល។)")  # The library knows neither. ។ល។ means "etc."
-_ORDINAL_OR_INITIALS = regex.compile(r"(?r)(?:\d|\p{L}\.\p{L}{1,3})\.")
-_GERMAN_ORDINAL = regex.compile(
-    r"(?ri)\b(?:[aiv]o?m|beim|zu[mr]|d(?:as|ie|e[mnrs])|(?:[dms]?ein|ihr)(?:e[mnrs]?)?) \d{1,3}\."
+_NO_SPACE = lazy(regex.compile, r"(?<=(?:\S{1,30} ){3})(\p{Ll}{3,20})\.(?=(\p{Ll}{2,20}) )")
+_KHMER_END = lazy(
+    regex.compile, r"(?<!។ល)[។៕](?!ល។)"
+)  # The library knows neither. ។ល។ means "etc."
+_ORDINAL_OR_INITIALS = lazy(regex.compile, r"(?r)(?:\d|\p{L}\.\p{L}{1,3})\.")
+_GERMAN_ORDINAL = lazy(
+    regex.compile,
+    r"(?ri)\b(?:[aiv]o?m|beim|zu[mr]|d(?:as|ie|e[mnrs])|(?:[dms]?ein|ihr)(?:e[mnrs]?)?) \d{1,3}\.",
 )
-_CLAUSE_END = regex.compile(
+_CLAUSE_END = lazy(
+    regex.compile,
     rf"""(?<![\p{{Terminal_Punctuation}}…–—]) [\p{{Terminal_Punctuation}}…–—]++
     (?: (?: \p{{Sentence_Break=Close}} | \s»(?!\S) )*+ (?=\s)  # before a space,
       | (?<![\p{{ASCII}}．]) [\p{{Pe}}\p{{Pf}}]*+              # or in a script that needs none
@@ -63,12 +70,13 @@ _LESSER_ENDS = (
 )
 
 # What stands at a joint that takes no space, with a line break marking the joint.
-_UNSPACED_JOINT = regex.compile(
+_UNSPACED_JOINT = lazy(
+    regex.compile,
     rf"""[。．！？，、；：] \p{{P}}* \n
     | {CHINESE_OR_JAPANESE} \p{{P}}* \n \p{{P}}* {CHINESE_OR_JAPANESE}""",
     regex.VERBOSE,
 )
-_ENCLOSER = regex.compile(r'["“”„«»\p{Ps}\p{Pe}]')
+_ENCLOSER = lazy(regex.compile, r'["“”„«»\p{Ps}\p{Pe}]')
 _JOINT_CHARACTERS = 8
 
 

@@ -10,6 +10,7 @@ from collections import Counter
 import regex
 
 from seq2rnn.text import coded
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.patterns import CODE, URL
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import GAP, Edit, Segment
@@ -18,17 +19,17 @@ from seq2rnn.text.stages import enclosures
 ANY_NUMBER = "0"
 """It stands for all digits among the signs that a corpus adds."""
 
-_SIGN = regex.compile(r"\d+|[\p{S}\p{No}#%*@\\_{}‰§(\[（]")
+_SIGN = lazy(regex.compile, r"\d+|[\p{S}\p{No}#%*@\\_{}‰§(\[（]")
 SYNTAX = frozenset("#*<=>@\\^_`{|}~")
 """A program may read these, and a sentence says the same without them."""
-_MAY_BE_A_LETTER = regex.compile(r"(?<=\p{L})[*=@^_`~](?=\p{L})")
-_CODE = re.compile(rf"{URL}|{CODE}|\B[#@]\w+[#@]?", re.ASCII)
-_PROSE = re.compile(rf"(?<=[\d{GAP}])%[^\W\dsd]|%\d++(?!\$)|(?<=[\w{GAP}])[:@`]")
+_MAY_BE_A_LETTER = lazy(regex.compile, r"(?<=\p{L})[*=@^_`~](?=\p{L})")
+_CODE = lazy(re.compile, rf"{URL}|{CODE}|\B[#@]\w+[#@]?", re.ASCII)
+_PROSE = lazy(re.compile, rf"(?<=[\d{GAP}])%[^\W\dsd]|%\d++(?!\$)|(?<=[\w{GAP}])[:@`]")
 """What only looks like the start of a code, as in 100%ig, Turkish's %50 and {name}:lle."""
-_NOT_GAPS = re.compile(f"[^{GAP}]+")
+_NOT_GAPS = lazy(re.compile, f"[^{GAP}]+")
 
-_EMPTY_PAIR = re.compile(
-    rf"(?:<\w[^<>]*(?<!/)>|[(\[{coded.OPEN}])[\s.,:;!?。]*(?:</|[)\]{coded.CLOSE}])"
+_EMPTY_PAIR = lazy(
+    re.compile, rf"(?:<\w[^<>]*(?<!/)>|[(\[{coded.OPEN}])[\s.,:;!?。]*(?:</|[)\]{coded.CLOSE}])"
 )
 
 

@@ -13,19 +13,22 @@ from itertools import cycle
 from typing import NamedTuple
 
 from seq2rnn.text import coded, patterns
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.patterns import FINAL_MARKS, SLOTS
 from seq2rnn.text.placeholders import has_unnumbered
 from seq2rnn.text.segment import GAP, Edit, Segment, Span
 
-_IN_A_CODE = re.compile("[&*,/:;~-]{0,2}")
+_IN_A_CODE = lazy(re.compile, "[&*,/:;~-]{0,2}")
 MANY_SPANS = 4
-LIST_CONNECTOR = re.compile("[ ,;/|+=-]{0,3}")
-_SLOT = re.compile(f"[{SLOTS}]")
-_AFTER_THE_END = re.compile(patterns.AFTER_THE_END)
-_TAG = re.compile(f"{patterns.TAG}|[{coded.TAGS}]", re.ASCII)
-_TAG_NAME = re.compile(r"</?([\w:.-]+)")
+LIST_CONNECTOR = lazy(re.compile, "[ ,;/|+=-]{0,3}")
+_SLOT = lazy(re.compile, f"[{SLOTS}]")
+_AFTER_THE_END = lazy(re.compile, patterns.AFTER_THE_END)
+_TAG = lazy(re.compile, f"{patterns.TAG}|[{coded.TAGS}]", re.ASCII)
+_TAG_NAME = lazy(re.compile, r"</?([\w:.-]+)")
 _VOID_TAGS = ("img", "input", "wbr")
-_TEMPLATE_BLOCK = re.compile(rf"\{{%|\{{\{{[#/^]|\{{\{{else\b|<%[^=]|\[X\d+X\]|{patterns.BBCODE}")
+_TEMPLATE_BLOCK = lazy(
+    re.compile, rf"\{{%|\{{\{{[#/^]|\{{\{{else\b|<%[^=]|\[X\d+X\]|{patterns.BBCODE}"
+)
 """[X7X] is how Weblate sends both placeholders and tags."""
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 import regex
 
 from seq2rnn.text.coded import CLOSE
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.stages.markup import EMOJI
 from seq2rnn.text.words import WORD
@@ -14,19 +15,20 @@ TITLE = r"\p{Lu}[b-df-hj-np-tv-xz]{1,2}\."
 MAX_LABEL_WORDS = 3
 MIN_WORDS_BEFORE = 3
 
-_AFTER_A_TITLE = regex.compile(rf"(?<=\b{TITLE} )")
-_AFTER_AN_END = regex.compile(r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
+_AFTER_A_TITLE = lazy(regex.compile, rf"(?<=\b{TITLE} )")
+_AFTER_AN_END = lazy(regex.compile, r"""(?<=(?:^|[.!?:] )[^\w\x01]{0,9}|(?:^|\s)["'“„«(])""")
 _COLON = rf":(?=[*_]*+\s|</|{CLOSE})|："
 """Markup may close after it. The colon of a time or of a smiley is none."""
-_LABEL = regex.compile(
-    rf"(?:[^\s:：]++\s){{0,{MAX_LABEL_WORDS - 1}}}[^\s:：]{{1,40}}+\s?(?:{_COLON})"
+_LABEL = lazy(
+    regex.compile, rf"(?:[^\s:：]++\s){{0,{MAX_LABEL_WORDS - 1}}}[^\s:：]{{1,40}}+\s?(?:{_COLON})"
 )
-_NEXT_WORD = regex.compile(rf"(?:{WORD.pattern})(?=[, ])")
-_TITLE_CASE = regex.compile(r"(?<=\b\p{Lu}\p{Ll}+)")
+_NEXT_WORD = lazy(regex.compile, rf"(?:{WORD.pattern})(?=[, ])")
+_TITLE_CASE = lazy(regex.compile, r"(?<=\b\p{Lu}\p{Ll}+)")
 """A word in this case whose full stop ended no sentence is an abbreviation, such as Prof."""
-_BETWEEN_SPACES = regex.compile(r"\S+")
-_JOINT = regex.compile(
-    rf"(?<=\w)(?:(?P<stop> ?\.)|[^\w\s]?(?P<emoji> ?(?![©®™])(?:{EMOJI}))|[,;])? (?=\p{{Lu}})"
+_BETWEEN_SPACES = lazy(regex.compile, r"\S+")
+_JOINT = lazy(
+    regex.compile,
+    rf"(?<=\w)(?:(?P<stop> ?\.)|[^\w\s]?(?P<emoji> ?(?![©®™])(?:{EMOJI}))|[,;])? (?=\p{{Lu}})",
 )
 
 

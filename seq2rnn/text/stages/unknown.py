@@ -6,14 +6,15 @@ from functools import cached_property
 
 import regex
 
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import script_of
 from seq2rnn.text.segment import GAP, Segment, Span
 from seq2rnn.text.stages import spans
 from seq2rnn.text.stages.names import find_names
 
-_MARKS = regex.compile(r"[\p{M}\p{Lm}\u200c\u200d]*+")
-CONNECTOR = re.compile("[ '’-]?")
+_MARKS = lazy(regex.compile, r"[\p{M}\p{Lm}\u200c\u200d]*+")
+CONNECTOR = lazy(re.compile, "[ '’-]?")
 _COMMON_PUNCTUATION = """.,;:!?'"()-"""
 """These shape a sentence, so the model gets them even if it has hardly seen them."""
 
