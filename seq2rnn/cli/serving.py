@@ -8,6 +8,7 @@ from typer import Argument, Option
 from seq2rnn.cli import options
 from seq2rnn.config.options import SEARCH
 from seq2rnn.errors import UserError
+from seq2rnn.files.outputs import check_output
 from seq2rnn.hardware.threads import thread_count
 
 
@@ -30,6 +31,10 @@ def serve(
     others: options.Others = None,
     glossary: options.Glossary = None,
     memory: options.Memory = None,
+    corrections: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Keep users' corrections in this table, and use them at once."),
+    ] = None,
     keep: options.Keep = None,
     beam: options.Beam = SEARCH.beam,
     length_penalty: options.LengthPenalty = None,
@@ -52,6 +57,10 @@ def serve(
         raise UserError("--with makes an ensemble with one MODEL, but there are several. Give one.")
     for model in models:
         options.require_command(model, "translate")
+    if corrections:
+        if corrections.is_dir():
+            raise UserError(f"--corrections is the folder {corrections}. Give a file.")
+        check_output(corrections, {"the glossary": [glossary], "the memory": [memory]})
 
     from seq2rnn.runs.loading import load
     from seq2rnn.server import running
@@ -64,6 +73,6 @@ def serve(
             load(model, *others or (), device=device, threads=1, engine=engine, int8=int8)
             for model in models
         ]
-        directions = Directions(loaded, search, glossary, memory, keep or ())
+        directions = Directions(loaded, search, glossary, memory, keep or (), bool(corrections))
         hosts = [host, *(allow_host or ())]
-        running.serve(listener, directions, api_key, hosts, thread_count(threads))
+        running.serve(listener, directions, api_key, hosts, thread_count(threads), corrections)

@@ -90,10 +90,11 @@ def cannot_write(path: Path, error: OSError) -> UserError:
     )
 
 
-def remove_drafts(folder: Path) -> None:
-    """Removes the temporary files that a killed process left behind."""
+def remove_drafts(folder: Path, name: str | None = None) -> None:
+    """Removes the temporary files that a killed process left behind, or only those of one name."""
     for draft in folder.glob(f"{_DRAFT}*"):
-        _remove(draft)
+        if name in (None, draft.name.removeprefix(_DRAFT).partition("-")[2]):
+            _remove(draft)
 
 
 def _remove(path: Path) -> None:

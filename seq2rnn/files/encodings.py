@@ -20,6 +20,10 @@ XML_DECLARATION = r"""\A\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)"""
 _HOW_TO_SET = "the `encoding` setting in a config, or with --encoding on the command line"
 
 
+class EncodingError(UserError):
+    """A file's bytes do not fit its encoding, or that encoding is not known."""
+
+
 def decode(file: File, encoding: str | None, declaration: str | None = None) -> Iterator[str]:
     """Yields the text chunk by chunk.
 
@@ -71,7 +75,7 @@ def _look_up(name: str, label: str) -> webencodings.Encoding:
             return encoding
         "text".encode(label)  # Unlike a look-up, this also refuses codecs such as base64.
     except (LookupError, ValueError):
-        raise UserError(
+        raise EncodingError(
             f"{name}: {label!r} is not a known encoding. Choose one such as utf-8, cp1252, "
             f"latin-1, gbk, cp932, cp949 or cp874 with {_HOW_TO_SET}."
         ) from None
@@ -98,7 +102,7 @@ def _not_text(
         before, _ = encoding.codec_info.decode(error.object[: error.start], "replace")
         place = f"{name}, line {line + _count_lines(before)}"
         reason = f"the byte 0x{error.object[error.start]:02x} does not fit"
-    return UserError(
+    return EncodingError(
         f"{place}: this is not {encoding.name} text ({reason}). Save it as UTF-8, or name its "
         f"encoding, such as cp1252, gbk or utf-16-le, with {_HOW_TO_SET}. If it is an archive or a "
         "document, unpack it or save it as text."

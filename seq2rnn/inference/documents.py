@@ -29,6 +29,10 @@ class Summary(NamedTuple):
     skipped: int = 0
     """How many other texts stay as they are, because they may not be prose."""
 
+    @classmethod
+    def of(cls, document: Document, lines: Sequence[Line]) -> "Summary":
+        return cls(len(lines), sum(bool(line.warnings) for line in lines), len(document.skipped))
+
 
 class DocumentTranslator(NamedTuple):
     """It has one direction."""
@@ -49,8 +53,7 @@ class DocumentTranslator(NamedTuple):
             draft.touch()  # A folder that cannot be written to shows before the work is done.
             data, lines = self.translate(document)
             draft.write_bytes(data)
-        doubtful = sum(bool(line.warnings) for line in lines)
-        return Summary(len(lines), doubtful, len(document.skipped))
+        return Summary.of(document, lines)
 
     def translate_html(self, fragments: list[str]) -> list[str]:
         from seq2rnn.files.documents.formats.html.flow import read_fragment

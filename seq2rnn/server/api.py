@@ -9,7 +9,7 @@ from fastapi.responses import FileResponse, JSONResponse
 
 from seq2rnn import __version__
 from seq2rnn.server.detection import detect
-from seq2rnn.server.fields import TextFields, TranslateFields
+from seq2rnn.server.fields import CorrectionFields, TextFields, TranslateFields, WithdrawalFields
 from seq2rnn.server.service import service_of, while_client_waits
 from seq2rnn.server.texts import Translated, queued_translator, translate_texts
 from seq2rnn.server.threads import on_thread
@@ -78,6 +78,26 @@ async def detect_language(request: Request) -> JSONResponse:
         return JSONResponse(await on_thread(lambda: detect(text, service.directions.all)))
 
 
+@router.post("/suggest")
+async def suggest(request: Request) -> JSONResponse:
+    service = service_of(request)
+    corrections = service.corrections_for(request)
+    async with service.admit(request, CorrectionFields) as fields:
+        direction = service.directions.find(fields.source, fields.target)
+        await corrections.keep(direction, fields.q, fields.s)
+    return JSONResponse({"success": True})
+
+
+@router.delete("/suggest")
+async def withdraw(request: Request) -> JSONResponse:
+    service = service_of(request)
+    corrections = service.corrections_for(request)
+    async with service.admit(request, WithdrawalFields) as fields:
+        direction = service.directions.find(fields.source, fields.target)
+        await corrections.withdraw(direction, fields.q, fields.s)
+    return JSONResponse({"success": True})
+
+
 @router.post("/translate_file")
 async def translate_file(request: Request) -> JSONResponse:
     address = (await translate_upload(request)).address
@@ -122,7 +142,9 @@ async def settings(request: Request) -> JSONResponse:
             "charLimit": service.limits.characters,
             "apiKeys": service.api_key is not None,
             "keyRequired": service.api_key is not None,
+            "suggestions": service.takes_corrections,
             "filesTranslation": True,
+            "fileSizeLimit": service.limits.file_bytes,
             "supportedFilesFormat": ENDINGS,
             "language": {"source": first.source._asdict(), "target": first.target._asdict()},
         }

@@ -1,12 +1,13 @@
 """The directions that the server translates in, and which of them a request means."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from seq2rnn.config.options import SEARCH, SearchOptions
 from seq2rnn.errors import UserError
+from seq2rnn.inference.resources import read_memory
 from seq2rnn.inference.results import Translation
 from seq2rnn.inference.translator import Translator
 from seq2rnn.messages.quoting import excerpt
@@ -44,6 +45,13 @@ class ServedDirection:
         given = self.options.model_dump(exclude_unset=True) | options
         return self.translator.search(texts, resources=self.resources, **given)
 
+    def with_corrections(self, pairs: Sequence[tuple[str, str]]) -> "ServedDirection":
+        """A copy for one request, in which these pairs overrule the memory."""
+        if not pairs:
+            return self
+        memory = read_memory(pairs, self.translator.profile).over(self.resources.memory)
+        return replace(self, resources=self.resources._replace(memory=memory))
+
     def __str__(self) -> str:
         return f"{self.source.code} to {self.target.code}"
 
@@ -56,10 +64,11 @@ class Directions:
         glossary: str | None = None,
         memory: str | None = None,
         keep: Sequence[str] = (),
+        needs_memory: bool = False,
     ) -> None:
         translators = [model.direction(*pair) for model in models for pair in model.directions]
         profiles = [translator.profile for translator in translators]
-        of_each = resources_for_each(profiles, glossary, memory, keep)
+        of_each = resources_for_each(profiles, glossary, memory, keep, needs_memory)
         named = name_languages(label for profile in profiles for label in profile.direction)
         self._codes = {label.casefold(): language.code for label, language in named.items()}
         self.languages = {language.code: language for language in named.values()}

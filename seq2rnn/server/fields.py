@@ -6,14 +6,17 @@ from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import parse_qsl
 
 from fastapi import Request
-from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, Json, ValidationError
 from starlette.datastructures import UploadFile
 
 from seq2rnn.errors import UserError
 from seq2rnn.server.languages import LONGEST_LABEL
 from seq2rnn.server.limits import Limits
+from seq2rnn.text.cleaning import clean
+from seq2rnn.text.stages.folding import remove_invisible
 
 MAX_ALTERNATIVES = 10
+MAX_CORRECTION_CHARACTERS = 5000
 _OTHER_FIELDS = 20
 """How many fields a form may have beside its texts."""
 
@@ -21,6 +24,20 @@ Code = Annotated[
     str,
     Field(min_length=1, max_length=LONGEST_LABEL, description="a language's code"),
     AfterValidator(lambda code: "auto" if code.lower() == "auto" else code),
+]
+
+
+def _not_blank(text: str) -> str:
+    if not clean(remove_invisible(text)):
+        raise ValueError
+    return text
+
+
+_SENTENCE = f"one text that is not blank, of at most {MAX_CORRECTION_CHARACTERS:,} characters"
+Sentence = Annotated[
+    str,
+    Field(max_length=MAX_CORRECTION_CHARACTERS, description=_SENTENCE),
+    AfterValidator(_not_blank),
 ]
 
 
@@ -41,10 +58,27 @@ class TranslateFields(TextFields):
     )
 
 
+class WithdrawalFields(BaseModel):
+    q: Sentence
+    s: Sentence | None = Field(None, description=_SENTENCE)
+    source: Code
+    target: Code
+
+
+class CorrectionFields(WithdrawalFields):
+    s: Sentence
+
+
 class FileFields(BaseModel, arbitrary_types_allowed=True):
     file: UploadFile = Field(description="a file in a multipart form")
     source: Code
     target: Code
+    encoding: str | None = Field(None, max_length=40, description="an encoding, such as cp1252")
+
+
+class PageFileFields(FileFields):
+    corrections: Json[list[tuple[str, str]]] = Field([], description="a JSON list of pairs")
+    """Those that only the user's browser keeps."""
 
 
 F = TypeVar("F", bound=BaseModel)

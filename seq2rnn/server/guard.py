@@ -45,8 +45,9 @@ class Guard:
         except asyncio.CancelledError:  # Only a second signal cancels a request.
             await error_response(500, STOPPED)(scope, receive, send)
         except UserError as error:
-            status = error.status if isinstance(error, Refusal) else 400
-            await error_response(status, str(error))(scope, receive, send)
+            refusal = error if isinstance(error, Refusal) else Refusal(400, str(error))
+            remedy = refusal.remedy if scope["path"].startswith("/page/") else None
+            await error_response(refusal.status, str(error), remedy)(scope, receive, send)
         except BaseException as error:  # A panic in a Rust library is no `Exception`.
             cause = error.cause if isinstance(error, ThreadError) else error
             # The error's message is left out, since it may quote a user's text.
@@ -93,10 +94,11 @@ def too_large(what: str, most_bytes: int) -> UserError:
     )
 
 
-def error_response(status: int, message: str) -> JSONResponse:
+def error_response(status: int, message: str, remedy: dict[str, str] | None = None) -> JSONResponse:
     """The API's one form of error."""
     headers = {"Retry-After": "1"} if status == 429 else None
-    return JSONResponse({"error": message.encode(errors="replace").decode()}, status, headers)
+    body = {"error": message.encode(errors="replace").decode()}
+    return JSONResponse({**body, "remedy": remedy} if remedy else body, status, headers)
 
 
 def host_name(host: str) -> str:

@@ -30,14 +30,18 @@ class Limits(NamedTuple):
     download_seconds: float = 30 * 60
     download_bytes: int = 500 * MEGABYTE
     """Of all the translated files that are kept. Beyond this, the oldest expire early."""
+    corrections_bytes: int = 10 * MEGABYTE
 
 
 class Refusal(UserError):
-    """A user's error with an HTTP status of its own. Any other `UserError` has the status 400."""
+    """A user's error with an HTTP status of its own. Any other `UserError` has the status 400.
 
-    def __init__(self, status: int, message: str) -> None:
+    `remedy` tells the page what it can offer to its user.
+    """
+
+    def __init__(self, status: int, message: str, **remedy: str) -> None:
         super().__init__(message)
-        self.status = status
+        self.status, self.remedy = status, remedy
 
 
 class Capacity:

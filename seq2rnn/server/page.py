@@ -4,20 +4,19 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from pathlib import PurePath
-from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
 
 from seq2rnn.inference.results import Translation
-from seq2rnn.server.fields import TranslateFields
+from seq2rnn.server.fields import PageFileFields, TranslateFields
 from seq2rnn.server.parts import cut_for_page, originals
+from seq2rnn.server.review import Description, describe
 from seq2rnn.server.service import Service, service_of, while_client_waits
 from seq2rnn.server.texts import search_in_parts
 from seq2rnn.server.threads import on_thread
 from seq2rnn.server.uploads import translate_upload
-from seq2rnn.server.word_links import link_words
 from seq2rnn.text.pipeline import Paragraph
 from seq2rnn.text.stages.sentences import join_sentences
 
@@ -63,18 +62,21 @@ async def translate(request: Request) -> JSONResponse:
         return JSONResponse(await while_client_waits(request, _translate(service, fields)))
 
 
-async def _translate(service: Service, fields: TranslateFields) -> list[list[dict[str, Any]]]:
+async def _translate(service: Service, fields: TranslateFields) -> list[list[Description]]:
     direction = service.directions.find(fields.source, fields.target)
     lines = await on_thread(lambda: [cut_for_page(direction, text) for text in fields.texts])
     sentences = [sentence for line in lines for sentence in originals(line)]
     found = await search_in_parts(service.batcher, direction, sentences, attention=True)
     bests = (best for (best,) in found)
-    return await on_thread(lambda: [_describe(line, bests) for line in lines])
+    corrected = {x for x in sentences if service.can_withdraw(direction, x)}
+    return await on_thread(lambda: [_describe(line, bests, corrected) for line in lines])
 
 
-def _describe(line: list[Paragraph], translations: Iterator[Translation]) -> list[dict[str, Any]]:
+def _describe(
+    line: list[Paragraph], translations: Iterator[Translation], corrected: set[str]
+) -> list[Description]:
     """The sentences' translations are the next ones in `translations`."""
-    described: list[dict[str, Any]] = []
+    described: list[Description] = []
     for layout, sentences, _ in line:
         described.append({"layout": layout, "source": [], "target": [], "links": [], "missing": []})
         previous = ""
@@ -83,9 +85,8 @@ def _describe(line: list[Paragraph], translations: Iterator[Translation]) -> lis
             described.append(
                 {
                     "layout": joined.removeprefix(previous).removesuffix(translation.text),
-                    **link_words(sentence.original, translation),
-                    "doubtful": translation.is_doubtful,
-                    "warnings": translation.warnings,
+                    **describe(sentence.original, translation),
+                    "isCorrection": sentence.original in corrected,
                 }
             )
             previous = translation.text
@@ -94,14 +95,7 @@ def _describe(line: list[Paragraph], translations: Iterator[Translation]) -> lis
 
 @router.post("/page/translate_file")
 async def translate_file(request: Request) -> JSONResponse:
-    name, address, summary = await translate_upload(request)
+    name, address, summary, sentences = await translate_upload(request, PageFileFields)
     return JSONResponse(
-        {
-            "name": name,
-            "address": address,
-            "segments": summary.segments,
-            "doubtful": summary.doubtful,
-            "skipped": summary.skipped,
-            "minutes": round(service_of(request).limits.download_seconds / 60),
-        }
+        {"name": name, "address": address, **summary._asdict(), "sentences": sentences}
     )

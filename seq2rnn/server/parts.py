@@ -53,7 +53,7 @@ def cut_for_page(direction: ServedDirection, text: str) -> list[Paragraph]:
     """The sentences that a user can correct. A line with an ICU message counts as one."""
     paragraphs = []
     for line in _lines_around_messages(text):
-        whole = "".join(originals([line]))
+        whole = coded.join(*originals([line]))
         if not whole or direction.resources.look_up(whole) or any(icu.find_syntax(whole)):
             paragraphs.append(line)
         else:

@@ -18,10 +18,18 @@ T = TypeVar("T")
 
 
 def resources_for_each(
-    profiles: Sequence[TextProfile], glossary: str | None, memory: str | None, keep: Sequence[str]
+    profiles: Sequence[TextProfile],
+    glossary: str | None,
+    memory: str | None,
+    keep: Sequence[str],
+    needs_memory: bool,
 ) -> list[Resources]:
+    """With `needs_memory`, a direction for which the file has nothing gets an empty memory."""
     glossaries = _read_for_each(profiles, read_glossary, "glossary", glossary)
     memories = _read_for_each(profiles, read_memory, "memory", memory)
+    for number, profile in enumerate(profiles):
+        if needs_memory and memories[number] is None:
+            memories[number] = read_memory([], profile)
     patterns = [read_resources(profile, keep=keep).keep for profile in profiles]
     return list(map(Resources, glossaries, memories, patterns))
 

@@ -62,9 +62,22 @@ def serve(
     api_key: str | None,
     hosts: Collection[str],
     threads: int,
+    corrections: Path | None,
 ) -> None:
-    """A signal lets the running requests finish, and is then raised again."""
+    """A signal lets the running requests finish, and is then raised again.
+
+    Args:
+        hosts: the name that was given to listen on, and then those that a proxy may pass on.
+    """
     host, port = listener.getsockname()[:2]
+    is_open = not is_loopback(host) or len(hosts) > 1
+    folder = Path(tempfile.gettempdir())
+    service = Service(directions, folder, Limits(), api_key, threads, corrections, is_open)
+    if corrections and not service.takes_corrections:
+        log.warn(
+            f"The corrections in {corrections} are used, but new ones are refused, since anyone "
+            "on the network could send them. Give --api-key to take them."
+        )
     if not is_loopback(host) and api_key is None:
         log.warn(
             f"Anyone who can reach {host} can use this server, and read its glossary and memory "
@@ -72,7 +85,6 @@ def serve(
         )
     for direction in directions.all:  # The first search builds what later ones use.
         direction.search(["A test."], attention=True)
-    service = Service(directions, Path(tempfile.gettempdir()), Limits(), api_key, threads)
     server = make_server(make_app(service, hosts if is_loopback(host) else None))
     log.info(f"Serving {directions} at {_address(host, port)}. Ctrl-C stops it.")
     log.LOGGER.setLevel(logging.ERROR)  # Progress and warnings would tell of users' files.

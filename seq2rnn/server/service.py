@@ -12,7 +12,8 @@ from fastapi import Request
 from starlette.requests import ClientDisconnect
 
 from seq2rnn.server.batching import Batcher
-from seq2rnn.server.directions import Directions
+from seq2rnn.server.corrections import Corrections
+from seq2rnn.server.directions import Directions, ServedDirection
 from seq2rnn.server.downloads import Downloads
 from seq2rnn.server.fields import F, FileFields, check_fields, read_fields
 from seq2rnn.server.limits import Capacity, Limits, Refusal
@@ -21,7 +22,12 @@ T = TypeVar("T")
 
 
 class Service:
-    """`folder` is where temporary folders are made, for the files that users send and get."""
+    """`folder` is where temporary folders are made, for the files that users send and get.
+
+    Args:
+        corrections: the file that keeps users' corrections, if there is one.
+        is_open: whether other computers can reach the server.
+    """
 
     def __init__(
         self,
@@ -30,6 +36,8 @@ class Service:
         limits: Limits,
         api_key: str | None,
         threads: int,
+        corrections: Path | None = None,
+        is_open: bool = False,
     ) -> None:
         self.directions, self.folder = directions, folder
         self.limits, self.api_key = limits, api_key
@@ -39,13 +47,33 @@ class Service:
         # A document's thread mostly waits for its batches, so it must not keep another's waiting.
         self.document_threads = ThreadPoolExecutor(limits.requests + limits.documents)
         self.is_stopping = False
+        self._corrections = None
+        if corrections:
+            self._corrections = Corrections(corrections, directions, limits.corrections_bytes)
+        self.takes_corrections = bool(corrections) and (api_key is not None or not is_open)
+
+    def can_withdraw(self, direction: ServedDirection, source: str) -> bool:
+        kept = self._corrections if self.takes_corrections else None
+        return kept is not None and kept.has(direction, source)
+
+    def corrections_for(self, request: Request) -> Corrections:
+        """The corrections, if this request may change them. `admit` checks its key."""
+        if not self._corrections:
+            raise Refusal(403, "This server keeps no corrections. Start it with --corrections.")
+        if not self.takes_corrections:
+            raise Refusal(403, "On a network, this server takes corrections only with --api-key.")
+        # A browser lets any website post a form to a local server, but says which website it is.
+        site = request.headers.get("origin", "").rpartition("://")[2]
+        if self.api_key is None and site not in ("", request.headers.get("host")):
+            raise Refusal(403, "Another website can send corrections only with --api-key.")
+        return self._corrections
 
     @asynccontextmanager
     async def admit(self, request: Request, model: type[F]) -> AsyncIterator[F]:
         """Yields the checked fields, and holds the request's place in the queue meanwhile."""
         try:
             fields = await self._read(request, model)
-            with (self.documents if model is FileFields else self.requests).taken():
+            with (self.documents if issubclass(model, FileFields) else self.requests).taken():
                 yield fields
         finally:
             await request.close()

@@ -31,8 +31,12 @@ class LinkedWords(TypedDict):
     """The positions in `source` of the words that the translation seems to lack."""
 
 
+def split_words(text: str) -> list[str]:
+    return _WORD.split(text)
+
+
 def link_words(sentence: str, translation: Translation) -> LinkedWords:
-    source, target = _WORD.split(sentence), _WORD.split(translation.text)
+    source, target = split_words(sentence), split_words(translation.text)
     linked = LinkedWords(
         source=source, target=target, links=[], missing=_positions(source, translation.missing)
     )

@@ -77,6 +77,10 @@ class WordByWord:
 @pytest.fixture(scope="session")
 def word_model():
     """Makes a translator between two of the languages, under these labels or others."""
+    return word_models()
+
+
+def word_models():
     text = [line for language in WORDS for line in sentences(language)]
     tokenizer = Tokenizer(learn_model(text, "bpe", 400, verbatim=False))
 
@@ -124,6 +128,7 @@ class Site:
         self.backend = service.directions.all[0].translator.backend
 
     def start(self):
+        self.service.is_stopping = False
         listener = listen("127.0.0.1", self.port)
         self.port = listener.getsockname()[1]
         self.url, self.server = f"http://127.0.0.1:{self.port}/", make_server(self.app)
@@ -144,20 +149,27 @@ class Site:
     def translate(self, q, route="translate", **fields):
         return self.request("POST", route, json={"q": q, "source": "en", "target": "de"} | fields)
 
-    def upload(self, name, content, **fields):
+    def suggest(self, q, s, method="POST", headers=None, **fields):
+        fields = {"q": q, "s": s, "source": "en", "target": "de"} | fields
+        return self.request(method, "suggest", json=fields, headers=headers)
+
+    def upload(self, name, content, route="translate_file", **fields):
         fields = {"source": "en", "target": "de"} | fields
-        return self.request("POST", "translate_file", data=fields, files={"file": (name, content)})
+        return self.request("POST", route, data=fields, files={"file": (name, content)})
 
 
 @pytest.fixture(scope="session")
 def make_site(word_model, tmp_path_factory):
     made = []
 
-    def make(*models, key=None, hosts=(), memory=None, threads=1, **limits):
-        directions = Directions(models or [word_model()], memory=memory)
+    def make(*models, key=None, hosts=(), memory=None, corrections=None, threads=1, **limits):
+        directions = Directions(
+            models or [word_model()], memory=memory, needs_memory=bool(corrections)
+        )
         folder = tmp_path_factory.mktemp("served")
         limits.setdefault("grace_seconds", 0.1)
-        site = Site(Service(directions, folder, Limits(**limits), key, threads), hosts)
+        service = Service(directions, folder, Limits(**limits), key, threads, corrections)
+        site = Site(service, hosts)
         site.start()
         made.append(site)
         return site

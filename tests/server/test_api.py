@@ -111,6 +111,8 @@ def test_the_server_describes_itself(site):
     settings = site.request("GET", "frontend/settings").json()
     assert {".txt", ".po", ".docx"} <= set(settings.pop("supportedFilesFormat"))
     assert settings == {
+        "suggestions": False,
+        "fileSizeLimit": 20_000_000,
         "charLimit": 100_000,
         "apiKeys": False,
         "keyRequired": False,

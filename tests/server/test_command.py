@@ -4,13 +4,16 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 import requests
+from fastapi import Request
 
 from seq2rnn import cli
 from seq2rnn.hardware import signals
 from seq2rnn.server import running
+from seq2rnn.server.limits import Refusal
 
 
 @pytest.fixture
@@ -64,11 +67,38 @@ def test_a_wider_address_without_a_key_gets_a_warning(model, monkeypatch, capsys
 
 
 @pytest.mark.parametrize(
+    ("host", "options", "is_refused"),
+    [
+        ("127.0.0.1", [], False),
+        ("0.0.0.0", [], True),
+        ("127.0.0.1", ["--allow-host", "proxy.example"], True),
+        ("0.0.0.0", ["--api-key", "sesame"], False),
+    ],
+)
+def test_a_network_can_send_corrections_only_with_a_key(
+    model, monkeypatch, capsys, tmp_path, host, options, is_refused
+):
+    """The socket is on loopback, and only claims not to be."""
+    services = []
+    monkeypatch.setattr(socket.socket, "getsockname", lambda _: (host, 5000))
+    monkeypatch.setattr(
+        "uvicorn.Server.run", lambda x, _: services.append(x.config.app.state.service)
+    )
+    file = str(tmp_path / "fixes.csv")
+    assert cli.run(["serve", "run", "--port", "0", "--corrections", file, *options]) == 0
+    assert ("new ones are refused" in capsys.readouterr().err) == is_refused
+    with pytest.raises(Refusal, match="--api-key") if is_refused else nullcontext():
+        services[0].corrections_for(Request({"type": "http", "headers": []}))
+
+
+@pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["--api-key", ""], "--api-key is empty"),
         (["other", "--with", "third"], "--with makes an ensemble with one MODEL"),
         (["--host", "a" * 99], "not an address of this computer"),
+        (["--corrections", "."], "Give a file"),
+        (["--corrections", "a.csv", "--memory", "a.csv"], "is also the memory"),
         ([], "is in use"),
     ],
 )

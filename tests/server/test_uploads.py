@@ -1,3 +1,4 @@
+import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -49,13 +50,16 @@ def test_a_page_is_saved_and_never_shown_whatever_its_name(site):
         ("scan.txt", "%PDF-1.7", {}, "scan.txt is in the format PDF"),
         ("notes.abc", DOG, {}, "'notes.abc' is of a kind"),
         ("letter.docx", "not a zip", {}, "letter.docx"),
-        ("notes.txt", b"K\xf6ter", {}, "notes.txt"),
+        ("notes.txt", b"K\xf6ter", {}, "notes.txt has letters"),
+        ("notes.txt", DOG, {"encoding": "rot13"}, "is not in 'rot13'"),
+        ("app.json", "{", {}, "app.json, line 1"),
+        ("app.po", 'msgid ""\nmsgstr "Language: fr"', {}, "other languages"),
         ("notes.txt", "a" * 100_001, {}, "limit"),
         ("notes.txt", DOG, {"target": "fr"}, "does not translate 'en' to 'fr'"),
         ("notes.txt", DOG, {"source": "auto", "target": "fr"}, "does not translate"),
         (None, DOG, {}, "`file` is not valid"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_bad_file_gets_a_clear_error_and_leaves_nothing(site, name, content, fields, message):
     before = set(site.service.folder.iterdir())
@@ -63,7 +67,56 @@ def test_a_bad_file_gets_a_clear_error_and_leaves_nothing(site, name, content, f
     assert response.status_code == 400
     assert message in response.json()["error"]
     assert str(site.service.folder) not in response.text
+    assert "--" not in response.text
     assert set(site.service.folder.iterdir()) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "source", "correction", "expected"),
+    [
+        (
+            "a.html",
+            '<p>The cat. The <a href="1">dog</a> maybe sees <a href="2">the cat</a>.</p>',
+            'The <a>dog</a> maybe sees <a id="2">the cat</a>.',
+            '<a id="2">Die Katze</a> sieht der <a>Hund</a> & Co.',
+            '<p>Der kater. <a href="2">Die Katze</a> sieht der <a href="1">Hund</a> &amp; Co.</p>',
+        ),
+        (
+            "a.md",
+            "The `x` maybe sees the `y`.",
+            "The {0} maybe sees the {1}.",
+            "{1} wird von {0} gesehen.",
+            "`y` wird von `x` gesehen.",
+        ),
+        (
+            "a.html",
+            "<p>The dog<sup>7</sup> maybe sees.</p>",
+            "The dog<sup>1</sup> maybe sees.",
+            "Es sieht der Hund<sup>1</sup>.",
+            "<p>Es sieht der Hund<sup>7</sup>.</p>",
+        ),
+        (
+            "a.json",
+            '{"a": "The %s maybe sees.\\nThe cat."}',
+            "The %s maybe sees.",
+            'Es sieht "%s".',
+            '{"a": "Es sieht \\"%s\\".\\nDer kater."}',
+        ),
+    ],
+    ids=["links", "code", "note", "message"],
+)
+def test_a_documents_doubtful_sentence_can_be_corrected_with_its_markup(
+    site, name, content, source, correction, expected
+):
+    def send(*pairs):
+        route = "page/translate_file"
+        return site.upload(name, content, route, corrections=json.dumps(pairs)).json()
+
+    assert ["".join(sentence["source"]) for sentence in send()["sentences"]] == [source]
+    answer = send([source, correction])
+    assert site.request("GET", answer["address"]).content.decode() == expected
+    assert answer["sentences"] == []
+    assert send()["sentences"]  # What one browser keeps is for nobody else.
 
 
 def test_files_expire(own_site, until):

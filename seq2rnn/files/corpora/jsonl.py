@@ -16,10 +16,10 @@ DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
 
 
 def read(file: File, encoding: str | None, sides: Sides) -> Iterator[Pair]:
-    return object_pairs(file.name, _records(file, encoding), sides)
+    return object_pairs(file.name, read_records(file, encoding), sides)
 
 
-def _records(file: File, encoding: str | None) -> Iterator[Record]:
+def read_records(file: File, encoding: str | None) -> Iterator[Record]:
     for number, line in enumerate(lines_of(file, encoding), 1):
         if not line.strip():
             continue

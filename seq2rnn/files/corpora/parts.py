@@ -10,6 +10,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.files.corpora import (
     catalogues,
     conll,
+    corrections,
     in_memory,
     json_array,
     jsonl,
@@ -99,6 +100,10 @@ def _read_pairs(part: Part, languages: Languages, sides: Sides) -> Iterator[Pair
         raise UserError(
             f"{file.name} holds one language. Give two files, as `source` and `target`."
         )
+    if file.suffix in corrections.ENDINGS and not part.columns:
+        head, file = file.peek()
+        if corrections.starts_corrections(head):
+            return corrections.read(file, part.encodings[0], sides)
     return _READERS.get(file.suffix, tsv.read)(file, part.encodings[0], sides)
 
 

@@ -27,6 +27,8 @@ class Line(NamedTuple):
     text: str
     warnings: Sequence[str] = ()
     match: MemoryMatch | None = None
+    coded: str = ""
+    """In a report, the source with its anchors."""
 
 
 Translate = Callable[[list[str]], list[Line]]
@@ -64,7 +66,7 @@ def translate_units(
             warning = warning or "markup"
         for line in _lines(items):
             warnings = dict.fromkeys(filter(None, [*results[line].warnings, warning]))
-            report.append(Line(_without_anchors(line), list(warnings), results[line].match))
+            report.append(Line(_without_anchors(line), list(warnings), results[line].match, line))
     return report
 
 

@@ -20,3 +20,13 @@ export function writingDirection(text) {
 export const writtenIn = (language, text) => ({ lang: language.code, dir: writingDirection(text) });
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** An empty line needs a break in it, or it would be left out when the text is copied. */
+export const lineElement = (text) => element("div", {}, text || element("br"));
+
+export const button = (label, onclick, properties = {}) =>
+  element("button", { type: "button", className: "plain", onclick, ...properties }, label);
+
+/** The parts of a text, with those at the given positions marked. */
+export const marked = (parts, positions, className) =>
+  parts.map((text, at) => (positions.includes(at) ? element("mark", { className }, text) : text));

@@ -17,7 +17,7 @@ export function light(words) {
 }
 
 function lightAtPointer({ clientX, clientY }) {
-  // This looks through the text area, to the words of its mirror.
+  // This looks through the source's box, to the words of its mirror.
   const word = document.elementsFromPoint(clientX, clientY).find((x) => partners.has(x));
   light(partners.get(word) ?? []);
 }

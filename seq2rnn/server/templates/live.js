@@ -26,8 +26,8 @@ export class LiveTranslation {
     this.#known = new Map();
   }
 
-  setText(text) {
-    this.lines = text ? text.split("\n") : [];
+  setLines(lines) {
+    this.lines = lines;
     const kept = new Set(this.lines);
     for (const line of this.#known.keys()) if (!kept.has(line)) this.#known.delete(line);
     this.error = null;
@@ -66,7 +66,7 @@ export class LiveTranslation {
     } catch (error) {
       const isCurrent = known === this.#known && lines.every((line) => this.lines.includes(line));
       if (isCurrent || error instanceof Unavailable) this.error = error;
-      if (error.isBusy || !isCurrent) this.#sendIn(BUSY_MS);
+      if (error.status === 429 || !isCurrent) this.#sendIn(BUSY_MS);
     }
     this.#isSending = false;
     this.onChange();

@@ -123,10 +123,10 @@ def _oriented(name: str, rows: NumberedCells, sides: Sides) -> Iterator[Pair]:
     kept, left_out, turned = Counter[Direction](), Counter[Direction](), 0
     for line, (source, target, *languages) in rows:
         stated = Direction(*(language.strip() for language in languages))
-        is_turned = _is_turned(stated, wanted)
-        if is_turned is None:
+        turns = is_turned(stated, wanted)
+        if turns is None:
             left_out[Direction(*sorted(stated))] += 1
-        elif is_turned:
+        elif turns:
             turned += 1
             kept[stated.reverse] += 1
             yield NumberedPair.at(line, target, source)
@@ -209,14 +209,14 @@ def _text_columns(labels: Sequence[str], sides: Sides) -> Matches:
 
 
 @lru_cache(maxsize=1024)
-def _is_turned(stated: Direction, wanted: tuple[str, str]) -> bool | None:
+def is_turned(stated: Direction, wanted: tuple[str, str]) -> bool | None:
     """Whether a row must be turned round, or None if it is in other languages.
 
     If it fits both ways, as `pt` and `pt-BR` may, the way with more exact codes wins.
     """
     exact = {
-        is_turned: sum(map(is_exact, direction, wanted))
-        for is_turned, direction in ((False, stated), (True, stated.reverse))
+        turns: sum(map(is_exact, direction, wanted))
+        for turns, direction in ((False, stated), (True, stated.reverse))
         if all(map(_fits, direction, wanted))
     }
     return max(exact, key=exact.__getitem__, default=None)
