@@ -43,7 +43,7 @@ export function acceptFiles(currentDirection) {
 const whenReady = () => new Promise((resolve) => connection.addEventListener("ready", resolve, { once: true }));
 const note = (text, kind = "") => element("div", { className: `quiet ${kind}` }, text);
 
-/** One file. The page keeps it and its translation, so neither depends on the server's memory. */
+/** One file. The page keeps it and its translation, so a restart of the server loses neither. */
 class Job {
   #row = element("li");
   #encoding = "";
@@ -86,6 +86,8 @@ class Job {
   async #translate(signal) {
     this.file = await copyOf(this.file);
     await whenSent();
+    const known = () => JSON.stringify(correctionsFor(this.direction));
+    const used = known();
     const fields = { file: this.file, encoding: this.#encoding, corrections: JSON.stringify(unsharedFor(this.direction)) };
     const answer = await upload("page/translate_file", this.direction, fields, signal);
     const skips = answer.skipped ? ` Skipped ${counted(answer.skipped, "text")} that may not be prose.` : "";
@@ -95,17 +97,14 @@ class Job {
     URL.revokeObjectURL(this.#address);
     this.#address = URL.createObjectURL(translation);
     const link = element("a", { href: this.#address, download: answer.name }, element("bdi", {}, answer.name));
-    const again = button("Download with corrections", () => this.start(), { className: "primary", hidden: true });
+    const again = button("Download with corrections", () => this.start(), { className: "primary" });
     const list = element("div", { className: "review" });
-    const draw = () => this.#drawDoubts(list, answer.sentences);
-    const known = () => JSON.stringify(correctionsFor(this.direction));
-    const used = known();
     const update = () => {
       again.hidden = known() === used;
-      draw();
+      this.#drawDoubts(list, answer.sentences);
     };
     corrections.addEventListener("change", update, { signal });
-    draw();
+    update();
     this.#show(link, note(summary(answer) + skips), [again], list);
     this.#row.scrollIntoView({ block: "nearest" });
     link.click();
