@@ -39,6 +39,12 @@ class KerasModel(keras.Model):
             optimizer, loss, loss_weights, metrics, weighted_metrics, *arguments, **options
         )
 
+    def compile_from_config(self, config: dict[str, Any]) -> None:
+        """Keras would load a model that has its own `compile` without its optimizer."""
+        self.compile(**keras.saving.deserialize_keras_object(config))
+        if self.optimizer:
+            self.optimizer.build(self.trainable_variables)
+
     def summary(
         self, line_length: int | None = None, positions: Any = None, *arguments: Any, **options: Any
     ) -> None:

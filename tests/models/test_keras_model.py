@@ -106,6 +106,17 @@ def test_what_keras_trains_is_saved_as_a_model_that_the_commands_take(toy_run, c
     assert (tmp_path / "tuned/graphs.npz").exists()
 
 
+def test_a_keras_file_keeps_the_loss_and_the_optimizers_state(task_run, tmp_path):
+    classifier = seq2rnn.load(task_run("classify"))
+    model, examples = classifier.model, classifier.arrays(TEXTS, ["blue", "blue"])
+    model.compile("adam", run_eagerly=True)
+    model.train_on_batch(*examples)
+    model.save(tmp_path / "model.keras")
+    loaded = keras.saving.load_model(tmp_path / "model.keras")
+    assert loaded.optimizer.iterations == 1
+    assert loaded.evaluate(*examples, verbose=0) == model.evaluate(*examples, verbose=0)
+
+
 def test_a_save_replaces_nothing_but_an_earlier_save(task_run, tmp_path):
     run = task_run("classify")
     classifier = seq2rnn.load(run)
