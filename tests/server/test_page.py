@@ -1,6 +1,7 @@
 """The page, in the system's Chromium."""
 
 import os
+import random
 import shutil
 
 import pytest
@@ -200,6 +201,19 @@ def test_the_source_is_edited_as_plain_text(visit, site):
         page.keyboard.press(key)
     page.reload()
     expect(lines(page)).to_have_text(["z", ""])
+
+
+def test_keys_do_to_the_source_what_they_do_to_a_text_area(visit, site):
+    page = visit(site)
+    keys = "a b Space Enter Enter Backspace Delete ArrowLeft ArrowRight Shift+ArrowLeft Home"
+    pressed = random.Random(0).choices(keys.split(), k=120)
+    page.evaluate("document.body.append(document.createElement('textarea'))")
+    for box in ("#source", "body > textarea"):
+        page.locator(box).focus()
+        for key in pressed:
+            page.keyboard.press(key)
+    typed = page.locator("body > textarea").input_value()
+    assert lines(page).all_text_contents() == typed.split("\n")
 
 
 def test_text_and_language_move_together_and_come_back(visit, own_site, word_model):

@@ -11,8 +11,6 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import regex
-
 from seq2rnn.errors import UserError
 from seq2rnn.files.corpora import jsonl
 from seq2rnn.files.corpora.sides import Sides
@@ -27,14 +25,14 @@ from seq2rnn.text.segment import Pair
 COLUMNS = ("source_language", "target_language", "source", "correction")
 ENDINGS = (".csv", ".tsv", ".jsonl")
 
-_TABLE_START = re.compile('"?' + '"?([,;\t])"?'.join(COLUMNS) + '"?(?:[\r\n]|$)')
+_TABLE_START = re.compile('(?i)[" ]*' + '[" ]*([,;\t])[" ]*'.join(COLUMNS) + r"\b")
 _JSON_START = re.compile(r"\{" + ", ".join(rf'"{x}": "(?:[^"\\]|\\.)*+"' for x in COLUMNS) + r"\}")
 # A spreadsheet that expects another separator may start a cell after any of these.
-_CELL_START = r"(?<=^|[,;\t\n])"
+_CELL_START = r"(?<=[,;\t\n])"
 _FORMULA = r"""(?=[\s"]*+['=+\-@＝＋－＠])"""
-_NO_LETTERS = r"(?=\P{L}*+$)"
-_NEEDS_APOSTROPHE = regex.compile(f"{_CELL_START}{_FORMULA}|^{_NO_LETTERS}")
-_ADDED_APOSTROPHE = regex.compile(f"{_CELL_START}'{_FORMULA}|^'{_NO_LETTERS}")
+_NO_LETTERS = r"(?=[\W\d_]*+$)"
+_NEEDS_APOSTROPHE = re.compile(f"^(?:{_FORMULA}|{_NO_LETTERS})|{_CELL_START}{_FORMULA}")
+_ADDED_APOSTROPHE = re.compile(f"^'(?:{_FORMULA}|{_NO_LETTERS})|{_CELL_START}'{_FORMULA}")
 
 
 class Correction(NamedTuple):
@@ -66,10 +64,10 @@ def read_rows(file: File, encoding: str | None = None) -> Iterator[tuple[int, Co
     for line, cells in (_json_rows if file.suffix == ".jsonl" else _table_rows)(file, encoding):
         if not any(cells):
             continue
-        if len(cells) != len(COLUMNS) or not all(cells[:3]):
+        if len(cells) < len(COLUMNS) or not all(cells[:3]) or any(cells[len(COLUMNS) :]):
             raise UserError(
                 f"{file.name}, line {line}: a correction needs the columns {', '.join(COLUMNS)}, "
-                "and no others. Mend the row, or delete it."
+                "and no others. Mend the row, or delete the other columns."
             )
         yield line, Correction(Direction(*map(str.strip, cells[:2])), clean(cells[2]), cells[3])
 

@@ -44,7 +44,11 @@ def test_only_the_latest_row_of_an_edited_file_counts(tmp_path):
     rows = (
         "en,de,Dog,Köter\nen,de,Cat,Kater\n,,,\nen,de,Dog,Hündin\nen,de,Cat,\nen,de,'Tis,'s ist\n"
     )
-    part = saved(tmp_path, ".csv", (HEADER + rows).replace(",", ";").encode("utf-16"))
+    part = saved(
+        tmp_path,
+        ".csv",
+        (HEADER.title() + rows).replace("\n", ",\n").replace(",", ";").encode("utf-16"),
+    )
     assert list(read_pairs(part, EN_DE)) == [("Dog", "Hündin"), ("'Tis", "'s ist")]
 
 
