@@ -9,6 +9,7 @@ const UNSURE = "The translator is unsure of this sentence.";
 const REASONS = {
   loop: "The translator kept repeating itself.",
   omission: "The translation seems to lack words. They are marked in the original.",
+  near_match: "The translation may have kept words of a similar sentence that do not belong here.",
   word_inserted: "The translator left a word out. It was put in, and may be in the wrong place.",
   too_short: "The translation is very short, so something may be missing.",
   too_long: "The translation is very long, so something may have been added.",
