@@ -75,11 +75,16 @@ class GraphSearcher(Searcher):
         with self.device.scope():
             self.graph.refresh()
 
-    def _beam_search(self, batch: list[Source], options: SearchOptions) -> Results:
+    def _can_search_at_once(self, source: Source) -> bool:
+        return not source.similar
+
+    def _search_at_once(self, batch: list[Source], options: SearchOptions) -> Results:
         found = self._beam_graph(PaddedBatch(*self._padded(batch)), beam_of(options))
         return self._with_attention(batch, _unpack(found))
 
     def _sample(self, batch: list[Source], options: SearchOptions, uniforms: np.ndarray) -> Results:
+        if any(source.similar for source in batch):
+            return super()._sample(batch, options, uniforms)
         sampler = Sampler(options.temperature, options.top_k, options.top_p, options.length_penalty)
         found = self._sample_graph(PaddedBatch(*self._padded(batch)), sampler, uniforms)
         return self._with_attention(batch, _unpack(found))

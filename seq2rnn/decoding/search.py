@@ -58,7 +58,7 @@ class Rows:
     def predict(self) -> np.ndarray:
         """The next piece's log-probabilities [rows, columns], with -inf for what is banned."""
         previous, end = self.ids[:, -1].copy(), self.rules.end
-        gains, attention, self.state = self.step(self.sentence, previous, self.state)
+        gains, attention, self.state, _ = self.step(self.sentence, previous, self.state)
         if self._keeps_attention:
             self.attention = [np.concatenate([*self.attention, attention[:, None]], 1)]
         ending = gains[:, end].copy()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,13 @@ from seq2rnn.config.options import SearchOptions
 from seq2rnn.corpus.examples.encoded import Encoded
 from seq2rnn.decoding import search
 from seq2rnn.decoding.batching import BATCH_PIECES, in_batches
-from seq2rnn.decoding.engines.base import Engine, Stepped
+from seq2rnn.decoding.engines.base import Engine, Shortlists, State, Stepped
 from seq2rnn.decoding.ensemble import EnsembleEngine
 from seq2rnn.decoding.rules import Rules
-from seq2rnn.decoding.source import Hypothesis, Ids, Source
+from seq2rnn.decoding.source import Hypothesis, Ids, SimilarPair, Source
+from seq2rnn.decoding.votes import Voters, Votes, unit_length
 from seq2rnn.errors import UserError
-from seq2rnn.hardware.threads import ThreadPool
+from seq2rnn.hardware.threads import ONE_THREAD, ThreadPool
 from seq2rnn.storage.model_folder import ModelSpec
 
 Results = list[list[Hypothesis]]
@@ -32,6 +34,8 @@ class Searcher:
     """
 
     weights_may_change = False
+    is_sentence_by_sentence = False
+    """Whether the engine uses each source's shortlist, and gains little from large batches."""
 
     def __init__(
         self,
@@ -116,34 +120,80 @@ class Searcher:
         self.engine.follow(self.model)
 
     def _beam_search(self, batch: list[Source], options: SearchOptions) -> Results:
-        return search.beam_search(self._start(batch), options)
+        def step_by_step(sources: list[Source], options: SearchOptions) -> Results:
+            return search.beam_search(self._start(sources, [x.shortlist for x in sources]), options)
+
+        ways = [self._search_at_once if self._can_search_at_once(x) else step_by_step for x in batch]
+        found = {
+            way: iter(way([x for x, its in zip(batch, ways, strict=True) if its == way], options))
+            for way in set(ways)
+        }
+        return [next(found[way]) for way in ways]
+
+    def _can_search_at_once(self, source: Source) -> bool:
+        """Whether the engine has a search of its own, which gives the same result sooner."""
+        return False
+
+    def _search_at_once(self, batch: list[Source], options: SearchOptions) -> Results:
+        raise NotImplementedError
 
     def _sample(self, batch: list[Source], options: SearchOptions, uniforms: np.ndarray) -> Results:
         return search.sample(self._start(batch), options, uniforms)
 
-    def _start(self, batch: list[Source]) -> search.Rows:
-        ids, length = self._padded(batch)
-        encoded, state = self.engine.encode(ids, length)
-        step, limit = partial(self.engine.step, encoded), self.rules.max_length(length)
-        return search.Rows(batch, step, state, self.rules, limit)
+    def _start(self, batch: list[Source], shortlists: Shortlists = ()) -> search.Rows:
+        limit = self.rules.max_length(_lengths(batch))
+        return search.Rows(batch, *self._encode(batch, shortlists), self.rules, limit)
+
+    def _encode(self, batch: list[Source], shortlists: Shortlists) -> tuple[search.Step, State]:
+        """The engine's step for a batch, with the similar pairs' votes, and its first state."""
+        encoded, state = self.engine.encode(*self._padded(batch), shortlists)
+        if not any(source.similar for source in batch):
+            return partial(self.engine.step, encoded), state
+        voters = iter(self._voters([pair for source in batch for pair in source.similar]))
+        votes = Votes([list(islice(voters, len(source.similar))) for source in batch])
+
+        def step(sentence: np.ndarray, previous: np.ndarray, state: State) -> Stepped:
+            stepped = self.engine.step(encoded, sentence, previous, state)
+            votes.cast(sentence, stepped)
+            return stepped
+
+        return step, state
+
+    def _voters(self, pairs: list[SimilarPair]) -> list[Voters]:
+        keys = [(tuple(pair.source.ids), tuple(pair.target)) for pair in pairs]
+        distinct = list(dict.fromkeys(keys))
+        sources, targets = [Source(ids) for ids, _ in distinct], [ids for _, ids in distinct]
+
+        def run(rows: np.ndarray) -> list[np.ndarray]:
+            batch, no_pieces = [sources[row] for row in rows], [np.zeros(0, np.int32)] * len(rows)
+            steps = self._teacher_force(batch, [targets[row] for row in rows], no_pieces)
+            return list(unit_length(np.stack([step.readout() for _, step in steps], 1)))
+
+        found = in_batches(ONE_THREAD, run, _pair_sizes(sources, targets), BATCH_PIECES // 2)
+        readouts, voters = dict(zip(distinct, found, strict=True)), []
+        for pair, key in zip(pairs, keys, strict=True):
+            places = [n for n in range(len(pair.target) + 1) if n not in pair.silent]
+            columns = self.engine.shortlist.column[[*pair.target, self._target_end]]
+            voters.append(Voters(readouts[key][places], columns[places]))
+        return voters
 
     def _teacher_force(
-        self, batch: list[Source], targets: list[Ids]
+        self, batch: list[Source], targets: Sequence[Ids], shortlists: Shortlists = ()
     ) -> Iterator[tuple[np.ndarray, Stepped]]:
         """At each time, the targets' pieces [batch], and the step that predicts them."""
-        encoded, state = self.engine.encode(*self._padded(batch))
+        step, state = self._encode(batch, shortlists)
         padded, _ = Encoded(targets, self._target_end).padded(np.arange(len(targets)))
         sentence = np.arange(len(batch), dtype=np.int32)
         previous = np.full_like(sentence, self._target_end)
         for ids in padded.T.copy():
-            stepped = self.engine.step(encoded, sentence, previous, state)
+            stepped = step(sentence, previous, state)
             yield ids, stepped
             previous, state = ids, stepped.state
 
     def _force(self, batch: list[Source], targets: list[Ids]) -> list[Hypothesis]:
         """The score of each target is its log-probability."""
         shortlist, rows, gains, weights = self.engine.shortlist, np.arange(len(batch)), [], []
-        for ids, (columns, attention, _) in self._teacher_force(batch, targets):
+        for ids, (columns, attention, *_) in self._teacher_force(batch, targets):
             gains.append(columns[rows, shortlist.column[ids]] + shortlist.log_share[ids])
             weights.append(attention)
         lengths = [len(ids) + 1 for ids in targets]

@@ -16,6 +16,9 @@ class Source(NamedTuple):
     """The number of each slot that the translation must have, as often as it must have it."""
     keeps_attention: bool = False
     """Whether the results are to have their attention."""
+    shortlist: np.ndarray | None = None
+    """The pieces that a beam search is likely to need, in any order and with repeats."""
+    similar: Sequence["SimilarPair"] = ()
 
     @property
     def ids(self) -> Ids:
@@ -26,6 +29,15 @@ class Source(NamedTuple):
         """From [time, padded ids] to [time, pieces + 1]. The tag counts as the end of sentence."""
         count = len(self.pieces)
         return np.hstack([weights[:, :count], weights[:, count:].sum(1, keepdims=True)])
+
+
+class SimilarPair(NamedTuple):
+    """An approved translation of a similar sentence, whose pieces vote in the search."""
+
+    source: Source
+    target: Ids
+    silent: Sequence[int] = ()
+    """The places of the target's pieces that have no vote."""
 
 
 class Hypothesis(NamedTuple):

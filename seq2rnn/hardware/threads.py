@@ -1,5 +1,6 @@
 """The threads on which several batches run at once."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -19,8 +20,19 @@ def thread_count(wanted: int | None) -> int:
 
 class ThreadPool:
     def __init__(self, threads: int) -> None:
-        self.threads, self._executor = threads, ThreadPoolExecutor(threads)
+        self.threads, self._local = threads, threading.local()
+        self._executor = ThreadPoolExecutor(threads, initializer=self._mark_worker)
 
     def map(self, function: Callable[[Any], T], items: Sequence[Any]) -> Iterator[T]:
-        """Applies the function on all threads at once, and yields the results in order."""
-        return (self._executor.map if min(len(items), self.threads) > 1 else map)(function, items)
+        """Applies the function on all threads at once, and yields the results in order.
+
+        If one of those threads calls it, that thread does all the work itself.
+        """
+        is_parallel = min(len(items), self.threads) > 1 and not hasattr(self._local, "is_worker")
+        return (self._executor.map if is_parallel else map)(function, items)
+
+    def _mark_worker(self) -> None:
+        self._local.is_worker = True
+
+
+ONE_THREAD = ThreadPool(1)

@@ -10,6 +10,8 @@ from seq2rnn.decoding.consensus import by_consensus
 from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.decoding.source import Hypothesis, Ids, Source
 from seq2rnn.inference.coverage import UNCHECKED, Coverage, CoverageCheck, MissingWord
+from seq2rnn.inference.near_matches import Guide, NearMatches
+from seq2rnn.inference.shortlists import Shortlister
 from seq2rnn.text.pairs import prepare_pair
 from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.pipeline import Pipeline
@@ -57,6 +59,8 @@ class Decoding(NamedTuple):
     has_attention: bool
     gives_attention: bool = False
     """Whether the candidates keep their attention after it has placed their marks."""
+    shortlister: Shortlister | None = None
+    near_matches: NearMatches | None = None
 
     def run(self, sentences: list[Segment], keys: Sequence[tuple]) -> list[list[Candidate]]:
         """`n_best` candidates for each sentence. A sample depends on its sentence's key."""
@@ -92,7 +96,16 @@ class Decoding(NamedTuple):
     def source_of(self, sentence: Segment) -> Source:
         keeps_attention = self.has_attention and (self.gives_attention or needs_attention(sentence))
         slots = [number % len(SLOTS) for number in range(len(sentence.spans))]
-        return Source(sentence.ids, self.pipeline.profile.tag, slots, keeps_attention)
+        similar, shortlist = [guide.pair for guide in self._guides(sentence)], None
+        if self.shortlister:
+            pieces = [*sentence.ids] if self.pipeline.tokenizers.joint else []
+            pieces += [piece for pair in similar for piece in pair.target]
+            shortlist = self.shortlister.shortlist(with_slots(sentence), pieces)
+        tag = self.pipeline.profile.tag
+        return Source(sentence.ids, tag, slots, keeps_attention, shortlist, similar)
+
+    def _guides(self, sentence: Segment) -> list[Guide]:
+        return self.near_matches.guides(sentence) if self.near_matches else []
 
     def force(self, sentences: list[Segment], targets: list[Ids]) -> list[Candidate]:
         """The candidates that have these ids, with the scores that a search would give them."""
@@ -109,7 +122,7 @@ class Decoding(NamedTuple):
             return [self._candidate(sentence, hypothesis) for hypothesis in found[:n_best]]
         source = with_slots(sentence)
         texts = [self.pipeline.tokenizers.target.decode(x.ids) for x in found]
-        coverages = self.check.compare(source, texts)
+        coverages = self.check.compare(source, texts, [x.lesson for x in self._guides(sentence)])
         merits = [x.score - coverage.cost for x, coverage in zip(found, coverages, strict=True)]
         candidates = []
         for rank in [merits.index(max(merits))] if n_best == 1 else range(n_best):

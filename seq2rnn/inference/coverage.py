@@ -12,6 +12,7 @@ import numpy as np
 
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import caseless, has_letters, is_unspaced
+from seq2rnn.text.segment import Pair
 from seq2rnn.text.word_table import MIN_STRENGTH, RUN, Side, Token, WordTable
 
 OMISSION_WEIGHT, INVENTION_WEIGHT = 0.8, 0.1
@@ -70,6 +71,13 @@ class Coverage(NamedTuple):
 UNCHECKED = Coverage()
 
 
+class Lesson(NamedTuple):
+    """An approved pair's entries that the table cannot link. They must translate each other."""
+
+    source: frozenset[int]
+    target: frozenset[int]
+
+
 class CoverageCheck:
     """Its texts are those that the model reads and writes."""
 
@@ -81,12 +89,28 @@ class CoverageCheck:
         They are higher for a rare word, as a model loses those more often."""
         self._max_count_of_a_particle = MAX_SHARE_OF_TEXT * table.source.counts.sum()
 
-    def compare(self, source: str, translations: Sequence[str]) -> list[Coverage]:
+    def lesson_of(self, pair: Pair) -> Lesson:
+        source = self.table.source.entries.encode(pair.source)
+        target = self.table.target.entries.encode(pair.target)
+        strengths = self.table.strengths(source, target)
+        return Lesson(
+            frozenset(compress(source, strengths.sum(1) < MIN_STRENGTH)),
+            frozenset(compress(target, strengths.sum(0) < MIN_STRENGTH)),
+        )
+
+    def compare(
+        self, source: str, translations: Sequence[str], lessons: Sequence[Lesson] = ()
+    ) -> list[Coverage]:
         entries = np.array(self.table.source.entries.encode(source), int)
         written = list(map(self.table.target.entries.encode, translations))
         columns = list(set().union(*written))
         counts = np.array([list(map(text.count, columns)) for text in written])  # [texts, columns]
         strengths = self.table.strengths(entries, columns)  # [entries, columns]
+        for lesson in lessons:
+            rows = [n for n, entry in enumerate(entries.tolist()) if entry in lesson.source]
+            if rows and (places := [n for n, x in enumerate(columns) if x in lesson.target]):
+                block = np.ix_(rows, places)
+                strengths[block] = np.maximum(strengths[block], 1 / len(lesson.target))
         # An entry that comes twice needs two partners.
         covered = counts @ strengths.T / np.bincount(entries)[entries]
         explained = strengths.sum(0) / np.maximum(counts, 1)

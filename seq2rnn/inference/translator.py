@@ -20,9 +20,11 @@ from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
 from seq2rnn.inference.coverage import CoverageCheck
 from seq2rnn.inference.evaluating import evaluate_results
 from seq2rnn.inference.mending import Mender
+from seq2rnn.inference.near_matches import GuideMaker, NearMatches
 from seq2rnn.inference.predictor import Predictor, as_strings
 from seq2rnn.inference.resources import read_resources
 from seq2rnn.inference.results import Score, Translation, join
+from seq2rnn.inference.shortlists import Shortlister
 from seq2rnn.inference.terms import decode_with_terms
 from seq2rnn.storage.run_folder import model_inputs
 from seq2rnn.text.coded import as_written
@@ -85,6 +87,15 @@ class Translator(Predictor):
             return None
         table = WordTable.from_stored(self.profile.word_table, self.spec.tokenizers)
         return CoverageCheck(table, self.pipeline.lexicon)
+
+    @cached_property
+    def _shortlister(self) -> Shortlister | None:
+        is_of_use = self.check and self.backend.is_sentence_by_sentence
+        return Shortlister(self.check.table) if self.check and is_of_use else None
+
+    @cached_property
+    def _guide_maker(self) -> GuideMaker:
+        return GuideMaker(self.pipeline, self.check)
 
     @property
     def source_language(self) -> str:
@@ -184,11 +195,18 @@ class Translator(Predictor):
         resources: Resources = NO_RESOURCES,
         attention: bool = False,
         keys: Sequence[tuple] = (),
+        near_matches: NearMatches | None = None,
     ) -> list[list[list[Candidate]]]:
         """`n_best` results for each sentence. One that had to be split has several parts."""
-        has_attention = self.spec.metadata.model.attention != "none"
         decoding = Decoding(
-            self.pipeline, self.check, self.backend, options, has_attention, attention
+            self.pipeline,
+            self.check,
+            self.backend,
+            options,
+            has_attention=self.spec.metadata.model.attention != "none",
+            gives_attention=attention,
+            shortlister=self._shortlister,
+            near_matches=near_matches,
         )
 
         def search(some: list[Segment]) -> list[list[Candidate]]:
@@ -214,7 +232,8 @@ class Translator(Predictor):
         sentences = [[x for paragraph in line for x in paragraph.sentences] for line in lines]
         keys = [(start + n, m) for n, line in enumerate(sentences) for m in range(len(line))]
 
-        found = self.decode(list(chain(*sentences)), search, resources, attention, keys)
+        near = resources.memory and NearMatches(resources.memory, self._guide_maker)
+        found = self.decode(list(chain(*sentences)), search, resources, attention, keys, near)
         translations = [self._join(parts, search) for parts in chain(*found)]
 
         ranks = []
@@ -222,9 +241,9 @@ class Translator(Predictor):
             of_rank = iter(translations[rank :: search.n_best])
             ranks.append([join(line, of_rank, search) for line in lines])
         results = list(map(list, zip(*ranks, strict=True)))
-        if not resources.memory:
+        if not near:
             return results
-        matches = zip(results, map(resources.closest_match, texts), strict=True)
+        matches = zip(results, map(near.closest, texts), strict=True)
         return [[x._replace(match=match) for x in n_best] for n_best, match in matches]
 
     def score(

@@ -33,8 +33,8 @@ def load(
         others: more models with the same tokenizer, to translate with as an ensemble.
         device: `cpu`, `gpu` or `gpu:N`. On TensorFlow, by default the first GPU if there is one.
         threads: how many batches the CPU works on at once. By default, one for each core.
-        engine: `tensorflow`, `onnx`, or `auto` for ONNX Runtime if the folder has its graphs.
-        int8: whether ONNX Runtime multiplies in 8 bits, which is faster.
+        engine: `native`, `onnx` or `tensorflow`, or `auto` for the first that can run the model.
+        int8: whether ONNX Runtime multiplies in 8 bits, as the native engine always does.
     """
     folders = [find_model(path) for path in (model, *others)]
     members = _with_one_vocabulary([StoredModel(x, *read_model(x)) for x in folders])
@@ -47,7 +47,8 @@ def load(
         with hardware.device.scope():
             predictor = _task(spec).make_predictor(spec, load_model(), hardware.device)
     else:
-        request = EngineRequest(spec, members, load_model, hardware, int8, len(engines) == 1)
+        is_named = int8 or engine != "auto"
+        request = EngineRequest(spec, members, load_model, hardware, int8, is_named)
         export = partial(_export, folders, threads)
         predictor = Translator(spec, _open_searcher(engines, request), export)
     predictor.folders = [folder.resolve() for folder in folders]
@@ -72,12 +73,12 @@ def _engines_to_try(engine: str, int8: bool, spec: ModelSpec) -> list[str]:
     if engine not in ("auto", *ENGINES):
         raise UserError(f"`engine` is {engine!r}, but must be one of auto, {', '.join(ENGINES)}.")
     if int8 and engine == "tensorflow":
-        raise UserError("`int8` asks for ONNX Runtime, but `engine` is tensorflow. Leave it out.")
+        raise UserError("TensorFlow does not run in `int8`. Leave out that or `engine`.")
     if spec.metadata.task != "translate" and (int8 or engine not in ("auto", "tensorflow")):
         wish = "int8" if int8 else "engine"
         raise UserError(f"This `{wish}` is only for translation models. Leave it out.")
     if engine == "auto":
-        return ["onnx"] if int8 else list(ENGINES)
+        return ["native", "onnx"] if int8 else list(ENGINES)
     return [engine]
 
 

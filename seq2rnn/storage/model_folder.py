@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from seq2rnn.errors import UserError
 from seq2rnn.files.atomic import replacing, write_text
+from seq2rnn.shortlist import Shortlist
 from seq2rnn.storage.arrays import (
     FORMAT_VERSION,
     Arrays,
@@ -41,6 +42,11 @@ class ModelSpec(NamedTuple):
 
     metadata: ModelMetadata
     tokenizers: Tokenizers
+
+    @property
+    def shortlist(self) -> Shortlist:
+        writer = self.tokenizers.target
+        return Shortlist(self.metadata.shortlist or range(writer.size), writer.size, writer.unknown_id)
 
     def with_profiles(self, profiles: Iterable[TextProfile]) -> "ModelSpec":
         return self._replace(metadata=self.metadata.model_copy(update={"profiles": list(profiles)}))

@@ -1,6 +1,7 @@
 """The engines. Each module has an `open_searcher`, which raises a `UserError` if it cannot."""
 
 ENGINES = {
+    "native": "seq2rnn.decoding.engines.native.opening",
     "onnx": "seq2rnn.decoding.engines.onnx.opening",
     "tensorflow": "seq2rnn.decoding.engines.tensorflow",
 }

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from seq2rnn.decoding.engines.base import EngineRequest, State, Stepped, members_of
+from seq2rnn.decoding.engines.base import EngineRequest, Shortlists, State, Stepped, members_of
+from seq2rnn.decoding.engines.readout import OutputLayer
 from seq2rnn.decoding.graph_search import GraphSearcher
 from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.hardware.device import Device
@@ -41,8 +42,11 @@ class TensorFlowEngine:
         self.model, self.device, self.shortlist = model, device, model.shortlist
         self.tables = tf.nest.map_structure(tf.Variable, model.lookup_tables())
         self._encode = device.compile(self._trace_encode, [BATCH_SPEC])
+        self._output = _output_layer(model)
 
-    def encode(self, ids: np.ndarray, length: np.ndarray) -> tuple[Any, State]:
+    def encode(
+        self, ids: np.ndarray, length: np.ndarray, shortlists: Shortlists = ()
+    ) -> tuple[Any, State]:
         encoded, state = self._encode(PaddedBatch(ids, length))
         return encoded, list(map(np.asarray, state))
 
@@ -50,13 +54,13 @@ class TensorFlowEngine:
         self, encoded: Any, sentence: np.ndarray, previous: np.ndarray, state: State
     ) -> Stepped:
         log_probabilities, attention, *state = self._step(encoded, sentence, previous, state)
-        return Stepped(
-            log_probabilities.numpy(), np.asarray(attention), list(map(np.asarray, state))
-        )
+        gains, state = log_probabilities.numpy(), list(map(np.asarray, state))
+        return Stepped(gains, np.asarray(attention), state, self._output.readout(gains))
 
     def follow(self, model: TranslationModel) -> None:
         with self.device.scope():
             tf.nest.map_structure(lambda x, new: x.assign(new), self.tables, model.lookup_tables())
+        self._output = _output_layer(model)
 
     @forward_only()
     def _trace_encode(self, source: PaddedBatch) -> tuple[list, list]:
@@ -76,6 +80,10 @@ class TensorFlowEngine:
         source_specs, state_specs = tf.nest.map_structure(tf.TensorSpec.from_tensor, outputs)
         self._step = self.device.compile(step, [source_specs, _ROWS, _ROWS, state_specs])
         return outputs
+
+
+def _output_layer(model: TranslationModel) -> OutputLayer:
+    return OutputLayer(model.output_embedding.table, model.output_bias, model.shortlist)
 
 
 def _flat(nest: Any) -> list[tf.Tensor]:

@@ -8,7 +8,7 @@ import regex
 from seq2rnn.text.finder import find_kept
 from seq2rnn.text.segment import Span
 from seq2rnn.text.stages.glossary import Glossary, IsWord
-from seq2rnn.text.stages.memory import MemoryMatch, TranslationMemory
+from seq2rnn.text.stages.memory import TranslationMemory
 from seq2rnn.text.stages.spans import Match, select, widen
 
 _LINK_ADDRESS = regex.compile(r"\]\([^()]{0,500}\)")  # in Markdown
@@ -23,11 +23,6 @@ class Resources(NamedTuple):
     def look_up(self, text: str) -> str | None:
         """The approved translation, if there is one."""
         return self.memory.look_up(text) if self.memory else None
-
-    def closest_match(self, text: str) -> MemoryMatch | None:
-        if not self.memory:
-            return None
-        return self.memory.exact_match(text) or next(iter(self.memory.near_matches(text)), None)
 
     def find_terms(self, text: str, found: list[Match], is_word: IsWord) -> list[Match]:
         """The glossary's terms, except those inside longer terms or inside the spans `found`."""

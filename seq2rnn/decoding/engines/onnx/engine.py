@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
-from seq2rnn.decoding.engines.base import State, Stepped
+from seq2rnn.decoding.engines.base import Shortlists, State, Stepped, changed_weights
+from seq2rnn.decoding.engines.readout import OutputLayer
 from seq2rnn.errors import UserError
-from seq2rnn.shortlist import Shortlist
 from seq2rnn.storage.arrays import Arrays
 from seq2rnn.storage.graphs import Graphs
 from seq2rnn.storage.model_folder import ModelSpec
@@ -18,15 +18,15 @@ onnxruntime.disable_telemetry_events()  # On Windows, the variable that the pack
 
 class OnnxEngine:
     def __init__(self, spec: ModelSpec, weights: Arrays, graphs: Graphs, int8: bool) -> None:
-        writer = spec.tokenizers.target
-        writable = spec.metadata.shortlist or range(writer.size)
-        self.shortlist = Shortlist(writable, writer.size, writer.unknown_id)
+        self.shortlist = spec.shortlist
         self.graphs, self.int8 = graphs.in_int8() if int8 else graphs, int8
         self._open(weights)
         self._names = [output.name for output in self._encode.get_outputs()]
         self._state_names = [name for name in self._names if name.startswith("state")]
 
-    def encode(self, ids: np.ndarray, length: np.ndarray) -> tuple[Any, State]:
+    def encode(
+        self, ids: np.ndarray, length: np.ndarray, shortlists: Shortlists = ()
+    ) -> tuple[Any, State]:
         # A sum over time adds four terms at once, and its last few in another order. Whole groups
         # make a sentence's bits independent of its padding, which rounding to int8 would magnify.
         ids = ids.take(range(ids.shape[1] + -ids.shape[1] % 4), 1, mode="clip")
@@ -40,18 +40,16 @@ class OnnxEngine:
         inputs = dict(zip(self._state_names, state, strict=True))
         inputs.update(encoded, previous=previous, sentence=sentence)
         log_probabilities, attention, *state = self._step.run(None, inputs)
-        return Stepped(log_probabilities, attention, state)
+        return Stepped(log_probabilities, attention, state, self._output.readout(log_probabilities))
 
     def follow(self, model: Any) -> None:
-        from seq2rnn.models.weights import named_weights, values_of
-
-        weights = values_of(named_weights(model))
-        if any((value != self.weights[name]).any() for name, value in weights.items()):
+        if weights := changed_weights(model, self.weights):
             self._open(weights)
 
     def _open(self, weights: Arrays) -> None:
         self.weights = weights
         used = dequantise(quantise(weights)) if self.int8 else weights
+        self._output = OutputLayer(used["output_embedding/table"], used["output_bias"], self.shortlist)
         self._encode = _session(self.graphs.encode, used)
         self._step = _session(self.graphs.step, used)
 

@@ -56,7 +56,7 @@ def _compare(engine: OnnxEngine, model: Any) -> None:
 
     encoded, state = engine.encode(ids, np.array([6, 4], np.int32))
     for time, previous in enumerate([np.full(2, model.end_id, np.int32), targets[:, 0].copy()]):
-        columns, _, state = engine.step(encoded, np.arange(2, dtype=np.int32), previous, state)
+        columns, _, state, _ = engine.step(encoded, np.arange(2, dtype=np.int32), previous, state)
         found = columns[:, shortlist.column] + shortlist.log_share
         if not np.abs(found - expected[:, time]).max() < TOLERANCE:
             raise ValueError("its graphs give other results than its Keras layers")

@@ -6,15 +6,11 @@ from seq2rnn.decoding.engines.onnx.graphs import convert_model
 from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.process import require_tensorflow
-from seq2rnn.hardware.threads import ThreadPool, thread_count
 from seq2rnn.storage.graphs import read_graphs
 
 
 def open_searcher(request: EngineRequest) -> Searcher:
-    device = request.hardware.device_name or "cpu"
-    if device.lower() not in ("cpu", "auto"):
-        raise UserError(f"ONNX Runtime runs on the CPU alone, but `device` is {device}.")
-    pool = ThreadPool(thread_count(request.hardware.threads))
+    pool = request.cpu_threads("ONNX Runtime")
     engines = [_open_member(request, number) for number in range(len(request.members))]
     return Searcher(request.spec, engines, pool, request.load_model)
 

@@ -1,0 +1,15 @@
+"""Builds the native engine's kernel beside its source, from where the wheel takes it."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class KernelHook(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        command = [sys.executable, "setup.py", "build_ext", "--inplace"]
+        subprocess.run(command, cwd=Path(self.root).parent, check=True)
+        build_data.update(pure_python=False, infer_tag=True)

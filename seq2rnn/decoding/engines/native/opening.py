@@ -1,0 +1,38 @@
+"""Opens a model on the kernel, which takes over the search wherever it can."""
+
+from seq2rnn.config.options import SearchOptions
+from seq2rnn.decoding.engines.base import EngineRequest
+from seq2rnn.decoding.engines.native.engine import NativeEngine
+from seq2rnn.decoding.engines.native.library import open_kernel, usable_processors
+from seq2rnn.decoding.searcher import Results, Searcher
+from seq2rnn.decoding.source import Source
+from seq2rnn.errors import UserError
+
+
+def open_searcher(request: EngineRequest) -> Searcher:
+    pool = request.cpu_threads("The native engine")
+    if not (processors := usable_processors()):
+        raise UserError(
+            "This installation has no native engine. Install GCC or Clang and then seq2rnn again, "
+            "or leave out `engine`."
+        )
+    kernel = open_kernel(processors[0])
+    engines = [NativeEngine(spec, weights, kernel) for _, spec, weights in request.members]
+    return NativeSearcher(request.spec, engines, pool, request.load_model)
+
+
+class NativeSearcher(Searcher):
+    """For one sentence, the shared search takes several times as long as the model does."""
+
+    is_sentence_by_sentence = True
+
+    def _can_search_at_once(self, source: Source) -> bool:
+        is_alone = isinstance(self.engine, NativeEngine)
+        return is_alone and not (source.keeps_attention or source.similar)
+
+    def _search_at_once(self, batch: list[Source], options: SearchOptions) -> Results:
+        assert isinstance(self.engine, NativeEngine)
+        ids, length = self._padded(batch)
+        shortlists, limit = [x.shortlist for x in batch], self.rules.max_length(length)
+        owed = self.rules.owed(batch)
+        return self.engine.beam_search(ids, length, shortlists, limit, owed, options)

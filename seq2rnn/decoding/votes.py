@@ -1,0 +1,61 @@
+"""Lets approved translations of similar sentences vote for the next piece (Dai et al. 2023).
+
+The model is run over each similar pair. Where the decoder's readout is close to one that it had
+there, the piece that came next there gets a vote. Nothing is trained.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from seq2rnn.decoding.engines.base import Stepped
+
+REACH = 0.5
+"""A readout that is this far from the nearest voter, in cosine distance, gets no votes."""
+TEMPERATURE = 0.1
+MAX_SHARE = 0.95
+"""The model keeps the rest of the probability, however close a voter is."""
+MIN_VOTE = 1e-4
+
+
+class Voters(NamedTuple):
+    readouts: np.ndarray  # [voters, width], each of length 1
+    columns: np.ndarray  # [voters]: what each votes for
+
+
+def unit_length(readouts: np.ndarray) -> np.ndarray:
+    return readouts / np.maximum(np.linalg.norm(readouts, axis=-1, keepdims=True), 1e-9)
+
+
+class Votes:
+    """Those of a batch. For each of its sentences, it is given the voters of each similar pair."""
+
+    def __init__(self, groups: Sequence[Sequence[Voters]]) -> None:
+        self.voters = [x and Voters(*map(np.concatenate, zip(*x, strict=True))) for x in groups]
+        most = max(len(x.columns) for x in self.voters if x)
+        self.columns = np.zeros((len(groups), most), int)
+        for row, voters in enumerate(self.voters):
+            if voters:
+                self.columns[row, : len(voters.columns)] = voters.columns
+
+    def cast(self, sentence: np.ndarray, stepped: Stepped) -> None:
+        """Mixes the votes into a step's log-probabilities. Its rows are in order of `sentence`."""
+        gains, readouts = stepped.log_probabilities, unit_length(stepped.readout())
+        distances = np.full((len(gains), self.columns.shape[1]), 2, np.float32)
+        starts = np.flatnonzero(np.diff(sentence, prepend=-1)).tolist()
+        for start, end in pairwise([*starts, len(sentence)]):
+            if voters := self.voters[sentence[start]]:
+                distances[start:end, : len(voters.columns)] = 1 - readouts[start:end] @ voters[0].T
+        nearest = distances.min(1, keepdims=True)
+        share = np.clip(1 - nearest / REACH, 0, MAX_SHARE)
+        votes = np.exp((nearest - distances) / TEMPERATURE)
+        votes *= share / votes.sum(1, keepdims=True)
+
+        row, voter = np.nonzero(votes > MIN_VOTE)
+        flat = row * gains.shape[1] + self.columns[sentence[row], voter]
+        places, place_of_vote = np.unique(flat, return_inverse=True)
+        totals = np.bincount(place_of_vote, votes[row, voter])
+        gains += np.log1p(-share)
+        gains.flat[places] = np.logaddexp(gains.flat[places], np.log(totals))
