@@ -16,7 +16,7 @@ kernels = [
         ".".join([*NATIVE.parts, f"_{processor}"]),
         sorted(map(str, NATIVE.glob("*.c"))),
         depends=[str(NATIVE / "kernel.h")],
-        extra_compile_args=[*settings["FLAGS"], *flags, "-fvisibility=hidden", "-g0"],
+        extra_compile_args=[*settings["FLAGS"], *flags],
         libraries=["m"],
         optional=True,
         py_limited_api=True,  # They are opened with ctypes, and use nothing of Python's.

@@ -93,7 +93,9 @@ class _Command(TyperCommand):
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"seq2rnn {__version__}")
+        from seq2rnn.decoding.engines.installed import installed_engines
+
+        print(f"seq2rnn {__version__}\nEngines: {', '.join(installed_engines())}")
         raise typer.Exit
 
 

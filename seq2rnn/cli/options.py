@@ -96,10 +96,12 @@ Threads = Annotated[
     ),
 ]
 Engine = Annotated[
-    Literal["auto", "tensorflow", "onnx"],
-    Option(help="What runs the model. auto takes ONNX Runtime if the model has its graphs."),
+    Literal["auto", "native", "onnx", "tensorflow"],
+    Option(help="What runs the model. auto takes the fastest that can."),
 ]
-Int8 = Annotated[bool, Option("--int8", help="Multiply in 8 bits, on ONNX Runtime. It is faster.")]
+Int8 = Annotated[
+    bool, Option("--int8", help="Multiply in 8 bits on ONNX Runtime too, as native does.")
+]
 Verbose = Annotated[bool, Option("--verbose", help="Show TensorFlow's own messages.")]
 Cells = Annotated[
     list[Path] | None,

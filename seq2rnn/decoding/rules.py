@@ -27,7 +27,7 @@ class Rules:
         self.required = shortlist.column[[written[number] for number in self.slots]]
         """The columns of those slots."""
         is_not_text = np.isin(shortlist.ids, writer.non_text_ids)
-        self.banned = np.setdiff1d(np.flatnonzero(is_not_text), self.required)
+        self.banned = np.setdiff1d(np.flatnonzero(is_not_text), self.required, assume_unique=True)
         """The columns that may never be written."""
         self._writable = frozenset(shortlist.ids[~is_not_text].tolist())
         self._length_factor = math.ceil(2 * spec.metadata.largest_length_ratio - 0.5) or 1

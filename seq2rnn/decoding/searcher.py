@@ -123,7 +123,9 @@ class Searcher:
         def step_by_step(sources: list[Source], options: SearchOptions) -> Results:
             return search.beam_search(self._start(sources, [x.shortlist for x in sources]), options)
 
-        ways = [self._search_at_once if self._can_search_at_once(x) else step_by_step for x in batch]
+        ways = [
+            self._search_at_once if self._can_search_at_once(x) else step_by_step for x in batch
+        ]
         found = {
             way: iter(way([x for x, its in zip(batch, ways, strict=True) if its == way], options))
             for way in set(ways)

@@ -64,7 +64,7 @@ class DocumentTranslator(NamedTuple):
 
     def _fill(self, units: Sequence[Unit]) -> list[Line]:
         has_slots = bool(self.profile.literals)
-        return translate_units(units, self._translate_lines, self.resources.look_up, has_slots)
+        return translate_units(units, self._translate_lines, self.resources, has_slots)
 
     def _translate_lines(self, sources: list[str]) -> list[Line]:
         lines: list[Line] = []

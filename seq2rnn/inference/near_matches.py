@@ -1,11 +1,8 @@
 """Lets a memory's near matches guide a translation, and notices where they may have misled it."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
-
-import numpy as np
 
 from seq2rnn.decoding.source import SimilarPair, Source
 from seq2rnn.inference.coverage import CoverageCheck, Lesson
@@ -14,7 +11,6 @@ from seq2rnn.text.pipeline import LONGEST_SENTENCE, Pipeline
 from seq2rnn.text.scripts import caseless
 from seq2rnn.text.segment import Pair, Segment
 from seq2rnn.text.stages.memory import MemoryMatch, TranslationMemory
-from seq2rnn.text.word_table import MIN_STRENGTH
 from seq2rnn.text.words import WORD
 
 LONGEST_PAIR = 2 * LONGEST_SENTENCE

@@ -11,10 +11,7 @@ import regex
 from pydantic import ValidationError
 
 from seq2rnn.config.schema import Part
-from seq2rnn.corpus import cache
 from seq2rnn.errors import UserError
-from seq2rnn.files.corpora.folders import list_files, read_files
-from seq2rnn.files.corpora.parts import read_entries
 from seq2rnn.files.opening import recording_files
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.cleaning import clean
@@ -70,6 +67,9 @@ def checked_pairs(given: Any, profile: TextProfile) -> list[Pair]:
 
 def _index_of(given: Any, direction: Direction) -> MemoryIndex:
     """The index of a large file is kept in the cache, for as long as the file stays the same."""
+    from seq2rnn.corpus import cache
+    from seq2rnn.files.corpora.folders import list_files
+
     key = None
     if isinstance(given, str | os.PathLike):
         location = os.path.expanduser(given)  # noqa: PTH111
@@ -115,6 +115,9 @@ def _checked_term(term: Pair) -> Pair:
 
 def _entries(given: Any, name: str, direction: Direction) -> Iterator[Pair]:
     """Streams the entries that have both sides, from files, a dict, pairs or a DataFrame."""
+    from seq2rnn.files.corpora.folders import read_files
+    from seq2rnn.files.corpora.parts import read_entries
+
     try:
         if isinstance(given, str | os.PathLike):
             part = Part(path=os.path.expanduser(given))  # noqa: PTH111

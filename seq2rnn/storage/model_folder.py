@@ -46,7 +46,9 @@ class ModelSpec(NamedTuple):
     @property
     def shortlist(self) -> Shortlist:
         writer = self.tokenizers.target
-        return Shortlist(self.metadata.shortlist or range(writer.size), writer.size, writer.unknown_id)
+        return Shortlist(
+            self.metadata.shortlist or range(writer.size), writer.size, writer.unknown_id
+        )
 
     def with_profiles(self, profiles: Iterable[TextProfile]) -> "ModelSpec":
         return self._replace(metadata=self.metadata.model_copy(update={"profiles": list(profiles)}))

@@ -26,7 +26,9 @@ def lines(path):
 
 
 def test_the_version_is_the_packages(command):
-    assert command("--version") == f"seq2rnn {seq2rnn.__version__}\n"
+    version, engines = command("--version").splitlines()
+    assert version == f"seq2rnn {seq2rnn.__version__}"
+    assert engines.endswith("onnx, tensorflow")
 
 
 def test_init_writes_a_config_that_data_reads_and_never_overwrites_it(command):

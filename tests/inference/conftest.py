@@ -67,7 +67,7 @@ class ScriptedEngine:
         self.tokenizer, self.say, self.stray = tokenizer, say, stray
         self.shortlist = Shortlist(range(tokenizer.size), tokenizer.size, tokenizer.unknown_id)
 
-    def encode(self, ids, length):
+    def encode(self, ids, length, shortlists=()):
         sources = [
             self.tokenizer.decode(row[: n - 1].tolist()) for row, n in zip(ids, length, strict=True)
         ]
@@ -97,7 +97,8 @@ class ScriptedEngine:
                     scripts, so_far
                 )
         gains[gains[:, self.tokenizer.end_id] == -self.stray, self.tokenizer.end_id] = -99
-        return Stepped(gains, np.full((len(sentence), encoded[1]), 1 / encoded[1]), [followed])
+        attention = np.full((len(sentence), encoded[1]), 1 / encoded[1])
+        return Stepped(gains, attention, [followed], None)
 
     def _chance(self, scripts, start):
         return max((x for ids, x in scripts.items() if ids[: len(start)] == start), default=None)

@@ -14,9 +14,11 @@ from seq2rnn.text import coded
 from seq2rnn.text.cleaning import normalise
 from seq2rnn.text.stages.folding import plain_typography, remove_invisible
 from seq2rnn.text.stages.memory import MemoryMatch
+from seq2rnn.text.stages.resources import Resources
 
 MAX_SEGMENT_CHARACTERS = 100_000
 MAX_SEGMENTS = 200_000
+MIN_SIMILARITY_TO_NAME = 0.5
 
 _QUOTE, _DASH = regex.compile(r"[\p{Quotation_Mark}ʼ´`′″]"), regex.compile(r"[\p{Pd}−]")
 # French puts a space before some marks, and at times that is all there is to translate.
@@ -36,22 +38,23 @@ LookUp = Callable[[str], str | None]
 
 
 def translate_units(
-    units: Sequence[Unit], translate: Translate, look_up: LookUp, has_slots: bool
+    units: Sequence[Unit], translate: Translate, resources: Resources, has_slots: bool
 ) -> list[Line]:
     """Sets the units' translations, and returns each passage's source with its warnings.
 
     A unit keeps its source if the file's readers could not use its translation.
 
     Args:
-        look_up: gives a text's approved translation, if there is one.
+        resources: their memory is the one that `translate` uses.
         has_slots: whether the model can place a code. If not, each code stays where it is.
     """
-    report: list[Line] = []
+    look_up, report = resources.look_up, list[Line]()
     arranged: dict[Unit, list[Inline | Passage]] = {}
     sources: list[str] = []
     for unit in units:
         if _take_approved(unit, look_up):
-            report.append(Line(unit.message))
+            unit.match = resources.memory and resources.memory.exact_match(unit.message)
+            report.append(Line(unit.message, (), unit.match))
             continue
         arranged[unit] = arrange(unit.content, moves_codes=has_slots)
         sources += _lines(arranged[unit])
@@ -64,6 +67,10 @@ def translate_units(
         warning = _fill(unit, items, results)
         if not has_slots and _lines(items) != _lines(arrange(unit.content, moves_codes=True)):
             warning = warning or "markup"
+        matches = (results[line].match for line in _lines(items))
+        unit.match = next(
+            (x for x in matches if x and x.similarity >= MIN_SIMILARITY_TO_NAME), None
+        )
         for line in _lines(items):
             warnings = dict.fromkeys(filter(None, [*results[line].warnings, warning]))
             report.append(Line(_without_anchors(line), list(warnings), results[line].match, line))

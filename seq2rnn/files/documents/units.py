@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from seq2rnn.text.stages.memory import MemoryMatch
+
 Kind = Literal["open", "close", "value", "mark", "break", "wrap", "cut"]
 
 
@@ -44,6 +46,8 @@ class Unit:
     translation: "Content | None" = None
     """None as long as it does not differ from the content."""
     is_skipped: bool = False
+    match: MemoryMatch | None = None
+    """The memory's entry that the translation came from, or followed closely."""
 
 
 Part = str | Unit

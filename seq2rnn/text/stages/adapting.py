@@ -9,6 +9,7 @@ import regex
 from seq2rnn.text import coded
 from seq2rnn.text.finder import SpanFinder
 from seq2rnn.text.languages import base_language
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.patterns import KINDS
 from seq2rnn.text.scripts import caseless, script_of
 from seq2rnn.text.segment import Pair, Segment, Span
@@ -16,11 +17,11 @@ from seq2rnn.text.stages import casing, spans
 from seq2rnn.text.stages.folding import plain_typography
 
 _FINDER = SpanFinder(KINDS)
-_NUMBER = regex.compile(r"(?<!%)[\d¼-¾⅐-⅞]++|(?<=%)\d++(?!\$)")
+_NUMBER = lazy(regex.compile, r"(?<!%)[\d¼-¾⅐-⅞]++|(?<=%)\d++(?!\$)")
 """The position in a placeholder such as %2$s is no number."""
-_BEFORE_A_UNIT = re.compile(r"[-−]?[\d.,]+(?=%$|\s\D+[23]?$)")
-_HAS_TEXT = re.compile(r", ?(?:plural|select|choice)|\b(?:alt|title)=")
-_KIND = re.compile(r"<[^\s>]*|, ?(?:plural|select|choice)")
+_BEFORE_A_UNIT = lazy(re.compile, r"[-−]?[\d.,]+(?=%$|\s\D+[23]?$)")
+_HAS_TEXT = lazy(re.compile, r", ?(?:plural|select|choice)|\b(?:alt|title)=")
+_KIND = lazy(re.compile, r"<[^\s>]*|, ?(?:plural|select|choice)")
 
 _WIDE = {".": "。", "?": "？", "!": "！", ":": "：", ",": "，"}
 _DANDA = {".": "।"}

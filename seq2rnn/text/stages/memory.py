@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import regex
-from rapidfuzz.distance import Indel
 
 from seq2rnn.text import coded
 from seq2rnn.text.cleaning import clean, clean_line
+from seq2rnn.text.lazy import lazy
 from seq2rnn.text.memory_index import Entry, MemoryIndex
 from seq2rnn.text.scripts import UNSPACED, caseless
 from seq2rnn.text.segment import GAP, Pair, Span
@@ -19,7 +19,9 @@ NEAR_MATCHES = 8
 LONGEST_NEAR_MATCH = 1000
 """In characters. A longer text can only be an exact match."""
 
-_STEM = regex.compile(rf"[{UNSPACED}]\p{{M}}*+|(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}]){{1,4}}|{GAP}")
+_STEM = lazy(
+    regex.compile, rf"[{UNSPACED}]\p{{M}}*+|(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}]){{1,4}}|{GAP}"
+)
 """Words are cut after every four letters, so that a word's forms have something in common."""
 
 
@@ -71,6 +73,8 @@ class TranslationMemory(NamedTuple):
 
     def near_matches(self, text: str) -> list[MemoryMatch]:
         """The entries whose sources are most like the text, best first."""
+        from rapidfuzz.distance import Indel
+
         if len(text) > LONGEST_NEAR_MATCH:
             return []
         stems = _stems(protect(_cleaned(text)).text)

@@ -57,7 +57,9 @@ class NativeEngine:
         attention = np.zeros((rows, encoded.time if network.has_attention else 0), np.float32)
         readout = np.empty((rows, network.embedding), np.float32)
         outputs = _addresses(next_state, gains, attention, readout)
-        if not self.kernel.seq2rnn_step(network, *_addresses(*inputs), rows, encoded.time, *outputs):
+        if not self.kernel.seq2rnn_step(
+            network, *_addresses(*inputs), rows, encoded.time, *outputs
+        ):
             raise MemoryError
         return Stepped(gains, attention, [next_state], lambda: readout)
 

@@ -5,8 +5,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define EXPORT __attribute__((visibility("default")))
-
 enum {
     PANEL = 64,  // One product gives this many outputs.
     GROUP = 4,   // One instruction multiplies this many inputs, and adds them up.

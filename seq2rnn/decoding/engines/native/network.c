@@ -148,7 +148,7 @@ void decode(const Network *network, Work *work, Sentence *const *sentences, cons
 }
 
 // The engine's `encode`, for one source.
-EXPORT Sentence *seq2rnn_encode(const Network *network, const int32_t *ids, int length,
+Sentence *seq2rnn_encode(const Network *network, const int32_t *ids, int length,
                                 const int32_t *shortlist, int count, float *state) {
     Work work;
     if (!make_work(network, length, &work)) return NULL;
@@ -156,12 +156,12 @@ EXPORT Sentence *seq2rnn_encode(const Network *network, const int32_t *ids, int 
     return free_work(&work), sentence;
 }
 
-EXPORT void seq2rnn_free(const Network *network, Sentence **sentences, int count) {
+void seq2rnn_free(const Network *network, Sentence **sentences, int count) {
     for (int i = 0; i < count; i++) free_sentence(network, sentences[i]);
 }
 
 // The engine's `step`. The attention [rows, time] comes filled with zeros.
-EXPORT bool seq2rnn_step(const Network *network, Sentence *const *sentences, const int32_t *previous, int rows,
+bool seq2rnn_step(const Network *network, Sentence *const *sentences, const int32_t *previous, int rows,
                          int time, float *state, float *gains, float *attention, float *readout) {
     Work work;
     if (!make_work(network, time, &work)) return false;

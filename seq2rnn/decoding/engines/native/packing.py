@@ -23,8 +23,10 @@ class Packer:
         self._arrays.append(np.ascontiguousarray(values, dtype))
         return self._arrays[-1].ctypes.data
 
-    def linear(self, matrix: np.ndarray, **vectors: np.ndarray) -> tuple[library.Linear, np.ndarray]:
-        """For a matrix [outputs, inputs], the layer and its integers, with a row for each output."""
+    def linear(
+        self, matrix: np.ndarray, **vectors: np.ndarray
+    ) -> tuple[library.Linear, np.ndarray]:
+        """For a matrix [outputs, inputs], the layer, and its integers in the same order."""
         outputs, inputs = matrix.shape
         scales = np.maximum(np.abs(matrix).max(1), 1e-20) / 127
         integers = np.zeros((outputs + -outputs % PANEL, inputs + -inputs % GROUP), np.int8)

@@ -74,7 +74,7 @@ void multiply(const int8_t *x, const int8_t *panel, const int32_t *totals, size_
 #endif
 
 // Whether this processor can run the kernel that was compiled for a kind. The portable one is asked.
-EXPORT bool seq2rnn_supports(const char *kind) {
+bool seq2rnn_supports(const char *kind) {
 #if defined(__x86_64__)
     if (!strcmp(kind, "avx2")) return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     if (!strcmp(kind, "vnni"))

@@ -108,7 +108,7 @@ static void search(const Network *network, Work *work, Batch *batch, size_t numb
 }
 
 // It gives false if there is not enough memory.
-EXPORT bool seq2rnn_search(const Network *network, Batch *batch, int count) {
+bool seq2rnn_search(const Network *network, Batch *batch, int count) {
     size_t width = batch->beam;
     Work work;
     if (!make_work(network, batch->longest, &work)) return false;

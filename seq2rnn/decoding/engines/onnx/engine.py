@@ -49,7 +49,9 @@ class OnnxEngine:
     def _open(self, weights: Arrays) -> None:
         self.weights = weights
         used = dequantise(quantise(weights)) if self.int8 else weights
-        self._output = OutputLayer(used["output_embedding/table"], used["output_bias"], self.shortlist)
+        self._output = OutputLayer(
+            used["output_embedding/table"], used["output_bias"], self.shortlist
+        )
         self._encode = _session(self.graphs.encode, used)
         self._step = _session(self.graphs.step, used)
 

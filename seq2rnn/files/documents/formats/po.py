@@ -77,6 +77,11 @@ def _fill(
     statements = (statement(keyword, text, line_end, wrap) for keyword, text in texts.items())
     yield Edit(entry.msgstr_start, entry.end, line_end.join(statements))
     yield from mark_fuzzy(entry, line_end)
+    match, has_previous = units[0].match, file.text.startswith("#|", entry.start)
+    if match and match.source != entry.strings["msgid"] and not has_previous:
+        # As msgmerge does, this names the source whose translation was the starting point.
+        lines = statement("msgid", match.source, "\n", wrap).split("\n")
+        yield Edit(entry.start, entry.start, "".join(f"#| {line}{line_end}" for line in lines))
 
 
 def mark_fuzzy(entry: Entry, line_end: str) -> Iterator[Edit]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from seq2rnn.errors import UserError
 from seq2rnn.files.documents.formats import xml
 from seq2rnn.files.documents.formats.xliff.content import source_unit
+from seq2rnn.files.documents.formats.xliff.matches import as_alternative, as_candidates
 from seq2rnn.files.documents.formats.xml import Element
 from seq2rnn.files.documents.units import Document, Languages, Unit, render, skip
 from seq2rnn.files.encodings import XML_DECLARATION
@@ -91,7 +92,7 @@ def read(source: LoadedFile) -> Document:
     skipped = [skip(x.source.text) for x in copies if has_letters(x.source.text) and not is_copy]
 
     def write(languages: Languages) -> bytes:
-        edits = [edit for slots in jobs.values() for job in slots for edit in _fill(*job, version)]
+        edits = list(_fill_all(root, [job for slots in jobs.values() for job in slots], version))
         for scope in (x for x in scopes if jobs[x] and not x.attributes.get(version.languages[1])):
             edits.append(_set(scope, {version.languages[1]: languages.target}))
         return file.encode(edited(file.text, dict.fromkeys(edits)))  # Slots may share a <target>.
@@ -160,6 +161,18 @@ def _is_empty(target: Element) -> bool:
     )
 
 
+def _fill_all(root: Element, jobs: list[tuple[_Slot, Unit]], version: _Version) -> Iterator[Edit]:
+    new_ids: dict[Element, str] = {}
+    if version is _VERSION_2:
+        yield from as_candidates(root, {x.segment: y.match for x, y in jobs if y.match}, new_ids)
+    for slot, unit in jobs:
+        yield from _fill(slot, unit, version)
+        new_id = {"id": new_ids[slot.segment]} if slot.segment in new_ids else {}
+        yield _set(slot.segment, version.segment_state | new_id)
+        if unit.match and version is _VERSION_1:
+            yield as_alternative(slot.segment, slot.source, unit.match)
+
+
 def _fill(slot: _Slot, unit: Unit, version: _Version) -> Iterator[Edit]:
     segment, source, target, status = slot
     space = {key: value for key, value in source.attributes.items() if key == "xml:space"}
@@ -178,7 +191,6 @@ def _fill(slot: _Slot, unit: Unit, version: _Version) -> Iterator[Edit]:
             yield _set(whole, version.target_state)
         end_tag = f"</{target.prefix}{target.name}>"
         yield Edit(target.start, target.end, f"{tag}{render([unit])}{end_tag}")
-    yield _set(segment, version.segment_state)
 
 
 def _set(element: Element, values: dict[str, str]) -> Edit:
