@@ -34,8 +34,7 @@ class Searcher:
     """
 
     weights_may_change = False
-    is_sentence_by_sentence = False
-    """Whether the engine uses each source's shortlist, and gains little from large batches."""
+    uses_shortlists = False
 
     def __init__(
         self,
@@ -52,6 +51,13 @@ class Searcher:
     @cached_property
     def model(self) -> Any:
         return self._load_model()
+
+    def in_shares(self, translate: Callable[[int, int], list], lines: int) -> list:
+        """Has a call's lines translated, each share from its first number to its end.
+
+        By default all are one share, so that batches can be made of sentences of one length.
+        """
+        return translate(0, lines)
 
     def beam_search(self, sources: Sequence[Source], options: SearchOptions) -> Results:
         """For each source, all results that the beam has found, and at least `n_best`."""

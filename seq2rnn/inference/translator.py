@@ -22,7 +22,7 @@ from seq2rnn.inference.evaluating import evaluate_results
 from seq2rnn.inference.mending import Mender
 from seq2rnn.inference.near_matches import GuideMaker, NearMatches
 from seq2rnn.inference.predictor import Predictor, as_strings
-from seq2rnn.inference.resources import read_resources
+from seq2rnn.inference.resources import checked_pairs, read_memory, read_resources
 from seq2rnn.inference.results import Score, Translation, join
 from seq2rnn.inference.shortlists import Shortlister
 from seq2rnn.inference.terms import decode_with_terms
@@ -33,6 +33,7 @@ from seq2rnn.text.pipeline import Paragraph, Pipeline
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import Pair, Segment
 from seq2rnn.text.stages.glossary import missing_terms
+from seq2rnn.text.stages.memory import TranslationMemory
 from seq2rnn.text.stages.resources import NO_RESOURCES, Resources
 from seq2rnn.text.word_table import WordTable
 
@@ -47,6 +48,7 @@ class Translator(Predictor):
     """
 
     backend: Searcher
+    _remembered: TranslationMemory | None = None
 
     @property
     def directions(self) -> list[Direction]:
@@ -90,8 +92,7 @@ class Translator(Predictor):
 
     @cached_property
     def _shortlister(self) -> Shortlister | None:
-        is_of_use = self.check and self.backend.is_sentence_by_sentence
-        return Shortlister(self.check.table) if self.check and is_of_use else None
+        return Shortlister(self.check.table) if self.check and self.backend.uses_shortlists else None
 
     @cached_property
     def _guide_maker(self) -> GuideMaker:
@@ -108,6 +109,23 @@ class Translator(Predictor):
     def translate(self, texts: Iterable[str], beam: int = SEARCH.beam, **options: Any) -> list[str]:
         """The best translation of each text. A blank gives a blank."""
         return [results[0].text for results in self.search(texts, beam=beam, **options)]
+
+    def remember(
+        self, pairs: Any, source_language: str | None = None, target_language: str | None = None
+    ) -> None:
+        """Uses these approved translations from the next call on, before any other memory.
+
+        They are given as a `memory` is. A later one for the same source replaces an earlier one.
+        """
+        directed = self.direction(source_language, target_language)
+        entries = checked_pairs(pairs, directed.profile)
+        directed._remembered = directed._remembered or read_memory([], directed.profile)
+        directed._remembered.add(entries)
+
+    def _with_remembered(self, resources: Resources) -> Resources:
+        if not self._remembered:
+            return resources
+        return resources._replace(memory=self._remembered.over(resources.memory))
 
     def translate_file(
         self,
@@ -157,7 +175,7 @@ class Translator(Predictor):
         def search(texts: list[str], start: int) -> list[list[Translation]]:
             return self.search(texts, start=start, resources=resources, **options)
 
-        return documents.DocumentTranslator(self.profile, resources, search)
+        return documents.DocumentTranslator(self.profile, self._with_remembered(resources), search)
 
     def search(
         self,
@@ -186,7 +204,12 @@ class Translator(Predictor):
         directed = self.direction(source_language, target_language)
         search = directed.profile.search_options(**options)
         resources = resources or read_resources(directed.profile, glossary, memory, keep)
-        return directed._search(as_strings(texts, "texts"), search, resources, attention, start)
+        texts, resources = as_strings(texts, "texts"), directed._with_remembered(resources)
+
+        def search_share(first: int, end: int) -> list[list[Translation]]:
+            return directed._search(texts[first:end], search, resources, attention, start + first)
+
+        return self.backend.in_shares(search_share, len(texts))
 
     def decode(
         self,

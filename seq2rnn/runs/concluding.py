@@ -62,9 +62,7 @@ def _load(folder: Path, hardware: Hardware) -> Any:
     """Also gives a translator its graphs, so that it can later be used without TensorFlow."""
     from seq2rnn.decoding.engines.onnx.graphs import store_graphs
 
-    predictor = load(
-        folder, device=hardware.device_name, threads=hardware.threads, engine="tensorflow"
-    )
+    predictor = load(folder, device=hardware.device_name, threads=hardware.threads)
     if isinstance(predictor, Translator) and not read_graphs(folder, *read_model(folder)):
         store_graphs(folder, predictor.spec, predictor.backend.model)
     return predictor

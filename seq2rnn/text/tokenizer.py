@@ -27,7 +27,7 @@ class Tokenizer:
         self._model = SentencePieceProcessor()
         self._model.load_from_serialized_proto(proto)
 
-    @property
+    @cached_property
     def size(self) -> int:
         return self._model.get_piece_size()
 

@@ -1,6 +1,7 @@
 import pytest
 
 from seq2rnn.config.schema import SearchConfig
+from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.inference.translator import Translator
@@ -13,7 +14,10 @@ from seq2rnn.storage.run_folder import Run
 def calibrated(translator, toy_run):
     """Calibrates a model that leaves pieces out, unless the length penalty is large."""
 
-    class Hasty:
+    class Hasty(Searcher):
+        def __init__(self):
+            """It has no engine of its own."""
+
         def beam_search(self, sources, options):
             cut = -3 if options.length_penalty < 2 else None
             found = translator.backend.beam_search(sources, options)

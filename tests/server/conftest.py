@@ -10,6 +10,7 @@ import pytest
 import requests
 
 from seq2rnn.corpus.examples.profiling import describe_sources
+from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.inference.translator import Translator
 from seq2rnn.server.directions import Directions
@@ -38,7 +39,7 @@ def sentences(language):
     return [f"{the} {one} {verb} {the} {other}.".capitalize() for one, verb, other in choices]
 
 
-class WordByWord:
+class WordByWord(Searcher):
     """A backend that is unsure of `maybe`. It notes its batches, and waits while it is held."""
 
     def __init__(self, tokenizer, source, target):

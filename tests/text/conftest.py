@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from seq2rnn.corpus.examples.profiling import describe_sources
+from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.inference.translator import Translator
 from seq2rnn.storage.metadata import ModelMetadata
@@ -29,7 +30,7 @@ OBJECTS = [
 SENTENCES = [f"{' '.join(words)}." for words in product(SUBJECTS, VERBS, OBJECTS)]
 
 
-class Backend:
+class Backend(Searcher):
     """Answers each source with `answer(ids)`. Attention goes from a piece to its twin."""
 
     def __init__(self, answer):

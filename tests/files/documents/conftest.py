@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from seq2rnn.corpus.examples.profiling import describe_sources
+from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.decoding.source import Hypothesis
 from seq2rnn.inference.translator import Translator
 from seq2rnn.storage.metadata import ModelMetadata
@@ -42,7 +43,7 @@ def into_spanish(text):
     return re.sub(r"\w+", lambda word: SPANISH.get(word[0], word[0]), text)
 
 
-class Backend:
+class Backend(Searcher):
     """Answers each source with `answer(text)`. A piece attends to its twin, or its English word."""
 
     def __init__(self, tokenizer, answer):

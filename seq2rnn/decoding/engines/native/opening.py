@@ -1,5 +1,9 @@
 """Opens a model on the kernel, which takes over the search wherever it can."""
 
+import math
+from collections.abc import Callable
+from itertools import chain
+
 from seq2rnn.config.options import SearchOptions
 from seq2rnn.decoding.engines.base import EngineRequest
 from seq2rnn.decoding.engines.native.engine import NativeEngine
@@ -7,6 +11,8 @@ from seq2rnn.decoding.engines.native.library import open_kernel, usable_processo
 from seq2rnn.decoding.searcher import Results, Searcher
 from seq2rnn.decoding.source import Source
 from seq2rnn.errors import UserError
+
+MIN_SHARE, MAX_SHARE = 4, 64
 
 
 def open_searcher(request: EngineRequest) -> Searcher:
@@ -24,7 +30,15 @@ def open_searcher(request: EngineRequest) -> Searcher:
 class NativeSearcher(Searcher):
     """For one sentence, the shared search takes several times as long as the model does."""
 
-    is_sentence_by_sentence = True
+    uses_shortlists = True
+
+    def in_shares(self, translate: Callable[[int, int], list], lines: int) -> list:
+        """The kernel needs no batches, so one thread can search while another works on text."""
+        if self.device.threads == 1 or self.weights_may_change:
+            return translate(0, lines)
+        size = min(max(math.ceil(lines / self.device.threads), MIN_SHARE), MAX_SHARE)
+        shares = self.device.map(lambda x: translate(x, x + size), range(0, lines, size))
+        return list(chain(*shares))
 
     def _can_search_at_once(self, source: Source) -> bool:
         is_alone = isinstance(self.engine, NativeEngine)
