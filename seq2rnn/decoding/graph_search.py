@@ -76,14 +76,14 @@ class GraphSearcher(Searcher):
             self.graph.refresh()
 
     def _can_search_at_once(self, source: Source) -> bool:
-        return not source.similar
+        return not source.voters
 
     def _search_at_once(self, batch: list[Source], options: SearchOptions) -> Results:
         found = self._beam_graph(PaddedBatch(*self._padded(batch)), beam_of(options))
         return self._with_attention(batch, _unpack(found))
 
     def _sample(self, batch: list[Source], options: SearchOptions, uniforms: np.ndarray) -> Results:
-        if any(source.similar for source in batch):
+        if any(source.voters for source in batch):
             return super()._sample(batch, options, uniforms)
         sampler = Sampler(options.temperature, options.top_k, options.top_p, options.length_penalty)
         found = self._sample_graph(PaddedBatch(*self._padded(batch)), sampler, uniforms)

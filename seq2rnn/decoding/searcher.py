@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,11 +13,13 @@ from seq2rnn.decoding.batching import BATCH_PIECES, in_batches
 from seq2rnn.decoding.engines.base import Engine, Shortlists, State, Stepped
 from seq2rnn.decoding.ensemble import EnsembleEngine
 from seq2rnn.decoding.rules import Rules
-from seq2rnn.decoding.source import Hypothesis, Ids, SimilarPair, Source
-from seq2rnn.decoding.votes import Voters, Votes, unit_length
+from seq2rnn.decoding.source import Hypothesis, Ids, Source, Voters
+from seq2rnn.decoding.votes import Votes, unit_length
 from seq2rnn.errors import UserError
-from seq2rnn.hardware.threads import ONE_THREAD, ThreadPool
+from seq2rnn.hardware.threads import ThreadPool
 from seq2rnn.storage.model_folder import ModelSpec
+
+SHARE = 1024
 
 Results = list[list[Hypothesis]]
 """For each source, its hypotheses, best first."""
@@ -55,9 +56,9 @@ class Searcher:
     def in_shares(self, translate: Callable[[int, int], list], lines: int) -> list:
         """Has a call's lines translated, each share from its first number to its end.
 
-        By default all are one share, so that batches can be made of sentences of one length.
+        A share is large, so that batches can be made of sentences of one length.
         """
-        return translate(0, lines)
+        return [x for first in range(0, lines, SHARE) for x in translate(first, first + SHARE)]
 
     def beam_search(self, sources: Sequence[Source], options: SearchOptions) -> Results:
         """For each source, all results that the beam has found, and at least `n_best`."""
@@ -115,6 +116,30 @@ class Searcher:
 
         return self._in_batches(run, _pair_sizes(sources, targets), BATCH_PIECES)
 
+    def read(
+        self, sources: Sequence[Source], targets: Sequence[Ids]
+    ) -> list[tuple[Voters, np.ndarray]]:
+        """For each target, its voters, and its attention as a `Hypothesis` has it."""
+
+        def run(rows: np.ndarray) -> list[tuple[Voters, np.ndarray]]:
+            batch, no_pieces = [sources[x] for x in rows], [np.zeros(0, np.int32)] * len(rows)
+            forced = self._teacher_force(batch, [targets[x] for x in rows], no_pieces)
+            steps = [(ids, step.readout(), step.attention) for ids, step in forced]
+            ids, readouts, attention = (np.stack(x, 1) for x in zip(*steps, strict=True))
+            columns, readouts = self.engine.shortlist.column[ids], unit_length(readouts)
+            if not attention.size:  # A model without attention looks at all pieces alike.
+                attention = np.ones((*ids.shape, _lengths(batch).max()), np.float32)
+            ends = enumerate(len(targets[row]) + 1 for row in rows)
+            return [
+                (
+                    Voters(readouts[n, :end], columns[n, :end]),
+                    batch[n].attention_to_pieces(attention[n, :end]),
+                )
+                for n, end in ends
+            ]
+
+        return self._in_batches(run, _pair_sizes(sources, targets), BATCH_PIECES // 2)
+
     def _in_batches(
         self, run: Callable[[np.ndarray], list], sizes: np.ndarray, capacity: int
     ) -> list:
@@ -155,10 +180,9 @@ class Searcher:
     def _encode(self, batch: list[Source], shortlists: Shortlists) -> tuple[search.Step, State]:
         """The engine's step for a batch, with the similar pairs' votes, and its first state."""
         encoded, state = self.engine.encode(*self._padded(batch), shortlists)
-        if not any(source.similar for source in batch):
+        if not any(source.voters for source in batch):
             return partial(self.engine.step, encoded), state
-        voters = iter(self._voters([pair for source in batch for pair in source.similar]))
-        votes = Votes([list(islice(voters, len(source.similar))) for source in batch])
+        votes = Votes([source.voters for source in batch])
 
         def step(sentence: np.ndarray, previous: np.ndarray, state: State) -> Stepped:
             stepped = self.engine.step(encoded, sentence, previous, state)
@@ -166,24 +190,6 @@ class Searcher:
             return stepped
 
         return step, state
-
-    def _voters(self, pairs: list[SimilarPair]) -> list[Voters]:
-        keys = [(tuple(pair.source.ids), tuple(pair.target)) for pair in pairs]
-        distinct = list(dict.fromkeys(keys))
-        sources, targets = [Source(ids) for ids, _ in distinct], [ids for _, ids in distinct]
-
-        def run(rows: np.ndarray) -> list[np.ndarray]:
-            batch, no_pieces = [sources[row] for row in rows], [np.zeros(0, np.int32)] * len(rows)
-            steps = self._teacher_force(batch, [targets[row] for row in rows], no_pieces)
-            return list(unit_length(np.stack([step.readout() for _, step in steps], 1)))
-
-        found = in_batches(ONE_THREAD, run, _pair_sizes(sources, targets), BATCH_PIECES // 2)
-        readouts, voters = dict(zip(distinct, found, strict=True)), []
-        for pair, key in zip(pairs, keys, strict=True):
-            places = [n for n in range(len(pair.target) + 1) if n not in pair.silent]
-            columns = self.engine.shortlist.column[[*pair.target, self._target_end]]
-            voters.append(Voters(readouts[key][places], columns[places]))
-        return voters
 
     def _teacher_force(
         self, batch: list[Source], targets: Sequence[Ids], shortlists: Shortlists = ()

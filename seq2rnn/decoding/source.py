@@ -8,6 +8,13 @@ import numpy as np
 Ids = Sequence[int]
 
 
+class Voters(NamedTuple):
+    """What the decoder had before it at the pieces of a known translation."""
+
+    readouts: np.ndarray  # [voters, width], each of length 1
+    columns: np.ndarray  # [voters]: the piece that came next
+
+
 class Source(NamedTuple):
     pieces: Ids
     tag: int | None = None
@@ -18,7 +25,8 @@ class Source(NamedTuple):
     """Whether the results are to have their attention."""
     shortlist: np.ndarray | None = None
     """The pieces that a beam search is likely to need, in any order and with repeats."""
-    similar: Sequence["SimilarPair"] = ()
+    voters: Sequence[Voters] = ()
+    """Those of each approved translation of a similar sentence."""
 
     @property
     def ids(self) -> Ids:
@@ -29,15 +37,6 @@ class Source(NamedTuple):
         """From [time, padded ids] to [time, pieces + 1]. The tag counts as the end of sentence."""
         count = len(self.pieces)
         return np.hstack([weights[:, :count], weights[:, count:].sum(1, keepdims=True)])
-
-
-class SimilarPair(NamedTuple):
-    """An approved translation of a similar sentence, whose pieces vote in the search."""
-
-    source: Source
-    target: Ids
-    silent: Sequence[int] = ()
-    """The places of the target's pieces that have no vote."""
 
 
 class Hypothesis(NamedTuple):

@@ -6,11 +6,11 @@ there, the piece that came next there gets a vote. Nothing is trained.
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from seq2rnn.decoding.engines.base import Stepped
+from seq2rnn.decoding.source import Voters
 
 REACH = 0.5
 """A readout that is this far from the nearest voter, in cosine distance, gets no votes."""
@@ -18,11 +18,6 @@ TEMPERATURE = 0.1
 MAX_SHARE = 0.95
 """The model keeps the rest of the probability, however close a voter is."""
 MIN_VOTE = 1e-4
-
-
-class Voters(NamedTuple):
-    readouts: np.ndarray  # [voters, width], each of length 1
-    columns: np.ndarray  # [voters]: what each votes for
 
 
 def unit_length(readouts: np.ndarray) -> np.ndarray:
@@ -34,7 +29,7 @@ class Votes:
 
     def __init__(self, groups: Sequence[Sequence[Voters]]) -> None:
         self.voters = [x and Voters(*map(np.concatenate, zip(*x, strict=True))) for x in groups]
-        most = max(len(x.columns) for x in self.voters if x)
+        most = max(1, *(len(x.columns) for x in self.voters if x))
         self.columns = np.zeros((len(groups), most), int)
         for row, voters in enumerate(self.voters):
             if voters:

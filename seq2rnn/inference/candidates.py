@@ -1,6 +1,7 @@
 """Finds the translations of sentences: one search for all, and another where that fails."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from seq2rnn.decoding.consensus import by_consensus
 from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.decoding.source import Hypothesis, Ids, Source
 from seq2rnn.inference.coverage import UNCHECKED, Coverage, CoverageCheck, MissingWord
-from seq2rnn.inference.near_matches import Guide, NearMatches
+from seq2rnn.inference.near_matches import NearMatch, NearMatches, may_have_misled
 from seq2rnn.inference.shortlists import Shortlister
 from seq2rnn.text.pairs import prepare_pair
 from seq2rnn.text.patterns import SLOTS
@@ -75,7 +76,8 @@ class Decoding(NamedTuple):
     ) -> list[list[Candidate]]:
         options = self.options.model_copy(update={"n_best": n_best})
         numbers = [number for number, sentence in enumerate(sentences) if sentence.ids]
-        sources = [self.source_of(sentences[number]) for number in numbers]
+        near = self._near(sentences)
+        sources = [self._source_of(sentences[number], near[number]) for number in numbers]
         if not sources:
             hypotheses = []
         elif consensus:
@@ -87,64 +89,71 @@ class Decoding(NamedTuple):
             hypotheses = self.searcher.beam_search(sources, options)
         found = iter(hypotheses)
         return [
-            self._candidates(sentence, next(found), n_best)
+            self._candidates(sentence, matches, next(found), n_best)
             if sentence.ids
             else [Candidate(sentence, sentence)] * options.n_best
-            for sentence in sentences
+            for sentence, matches in zip(sentences, near, strict=True)
         ]
 
-    def source_of(self, sentence: Segment) -> Source:
-        keeps_attention = self.has_attention and (self.gives_attention or needs_attention(sentence))
-        slots = [number % len(SLOTS) for number in range(len(sentence.spans))]
-        similar, shortlist = [guide.pair for guide in self._guides(sentence)], None
-        if self.shortlister:
-            pieces = [*sentence.ids] if self.pipeline.tokenizers.joint else []
-            pieces += [piece for pair in similar for piece in pair.target]
-            shortlist = self.shortlister.shortlist(with_slots(sentence), pieces)
-        tag = self.pipeline.profile.tag
-        return Source(sentence.ids, tag, slots, keeps_attention, shortlist, similar)
-
-    def _guides(self, sentence: Segment) -> list[Guide]:
-        return self.near_matches.guides(sentence) if self.near_matches else []
+    def sources_of(self, sentences: list[Segment]) -> list[Source]:
+        return list(map(self._source_of, sentences, self._near(sentences)))
 
     def force(self, sentences: list[Segment], targets: list[Ids]) -> list[Candidate]:
         """The candidates that have these ids, with the scores that a search would give them."""
-        forced = self.searcher.force(list(map(self.source_of, sentences)), targets)
-        penalty = self.options.length_penalty
-        found = [x._replace(score=x.score / (len(x.ids) + 1) ** penalty) for x in forced]
-        return [self._candidates(x, [y], 1)[0] for x, y in zip(sentences, found, strict=True)]
+        near, penalty = self._near(sentences), self.options.length_penalty
+        forced = self.searcher.force(list(map(self._source_of, sentences, near)), targets)
+        found = ([x._replace(score=x.score / (len(x.ids) + 1) ** penalty)] for x in forced)
+        return [best for (best,) in map(self._candidates, sentences, near, found, repeat(1))]
+
+    def _near(self, sentences: list[Segment]) -> Sequence[Sequence[NearMatch]]:
+        return self.near_matches.of(sentences) if self.near_matches else [()] * len(sentences)
+
+    def _source_of(self, sentence: Segment, near: Sequence[NearMatch]) -> Source:
+        keeps_attention = self.has_attention and (self.gives_attention or needs_attention(sentence))
+        slots = [number % len(SLOTS) for number in range(len(sentence.spans))]
+        shortlist, voters = None, [match.voters for match in near]
+        if self.shortlister:
+            pieces = [*sentence.ids] if self.pipeline.tokenizers.joint else []
+            pieces += [piece for match in near for piece in match.guide.target_ids]
+            shortlist = self.shortlister.shortlist(with_slots(sentence), pieces)
+        tag = self.pipeline.profile.tag
+        return Source(sentence.ids, tag, slots, keeps_attention, shortlist, voters)
 
     def _candidates(
-        self, sentence: Segment, found: list[Hypothesis], n_best: int
+        self, sentence: Segment, near: Sequence[NearMatch], found: list[Hypothesis], n_best: int
     ) -> list[Candidate]:
         """A single result is the one with the most merit. A list keeps the model's order."""
-        if not self.check:
-            return [self._candidate(sentence, hypothesis) for hypothesis in found[:n_best]]
-        source = with_slots(sentence)
+        source, coverages = with_slots(sentence), [UNCHECKED] * len(found)
         texts = [self.pipeline.tokenizers.target.decode(x.ids) for x in found]
-        coverages = self.check.compare(source, texts, [x.lesson for x in self._guides(sentence)])
+        if self.check:
+            lessons = [x.guide.lesson for x in near if x.guide.lesson]
+            coverages = self.check.compare(source, texts, lessons)
         merits = [x.score - coverage.cost for x, coverage in zip(found, coverages, strict=True)]
         candidates = []
         for rank in [merits.index(max(merits))] if n_best == 1 else range(n_best):
-            missing = self.check.find_missing(source, texts[rank], coverages[rank])
-            # A glossary's term takes the place of whatever the model wrote for its words.
-            missing = [
-                x for x in missing if not any(a.start <= x.start < a.end for a in sentence.terms)
-            ]
-            candidates.append(self._candidate(sentence, found[rank], coverages[rank], missing))
+            (ids, score, attention), text, coverage = found[rank], texts[rank], coverages[rank]
+            output = self.pipeline.decode(sentence, ids, attention)
+            if missing := self._find_missing(sentence, text, coverage):
+                output = output.warned("omission")
+            if near and may_have_misled(near, text, self._unverified(source, text, coverage)):
+                output = output.warned("near_match")
+            attention = attention if self.gives_attention else None
+            candidates.append(Candidate(sentence, output, score, attention, (), coverage, missing))
         return candidates
 
-    def _candidate(
-        self,
-        sentence: Segment,
-        found: Hypothesis,
-        coverage: Coverage = UNCHECKED,
-        missing: Sequence[MissingWord] = (),
-    ) -> Candidate:
-        output = self.pipeline.decode(sentence, found.ids, found.attention)
-        output = output.warned("omission") if missing else output
-        attention = found.attention if self.gives_attention else None
-        return Candidate(sentence, output, found.score, attention, (), coverage, missing)
+    def _unverified(self, source: str, text: str, coverage: Coverage) -> str:
+        """The source's words whose translation the table does not find, however low their risk."""
+        if not self.check:
+            return ""
+        words = self.check.uncovered_words(source, text, coverage)
+        return " ".join(source[x.start : x.end] for x in words if not self.check.is_grammar(x))
+
+    def _find_missing(self, sentence: Segment, text: str, coverage: Coverage) -> list[MissingWord]:
+        """A glossary's term takes the place of whatever the model wrote for its words."""
+        if not (self.check and any(coverage.lacking)):
+            return []
+        missing = self.check.find_missing(with_slots(sentence), text, coverage)
+        return [x for x in missing if not any(a.start <= x.start < a.end for a in sentence.terms)]
 
     def _sample(self, sources: list[Source], keys: list[tuple]) -> list[list[Hypothesis]]:
         rounds = [

@@ -13,6 +13,8 @@ Features = dict[str, float]
 
 RIDGE = 20
 """About how many sentences it takes before a feature gets half of its weight."""
+MAX_IF_MISLED = 0.3
+"""Votes make a translation look sure, even where it says what another sentence does."""
 OUTLIERS = 0.02
 """The share of dev's values of a feature, at each end, that are clipped."""
 
@@ -45,11 +47,12 @@ def estimate(candidate: Candidate, length_penalty: float, regression: Regression
     if not UNREADABLE.isdisjoint(source.warnings):
         return 0.0
     features = describe(candidate, length_penalty)
+    most = MAX_IF_MISLED if "near_match" in candidate.output.warnings else 1.0
     if not regression:
-        return features["probability"]
+        return min(features["probability"], most)
     terms = regression.terms.items()
     total = sum(weight * min(max(features[name], low), high) for name, (weight, low, high) in terms)
-    return min(max(regression.intercept + total, 0.0), 1.0)
+    return min(max(regression.intercept + total, 0.0), most)
 
 
 def fit_regression(examples: Sequence[Features], qualities: Sequence[float]) -> Regression:

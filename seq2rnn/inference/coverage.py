@@ -3,8 +3,8 @@
 An entry of the table is *covered* as far as the other side has entries that are linked to it.
 """
 
-from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import compress, groupby
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ import numpy as np
 
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import caseless, has_letters, is_unspaced
-from seq2rnn.text.segment import Pair
 from seq2rnn.text.word_table import MIN_STRENGTH, RUN, Side, Token, WordTable
 
 OMISSION_WEIGHT, INVENTION_WEIGHT = 0.8, 0.1
@@ -77,6 +76,13 @@ class Lesson(NamedTuple):
     source: frozenset[int]
     target: frozenset[int]
 
+    @classmethod
+    def of(cls, source: list[int], target: list[int], strengths: np.ndarray) -> "Lesson":
+        return cls(
+            frozenset(compress(source, strengths.sum(1) < MIN_STRENGTH)),
+            frozenset(compress(target, strengths.sum(0) < MIN_STRENGTH)),
+        )
+
 
 class CoverageCheck:
     """Its texts are those that the model reads and writes."""
@@ -87,16 +93,8 @@ class CoverageCheck:
         self.risks = (1 / (1 - self.source_weights) / np.sqrt(table.source.counts + 1)).tolist()
         """The odds that an entry which is not covered was lost, and not just put in other words.
         They are higher for a rare word, as a model loses those more often."""
-        self._max_count_of_a_particle = MAX_SHARE_OF_TEXT * table.source.counts.sum()
-
-    def lesson_of(self, pair: Pair) -> Lesson:
-        source = self.table.source.entries.encode(pair.source)
-        target = self.table.target.entries.encode(pair.target)
-        strengths = self.table.strengths(source, target)
-        return Lesson(
-            frozenset(compress(source, strengths.sum(1) < MIN_STRENGTH)),
-            frozenset(compress(target, strengths.sum(0) < MIN_STRENGTH)),
-        )
+        self._count_of_grammar = MAX_SHARE_OF_TEXT * table.source.counts.sum()
+        self._usual_translations = cache(self._find_usual_translations)
 
     def compare(
         self, source: str, translations: Sequence[str], lessons: Sequence[Lesson] = ()
@@ -119,19 +117,30 @@ class CoverageCheck:
         costs = ((x / (len(entries) + 1)).tolist() for x in (omitted, invented))
         return list(map(Coverage, *costs, (covered < MIN_STRENGTH).tolist()))
 
+    def uncovered_words(self, source: str, translation: str, coverage: Coverage) -> list[Token]:
+        """The first entry of each word that the translation neither covers nor copies."""
+        tokens, found = self.table.source.entries.tokens(source), []
+        starts = [token.start for token in tokens]  # The pieces of a word share its start.
+        for start, group in groupby(compress(tokens, coverage.lacking), lambda token: token.start):
+            first, *others = group
+            word, is_most = source[start : first.end], 2 * (1 + len(others)) > starts.count(start)
+            if is_most and has_letters(word) and not _holds(translation, word):
+                found.append(first)
+        return found
+
+    def is_grammar(self, token: Token) -> bool:
+        is_word = self.table.source.entries.word(token.entry)
+        return bool(is_word) and self.table.source.counts[token.entry] > self._count_of_grammar
+
     def find_missing(self, source: str, translation: str, coverage: Coverage) -> list[MissingWord]:
         """The words that the translation seems to lack, in order."""
-        tokens = self.table.source.entries.tokens(source)
-        lacking, missing = list(compress(tokens, coverage.lacking)), list[MissingWord]()
-        sizes = Counter(token.start for token in tokens)  # The pieces of a word share its start.
-        for start, group in groupby(lacking, lambda token: token.start):
-            first, *others = group
-            if 2 * (1 + len(others)) > sizes[start]:
-                missing += filter(None, [self._judge(source, first, translation)])
+        uncovered = self.uncovered_words(source, translation, coverage)
+        missing = [x for token in uncovered if (x := self._judge(source, token, translation))]
         is_sure = sum(x.risk for x in missing) >= MIN_TOTAL_RISK
         if not (is_sure or any(x.is_particle for x in missing)):
             return []
         # If the next word is not covered either, one word may say both, as "invalid" does.
+        lacking = compress(self.table.source.entries.tokens(source), coverage.lacking)
         lost = {token.start for token in lacking if self._is_reliable(token)}
         return [x._replace(is_particle=False) if x.end + 1 in lost else x for x in missing]
 
@@ -142,8 +151,6 @@ class CoverageCheck:
         """Judges a word that is not covered, given its first entry."""
         entry, start, end = first
         word = source[start:end]
-        if not has_letters(word) or _holds(translation, word):
-            return None
         is_in_table = bool(self.table.source.entries.word(entry))
         if is_in_table and self.table.source.counts[entry] >= MIN_COUNT_OF_A_WORD:
             return self._judge_by_table(first, word, translation)
@@ -155,18 +162,24 @@ class CoverageCheck:
         is_in_contraction = not word[0].isalnum() or source.startswith(("'", "’"), end)
         return None if is_in_contraction or self.lexicon.knows(word) else MissingWord(start, end)
 
+    def _find_usual_translations(
+        self, entry: int
+    ) -> tuple[dict[int, float], dict[int, str | None]]:
+        """Their shares, and their words."""
+        shares = {x: n for x, n in self.table.translations(entry).items() if n >= MIN_SHARE}
+        return shares, {x: self.table.target.entries.word(x) for x in shares}
+
     def _judge_by_table(self, token: Token, word: str, translation: str) -> MissingWord | None:
         risk = self.risks[token.entry]
         if risk < MIN_RISK and not self._is_reliable(token):
             return None
-        shares = self.table.translations(token.entry)
-        usual = {x: self.table.target.entries.word(x) for x in shares if shares[x] >= MIN_SHARE}
+        shares, usual = self._usual_translations(token.entry)
         if not usual or any(_holds(translation, other) for other in filter(None, usual.values())):
             return None
         partners = [entry for entry, other in usual.items() if other and _are_short(word, other)]
         count = self.table.source.counts[token.entry]
         if (
-            MIN_COUNT_OF_A_PARTICLE <= count <= self._max_count_of_a_particle
+            MIN_COUNT_OF_A_PARTICLE <= count <= self._count_of_grammar
             and sum(shares[entry] for entry in partners) >= MIN_SHARE_OF_A_PARTICLE
         ):
             return MissingWord(

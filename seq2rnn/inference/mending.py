@@ -89,7 +89,7 @@ class Mender(NamedTuple):
         """The table's translation of a word is put in where the model minds it least."""
         decoding = self.decoding
         words = list(map(self._words_to_insert, flawed))
-        sources = [decoding.source_of(x.source) for x in flawed]
+        sources = decoding.sources_of([x.source for x in flawed])
         gains = decoding.searcher.alternatives(sources, [x.output.ids for x in flawed], words)
         groups = list(map(self._insertions, flawed, words, gains))
         sentences = [x.source for x, group in zip(flawed, groups, strict=True) for _ in group]

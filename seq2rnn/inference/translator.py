@@ -1,7 +1,7 @@
 """From text to text."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -19,8 +19,9 @@ from seq2rnn.inference.arrays import pair_arrays
 from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
 from seq2rnn.inference.coverage import CoverageCheck
 from seq2rnn.inference.evaluating import evaluate_results
+from seq2rnn.inference.guides import make_guides
 from seq2rnn.inference.mending import Mender
-from seq2rnn.inference.near_matches import GuideMaker, NearMatches
+from seq2rnn.inference.near_matches import NearMatches
 from seq2rnn.inference.predictor import Predictor, as_strings
 from seq2rnn.inference.resources import checked_pairs, read_memory, read_resources
 from seq2rnn.inference.results import Score, Translation, join
@@ -92,11 +93,9 @@ class Translator(Predictor):
 
     @cached_property
     def _shortlister(self) -> Shortlister | None:
-        return Shortlister(self.check.table) if self.check and self.backend.uses_shortlists else None
-
-    @cached_property
-    def _guide_maker(self) -> GuideMaker:
-        return GuideMaker(self.pipeline, self.check)
+        return (
+            Shortlister(self.check.table) if self.check and self.backend.uses_shortlists else None
+        )
 
     @property
     def source_language(self) -> str:
@@ -255,7 +254,8 @@ class Translator(Predictor):
         sentences = [[x for paragraph in line for x in paragraph.sentences] for line in lines]
         keys = [(start + n, m) for n, line in enumerate(sentences) for m in range(len(line))]
 
-        near = resources.memory and NearMatches(resources.memory, self._guide_maker)
+        guides = partial(make_guides, self.pipeline, self.check, self.backend)
+        near = resources.memory and NearMatches(resources.memory, guides)
         found = self.decode(list(chain(*sentences)), search, resources, attention, keys, near)
         translations = [self._join(parts, search) for parts in chain(*found)]
 

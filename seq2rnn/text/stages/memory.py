@@ -14,8 +14,8 @@ from seq2rnn.text.segment import GAP, Pair, Span
 from seq2rnn.text.stages.adapting import adapt, loosely, protect
 from seq2rnn.text.stages.folding import plain_typography, remove_invisible
 
-MIN_SIMILARITY, MAX_NEAR_SIMILARITY = 0.3, 0.99
-NEAR_MATCHES = 8
+MIN_SIMILARITY, MAX_NEAR_SIMILARITY = 0.4, 0.99
+NEAR_MATCHES = 6
 LONGEST_NEAR_MATCH = 1000
 """In characters. A longer text can only be an exact match."""
 

@@ -35,14 +35,14 @@ class NativeSearcher(Searcher):
     def in_shares(self, translate: Callable[[int, int], list], lines: int) -> list:
         """The kernel needs no batches, so one thread can search while another works on text."""
         if self.device.threads == 1 or self.weights_may_change:
-            return translate(0, lines)
+            return super().in_shares(translate, lines)
         size = min(max(math.ceil(lines / self.device.threads), MIN_SHARE), MAX_SHARE)
         shares = self.device.map(lambda x: translate(x, x + size), range(0, lines, size))
         return list(chain(*shares))
 
     def _can_search_at_once(self, source: Source) -> bool:
         is_alone = isinstance(self.engine, NativeEngine)
-        return is_alone and not (source.keeps_attention or source.similar)
+        return is_alone and not (source.keeps_attention or source.voters)
 
     def _search_at_once(self, batch: list[Source], options: SearchOptions) -> Results:
         assert isinstance(self.engine, NativeEngine)
