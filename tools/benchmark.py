@@ -2,7 +2,7 @@
 
     tools/run python tools/benchmark.py
 
-The first run installs both and trains four models, which takes about an hour on two cores. They
+The first run installs both and trains three models, which takes most of an hour on two cores. They
 stay in the work folder. The timing needs the machine to itself.
 
 With --scale it measures instead how time and memory grow from 0.5 to 5 million generated pairs.

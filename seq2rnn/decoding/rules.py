@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ class Rules:
         self.banned = np.setdiff1d(np.flatnonzero(is_not_text), self.required, assume_unique=True)
         """The columns that may never be written."""
         self._writable = frozenset(shortlist.ids[~is_not_text].tolist())
+        self._writer = writer
         self._length_factor = math.ceil(2 * spec.metadata.largest_length_ratio - 0.5) or 1
 
     def max_length(self, source_length: Any) -> Any:
@@ -38,6 +40,27 @@ class Rules:
 
     def can_write(self, ids: Ids) -> bool:
         return self._writable.issuperset(ids)
+
+    def respelled(self, ids: Ids) -> list[int]:
+        """The same text, with shorter pieces in place of those that the model cannot write."""
+        return [new for id_ in ids for new in self._spell(id_)]
+
+    def _spell(self, id_: int) -> list[int]:
+        """A piece stays if the others cannot spell it."""
+        rest, ids = "" if id_ in self._writable else self._writer.text_pieces.get(id_, ""), []
+        while rest:
+            starts = (rest[:end] for end in range(len(rest), 0, -1))
+            if not (start := next((x for x in starts if x in self._by_spelling), None)):
+                return [id_]
+            ids.append(self._by_spelling[start])
+            rest = rest.removeprefix(start)
+        return ids or [id_]
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, int]:
+        return {
+            text: id_ for id_, text in self._writer.text_pieces.items() if id_ in self._writable
+        }
 
     def owed(self, sources: Sequence[Source]) -> np.ndarray:
         """[sources, required]: how often each translation must have each required column."""

@@ -48,7 +48,8 @@ def make_guides(
     pipeline: Pipeline, check: CoverageCheck | None, searcher: Searcher, entries: Sequence[Pair]
 ) -> list[Guide | None]:
     pairs = [prepare_pair(pipeline, entry) for entry in entries]
-    encoded = [tuple(map(Tokenizer.encode, pipeline.tokenizers, pair)) for pair in pairs]
+    (reader, writer), respelled = pipeline.tokenizers, searcher.rules.respelled
+    encoded = [(reader.encode(x.source), respelled(writer.encode(x.target))) for x in pairs]
     short = [ids for ids in encoded if max(map(len, ids)) <= LONGEST_PAIR]
     sources = [Source(ids, pipeline.profile.tag) for ids, _ in short]
     readings = iter(searcher.read(sources, [ids for _, ids in short]))

@@ -6,15 +6,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
+from seq2rnn.config.options import SEARCH
 from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
 from seq2rnn.text.coded import as_written
 from seq2rnn.text.segment import Pair, Segment
 from seq2rnn.text.stages.glossary import missing_terms
 from seq2rnn.text.stages.resources import Resources
 from seq2rnn.text.stages.spans import Match
-
-WIDE_BEAM = 10
-"""The beam of a search for a sentence that lacks a term."""
 
 
 def decode_with_terms(
@@ -48,7 +46,7 @@ def _enforce(
     for number, missing in lacking.items():
         encode = partial(decoding.pipeline.encode, best[number].source.original, resources)
         sentences += [encode(substituted=missing), encode(protected=terms[number])]
-    beam = max(decoding.options.beam, WIDE_BEAM)
+    beam = max(decoding.options.beam, SEARCH.beam)
     found = chain(*decoding.search(sentences, n_best=beam))
     chosen = list(best)
     groups = []

@@ -9,6 +9,8 @@ import pytest
 
 import seq2rnn
 from seq2rnn import Seq2RnnWarning, UserError
+from seq2rnn.decoding.engines.native.engine import NativeEngine
+from seq2rnn.decoding.engines.native.library import usable_processors
 from seq2rnn.decoding.engines.onnx.engine import OnnxEngine
 from seq2rnn.decoding.graph_search import GraphSearcher
 from seq2rnn.models.padded_batch import PaddedBatch
@@ -29,6 +31,21 @@ def engines(toy_run):
 @pytest.fixture
 def model(toy_run, tmp_path):
     return shutil.copytree(toy_run / "model", tmp_path / "model")
+
+
+@pytest.fixture
+def without_kernel(monkeypatch):
+    """As after installing on a machine with no compiler."""
+    monkeypatch.setattr("seq2rnn.decoding.engines.native.opening.usable_processors", list)
+
+
+def test_auto_takes_the_native_engine_if_it_is_there(toy_run, request):
+    if usable_processors():
+        assert isinstance(seq2rnn.load(toy_run).backend.engine, NativeEngine)
+    request.getfixturevalue("without_kernel")
+    assert is_onnx(seq2rnn.load(toy_run))
+    with pytest.raises(UserError, match="has no native engine"):
+        seq2rnn.load(toy_run, engine="native")
 
 
 def assert_agree(engines, texts, **options):
@@ -80,10 +97,12 @@ def test_both_engines_agree_on_an_ensemble_whose_shortlists_differ(toy_run, mode
     np.testing.assert_allclose(found, expected, rtol=1e-4)
 
 
+@pytest.mark.parametrize("engine", ["onnx", "auto"])
 def test_int8_is_as_good_and_each_score_is_the_same_to_the_bit_in_any_batch(
-    toy_run, translator, toy_test
+    toy_run, engines, toy_test, engine
 ):
-    rounded, (sources, references) = seq2rnn.load(toy_run, int8=True), toy_test
+    rounded, (sources, references) = seq2rnn.load(toy_run, engine=engine, int8=True), toy_test
+    translator = engines[1]
     bleus = [x.evaluate(sources, references).bleu for x in (rounded, translator)]
     assert bleus[0] > bleus[1] - 0.2
     texts = sources[:80] + [" ".join(["the dog"] * n) for n in range(1, 14)]
@@ -112,14 +131,16 @@ def test_graphs_that_are_older_than_the_weights_use_the_new_ones(model, translat
     header, weights = read_arrays(model / "weights.npz")
     weights["decoder/readout/kernel"] *= -1
     write_arrays(model / "weights.npz", header, weights)
-    engines = [seq2rnn.load(model, engine=name) for name in ("tensorflow", "auto")]
+    engines = [seq2rnn.load(model, engine=name) for name in ("tensorflow", "onnx")]
     old, *new = (x.score(["I sleep."], ["Ich schlafe."])[0][0] for x in (translator, *engines))
     assert new[0] == pytest.approx(new[1], rel=1e-4)
     assert new[0] < old - 10
 
 
 @pytest.mark.parametrize("fault", ["missing", "cut short", "not a graph", "of another model"])
-def test_without_usable_graphs_a_model_runs_on_tensorflow_and_is_left_alone(model, fault):
+def test_without_usable_graphs_a_model_runs_on_tensorflow_and_is_left_alone(
+    model, fault, without_kernel
+):
     path = model / "graphs.npz"
     header, graphs = read_arrays(path)
     if fault == "missing":
@@ -137,8 +158,9 @@ def test_without_usable_graphs_a_model_runs_on_tensorflow_and_is_left_alone(mode
     assert {x: x.read_bytes() for x in model.iterdir()} == before
 
 
-def test_the_translator_follows_a_change_to_its_keras_model(toy_run):
-    translator = seq2rnn.load(toy_run, engine="onnx")
+@pytest.mark.parametrize("engine", ["onnx", "auto"])
+def test_the_translator_follows_a_change_to_its_keras_model(toy_run, engine):
+    translator = seq2rnn.load(toy_run, engine=engine)
     before = translator.translate(["The dog sleeps."])
     bias = translator.model.output_bias
     assert translator.translate(["The dog sleeps."]) == before
@@ -148,7 +170,7 @@ def test_the_translator_follows_a_change_to_its_keras_model(toy_run):
 
 
 @pytest.mark.converts
-def test_a_failed_conversion_costs_no_trained_model(tiny_config, monkeypatch):
+def test_a_failed_conversion_costs_no_trained_model(tiny_config, monkeypatch, without_kernel):
     monkeypatch.setattr("seq2rnn.decoding.engines.onnx.conversion.convert", lambda model: 1 / 0)
     monkeypatch.setattr("seq2rnn.runs.report.findings.findings", lambda *_: {})
     with pytest.warns(Seq2RnnWarning, match="division by zero.*will run on TensorFlow"):
@@ -160,9 +182,10 @@ def test_a_failed_conversion_costs_no_trained_model(tiny_config, monkeypatch):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"engine": "torch"}, "must be one of auto, onnx, tensorflow"),
-        ({"engine": "tensorflow", "int8": True}, "`int8` asks for ONNX Runtime"),
+        ({"engine": "torch"}, "must be one of auto, native, onnx, tensorflow"),
+        ({"engine": "tensorflow", "int8": True}, "TensorFlow does not run in `int8`"),
         ({"engine": "onnx", "device": "gpu"}, "CPU alone"),
+        ({"engine": "native", "device": "gpu"}, "CPU alone"),
         ({"threads": 0}, "`threads` is 0"),
     ],
 )
@@ -171,7 +194,9 @@ def test_a_wish_that_cannot_be_met_is_explained(toy_run, options, message):
         seq2rnn.load(toy_run, **options)
 
 
-def test_without_tensorflow_what_needs_it_says_what_to_install(model, tiny_config, monkeypatch):
+def test_without_tensorflow_what_needs_it_says_what_to_install(
+    model, tiny_config, monkeypatch, without_kernel
+):
     monkeypatch.setattr("seq2rnn.hardware.process.find_spec", lambda name: None)
     with pytest.raises(UserError, match=r"^Training needs TensorFlow.*`pip install \.`"):
         seq2rnn.fit(tiny_config)

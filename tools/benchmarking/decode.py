@@ -39,12 +39,14 @@ def ctranslate2(folder: str, threads: int, beam: int, workers: int, batch: int) 
     model = Translator(f"{folder}/int8", inter_threads=workers, intra_threads=threads // workers)
 
     def translate(lines: list[str]) -> list[str]:
-        pieces = [tokenizer.encode(line, out_type=str) for line in lines]
-        limit = 2 * max(map(len, pieces)) + 8
-        results = model.translate_batch(
-            pieces, beam_size=beam, max_batch_size=batch, max_decoding_length=limit
-        )
-        return [tokenizer.decode(result.hypotheses[0]) for result in results]
+        """The weights are random, so each translation is made as long as its batch's sources."""
+        pieces = sorted((tokenizer.encode(line, out_type=str) for line in lines), key=len)
+        results = []
+        for sources in (pieces[first : first + batch] for first in range(0, len(pieces), batch)):
+            length = round(statistics.mean(map(len, sources))) + 1
+            lengths = {"min_decoding_length": length, "max_decoding_length": length}
+            results += model.translate_batch(sources, beam_size=beam, asynchronous=True, **lengths)
+        return [tokenizer.decode(result.result().hypotheses[0]) for result in results]
 
     return translate
 

@@ -53,11 +53,11 @@ def table(result: dict[str, Any], titles: dict[str, str]) -> str:
     """A column for each toolkit that has a title, and one for the ratios."""
 
     def row(key: str) -> list[str]:
-        values, ratio = [result[name][key] for name in titles], result["speed_ratios"].get(key)
-        cells = [f"{x:,.0f}" if x >= 100 else f"{x:.1f}" for x in values]
+        values, ratio = [result[x].get(key) for x in titles], result["speed_ratios"].get(key)
+        cells = ["" if x is None else f"{x:,.0f}" if x >= 100 else f"{x:.1f}" for x in values]
         return [ROWS[key][0], *cells, f"{ratio:.1f}×" if ratio else ""]
 
-    rows = [row(key) for key in ROWS if all(key in result[name] for name in titles)]
+    rows = [row(key) for key in ROWS if any(key in result[name] for name in titles)]
     return (
         tabulate(rows, ["", *titles.values(), "Speed"], "github", disable_numparse=True)
         + f"\n\nMedians of {len(result['rounds'])} rounds on {result['threads']} threads of "

@@ -102,21 +102,6 @@ class Marian:
         return sum(x.size for x in np.load(self.weights).values() if x.dtype == np.float32)
 
 
-class TransformerTiny(Marian):
-    """The published Multi30k model of our size (Wu et al. 2021), for CTranslate2 to run."""
-
-    name = "transformer"
-    steps = 2000
-
-    def shape(self) -> str:
-        return """
-            --type transformer --enc-depth 4 --dec-depth 4 --dim-emb 128 --transformer-dim-ffn 256
-            --transformer-heads 4 --transformer-ffn-activation relu --transformer-preprocess n
-            --transformer-postprocess da --transformer-postprocess-top n
-            --learn-rate 0.004 --lr-warmup 300
-        """
-
-
 def install(python: Path, *requirements: str) -> None:
     """Makes the environment that this interpreter belongs to."""
     if not python.exists():
@@ -125,17 +110,19 @@ def install(python: Path, *requirements: str) -> None:
 
 
 class CTranslate2:
-    """It runs the Transformer that Marian has trained, in int8."""
+    """It runs a Transformer of our size, with our tokenizer."""
 
     name = "ctranslate2"
 
-    def __init__(self, work: Path, transformer: TransformerTiny) -> None:
-        self.folder, self.threads = transformer.folder, transformer.threads
+    def __init__(self, work: Path, threads: int, tokenizer: Path) -> None:
+        self.folder, self.threads, self.tokenizer = work / self.name, threads, tokenizer
         self.python = work / "ctranslate2-venv" / "bin" / "python"
 
     def install(self) -> None:
         install(self.python, CTRANSLATE2, "sentencepiece")
-        run([self.python, Path(__file__).with_name("convert.py"), self.folder])
+        self.folder.mkdir(exist_ok=True)
+        shutil.copy(self.tokenizer, self.folder / "vocab.spm")
+        run([self.python, Path(__file__).with_name("transformer.py"), self.folder])
 
 
 def decode(

@@ -72,7 +72,8 @@ def _with_slots_matched(
 ) -> np.ndarray:
     """A slot is known to come from the same slot of the source, wherever attention looked."""
     weights = weights.copy()
-    for read, written in zip(*(side.slot_ids for side in tokenizers), strict=False):
+    used = (side.slot_ids[: len(source.spans)] for side in tokenizers)
+    for read, written in zip(*used, strict=False):
         rows, columns = np.equal(output.ids, written), np.equal(source.ids, read)
         weights[rows], weights[:, columns] = 0, 0
         for row, column in zip(np.flatnonzero(rows), np.flatnonzero(columns), strict=False):

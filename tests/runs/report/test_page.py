@@ -52,7 +52,11 @@ def headings(page):
 def test_a_report_shows_the_run_and_the_users_text_as_text(toy_run, tmp_path, browse):
     run = Run(shutil.copytree(toy_run, tmp_path / "<b>运行"))
     run.dev.write(
-        [Pair(HOSTILE, HOSTILE), Pair("My friend sees the dog.", "कुत्ता 狗"), Pair("", "")]
+        [
+            Pair(f"I see {HOSTILE}", HOSTILE),
+            Pair("My friend sees the dog.", "कुत्ता 狗"),
+            Pair("", ""),
+        ]
     )
     with run.locked():  # As while it trains, with a record half written.
         run.metrics.write_text(run.metrics.read_text() + '{"step": 9')
@@ -62,7 +66,7 @@ def test_a_report_shows_the_run_and_the_users_text_as_text(toy_run, tmp_path, br
     assert {"Loss", "Dev score", "Learning rate", "Speed", "Clipping"} < headings(page)
     assert {"Gradient's norm", "Gradient flow", "BLEU by source length"} < headings(page)
     texts = page.xpath("//dd/bdi/text()")
-    assert texts.count(HOSTILE) == 2
+    assert {HOSTILE, f"I see {HOSTILE}"} < set(texts)
     assert {"कुत्ता 狗", "Mein Freund sieht den Hund."} < set(texts)
     assert len(page.xpath("//table[@class='map']")) == 2
     assert np.sum(picture[..., 2] - picture[..., 0] > 0.3) > 1000  # The curves are blue.
@@ -70,7 +74,9 @@ def test_a_report_shows_the_run_and_the_users_text_as_text(toy_run, tmp_path, br
 
 
 def test_translate_draws_a_map_for_each_line_with_text(toy_run, tmp_path, browse, capsys):
-    (tmp_path / "in").write_text(f"My friend sees the dog.\n\n{HOSTILE} 狗\n", encoding="utf-8")
+    (tmp_path / "in").write_text(
+        f"My friend sees the dog.\n\nI see {HOSTILE} 狗\n", encoding="utf-8"
+    )
     command = ["translate", toy_run, tmp_path / "in", "--attention", tmp_path / "maps.html"]
     assert cli.run(list(map(str, command))) == 0
     assert capsys.readouterr().out.startswith("Mein Freund sieht den Hund.\n\n")

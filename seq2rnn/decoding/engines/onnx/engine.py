@@ -52,11 +52,11 @@ class OnnxEngine:
         self._output = OutputLayer(
             used["output_embedding/table"], used["output_bias"], self.shortlist
         )
-        self._encode = _session(self.graphs.encode, used)
-        self._step = _session(self.graphs.step, used)
+        self._encode = open_session(self.graphs.encode, used)
+        self._step = open_session(self.graphs.step, used)
 
 
-def _session(graph: bytes, weights: Arrays) -> onnxruntime.InferenceSession:
+def open_session(graph: bytes, weights: Arrays) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Each core runs a batch of its own.
     options.log_severity_level = 4

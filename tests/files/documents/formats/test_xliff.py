@@ -25,7 +25,7 @@ TO_REVIEW = '<target state="needs-review-translation" state-qualifier="mt-sugges
 def valid(translate, program, tmp_path):
     """Translates, has xmllint check the result against the schema, and returns its text."""
 
-    def run(text, *arguments):
+    def run(text, *arguments, **options):
         if not (SCHEMAS.is_dir() or os.environ.get("CI")):
             pytest.skip("needs XLIFF's schemas")
         name = "xliff-core-2.0.xsd" if "srcLang" in text else "xliff-core-1.2-strict.xsd"
@@ -33,7 +33,7 @@ def valid(translate, program, tmp_path):
         for address in ("http://www.w3.org/2001", "informativeCopiesOf3rdPartySchemas/w3c"):
             schema = schema.replace(f"{address}/xml.xsd", f"{SCHEMAS}/xml.xsd")
         (tmp_path / name).write_text(schema, encoding="utf-8")
-        result = translate("a.xlf", text, *arguments)
+        result = translate("a.xlf", text, *arguments, **options)
         program("xmllint", "--nonet", "--noout", "--schema", tmp_path / name, result)
         return result.read_text(encoding="utf-8")
 
@@ -174,3 +174,23 @@ def test_a_protected_range_may_span_segments(valid):
     segments = "".join(f"<segment><source>{text}</source></segment>" for text in texts)
     result = valid(SECOND.format("", f'<unit id="u">{segments}</unit>'))
     assert re.findall("<target>(.*?)</target>", result) == targets
+
+
+@pytest.mark.parametrize(
+    ("text", "record"),
+    [
+        (
+            FIRST.format("", '<trans-unit id="1"><source>a & b 7</source><note/></trans-unit>'),
+            '</target><alt-trans match-quality="100%" origin="memory">{}</alt-trans><note/>',
+        ),
+        (
+            SECOND.format("", "<unit id='u'><segment><source>a & b 7</source></segment></unit>"),
+            'ref="#match1" similarity="100.0">{}</mtc:match></mtc:matches><segment',
+        ),
+    ],
+)
+def test_a_target_from_the_memory_names_its_entry(valid, text, record):
+    result = valid(text.replace("&", "&amp;"), memory={"A & b 5": "5 < x"})
+    assert "7 &lt; x</target>" in result
+    assert record.format("<source>A &amp; b 5</source><target>5 &lt; x</target>") in result
+    assert ('id="match1"' in result) == ("srcLang" in text)
