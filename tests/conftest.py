@@ -64,6 +64,14 @@ def shortcuts_unless_marked(request):
 
 
 @pytest.fixture
+def without_votes(monkeypatch):
+    """A memory's near matches are found, but guide no search."""
+    monkeypatch.setattr(
+        "seq2rnn.inference.translator.make_guides", lambda *given: [None] * len(given[-1])
+    )
+
+
+@pytest.fixture
 def only_training(monkeypatch):
     """Makes `fit` leave out the test scores and the report, which take as long as a short run."""
     monkeypatch.setattr("seq2rnn.runs.fitting.conclude", lambda *_: None)

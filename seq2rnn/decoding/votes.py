@@ -12,7 +12,7 @@ import numpy as np
 from seq2rnn.decoding.engines.base import Stepped
 from seq2rnn.decoding.source import Voters
 
-REACH = 0.5
+REACH = 0.6
 """A readout that is this far from the nearest voter, in cosine distance, gets no votes."""
 TEMPERATURE = 0.1
 MAX_SHARE = 0.95

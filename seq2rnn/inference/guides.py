@@ -15,7 +15,7 @@ from seq2rnn.text.pipeline import LONGEST_SENTENCE, Pipeline
 from seq2rnn.text.scripts import UNSPACED, caseless
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer
-from seq2rnn.text.word_table import MIN_STRENGTH, Token
+from seq2rnn.text.word_table import MIN_STRENGTH, Token, WordTable
 from seq2rnn.text.words import LETTER_OR_DIGIT
 
 LONGEST_PAIR = 2 * LONGEST_SENTENCE
@@ -37,6 +37,8 @@ class Guide(NamedTuple):
     """[target words, source words]: the share of each target word that translates each."""
     words_of_voters: np.ndarray
     """[voters, target words]: the share of each piece that lies in each word."""
+    is_unwritable: np.ndarray
+    """[target words]: whether it has a letter that the model's output layer lacks."""
     lesson: Lesson | None
 
 
@@ -47,45 +49,51 @@ def words_of(text: str) -> list[str]:
 def make_guides(
     pipeline: Pipeline, check: CoverageCheck | None, searcher: Searcher, entries: Sequence[Pair]
 ) -> list[Guide | None]:
-    pairs = [prepare_pair(pipeline, entry) for entry in entries]
-    (reader, writer), respelled = pipeline.tokenizers, searcher.rules.respelled
-    encoded = [(reader.encode(x.source), respelled(writer.encode(x.target))) for x in pairs]
-    short = [ids for ids in encoded if max(map(len, ids)) <= LONGEST_PAIR]
-    sources = [Source(ids, pipeline.profile.tag) for ids, _ in short]
-    readings = iter(searcher.read(sources, [ids for _, ids in short]))
-    return [
-        _guide(pipeline, check, pair, ids, *next(readings))
-        if max(map(len, ids)) <= LONGEST_PAIR
-        else None
-        for pair, ids in zip(pairs, encoded, strict=True)
-    ]
+    (reader, writer), rules = pipeline.tokenizers, searcher.rules
+    usable = {}
+    for entry in entries:
+        pair = prepare_pair(pipeline, entry)
+        ids = reader.encode(pair.source), rules.respelled(writer.encode(pair.target))
+        if max(map(len, ids)) <= LONGEST_PAIR:
+            usable[entry] = pair, ids
+    sources = [Source(ids[0], pipeline.profile.tag) for _, ids in usable.values()]
+    readings = searcher.read(sources, [ids[1] for _, ids in usable.values()])
 
-
-def _guide(
-    pipeline: Pipeline,
-    check: CoverageCheck | None,
-    pair: Pair,
-    ids: tuple[Ids, ...],
-    voters: Voters,
-    attention: np.ndarray,
-) -> Guide:
-    """The word table aligns the words that it can, and attention the others."""
-    words = [_ranges([word.span() for word in _WORD.finditer(text)]) for text in pair]
-    of_source, of_target = map(_words_of_pieces, pipeline.tokenizers, ids, pair, words)
-    alignment, lesson = of_target.T @ attention @ of_source, None
-    if check:
-        read = check.table.source.entries.tokens(pair.source)
-        written = check.table.target.entries.tokens(pair.target)
-        entries = [token.entry for token in read], [token.entry for token in written]
-        strengths = check.table.strengths(*entries)
-        lesson = Lesson.of(*entries, strengths)
-        links = (
-            _words_of_tokens(written, words[1]).T @ strengths.T @ _words_of_tokens(read, words[0])
+    guides = {}
+    for (entry, (pair, ids)), (voters, attention) in zip(usable.items(), readings, strict=True):
+        words = [_ranges([word.span() for word in _WORD.finditer(text)]) for text in pair]
+        of_source, of_target = map(_words_of_pieces, pipeline.tokenizers, ids, pair, words)
+        alignment, lesson = of_target.T @ attention @ of_source, None
+        if check:
+            alignment, lesson = _with_table(check.table, pair, words, alignment)
+        is_unwritable = of_target[:-1].T @ [not rules.can_write([x]) for x in ids[1]] > 0
+        guides[entry] = Guide(
+            *map(words_of, pair),
+            ids[1],
+            voters,
+            _shares(alignment),
+            of_target,
+            is_unwritable,
+            lesson,
         )
-        links[links < MIN_STRENGTH] = 0
-        alignment *= np.where(links.any(0), ATTENTION_TO_LINKED, 1)
-        alignment = np.where(links.any(1, keepdims=True), links * (alignment + 0.01), alignment)
-    return Guide(*map(words_of, pair), ids[1], voters, _shares(alignment), of_target, lesson)
+    return list(map(guides.get, entries))
+
+
+def _with_table(
+    table: WordTable, pair: Pair, words: list[np.ndarray], attention: np.ndarray
+) -> tuple[np.ndarray, Lesson]:
+    """The word table aligns the words that it can, and attention the others."""
+    tokens = table.source.entries.tokens(pair.source), table.target.entries.tokens(pair.target)
+    read, written = ([token.entry for token in side] for side in tokens)
+    strengths, (of_source, of_target) = (
+        table.strengths(read, written),
+        map(_words_of, tokens, words),
+    )
+    links = of_target.T @ strengths.T @ of_source
+    links[links < MIN_STRENGTH] = 0
+    attention = attention * np.where(links.any(0), ATTENTION_TO_LINKED, 1)
+    alignment = np.where(links.any(1, keepdims=True), links * (attention + 0.01), attention)
+    return alignment, Lesson.of(read, written, strengths)
 
 
 def _words_of_pieces(tokenizer: Tokenizer, ids: Ids, text: str, words: np.ndarray) -> np.ndarray:
@@ -94,7 +102,7 @@ def _words_of_pieces(tokenizer: Tokenizer, ids: Ids, text: str, words: np.ndarra
     return _shares(_overlaps(np.array([starts[:-1], starts[1:]]), words))
 
 
-def _words_of_tokens(tokens: list[Token], words: np.ndarray) -> np.ndarray:
+def _words_of(tokens: list[Token], words: np.ndarray) -> np.ndarray:
     return _overlaps(_ranges([token[1:] for token in tokens]), words)
 
 

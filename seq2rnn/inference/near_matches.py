@@ -40,7 +40,8 @@ class NearMatch(NamedTuple):
 
     @property
     def voters(self) -> Voters:
-        is_sound = self.guide.words_of_voters @ self.staleness < STALE_SHARE
+        silence = np.maximum(self.staleness, self.guide.is_unwritable)
+        is_sound = self.guide.words_of_voters @ silence < STALE_SHARE
         return Voters(*(values[is_sound] for values in self.guide.voters))
 
     def may_have_misled(self, written: list[str]) -> bool:

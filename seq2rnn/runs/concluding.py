@@ -3,6 +3,7 @@
 import gc
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,18 +36,18 @@ def conclude(run: Run, corpora: list[Corpus], search: SearchConfig, hardware: Ha
     gc.collect()  # The trainer's graphs refer to one another.
     release_memory()
     record_trained_text(run, corpora)
-    predictor = _load(run.model, hardware)
+    on_tensorflow, predictor = _load(run.model, hardware)
     if isinstance(predictor, Translator):
         predictor = Translator(_with_tables(predictor.spec, corpora), predictor.backend)
         spec = calibrate(predictor, corpora, search, run.dev_sample_size())
         write_metadata(run.model, spec.metadata)
-        predictor = Translator(spec, predictor.backend)
-    parent = _load(run.parent_model, hardware) if run.has_parent else None
+        on_tensorflow, predictor = (Translator(spec, x.backend) for x in (on_tensorflow, predictor))
+    parent = _load(run.parent_model, hardware)[1] if run.has_parent else None
     for corpus, name, stored in _unscored(run, corpora):
         direction = f", {corpus.direction}" if len(corpora) > 1 else ""
         log.info(f"Scoring the {name} split{direction}.")
         _score(predictor, parent, run, corpus, corpus.splits[name], stored)
-    write_report(run, predictor)
+    write_report(run, on_tensorflow)
     run.unfinished.unlink(missing_ok=True)
 
 
@@ -58,14 +59,20 @@ def _with_tables(spec: ModelSpec, corpora: list[Corpus]) -> ModelSpec:
     )
 
 
-def _load(folder: Path, hardware: Hardware) -> Any:
-    """Also gives a translator its graphs, so that it can later be used without TensorFlow."""
+def _load(folder: Path, hardware: Hardware) -> tuple[Any, Any]:
+    """The model on TensorFlow, and on the engine that a user gets, which gives the scores.
+
+    It also gives a translator its graphs, so that it can later be used without TensorFlow.
+    """
     from seq2rnn.decoding.engines.onnx.graphs import store_graphs
 
-    predictor = load(folder, device=hardware.device_name, threads=hardware.threads)
-    if isinstance(predictor, Translator) and not read_graphs(folder, *read_model(folder)):
+    open_model = partial(load, folder, device=hardware.device_name, threads=hardware.threads)
+    predictor = open_model(engine="tensorflow")
+    if not isinstance(predictor, Translator):
+        return predictor, predictor
+    if not read_graphs(folder, *read_model(folder)):
         store_graphs(folder, predictor.spec, predictor.backend.model)
-    return predictor
+    return predictor, open_model()
 
 
 def is_concluded(run: Run, corpora: list[Corpus]) -> bool:

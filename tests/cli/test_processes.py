@@ -19,7 +19,8 @@ from seq2rnn.storage.run_folder import Run
 ROOT = Path(__file__).parents[2]
 NOT_FOR_A_PLAIN_TRANSLATION = """
     fastapi filelock ftfy google.protobuf jinja2 keras langcodes language_data lxml markdown_it
-    matplotlib onnx openpyxl pooch py3langid rich ruamel.yaml sacrebleu sacremoses tensorflow
+    matplotlib numpy.ma onnx openpyxl pooch py3langid rapidfuzz rich ruamel.yaml sacrebleu
+    sacremoses ssl tensorflow seq2rnn.files.corpora.parts
     seq2rnn.cli.evaluating seq2rnn.cli.training seq2rnn.config.loading seq2rnn.corpus.loading
     seq2rnn.server seq2rnn.tasks seq2rnn.training
 """

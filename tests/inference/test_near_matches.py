@@ -7,8 +7,8 @@ import pytest
 import seq2rnn
 from seq2rnn.decoding.graph_search import GraphSearcher
 
-APPROVED = {"My friend sees the black dog.": "Mein Freund erspäht den schwarzen Hund."}
-NEAR, EXPECTED = "My brother sees the black dog.", "Mein Bruder erspäht den schwarzen Hund."
+APPROVED = {"My friend sees the black dog.": "Mein Freund besucht den schwarzen Hund."}
+NEAR, EXPECTED = "My brother sees the black dog.", "Mein Bruder besucht den schwarzen Hund."
 
 
 @pytest.fixture(scope="module")
@@ -63,12 +63,17 @@ def test_the_wording_of_a_sentence_that_differs_in_a_word_is_never_trusted(
 
 
 def test_a_word_that_only_the_match_has_does_not_come_back(translator):
-    memory = {"The hungry dog sees the cat.": "Der hungrige Hund erspäht die Katze."}
-    texts = ["The dog sees the cat.", "The small dog sees the cat."]
+    memory = {"The hungry dog sees the cat.": "Der hungrige Hund besucht die Katze."}
+    texts = ["The dog sees the cat.", "The black dog sees the cat."]
     assert translator.translate(texts, memory=memory) == [
-        "Der Hund erspäht die Katze.",
-        "Der kleine Hund erspäht die Katze.",
+        "Der Hund besucht die Katze.",
+        "Der schwarze Hund besucht die Katze.",
     ]
+
+
+def test_a_word_that_the_model_cannot_spell_is_not_written_in_part(translator):
+    memory = {source: target.replace("besucht", "besuchж") for source, target in APPROVED.items()}
+    assert translator.translate([NEAR], memory=memory) == translator.translate([NEAR])
 
 
 def test_what_is_remembered_counts_from_the_next_call_and_before_a_memory(toy_run, tmp_path):

@@ -39,6 +39,11 @@ def sentences(language):
     return [f"{the} {one} {verb} {the} {other}.".capitalize() for one, verb, other in choices]
 
 
+@pytest.fixture(autouse=True)
+def _stand_in(without_votes):
+    """The backend here has no readouts to vote with."""
+
+
 class WordByWord(Searcher):
     """A backend that is unsure of `maybe`. It notes its batches, and waits while it is held."""
 

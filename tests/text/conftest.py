@@ -30,6 +30,11 @@ OBJECTS = [
 SENTENCES = [f"{' '.join(words)}." for words in product(SUBJECTS, VERBS, OBJECTS)]
 
 
+@pytest.fixture(autouse=True)
+def _stand_in(without_votes):
+    """The backend here has no readouts to vote with."""
+
+
 class Backend(Searcher):
     """Answers each source with `answer(ids)`. Attention goes from a piece to its twin."""
 

@@ -23,9 +23,7 @@ def random_sources(spec, lengths):
         Source(
             chance.integers(reader.size, size=length).tolist(),
             slots=[] if number % 3 else [0, 1, 1][:length],
-            shortlist=np.append(chance.integers(writer.size, size=90), writer.slot_ids)
-            if number % 2
-            else None,
+            shortlist=np.append(np.arange(300, 390), writer.slot_ids) if number % 2 else None,
         )
         for number, length in enumerate(lengths)
     ]
@@ -37,7 +35,8 @@ def random_sources(spec, lengths):
 def model(request, random_model):
     """It is about as likely to end a sentence as to reach its limit."""
     spec, weights = random_model(**request.param)
-    weights["output_bias"][spec.tokenizers.target.end_id] = 4
+    weights["output_bias"][spec.tokenizers.target.end_id] = 8
+    weights["output_bias"][300:390] += 4  # The shortlist then suffices at some steps.
     return spec, weights
 
 
@@ -62,17 +61,21 @@ def test_a_result_is_the_same_to_the_bit_in_any_batch(kernel, model, kind):
     assert together == [search.beam_search([x], SearchOptions())[0] for x in sources]
 
 
-def test_with_a_shortlist_only_its_pieces_are_likely_and_about_as_likely_as_before(
-    kernel, random_model
+@pytest.mark.parametrize("has_the_likely_pieces", [True, False])
+def test_a_shortlist_is_used_only_if_it_has_most_of_the_probability(
+    kernel, random_model, has_the_likely_pieces
 ):
-    spec, weights = random_model()
+    (spec, weights), listed = random_model(), np.arange(300, 400)
     weights["output_embedding/table"] /= 3
+    weights["output_bias"][listed] += 4 * has_the_likely_pieces
     engine, ids = NativeEngine(spec, weights, kernel), np.array([[300, 301, 1]] * 2)
-    listed = np.arange(300, 400)
     encoded, state = engine.encode(ids, np.array([3, 3]), [listed, None])
     short, whole = engine.step(encoded, np.arange(2), np.ones(2), state).log_probabilities
-    assert set(np.flatnonzero(short > -100)) == {spec.tokenizers.target.end_id, *listed}
-    np.testing.assert_allclose(short[listed], whole[listed], atol=0.2)
+    if has_the_likely_pieces:
+        assert set(np.flatnonzero(short > -100)) == {spec.tokenizers.target.end_id, *listed}
+        np.testing.assert_allclose(short[listed], whole[listed], atol=0.03)
+    else:
+        assert short.tolist() == whole.tolist()
 
 
 def test_a_very_long_source_is_searched(kernel, random_model):

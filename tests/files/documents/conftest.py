@@ -43,6 +43,11 @@ def into_spanish(text):
     return re.sub(r"\w+", lambda word: SPANISH.get(word[0], word[0]), text)
 
 
+@pytest.fixture(autouse=True)
+def _stand_in(without_votes):
+    """The backend here has no readouts to vote with."""
+
+
 class Backend(Searcher):
     """Answers each source with `answer(text)`. A piece attends to its twin, or its English word."""
 

@@ -42,7 +42,7 @@ class NativeEngine:
             source, shortlist, first_state = _addresses(ids[row], listed[start:], state[row])
             arguments = source, size, shortlist, count, first_state
             sentences[row] = self.kernel.seq2rnn_encode(packed.network, *arguments) or 0
-        weakref.finalize(sentences, _free, self.kernel, packed, sentences.copy()).atexit = False
+        weakref.finalize(sentences, _free, self.kernel, sentences.copy()).atexit = False
         if not sentences.all():
             raise MemoryError
         return Encoding(sentences, ids.shape[1], packed), [state]
@@ -121,5 +121,5 @@ def _addresses(*arrays: np.ndarray) -> Sequence[int]:
     return [array.ctypes.data for array in arrays]
 
 
-def _free(kernel: CDLL, packed: PackedModel, sentences: np.ndarray) -> None:
-    kernel.seq2rnn_free(packed.network, sentences.ctypes.data, len(sentences))
+def _free(kernel: CDLL, sentences: np.ndarray) -> None:
+    kernel.seq2rnn_free(sentences.ctypes.data, len(sentences))

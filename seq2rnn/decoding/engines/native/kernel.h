@@ -41,20 +41,28 @@ typedef struct {
     Normalisation normalise;
 } EncoderLayer;
 
+// The whole output layer, or a sentence's own part of it.
+typedef struct {
+    Linear layer;
+    int32_t *columns;  // Each output's column in the whole layer
+    int choices;       // Any further outputs are a sample of the other columns.
+    int end;           // The output for the end of sentence
+} Output;
+
 typedef struct {
     int kind, embedding, hidden, cell_width, state_width;
-    int widest;  // No vector inside the network is longer, with its padding.
+    int widest;  // No vector inside the network is longer.
     int encoder_layers, directions, upper_layers, has_attention, has_lexical_shortcut;
     float *source_table, *target_table, *v;
     EncoderLayer *stack;
     Cell piece_cell, context_cell, *upper_cells;
-    Linear shortcut, bridge, from_values, from_query, readout, output;
+    Linear shortcut, bridge, from_values, from_query, readout;
     Normalisation normalise;
+    Output output;
     int8_t *output_rows;  // [columns, padded embedding]: the output layer, a column at a time
     int32_t *pieces;      // [columns]: each column's piece
     int32_t *column_of;   // [vocab]: each piece's column
     int32_t *roles;       // [columns]
-    int end;              // The column of the end of sentence.
 } Network;
 
 // An encoded source.
@@ -62,15 +70,18 @@ typedef struct {
     int length;
     int32_t *ids;
     float *values, *keys;  // [length, hidden] and [length, attention's units]
-    Linear output;         // The output layer, or the sentence's own part of it.
-    int32_t *columns;      // The column of each of the first `choices` outputs
-    int choices;           // Any further outputs stand for the rest of the vocabulary.
-    int end;               // The output for the end of sentence.
+    Output output;         // It has no layer if the sentence has no shortlist.
 } Sentence;
+
+typedef struct {
+    const Output *output;
+    const float *gains;  // The log-probability of each of its outputs
+} Prediction;
 
 // One thread's space for TILE rows.
 typedef struct {
-    Rows projected, recurrent, joined, readout, attention, gains;
+    Rows projected, recurrent, joined, readout, attention, listed, whole;
+    Prediction predictions[TILE];
     int8_t *integers;
 } Work;
 
@@ -90,16 +101,18 @@ void step_cell(int kind, const float *from_input, const float *from_state, float
 void attend(const float *query, const float *keys, const float *v, int time, int units, float *weights);
 void add_scaled(float *y, float scale, const float *x, int size);
 void apply_tanh(float *x, int size);
+float sum_of_exponentials(const float *x, int size, float offset);
 void log_softmax(float *x, int size);
 
-// shortlist.c
-bool choose_outputs(const Network *network, const int32_t *shortlist, int count, Sentence *sentence);
+// output.c
+bool choose_outputs(const Network *network, const int32_t *shortlist, int count, Output *output);
+void predict(const Network *network, Work *work, Sentence *const *sentences, int rows);
 
 // network.c
 bool make_work(const Network *network, int longest, Work *work);
 void free_work(Work *work);
 Sentence *encode(const Network *network, Work *work, const int32_t *ids, int length,
                  const int32_t *shortlist, int count, float *state);
-void free_sentence(const Network *network, Sentence *sentence);
+void free_sentence(Sentence *sentence);
 void decode(const Network *network, Work *work, Sentence *const *sentences, const int32_t *previous,
             Rows state, int rows);

@@ -35,6 +35,10 @@ class EncoderLayer(Structure):
     _fields_ = (("directions", Cell * 2), ("normalise", Normalisation))
 
 
+class Output(Structure):
+    _fields_ = (("layer", Linear), ("columns", c_void_p), *_fields(c_int, "choices end"))
+
+
 class Network(Structure):
     _fields_ = (
         *_fields(c_int, "kind embedding hidden cell_width state_width widest"),
@@ -44,10 +48,10 @@ class Network(Structure):
         ("stack", POINTER(EncoderLayer)),
         *_fields(Cell, "piece_cell context_cell"),
         ("upper_cells", POINTER(Cell)),
-        *_fields(Linear, "shortcut bridge from_values from_query readout output"),
+        *_fields(Linear, "shortcut bridge from_values from_query readout"),
         ("normalise", Normalisation),
+        ("output", Output),
         *_fields(c_void_p, "output_rows pieces column_of roles"),
-        ("end", c_int),
     )
 
 
@@ -65,7 +69,7 @@ _NETWORK = POINTER(Network)
 _FUNCTIONS = {
     "supports": (c_bool, c_char_p),
     "encode": (c_void_p, _NETWORK, c_void_p, c_int, c_void_p, c_int, c_void_p),
-    "free": (None, _NETWORK, c_void_p, c_int),
+    "free": (None, c_void_p, c_int),
     "step": (c_bool, _NETWORK, c_void_p, c_void_p, c_int, c_int, *[c_void_p] * 4),
     "search": (c_bool, _NETWORK, POINTER(Batch), c_int),
 }

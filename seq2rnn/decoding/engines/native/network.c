@@ -9,14 +9,15 @@ static const float SHORTCUT = 0.3f;
 static const float UNLISTED = -1e4f;  // The log-probability of a piece outside the shortlist.
 
 bool make_work(const Network *network, int longest, Work *work) {
-    size_t widest = network->widest, columns = network->output.outputs;
-    float *space = malloc(TILE * (5 * widest + longest + columns) * sizeof *space);
+    size_t widest = network->widest, columns = network->output.choices;
+    float *space = malloc(TILE * (5 * widest + longest + 2 * columns) * sizeof *space);
     if (!space) return false;
     Rows *parts[] = {&work->projected, &work->recurrent, &work->joined, &work->readout};
     for (int i = 0; i < 4; i++, space += TILE * widest) *parts[i] = (Rows){space, widest};
     work->attention = (Rows){space, longest};
-    work->gains = (Rows){row(work->attention, TILE), columns};
-    work->integers = (int8_t *)row(work->gains, TILE);
+    work->listed = (Rows){row(work->attention, TILE), columns};
+    work->whole = from_row(work->listed, TILE);
+    work->integers = (int8_t *)row(work->whole, TILE);
     return true;
 }
 
@@ -52,15 +53,15 @@ static void add_recurrence(const Network *network, Work *work, const Cell *cell,
     }
 }
 
-// Writes the decoder's first state too. It gives NULL if there is not enough memory.
+// Writes the decoder's first state too. A count of -1 means no shortlist, and NULL out of memory.
 Sentence *encode(const Network *network, Work *work, const int32_t *ids, int length,
                  const int32_t *shortlist, int count, float *state) {
     size_t hidden = network->hidden, units = network->from_values.outputs;
     size_t width = hidden > (size_t)network->embedding ? hidden : (size_t)network->embedding;
     Sentence *sentence = calloc(1, sizeof *sentence + length * (hidden + units + 1) * sizeof(float));
     Rows x = {calloc(length * width, sizeof(float)), width};
-    if (!sentence || !x.values || !choose_outputs(network, shortlist, count, sentence))
-        return free(x.values), free_sentence(network, sentence), NULL;
+    if (!sentence || !x.values || (count >= 0 && !choose_outputs(network, shortlist, count, &sentence->output)))
+        return free(x.values), free_sentence(sentence), NULL;
     sentence->length = length;
     sentence->values = (float *)(sentence + 1), sentence->keys = sentence->values + length * hidden;
     sentence->ids = memcpy(sentence->keys + length * units, ids, length * sizeof *ids);
@@ -87,10 +88,8 @@ Sentence *encode(const Network *network, Work *work, const int32_t *ids, int len
     return free(x.values), sentence;
 }
 
-void free_sentence(const Network *network, Sentence *sentence) {
-    if (!sentence) return;
-    if (sentence->output.kernel != network->output.kernel) free(sentence->output.kernel);
-    free(sentence->columns);
+void free_sentence(Sentence *sentence) {
+    if (sentence) free(sentence->output.layer.kernel);
     free(sentence);
 }
 
@@ -101,7 +100,7 @@ static void step_rows(const Network *network, Work *work, const Cell *cell, Rows
         step_cell(network->kind, row(work->projected, r), row(work->recurrent, r), row(state, r), network->hidden);
 }
 
-// Steps the state of up to TILE rows in place. `work` gets their attention, readout and gains.
+// Steps the state of up to TILE rows in place. `work` gets their attention, readout and predictions.
 void decode(const Network *network, Work *work, Sentence *const *sentences, const int32_t *previous,
             Rows state, int rows) {
     size_t hidden = network->hidden;
@@ -139,12 +138,7 @@ void decode(const Network *network, Work *work, Sentence *const *sentences, cons
 
     apply(&network->readout, work, work->joined, rows, work->readout);
     for (int r = 0; r < rows; r++) normalise(&network->normalise, row(work->readout, r), network->embedding);
-    for (int first = 0, end; first < rows; first = end) {  // Rows may share their output layer.
-        const Linear *layer = &sentences[first]->output;
-        for (end = first; end < rows && sentences[end]->output.kernel == layer->kernel;) end++;
-        apply(layer, work, from_row(work->readout, first), end - first, from_row(work->gains, first));
-    }
-    for (int r = 0; r < rows; r++) log_softmax(row(work->gains, r), sentences[r]->output.outputs);
+    predict(network, work, sentences, rows);
 }
 
 // The engine's `encode`, for one source.
@@ -156,8 +150,8 @@ Sentence *seq2rnn_encode(const Network *network, const int32_t *ids, int length,
     return free_work(&work), sentence;
 }
 
-void seq2rnn_free(const Network *network, Sentence **sentences, int count) {
-    for (int i = 0; i < count; i++) free_sentence(network, sentences[i]);
+void seq2rnn_free(Sentence **sentences, int count) {
+    for (int i = 0; i < count; i++) free_sentence(sentences[i]);
 }
 
 // The engine's `step`. The attention [rows, time] comes filled with zeros.
@@ -166,15 +160,15 @@ bool seq2rnn_step(const Network *network, Sentence *const *sentences, const int3
     Work work;
     if (!make_work(network, time, &work)) return false;
     Rows states = {state, network->state_width};
-    size_t columns = network->output.outputs, embedding = network->embedding;
+    size_t columns = network->output.choices, embedding = network->embedding;
     for (int first = 0; first < rows; first += TILE) {
         int count = smaller(TILE, rows - first);
         decode(network, &work, sentences + first, previous + first, from_row(states, first), count);
         for (int r = 0; r < count; r++, gains += columns, attention += time, readout += embedding) {
-            const Sentence *source = sentences[first + r];
+            Prediction found = work.predictions[r];
             for (size_t column = 0; column < columns; column++) gains[column] = UNLISTED;
-            for (int i = 0; i < source->choices; i++) gains[source->columns[i]] = row(work.gains, r)[i];
-            if (network->has_attention) copy(attention, row(work.attention, r), source->length);
+            for (int i = 0; i < found.output->choices; i++) gains[found.output->columns[i]] = found.gains[i];
+            if (network->has_attention) copy(attention, row(work.attention, r), sentences[first + r]->length);
             copy(readout, row(work.readout, r), embedding);
         }
     }

@@ -130,11 +130,15 @@ void attend(const float *query, const float *keys, const float *v, int time, int
     for (int t = 0; t < time; t++) weights[t] = exponential(weights[t]);
 }
 
-void log_softmax(float *x, int size) {
-    float most = largest(x, size), total = 0;
+float sum_of_exponentials(const float *x, int size, float offset) {
+    float total = 0;
 #pragma omp simd reduction(+ : total)
-    for (int i = 0; i < size; i++) total += exponential(x[i] - most);
-    float log_total = most + logf(total);
+    for (int i = 0; i < size; i++) total += exponential(x[i] - offset);
+    return total;
+}
+
+void log_softmax(float *x, int size) {
+    float most = largest(x, size), log_total = most + logf(sum_of_exponentials(x, size, most));
     for (int i = 0; i < size; i++) x[i] -= log_total;
 }
 

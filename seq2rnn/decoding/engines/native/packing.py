@@ -112,14 +112,15 @@ class PackedModel:
             source = self._weight("source_embedding/table", reader.size, network.embedding)
         network.source_table, network.target_table = address(source), address(target)
         bias = self._weight("output_bias", writer.size)[shortlist.ids]
-        network.output, integers = self.packer.linear(output[shortlist.ids], bias=bias)
+        layer, integers = self.packer.linear(output[shortlist.ids], bias=bias)
         network.output_rows = address(integers, np.int8)
         network.pieces = address(shortlist.ids, np.int32)
         network.column_of = address(shortlist.column, np.int32)
 
         rules, roles = Rules(spec, shortlist), np.full(len(shortlist.ids), library.TEXT)
         roles[rules.banned], roles[rules.required] = library.BANNED, range(len(rules.required))
-        network.roles, network.end = address(roles, np.int32), rules.end
+        network.roles, columns = address(roles, np.int32), address(np.arange(len(roles)), np.int32)
+        network.output = library.Output(layer, columns, len(roles), rules.end)
 
     def _cell(self, name: str, inputs: int) -> library.Cell:
         hidden, gain = self.model.hidden_size, ("gain",) if self.model.layer_norm else ()

@@ -38,8 +38,8 @@ typedef struct {
 static bool is_allowed(const Network *network, const Hypothesis *row, int column, float ending, int length,
                        int limit) {
     int role = network->roles[column];
-    if (length >= limit) return column == network->end;
-    if (column == network->end) return length > 1 && !row->debt;
+    if (length >= limit) return column == network->output.end;
+    if (column == network->output.end) return length > 1 && !row->debt;
     if (role != TEXT) return role != BANNED && row->owed[role] > 0;
     return !row->debt || (ending <= logf(0.5f) && length + row->debt < limit);
 }
@@ -57,14 +57,15 @@ static int continue_rows(const Network *network, Work *work, Sentence *sentence,
         decode(network, work, sentences, previous, from_row(beam.states, first), count);
         for (int r = 0; r < count; r++) {
             const Hypothesis *parent = &beam.rows[first + r];
-            const float *gains = row(work->gains, r);
-            for (int i = 0; i < sentence->choices; i++) {
+            const Output *output = work->predictions[r].output;
+            const float *gains = work->predictions[r].gains;
+            for (int i = 0; i < output->choices; i++) {
                 float total = parent->total + gains[i];
                 if (!(total > worst)) continue;
-                if (!is_allowed(network, parent, sentence->columns[i], gains[sentence->end], length, limit)) continue;
+                if (!is_allowed(network, parent, output->columns[i], gains[output->end], length, limit)) continue;
                 int place = found < places ? found++ : found - 1;
                 for (; place && best[place - 1].total < total; place--) best[place] = best[place - 1];
-                best[place] = (Continuation){total, first + r, sentence->columns[i]};
+                best[place] = (Continuation){total, first + r, output->columns[i]};
                 if (found == places) worst = best[found - 1].total;
             }
         }
@@ -76,7 +77,7 @@ static int continue_rows(const Network *network, Work *work, Sentence *sentence,
 static void search(const Network *network, Work *work, Batch *batch, size_t number, Sentence *sentence,
                    Beam beam, Beam next, Continuation *best) {
     Hypothesis *start = beam.rows;
-    start->total = start->debt = 0, start->ids[0] = network->pieces[network->end];
+    start->total = start->debt = 0, start->ids[0] = network->pieces[network->output.end];
     for (int slot = 0; slot < SLOTS; slot++) start->debt += start->owed[slot] = batch->owed[number * SLOTS + slot];
     float best_score = -INFINITY;
     for (int length = 1, rows = 1, ended = 0; rows; length++) {
@@ -87,7 +88,7 @@ static void search(const Network *network, Work *work, Batch *batch, size_t numb
         rows = 0;
         for (const Continuation *chosen = best; chosen < best + found && chosen->total > floor; chosen++) {
             const Hypothesis *parent = &beam.rows[chosen->parent];
-            if (chosen->column == network->end) {
+            if (chosen->column == network->output.end) {
                 size_t place = number * batch->beam + ended++;
                 memcpy(batch->results + place * batch->room, parent->ids + 1, (length - 1) * sizeof(int32_t));
                 batch->result_lengths[place] = length, batch->scores[place] = chosen->total / penalty;
@@ -126,7 +127,7 @@ bool seq2rnn_search(const Network *network, Batch *batch, int count) {
                                     shortlist, listed, states.values);
         Beam beam = {rows, states}, next = {rows + width, from_row(states, width)};
         if ((has_memory = sentence)) search(network, &work, batch, number, sentence, beam, next, best);
-        free_sentence(network, sentence);
+        free_sentence(sentence);
         shortlist += listed > 0 ? listed : 0;
     }
     free(rows), free(best), free(ids), free(states.values), free_work(&work);
