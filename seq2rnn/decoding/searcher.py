@@ -13,8 +13,8 @@ from seq2rnn.decoding.batching import BATCH_PIECES, in_batches
 from seq2rnn.decoding.engines.base import Engine, Shortlists, State, Stepped
 from seq2rnn.decoding.ensemble import EnsembleEngine
 from seq2rnn.decoding.rules import Rules
-from seq2rnn.decoding.source import Hypothesis, Ids, Source, Voters
-from seq2rnn.decoding.votes import Votes, unit_length
+from seq2rnn.decoding.source import Hypothesis, Ids, Source
+from seq2rnn.decoding.votes import Reading, Votes
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.threads import ThreadPool
 from seq2rnn.storage.model_folder import ModelSpec
@@ -116,26 +116,19 @@ class Searcher:
 
         return self._in_batches(run, _pair_sizes(sources, targets), BATCH_PIECES)
 
-    def read(
-        self, sources: Sequence[Source], targets: Sequence[Ids]
-    ) -> list[tuple[Voters, np.ndarray]]:
-        """For each target, its voters, and its attention as a `Hypothesis` has it."""
+    def read(self, sources: Sequence[Source], targets: Sequence[Ids]) -> list[Reading]:
+        """Teacher forcing that keeps what the decoder had before it at each piece."""
 
-        def run(rows: np.ndarray) -> list[tuple[Voters, np.ndarray]]:
-            batch, no_pieces = [sources[x] for x in rows], [np.zeros(0, np.int32)] * len(rows)
-            forced = self._teacher_force(batch, [targets[x] for x in rows], no_pieces)
-            steps = [(ids, step.readout(), step.attention) for ids, step in forced]
-            ids, readouts, attention = (np.stack(x, 1) for x in zip(*steps, strict=True))
-            columns, readouts = self.engine.shortlist.column[ids], unit_length(readouts)
-            if not attention.size:  # A model without attention looks at all pieces alike.
-                attention = np.ones((*ids.shape, _lengths(batch).max()), np.float32)
-            ends = enumerate(len(targets[row]) + 1 for row in rows)
+        def run(rows: np.ndarray) -> list[Reading]:
+            batch, written, steps = [sources[x] for x in rows], [targets[x] for x in rows], []
+            for ids, step in self._teacher_force(batch, written, [x.shortlist for x in batch]):
+                columns = self.engine.shortlist.column[ids]
+                gains = step.log_probabilities[np.arange(len(rows)), columns]
+                steps.append((step.readout(), columns, np.exp(gains), step.attention))
+            parts = zip(*(np.stack(x, 1) for x in zip(*steps, strict=True)), strict=True)
             return [
-                (
-                    Voters(readouts[n, :end], columns[n, :end]),
-                    batch[n].attention_to_pieces(attention[n, :end]),
-                )
-                for n, end in ends
+                Reading.of(source, *(values[: len(target) + 1] for values in of_row))
+                for source, target, of_row in zip(batch, written, parts, strict=True)
             ]
 
         return self._in_batches(run, _pair_sizes(sources, targets), BATCH_PIECES // 2)

@@ -11,7 +11,7 @@ Ids = Sequence[int]
 class Voters(NamedTuple):
     """What the decoder had before it at the pieces of a known translation."""
 
-    readouts: np.ndarray  # [voters, width], each of length 1
+    readouts: np.ndarray  # [voters, width], each of a length up to 1
     columns: np.ndarray  # [voters]: the piece that came next
 
 

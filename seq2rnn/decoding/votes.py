@@ -6,21 +6,42 @@ there, the piece that came next there gets a vote. Nothing is trained.
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from seq2rnn.decoding.engines.base import Stepped
-from seq2rnn.decoding.source import Voters
+from seq2rnn.decoding.source import Source, Voters
 
 REACH = 0.6
 """A readout that is this far from the nearest voter, in cosine distance, gets no votes."""
+DISTANCE_IF_EXPECTED = 0.25
+"""A voter whose piece the model expected anyway is this much further from everything.
+
+It teaches nothing, and would keep an article or an ending that no longer agrees with its noun.
+"""
 TEMPERATURE = 0.1
 MAX_SHARE = 0.95
 """The model keeps the rest of the probability, however close a voter is."""
 MIN_VOTE = 1e-4
 
 
-def unit_length(readouts: np.ndarray) -> np.ndarray:
+class Reading(NamedTuple):
+    """The model's pass over a known translation. It has a row for each piece and the end."""
+
+    voters: Voters
+    attention: np.ndarray
+    """As a `Hypothesis` has it. A model without attention looks at all pieces alike."""
+
+    @classmethod
+    def of(cls, source: Source, *arrays: np.ndarray) -> "Reading":
+        readouts, columns, probabilities, weights = arrays
+        weights = weights if weights.size else np.ones((len(weights), len(source.ids) + 1))
+        readouts = _unit_length(readouts) * (1 - DISTANCE_IF_EXPECTED * probabilities[:, None])
+        return cls(Voters(readouts, columns), source.attention_to_pieces(weights))
+
+
+def _unit_length(readouts: np.ndarray) -> np.ndarray:
     return readouts / np.maximum(np.linalg.norm(readouts, axis=-1, keepdims=True), 1e-9)
 
 
@@ -37,7 +58,7 @@ class Votes:
 
     def cast(self, sentence: np.ndarray, stepped: Stepped) -> None:
         """Mixes the votes into a step's log-probabilities. Its rows are in order of `sentence`."""
-        gains, readouts = stepped.log_probabilities, unit_length(stepped.readout())
+        gains, readouts = stepped.log_probabilities, _unit_length(stepped.readout())
         distances = np.full((len(gains), self.columns.shape[1]), 2, np.float32)
         starts = np.flatnonzero(np.diff(sentence, prepend=-1)).tolist()
         for start, end in pairwise([*starts, len(sentence)]):

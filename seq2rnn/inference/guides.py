@@ -7,7 +7,8 @@ import numpy as np
 import regex
 
 from seq2rnn.decoding.searcher import Searcher
-from seq2rnn.decoding.source import Ids, Source, Voters
+from seq2rnn.decoding.source import Ids, Source
+from seq2rnn.decoding.votes import Reading
 from seq2rnn.inference.coverage import CoverageCheck, Lesson
 from seq2rnn.text.lazy import lazy
 from seq2rnn.text.pairs import prepare_pair
@@ -31,8 +32,7 @@ class Guide(NamedTuple):
     source_words: list[str]
     target_words: list[str]
     target_ids: Ids
-    voters: Voters
-    """One for each of the target's pieces, and one for its end."""
+    reading: Reading
     alignment: np.ndarray
     """[target words, source words]: the share of each target word that translates each."""
     words_of_voters: np.ndarray
@@ -56,21 +56,23 @@ def make_guides(
         ids = reader.encode(pair.source), rules.respelled(writer.encode(pair.target))
         if max(map(len, ids)) <= LONGEST_PAIR:
             usable[entry] = pair, ids
-    sources = [Source(ids[0], pipeline.profile.tag) for _, ids in usable.values()]
+    tag = pipeline.profile.tag
+    sources = [Source(x, tag, shortlist=np.array(y, np.int32)) for _, (x, y) in usable.values()]
     readings = searcher.read(sources, [ids[1] for _, ids in usable.values()])
 
     guides = {}
-    for (entry, (pair, ids)), (voters, attention) in zip(usable.items(), readings, strict=True):
+    for (entry, (pair, ids)), reading in zip(usable.items(), readings, strict=True):
         words = [_ranges([word.span() for word in _WORD.finditer(text)]) for text in pair]
         of_source, of_target = map(_words_of_pieces, pipeline.tokenizers, ids, pair, words)
-        alignment, lesson = of_target.T @ attention @ of_source, None
+        alignment, lesson = of_target.T @ reading.attention @ of_source, None
         if check:
             alignment, lesson = _with_table(check.table, pair, words, alignment)
         is_unwritable = of_target[:-1].T @ [not rules.can_write([x]) for x in ids[1]] > 0
         guides[entry] = Guide(
-            *map(words_of, pair),
+            words_of(pair.source),
+            words_of(pair.target),
             ids[1],
-            voters,
+            reading,
             _shares(alignment),
             of_target,
             is_unwritable,

@@ -42,7 +42,7 @@ class NearMatch(NamedTuple):
     def voters(self) -> Voters:
         silence = np.maximum(self.staleness, self.guide.is_unwritable)
         is_sound = self.guide.words_of_voters @ silence < STALE_SHARE
-        return Voters(*(values[is_sound] for values in self.guide.voters))
+        return Voters(*(values[is_sound] for values in self.guide.reading.voters))
 
     def may_have_misled(self, written: list[str]) -> bool:
         """Whether the translation fails to differ from the match's as the two sources do."""

@@ -71,6 +71,11 @@ def test_a_word_that_only_the_match_has_does_not_come_back(translator):
     ]
 
 
+def test_the_other_words_agree_with_the_one_that_has_changed(translator):
+    found = translator.translate(["My sister sees the black cat."], memory=APPROVED)
+    assert found == ["Meine Schwester besucht die schwarze Katze."]
+
+
 def test_a_word_that_the_model_cannot_spell_is_not_written_in_part(translator):
     memory = {source: target.replace("besucht", "besuchж") for source, target in APPROVED.items()}
     assert translator.translate([NEAR], memory=memory) == translator.translate([NEAR])

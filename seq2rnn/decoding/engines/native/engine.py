@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from seq2rnn.config.options import SearchOptions
-from seq2rnn.decoding.engines.base import Shortlists, State, Stepped, changed_weights
+from seq2rnn.decoding.engines.base import Shortlists, State, Stepped
+from seq2rnn.decoding.engines.following import changed_weights
 from seq2rnn.decoding.engines.native import library
 from seq2rnn.decoding.engines.native.packing import PackedModel
 from seq2rnn.decoding.source import Hypothesis
@@ -78,7 +79,7 @@ class NativeEngine:
         all_owed = np.zeros((count, library.SLOTS), np.int32)
         all_owed[:, : owed.shape[1]] = owed
         inputs = _checked(ids, self._source_size), length.astype(np.int32), limit, all_owed
-        inputs += self._joined(shortlists, count)
+        listed = self._joined(shortlists, count)
         results = np.empty((count, beam, limit.max()), np.int32)
         lengths, scores = np.zeros((count, beam), np.int32), np.empty((count, beam), np.float32)
         batch = library.Batch(
@@ -87,14 +88,15 @@ class NativeEngine:
             options.length_penalty,
             longest,
             results.shape[2],
-            *_addresses(*inputs, results, lengths, scores),
+            *_addresses(*inputs, *listed, results, lengths, scores),
         )
         if not self.kernel.seq2rnn_search(packed.network, batch, count):
             raise MemoryError
         found: list[list[Hypothesis]] = [[] for _ in range(count)]
-        filled = lengths.nonzero()
-        columns = (x.tolist() for x in (*filled, lengths[filled], scores[filled]))
-        for row, rank, size, score in zip(*columns, strict=True):
+        is_filled = lengths > 0
+        places = np.argwhere(is_filled).tolist()
+        sizes, values = lengths[is_filled].tolist(), scores[is_filled].tolist()
+        for (row, rank), size, score in zip(places, sizes, values, strict=True):
             found[row].append(Hypothesis(results[row, rank, : size - 1].tolist(), score))
         return [sorted(hypotheses, key=lambda x: -x.score) for hypotheses in found]
 
