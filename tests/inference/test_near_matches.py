@@ -63,11 +63,11 @@ def test_the_wording_of_a_sentence_that_differs_in_a_word_is_never_trusted(
 
 
 def test_a_word_that_only_the_match_has_does_not_come_back(translator):
-    memory = {"The hungry dog sees the cat.": "Der hungrige Hund besucht die Katze."}
+    memory = {"The hungry dog sees the cat.": "Der hungrige Hund sieht das Pferd."}
     texts = ["The dog sees the cat.", "The black dog sees the cat."]
     assert translator.translate(texts, memory=memory) == [
-        "Der Hund besucht die Katze.",
-        "Der schwarze Hund besucht die Katze.",
+        "Der Hund sieht das Pferd.",
+        "Der schwarze Hund sieht das Pferd.",
     ]
 
 
