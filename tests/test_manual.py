@@ -1,6 +1,7 @@
 """Follows the README and each walk-through as a reader would, with small budgets."""
 
 import io
+import json
 import re
 import shlex
 import shutil
@@ -33,6 +34,8 @@ class Reader:
         self.command, self.spawn = command, spawn
         self.capsys, self.monkeypatch = capsys, monkeypatch
         self.printed, self.names, self.address = "", {}, ""
+        self.corrections = []
+        """What the reader saves on the page, as soon as a server runs."""
 
     def follow(self, page):
         parts = (ROOT / page).read_text(encoding="utf-8").split("```")
@@ -55,18 +58,27 @@ class Reader:
             self.monkeypatch.setattr("sys.stdin", typed)
             words = words[3:]
         match words:
-            case ["seq2rnn", "fit", config, *settings]:
-                is_finished = config == "configs/quickstart.yaml" and not settings
-                return self.command("fit", config, *([] if is_finished else SMALL), *settings)
+            case ["seq2rnn", "fit", "configs/quickstart.yaml"]:
+                return self.command(*words[1:])
+            case ["seq2rnn", "fit", *arguments]:
+                first = next((n for n, x in enumerate(arguments) if "=" in x), len(arguments))
+                return self.command("fit", *arguments[:first], *SMALL, *arguments[first:])
             case ["seq2rnn", "serve", *arguments]:
                 server = self.spawn("serve", *arguments, "--host=127.0.0.1", "--port=0")
                 said = next(line for line in server.stderr if line.startswith(("Serv", "Error")))
                 self.address = re.search(r"127\.0\.0\.1:\d+", said)[0]
+                while self.corrections:
+                    self.post("suggest", self.corrections.pop())
                 return requests.get(f"http://{self.address}/languages", timeout=20).text
             case ["seq2rnn", *arguments]:
                 return self.command(*arguments)
         line = line.replace("localhost:5000", self.address)
         return subprocess.check_output(line, shell=True, encoding="utf-8")
+
+    def post(self, route, fields):
+        answer = requests.post(f"http://{self.address}/{route}", json=fields, timeout=20)
+        answer.raise_for_status()
+        return answer.json()
 
 
 @pytest.fixture
@@ -99,17 +111,19 @@ def test_the_spreadsheet(reader):
     for row in [("English", "Igbo", "Notes"), *PAIRS]:
         book.active.append(list(row))
     book.save("pairs.xlsx")
-    Path("corrections-en-ig.tmx").write_text(
-        '<tmx><body><tu><tuv xml:lang="en"><seg>Thank you.</seg></tuv>'
-        '<tuv xml:lang="ig"><seg>Daalụ.</seg></tuv></tu></body></tmx>',
-        encoding="utf-8",
-    )
-    reader.follow("docs/spreadsheet.md")
     question = {"q": "Thank you.", "source": "en", "target": "ig"}
-    answer = requests.post(f"http://{reader.address}/translate", json=question, timeout=20)
-    assert answer.json()["translatedText"] == "Daalụ."
-    assert Path("igbo-model/README.md").exists()
-    assert Path("runs/igbo-2/report.html").exists()
+    reader.corrections.append({**question, "s": "Daalụ."})
+    reader.follow("docs/spreadsheet.md")
+    # This is the second server, which knows the correction only from the file.
+    answer = reader.post("translate", {**question, "api_key": "A-LONG-RANDOM-KEY"})
+    assert answer["translatedText"] == "Daalụ."
+    similar = 'igbo-model --to ig --memory corrections.csv --text "Thank you, my friend."'
+    assert (
+        json.loads(reader.run(f"seq2rnn translate {similar} --json"))["match"]["target"] == "Daalụ."
+    )
+    assert "Thank you.\tDaalụ." in "".join(
+        reader.run(f"seq2rnn data runs/second --dump {x}") for x in ("train", "dev", "test")
+    )
 
 
 @pytest.mark.slow
@@ -119,12 +133,16 @@ def test_localising(reader, program):
     approved.metadata = {"Language": "de", "Content-Type": "text/plain; charset=UTF-8"}
     template.metadata = {"Content-Type": "text/plain; charset=UTF-8"}
     approved.extend(polib.POEntry(msgid=source, msgstr=target) for source, target in PAIRS)
-    template.extend(polib.POEntry(msgid=text) for text in (PAIRS[0].english, "Edit the snippet"))
+    messages = PAIRS[0].english, "Edit the snippet", "Move this project to the trash"
+    template.extend(polib.POEntry(msgid=text) for text in messages)
     Path("locale/de/LC_MESSAGES").mkdir(parents=True)
     approved.save("locale/de/LC_MESSAGES/app.po")
     template.save("messages.pot")
-    assert re.search(r'"translatedText":.*\{count\}', reader.follow("docs/localising.md"))
-    known, drafted = polib.pofile("de.po")
+    assert re.search(
+        r'"translatedText".*"success":true.*"translatedText"', reader.follow("docs/localising.md")
+    )
+    known, drafted, guided = polib.pofile("de.po")
+    assert guided.previous_msgid == "Move this page to the trash"
     assert known.msgstr == PAIRS[0].german
     assert "Schnipsel" in drafted.msgstr
 
