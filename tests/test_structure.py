@@ -10,11 +10,21 @@ from seq2rnn.cli.commands import COMMANDS
 ROOT = Path(__file__).parents[1]
 
 
+def prose_of(page):
+    return "".join(page.read_text(encoding="utf-8").split("```")[::2])
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", prose_of(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_between_pages_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        prose = "".join(page.read_text(encoding="utf-8").split("```")[::2])
-        for link in re.findall(r"\]\((?!http)([^)#]+)", prose):
-            assert (page.parent / link).exists(), f"{page.name}: {link}"
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for link, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose_of(page)):
+            target = page.parent / link if link else page
+            assert target.exists(), f"{page.name}: {link}"
+            assert not anchor or anchor in anchors_of(target), f"{page.name}: {link}#{anchor}"
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -80,7 +80,7 @@ Seed = Annotated[int, Option(help=_search_help("seed"))]
 
 Glossary = Annotated[str | None, Option(metavar="FILE", help="Terms and their translations.")]
 Memory = Annotated[
-    str | None, Option(metavar="FILE", help="Approved translations, to use as they are.")
+    str | None, Option(metavar="FILE", help="Approved translations, to use and follow.")
 ]
 Keep = Annotated[list[str] | None, Option(metavar="REGEX", help="Text to copy. Repeatable.")]
 
