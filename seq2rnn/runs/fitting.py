@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from seq2rnn.config.recipe import MAX_CORES
 from seq2rnn.config.schema import Config
 from seq2rnn.corpus.checks.pairs import check_corpora
 from seq2rnn.corpus.directions import load_directions
@@ -14,6 +16,8 @@ from seq2rnn.errors import UserError
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.cluster import Cluster
 from seq2rnn.hardware.process import require_tensorflow
+from seq2rnn.hardware.subprocesses import using_processes
+from seq2rnn.hardware.threads import thread_count
 from seq2rnn.messages import log
 from seq2rnn.runs import training
 from seq2rnn.runs.ancestry import explain_splits, start_ancestry, text_to_avoid
@@ -74,12 +78,14 @@ def complete_run(
     avoided = text_to_avoid(checked) if hardware.cluster.chief else NO_TEXT
     corpora, run = _read_corpora(checked, avoided), Run(str(checked.output))
     hardware.cluster.join()
+    processes = partial(using_processes, min(thread_count(threads), MAX_CORES))
     if not hardware.cluster.chief:
-        if trainer := training.start_as_follower(checked.data, corpora, hardware):
-            trainer.train(callbacks)
+        with processes():
+            if trainer := training.start_as_follower(checked.data, corpora, hardware):
+                trainer.train(callbacks)
         log.info("The run has ended. Its folder is on the chief's machine.")
         return run
-    with run.locked():
+    with run.locked(), processes():
         trained = _train(run, checked, corpora, avoided, hardware, started, callbacks)
         if trained or not is_concluded(run, corpora):
             conclude(run, corpora, checked.search, hardware)

@@ -64,7 +64,7 @@ class LabellingTask(Task):
             return self.labeller.encode(tokenizer, pair.source), labels
 
         key = tokenizer.proto, profile.labels
-        texts, labels = encode_pairs(corpora, corpus.train, encode, [tokenizer.end_id, 0], key)
+        texts, labels = encode_pairs(corpora, map(encode, corpus.train), [tokenizer.end_id, 0], key)
         return Examples(texts, labels, corpus.weights, target_is_labels=True)
 
     def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model:

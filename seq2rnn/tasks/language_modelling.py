@@ -45,7 +45,7 @@ class LanguageModellingTask(Task):
             return [tokenizer.encode(line.source)]
 
         end_ids = [tokenizer.line_end_id]
-        [text] = encode_pairs(corpora, corpus.train, encode, end_ids, key=tokenizer.proto)
+        [text] = encode_pairs(corpora, map(encode, corpus.train), end_ids, key=tokenizer.proto)
         return Examples(text, text, corpus.weights)
 
     def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model:

@@ -1,8 +1,10 @@
 """From the corpus of each direction to what a translation model knows of it, and learns from."""
 
 import math
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,7 @@ from seq2rnn.corpus.examples.synthetic_pairs import count_synthetic_pairs, make_
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.decoding.source import Ids, Source
 from seq2rnn.errors import UserError
+from seq2rnn.hardware.subprocesses import map_in_processes
 from seq2rnn.messages import log
 from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.text.languages import names_language
@@ -37,6 +40,10 @@ MAX_ATTENTION_CELLS = 500_000
 """Training keeps a vector for each piece of a source with each piece of its target."""
 UNPROTECTED_EVERY = 4
 """One pair in this many keeps its numbers and names as text, as an export of ids gets them."""
+CHUNK_PAIRS = 5000
+"""A process gets this many at a time, which is a few seconds of work."""
+
+Row = tuple[Sequence[int], Sequence[int]]
 
 
 def profile_directions(
@@ -129,20 +136,14 @@ def make_examples(
 ) -> Examples:
     """Each direction has its pairs, then its dictionary, its joined and its synthetic pairs."""
     directions = list(zip(corpora, profiles, strict=True))
-    rows = (
-        (pair, profile.tag)
-        for corpus, profile in directions
-        for pair in _prepared(corpus, profile, tokenizers)
-    )
+    rows = (row for corpus, profile in directions for row in _encoded(corpus, profile, tokenizers))
     settings = [
         (x.literals, x.copying, x.source_text, x.tag, x.word_table, count_joined_pairs(corpus))
         for corpus, x in directions
     ]
     key = [side.proto for side in tokenizers], settings
     end_ids = [side.end_id for side in tokenizers]
-    sources, targets = encode_pairs(
-        corpora, rows, lambda row: encode_pair(tokenizers, *row), end_ids, key
-    )
+    sources, targets = encode_pairs(corpora, rows, end_ids, key)
     weights = []
     largest = max(corpus.size for corpus in corpora)
     for corpus, profile in directions:
@@ -173,10 +174,29 @@ def _fits_attention(sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
     return fits
 
 
-def _prepared(corpus: Corpus, profile: TextProfile, tokenizers: Tokenizers) -> Iterator[Pair]:
+def _encoded(corpus: Corpus, profile: TextProfile, tokenizers: Tokenizers) -> Iterator[Row]:
+    """Other processes encode a large corpus's own pairs, while this one makes the added pairs."""
+    starts = range(0, len(corpus.train), CHUNK_PAIRS)
+    chunks = (list(enumerate(corpus.train[n : n + CHUNK_PAIRS], n)) for n in starts)
+    encode = partial(_encode_chunk, profile, tokenizers)
+    is_large = corpus.cache.folder and len(starts) > 1
+    encoded = map_in_processes(encode, chunks) if is_large else map(encode, chunks)
+    added = [encode_pair(tokenizers, x, profile.tag) for x in _added(corpus, profile, tokenizers)]
+    yield from chain(chain.from_iterable(encoded), added)
+
+
+def _encode_chunk(
+    profile: TextProfile, tokenizers: Tokenizers, numbered: list[tuple[int, Pair]]
+) -> list[Row]:
+    """The results may have to wait, so they are arrays, which take a tenth of a list's memory."""
     prepare = partial(prepare_pair, Pipeline(profile, tokenizers))
-    for number, pair in enumerate(corpus.train):
-        yield prepare(pair, only_code=number % UNPROTECTED_EVERY == 0)
+    pairs = (prepare(pair, only_code=n % UNPROTECTED_EVERY == 0) for n, pair in numbered)
+    rows = (encode_pair(tokenizers, pair, profile.tag) for pair in pairs)
+    return [(array("i", source), array("i", target)) for source, target in rows]
+
+
+def _added(corpus: Corpus, profile: TextProfile, tokenizers: Tokenizers) -> Iterator[Pair]:
+    prepare = partial(prepare_pair, Pipeline(profile, tokenizers))
     yield from map(prepare, corpus.dictionary)
     yield from map(prepare, make_joined_pairs(corpus))
     table = WordTable.from_stored(

@@ -1,8 +1,8 @@
 """A corpus's training pairs as the ids that a model learns from."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,6 @@ from seq2rnn.corpus.examples.encoded import Encoded, write_encoded
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.messages import progress
 from seq2rnn.text.segment import Pair
-
-T = TypeVar("T")
 
 
 class Examples(NamedTuple):
@@ -36,19 +34,16 @@ class Examples(NamedTuple):
 
 
 def encode_pairs(
-    corpora: list[Corpus],
-    pairs: Iterable[T],
-    encode: Callable[[T], Sequence[Sequence[int]]],
-    end_ids: list[int],
-    key: object,
+    corpora: list[Corpus], rows: Iterable[Sequence[Sequence[int]]], end_ids: list[int], key: object
 ) -> list[Encoded]:
-    """Encodes one side for each of `end_ids`. A large corpus is encoded once, into its cache.
+    """Gathers one side for each of `end_ids`. A large corpus is encoded once, into its cache.
 
     Args:
+        rows: each pair's ids. They should be lazy, since they are not read if the cache has them.
         key: everything that the ids depend on, apart from the corpus.
     """
     count = sum(len(corpus.train) for corpus in corpora)
-    rows = map(encode, progress.count_items("Encoding", pairs, count))
+    rows = progress.count_items("Encoding", rows, count)
     cache = shared_cache(corpora)
     if not cache.folder:
         return list(map(Encoded, zip(*rows, strict=True), end_ids))

@@ -1,5 +1,6 @@
 """A large corpus is encoded a section at a time. Here 12 pairs count as large."""
 
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -8,9 +9,12 @@ import pytest
 import seq2rnn
 from seq2rnn.corpus.directions import load_directions
 from seq2rnn.corpus.examples.sections import Sections
+from seq2rnn.corpus.examples.tokenizers import build_tokenizers
+from seq2rnn.hardware.subprocesses import using_processes
 from seq2rnn.runs.configuration import read_config
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.translation import TranslationTask
+from seq2rnn.tasks.translation_examples import make_examples, profile_directions
 
 
 @pytest.fixture(autouse=True)
@@ -46,6 +50,26 @@ def test_no_section_follows_the_files_order_and_heavy_pairs_come_early(monkeypat
     kinds = Counter(pair.source[0] for pair in first.train)
     assert min(kinds["a"], kinds["b"]) > 30
     assert (kinds["c"], first.weights[-1]) == (10, 2)
+
+
+def test_other_processes_make_the_same_ids(tiny_config, cache, monkeypatch):
+    config, kind = (
+        read_config(tiny_config, ["tokenizer.vocab_size=400"]),
+        TranslationTask.corpus_kind,
+    )
+    corpora = load_directions(config.data, kind)
+    tokenizers = build_tokenizers(config.tokenizer, corpora[0].train, kind)
+    profiles = profile_directions(corpora, tokenizers, config.data, None)
+
+    def encode():
+        examples = make_examples(corpora, tokenizers, profiles)
+        return examples.source.flat(), examples.target.flat()
+
+    alone = encode()
+    shutil.rmtree(next(cache.rglob("source.ids")).parent)
+    monkeypatch.setattr("seq2rnn.tasks.translation_examples.CHUNK_PAIRS", 3)
+    with using_processes(2):
+        np.testing.assert_equal(encode(), alone)
 
 
 def test_a_run_encodes_only_what_it_reaches_and_resumes_exactly(
