@@ -21,8 +21,10 @@ def embed(
     """Embeds pieces with dropout, and applies `project`, which must treat each vector by itself.
 
     Without dropout equal pieces give equal results, so each distinct piece is computed once.
+    XLA cannot do that, since it needs fixed shapes.
     """
-    if dropout is NO_DROPOUT:
+    has_dropout = architecture.word_dropout or architecture.embedding_dropout
+    if dropout is NO_DROPOUT or not (has_dropout or dropout.xla):
         distinct, index = tf.unique(tf.reshape(ids, [-1]))
         return take_rows(project(embedding.call(distinct)), tf.reshape(index, tf.shape(ids)))
     embedded = dropout(embedding.call(ids), architecture.word_dropout, whole_vectors=True)
