@@ -56,7 +56,7 @@ class Trainer:
     ) -> None:
         self.objective, self.run, self.spec, self.progress = objective, run, spec, progress
         self.training, self.cluster = spec.config.training, cluster
-        self.schedule = Schedule(self.training, progress)
+        self.schedule = Schedule(self.training, progress, objective.batches.plans_per_epoch > 1)
         self.updater = Updater(objective, self.training, spec.config.seed, device, cluster)
         self.meter = Meter(run, progress, started)
         self.added = AddedExamples(objective, cluster)

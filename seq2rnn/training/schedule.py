@@ -8,7 +8,8 @@ from seq2rnn.training.progress import Progress
 
 MAX_WARMUP = 0.1
 """The warm-up ends at this fraction of the budget at the latest, even after few steps."""
-VALIDATIONS = 10
+VALIDATIONS, EARLY_VALIDATIONS = 10, 3
+"""The second number is for a large corpus's first epoch, in which a model cannot overfit."""
 MIN_STEPS_BETWEEN_VALIDATIONS = 100
 AUGMENTATIONS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 """The fractions of the budget at which the model back-translates. Before them, it is too weak."""
@@ -19,9 +20,10 @@ EARLY_DECAY = 0.2
 class Schedule:
     """The rate warms up, stays constant, then falls linearly to zero at the end of the budget."""
 
-    def __init__(self, training: Hyperparameters, progress: Progress) -> None:
-        self.training = training
-        self.progress = progress
+    def __init__(
+        self, training: Hyperparameters, progress: Progress, is_large: bool = False
+    ) -> None:
+        self.training, self.progress, self.is_large = training, progress, is_large
 
     def begin(self) -> None:
         """Starts the whole schedule again, over whatever is left of the budget."""
@@ -65,7 +67,8 @@ class Schedule:
         steps = self.progress.step - self.progress.validated_step
         if self.training.validate_every:
             return steps >= self.training.validate_every
-        marks = [math.floor(x * VALIDATIONS) for x in (self.progress.validated_share, self.spent)]
+        count = EARLY_VALIDATIONS if self.is_large and self.progress.epochs < 1 else VALIDATIONS
+        marks = [math.floor(x * count) for x in (self.progress.validated_share, self.spent)]
         return marks[1] > marks[0] and steps >= MIN_STEPS_BETWEEN_VALIDATIONS
 
     @property

@@ -79,6 +79,17 @@ def test_validation_follows_the_budget(settings, expected):
     assert steps == list(expected)
 
 
+def test_a_large_corpus_is_validated_less_often_in_its_first_epoch():
+    schedule, steps = Schedule(begun(max_steps=3000).training, Progress(), is_large=True), []
+    schedule.begin()
+    for step in range(1, 3001):
+        schedule.progress.step, schedule.progress.epochs = step, step / 2400
+        if schedule.validation_due:
+            schedule.record(Validation(1, "BLEU", step))
+            steps.append(step)
+    assert steps == [1000, 2000, 2400, 2700, 3000]
+
+
 def test_a_larger_budget_is_not_measured_against_the_annealed_model():
     schedule = begun(Progress(step=1000, best_score=30, best_loss=2), max_steps=2000, patience=2)
     assert not any(schedule.record(Validation(3 - n / 10, "BLEU", 20 + n)) for n in range(5))
