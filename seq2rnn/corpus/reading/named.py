@@ -46,6 +46,8 @@ class Manifest(BaseModel, extra="forbid", frozen=True):
     """For a language, the folder that holds both sides of its pairs, except those of `test`."""
     remote_folders: dict[str, str] = {}
     """For a pattern of files' names, the folder under `address` that holds those files."""
+    other_endings: dict[str, str] = {}
+    """For a file's ending, another that the user's own copy may have."""
     monolingual: list[str] = []
     """Files of text in one language. Each is named like a split."""
     files: dict[str, list[str]] = {}
@@ -184,8 +186,11 @@ def _files(manifest: Manifest, splits: list[str], languages: list[str]) -> list[
 
 
 def _local_path(manifest: Manifest, file: str) -> Path:
-    if (folder := _user_folder(manifest)) and (folder / file).exists():
-        return folder / file
+    if folder := _user_folder(manifest):
+        path = folder / file
+        for copy in (path, path.with_suffix(manifest.other_endings.get(path.suffix, path.suffix))):
+            if copy.exists():
+                return copy
     destination = downloads.cache_folder() / manifest.name / file
     return downloads.fetch(_url(manifest, file), manifest.sha256.get(file), destination)
 

@@ -114,6 +114,14 @@ def test_multi30ks_checksums_are_those_of_the_real_files(public_data):
     assert manifests()["multi30k"].sha256 == checksums
 
 
+def test_the_news_sets_are_found_under_their_other_endings(public_data):
+    for file in public_data("newstest").iterdir():
+        name = file.stem + {".en": ".eng", ".fr": ".fra"}[file.suffix]
+        assert manifests()["newstest"].sha256[name] == hashlib.sha256(file.read_bytes()).hexdigest()
+    pairs = read_named("newstest:newstest2013", ("en", "fr"), TASKS["translate"].corpus_kind)
+    assert len(list(pairs)) == 3000
+
+
 def test_a_corpus_that_comes_in_packages_says_how_to_get_it(public_data, tmp_path, monkeypatch):
     arguments = "catalogues:train", ("de", "en"), TASKS["translate"].corpus_kind
     public_data("catalogues")
