@@ -15,8 +15,11 @@ A GPU counts as this many cores.
 """
 MIN_WIDTH = 192
 MAX_PARAMETERS = 300_000_000
-MIN_PIECES_PER_SAMPLED = 6
+MIN_PIECES_TO_SAMPLE = 9000
 """A step on a sample of the vocabulary learns a little less, so it has to be far cheaper."""
+MIN_BATCH_TOKENS = 900
+MUCH_TEXT = 3_000_000
+"""In target pieces. Beyond this, batches grow, and a model that sees it once needs no dropout."""
 
 _GATES = {"vanilla": 1, "gru": 3, "lstm": 4}
 
@@ -49,16 +52,17 @@ def choose_vocab_size(characters: int, minimum: int, two_scripts: bool = False) 
 
 def resolve(config: Config, workload: Workload) -> ResolvedConfig:
     """Fits the sizes, regularisation and learning rate to the work that the budget allows."""
-    batch_tokens, epoch_tokens = config.training.batch_tokens, workload.epoch_tokens
+    epoch_tokens = workload.epoch_tokens
+    batch_tokens = config.training.batch_tokens or _batch_size(config, workload)
+    config = fill(config, "training", batch_tokens=batch_tokens)
     if not config.training.budget:
-        # This gives some 45 epochs of 3,000 pairs, and 12 epochs of 30,000.
-        steps = max(100, 100 * round(280 * epoch_tokens**0.4 / batch_tokens))
+        steps = max(100, 100 * round(_usual_tokens(workload) / batch_tokens / 100))
         if workload.is_adaptation:
             steps = min(steps, max(100, 10 * round(epoch_tokens / batch_tokens)))  # Ten epochs
         config = fill(config, "training", max_steps=steps)
     config = fill(config, "training", replicas=min(workload.cores or 1, MAX_CORES))
     training, epoch_steps = config.training, epoch_tokens / batch_tokens
-    total_steps = _expected_steps(config, workload)
+    total_steps = _clip(_budget_tokens(config, workload, batch_tokens) / batch_tokens, 1, 1e9)
 
     # A wider model needs both more text and more time to pay off.
     tokens = min(total_steps * batch_tokens, 30 * epoch_tokens)
@@ -68,6 +72,8 @@ def resolve(config: Config, workload: Workload) -> ResolvedConfig:
 
     # Dropout slows learning, and pays off only once the model has seen its text several times.
     dropout = _clip(0.08 + 0.045 * math.log2(total_steps / epoch_steps), 0.05, 0.35)
+    if _has_much_text(config, workload) and total_steps < 2 * epoch_steps:
+        dropout = 0
     factors = {"dropout": 1, "embedding_dropout": 0.6, "word_dropout": 0.2}
     config = fill(config, "model", **{key: round(x * dropout, 2) for key, x in factors.items()})
 
@@ -79,35 +85,70 @@ def resolve(config: Config, workload: Workload) -> ResolvedConfig:
     memory_steps = max(min(total_steps / 4, 2 * epoch_steps), 300)
     decay = 0 if training.init_from else min(1, 1 / (rate * memory_steps))
     config = fill(config, "training", learning_rate=rate, weight_decay=_two_digits(decay))
-    config = fill(config, "training", vocabulary_sample=_sample_size(config, workload))
+    config = fill(
+        config, "training", vocabulary_sample=_sample_size(config, workload, batch_tokens)
+    )
 
     # A long run moves too far from its parent for their average to be a good model.
     share = 0.3 * min(1, 1000 / total_steps) if workload.is_adaptation else 0
     return ResolvedConfig.of(fill(config, "training", parent_share=_two_digits(share)))
 
 
-def _sample_size(config: Config, workload: Workload) -> int:
+def expected_minutes(config: ResolvedConfig, workload: Workload) -> float:
+    """Roughly how long a laptop takes to spend the budget."""
+    tokens = _budget_tokens(config, workload, config.training.batch_tokens)
+    return tokens / workload.tokens_per_minute / _all_cores(workload)
+
+
+def _has_much_text(config: Config, workload: Workload) -> bool:
+    """The rules for much text are known to pay only for translation."""
+    return config.task == "translate" and workload.epoch_tokens > MUCH_TEXT
+
+
+def _batch_size(config: Config, workload: Workload) -> int:
+    """It grows with the root of the new text that the budget covers, and so do the steps.
+
+    A larger batch costs less for each piece, but pays only if enough steps remain. A budget of
+    steps would cost more with it, so that keeps the smallest batch.
+    """
+    if config.training.max_steps or not _has_much_text(config, workload):
+        return MIN_BATCH_TOKENS
+    tokens = min(_budget_tokens(config, workload, MIN_BATCH_TOKENS), workload.epoch_tokens)
+    size = MIN_BATCH_TOKENS * math.sqrt(tokens / 1.5e6)
+    # Beyond this, the larger sample of the vocabulary costs more than the larger shards save.
+    fastest = 1700 * math.sqrt(_all_cores(workload))
+    return 100 * round(_clip(size, MIN_BATCH_TOKENS, fastest) / 100)
+
+
+def _sample_size(config: Config, workload: Workload, batch_tokens: int) -> int:
     """About twice the number of distinct pieces in a batch, or 0 for the whole vocabulary.
 
     A sample is known to pay only for a translation model that a CPU trains from the start.
     """
     if config.task != "translate" or config.training.init_from or not workload.cores:
         return 0
-    size = 100 * round(13 * max(config.training.batch_tokens, 900) ** 0.7 / 100)
-    return size if workload.output_pieces >= MIN_PIECES_PER_SAMPLED * size else 0
+    size = 100 * round(13 * max(batch_tokens, MIN_BATCH_TOKENS) ** 0.7 / 100)
+    return size if workload.output_pieces >= max(MIN_PIECES_TO_SAMPLE, 2 * size) else 0
 
 
-def _expected_steps(config: Config, workload: Workload) -> float:
-    """The steps until the first of the budget's limits is reached."""
-    cores = min(workload.cores or MAX_CORES, MAX_CORES) * workload.workers
-    batch_tokens = config.training.batch_tokens
-    steps_per_unit = {
-        "max_steps": 1,
-        "max_epochs": workload.epoch_tokens / batch_tokens,
-        "max_minutes": workload.tokens_per_minute * cores / batch_tokens,
+def _budget_tokens(config: Config, workload: Workload, batch_tokens: int) -> float:
+    """The pieces that are learned from until the first of the budget's limits is reached."""
+    tokens_per_unit = {
+        "max_steps": batch_tokens,
+        "max_epochs": workload.epoch_tokens,
+        "max_minutes": workload.tokens_per_minute * _all_cores(workload),
     }
-    steps = min(limit * steps_per_unit[name] for name, limit in config.training.budget.items())
-    return _clip(steps, 1, 1e9)
+    limits = (limit * tokens_per_unit[name] for name, limit in config.training.budget.items())
+    return min(limits, default=_usual_tokens(workload))
+
+
+def _usual_tokens(workload: Workload) -> float:
+    """Some 45 epochs of 3,000 short pairs, 12 of 30,000, and nearly one of a million long ones."""
+    return 28_000 * workload.epoch_tokens**0.4
+
+
+def _all_cores(workload: Workload) -> int:
+    return min(workload.cores or MAX_CORES, MAX_CORES) * workload.workers
 
 
 def check_size(model: ModelConfig, vocab_size: int) -> None:

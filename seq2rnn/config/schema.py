@@ -207,7 +207,7 @@ class TrainingConfig(Section):
     """A budget of updates."""
     max_epochs: float | None = Field(None, gt=0)
     """A budget of passes over the training pairs."""
-    batch_tokens: int = Field(900, ge=1, le=100_000)
+    batch_tokens: int | None = Field(None, ge=1, le=100_000, json_schema_extra=CHOSEN)
     """About how many pieces one update learns from. In translation, those of the targets."""
     bptt_window: int | None = Field(None, ge=1, le=10_000)
     """Cuts the state's gradient after this many steps. By default 64 for a language model, and

@@ -2,6 +2,7 @@
 
 from seq2rnn.config import recipe
 from seq2rnn.config.recipe import check_size
+from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.config.schema import Config, TokenizerConfig
 from seq2rnn.corpus import cache
 from seq2rnn.corpus.directions import as_read, shared_cache
@@ -62,11 +63,19 @@ def plan_new_run(
     )
     resolved = recipe.resolve(recipe.fill(config, "training", **task.training_defaults), workload)
     if not config.training.budget:
-        steps = resolved.training.max_steps
-        log.info(f"No budget is set, so one is chosen from the corpus: {steps:,} steps.")
+        log.info(_explain_budget(resolved, workload))
     metadata = describe_model(resolved, profiles, sections, tokenizers.target, parent)
     digests = data_digests(corpora) | files
     return RunSpec(resolved, digests, ModelSpec(metadata, tokenizers), cache.VERSION), sections
+
+
+def _explain_budget(config: ResolvedConfig, workload: recipe.Workload) -> str:
+    steps, minutes = config.training.max_steps, recipe.expected_minutes(config, workload)
+    chosen = f"No budget is set, so one is chosen from the corpus: {steps:,} steps."
+    if not workload.cores:
+        return chosen
+    duration = f"{minutes / 60:.1f} hours" if minutes > 90 else f"{max(minutes, 2):.0f} minutes"
+    return f"{chosen} That takes roughly {duration}. `training.max_minutes` sets another length."
 
 
 def _translates(parent: ModelMetadata, corpus: Corpus) -> bool:

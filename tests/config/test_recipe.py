@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seq2rnn.config.loading import load_config
-from seq2rnn.config.recipe import Workload, choose_vocab_size, resolve
+from seq2rnn.config.recipe import Workload, choose_vocab_size, expected_minutes, resolve
 from seq2rnn.config.schema import Config
 
 DATA = {"source_language": "en", "target_language": "de", "train": "toy:train"}
@@ -76,14 +76,42 @@ def test_an_unset_budget_grows_more_slowly_than_the_corpus(tokens, steps):
         (8999, {}, 0),
         (9000, {"batch_tokens": 50}, 1500),
         (16_000, {"batch_tokens": 1800}, 2500),
-        (16_000, {"batch_tokens": 3600}, 0),
+        (16_000, {"batch_tokens": 3600}, 4000),
+        (9000, {"batch_tokens": 7200}, 0),
         (16_000, {"cores": None}, 0),
         (16_000, {"init_from": "general"}, 0),
         (16_000, {"vocabulary_sample": 0}, 0),
     ],
 )
 def test_a_vocabulary_is_sampled_if_it_is_far_larger_than_a_batchs(pieces, settings, size):
-    assert recipe(10**7, pieces=pieces, **settings).training.vocabulary_sample == size
+    assert recipe(10**6, pieces=pieces, **settings).training.vocabulary_sample == size
+
+
+@pytest.mark.parametrize(
+    ("tokens", "settings", "size"),
+    [
+        (500_000, {"max_minutes": 600}, 900),
+        (48_000_000, {"max_minutes": 5}, 900),
+        (48_000_000, {"max_minutes": 20}, 1800),
+        (6_000_000, {"max_epochs": 3}, 1800),
+        (48_000_000, {}, 2400),
+        (48_000_000, {"max_steps": 50_000}, 900),
+        (48_000_000, {"batch_tokens": 500}, 500),
+        (48_000_000, {"cores": 8, "max_epochs": 1}, 4800),
+    ],
+)
+def test_a_batch_grows_with_the_root_of_the_new_text(tokens, settings, size):
+    assert recipe(tokens, **settings).training.batch_tokens == size
+
+
+@pytest.mark.parametrize(("epochs", "rate"), [(0.3, 0), (1.9, 0), (4, 0.17)])
+def test_much_text_needs_no_dropout_until_it_is_seen_twice(epochs, rate):
+    assert recipe(48_000_000, max_epochs=epochs).model.dropout == rate
+
+
+def test_a_budget_of_steps_is_turned_into_minutes():
+    config = recipe(90_000, max_steps=1000)
+    assert expected_minutes(config, Workload(90_000, 150_000, cores=2)) == 3
 
 
 @pytest.mark.parametrize(("cores", "replicas"), [(3, 3), (32, 8), (None, 1)])

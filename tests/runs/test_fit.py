@@ -128,7 +128,7 @@ def test_twenty_lines_train_the_plain_model_with_scheduled_sampling(tiny_config,
     config["model"] |= {"cell": "lstm", "attention": "none", "initial_state": "learned"}
     config["training"] = {"teacher_forcing": {"start": 1, "end": 0.5}}
     run = seq2rnn.fit(config, callbacks=[lambda record: True])
-    assert "one is chosen from the corpus: 400 steps" in printed.readouterr().err
+    assert "from the corpus: 400 steps. That takes roughly 2 minutes." in printed.readouterr().err
     [[result]] = seq2rnn.load(run).search(["I see 5 cats here."], attention=True)
     assert result.text
     assert result.attention is None
