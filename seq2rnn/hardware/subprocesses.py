@@ -1,6 +1,7 @@
 """The processes that share work in pure Python, which threads could only take turns at."""
 
 import signal
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
@@ -24,6 +25,8 @@ def map_in_processes(function: Callable[[Any], T], items: Iterable[Any]) -> Iter
     """Starts the work at once, and yields the results in order."""
     from joblib import Parallel, delayed
 
+    # After Ctrl-C, joblib would warn of the results that were never used.
+    warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")
     return Parallel(return_as="generator", batch_size=1)(map(delayed(function), items))
 
 
