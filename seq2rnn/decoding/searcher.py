@@ -179,7 +179,7 @@ class Searcher:
 
         def step(sentence: np.ndarray, previous: np.ndarray, state: State) -> Stepped:
             stepped = self.engine.step(encoded, sentence, previous, state)
-            votes.cast(sentence, stepped)
+            votes.cast(sentence, self.engine.shortlist.column[previous], stepped)
             return stepped
 
         return step, state

@@ -13,6 +13,7 @@ class Voters(NamedTuple):
 
     readouts: np.ndarray  # [voters, width], each of a length up to 1
     columns: np.ndarray  # [voters]: the piece that came next
+    previous: np.ndarray  # [voters]: the column of the piece that came before
 
 
 class Source(NamedTuple):

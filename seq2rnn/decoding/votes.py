@@ -20,6 +20,8 @@ DISTANCE_IF_EXPECTED = 0.25
 
 It teaches nothing, and would keep an article or an ending that no longer agrees with its noun.
 """
+WEIGHT_IN_STEP = 4
+"""Of a voter that came after the same piece. Without it, words are skipped or said twice."""
 TEMPERATURE = 0.1
 MAX_SHARE = 0.95
 """The model keeps the rest of the probability, however close a voter is."""
@@ -38,7 +40,7 @@ class Reading(NamedTuple):
         readouts, columns, probabilities, weights = arrays
         weights = weights if weights.size else np.ones((len(weights), len(source.ids) + 1))
         readouts = _unit_length(readouts) * (1 - DISTANCE_IF_EXPECTED * probabilities[:, None])
-        return cls(Voters(readouts, columns), source.attention_to_pieces(weights))
+        return cls(Voters(readouts, columns, np.roll(columns, 1)), source.attention_to_pieces(weights))
 
 
 def _unit_length(readouts: np.ndarray) -> np.ndarray:
@@ -51,12 +53,13 @@ class Votes:
     def __init__(self, groups: Sequence[Sequence[Voters]]) -> None:
         self.voters = [x and Voters(*map(np.concatenate, zip(*x, strict=True))) for x in groups]
         most = max(1, *(len(x.columns) for x in self.voters if x))
-        self.columns = np.zeros((len(groups), most), int)
+        self.columns, self.previous = np.zeros((2, len(groups), most), np.int32)
         for row, voters in enumerate(self.voters):
             if voters:
                 self.columns[row, : len(voters.columns)] = voters.columns
+                self.previous[row, : len(voters.columns)] = voters.previous
 
-    def cast(self, sentence: np.ndarray, stepped: Stepped) -> None:
+    def cast(self, sentence: np.ndarray, previous: np.ndarray, stepped: Stepped) -> None:
         """Mixes the votes into a step's log-probabilities. Its rows are in order of `sentence`."""
         gains, readouts = stepped.log_probabilities, _unit_length(stepped.readout())
         distances = np.full((len(gains), self.columns.shape[1]), 2, np.float32)
@@ -67,6 +70,7 @@ class Votes:
         nearest = distances.min(1, keepdims=True)
         share = np.clip(1 - nearest / REACH, 0, MAX_SHARE)
         votes = np.exp((nearest - distances) / TEMPERATURE)
+        votes[self.previous[sentence] == previous[:, None]] *= WEIGHT_IN_STEP
         votes *= share / votes.sum(1, keepdims=True)
 
         row, voter = np.nonzero(votes > MIN_VOTE)
