@@ -121,7 +121,7 @@ class Searcher:
 
         def run(rows: np.ndarray) -> list[Reading]:
             batch, written, steps = [sources[x] for x in rows], [targets[x] for x in rows], []
-            for ids, step in self._teacher_force(batch, written, [x.shortlist for x in batch]):
+            for ids, step in self._teacher_force(batch, written):
                 columns = self.engine.shortlist.column[ids]
                 gains = step.log_probabilities[np.arange(len(rows)), columns]
                 steps.append((step.readout(), columns, np.exp(gains), step.attention))
@@ -185,9 +185,13 @@ class Searcher:
         return step, state
 
     def _teacher_force(
-        self, batch: list[Source], targets: Sequence[Ids], shortlists: Shortlists = ()
+        self, batch: list[Source], targets: Sequence[Ids]
     ) -> Iterator[tuple[np.ndarray, Stepped]]:
         """At each time, the targets' pieces [batch], and the step that predicts them."""
+        shortlists = [
+            None if source.shortlist is None else np.append(source.shortlist, np.int32(ids))
+            for source, ids in zip(batch, targets, strict=True)
+        ]
         step, state = self._encode(batch, shortlists)
         padded, _ = Encoded(targets, self._target_end).padded(np.arange(len(targets)))
         sentence = np.arange(len(batch), dtype=np.int32)

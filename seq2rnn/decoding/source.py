@@ -25,7 +25,7 @@ class Source(NamedTuple):
     keeps_attention: bool = False
     """Whether the results are to have their attention."""
     shortlist: np.ndarray | None = None
-    """The pieces that a beam search is likely to need, in any order and with repeats."""
+    """The pieces that its translation is likely to need, in any order. Sampling ignores them."""
     voters: Sequence[Voters] = ()
     """Those of each approved translation of a similar sentence."""
 

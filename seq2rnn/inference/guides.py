@@ -56,8 +56,8 @@ def make_guides(
         ids = reader.encode(pair.source), rules.respelled(writer.encode(pair.target))
         if max(map(len, ids)) <= LONGEST_PAIR:
             usable[entry] = pair, ids
-    tag = pipeline.profile.tag
-    sources = [Source(x, tag, shortlist=np.array(y, np.int32)) for _, (x, y) in usable.values()]
+    tag, only_its_own = pipeline.profile.tag, np.zeros(0, np.int32)
+    sources = [Source(ids[0], tag, shortlist=only_its_own) for _, ids in usable.values()]
     readings = searcher.read(sources, [ids[1] for _, ids in usable.values()])
 
     guides = {}

@@ -10,6 +10,7 @@ enum {
     GROUP = 4,   // One instruction multiplies this many inputs, and adds them up.
     TILE = 16,   // At most this many rows go through the network together.
     SLOTS = 8,
+    CACHE_LINE = 64,  // In bytes. Vectors are loaded twice as fast if they do not cross one.
 };
 enum { VANILLA, GRU, LSTM };
 enum { BANNED = -2, TEXT = -1 };  // A column's role is one of these, or the number of a slot.
@@ -101,6 +102,7 @@ void step_cell(int kind, const float *from_input, const float *from_state, float
 void attend(const float *query, const float *keys, const float *v, int time, int units, float *weights);
 void add_scaled(float *y, float scale, const float *x, int size);
 void apply_tanh(float *x, int size);
+float largest(const float *x, int size);
 float sum_of_exponentials(const float *x, int size, float offset);
 void log_softmax(float *x, int size);
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from seq2rnn.decoding.engines import native
 
-PANEL, GROUP, SLOTS = 64, 4, 8
+PANEL, GROUP, SLOTS, CACHE_LINE = 64, 4, 8, 64
 CELL_KINDS = ("vanilla", "gru", "lstm")
 BANNED, TEXT = -2, -1
 

@@ -9,8 +9,8 @@ static const float SHORTCUT = 0.3f;
 static const float UNLISTED = -1e4f;  // The log-probability of a piece outside the shortlist.
 
 bool make_work(const Network *network, int longest, Work *work) {
-    size_t widest = network->widest, columns = network->output.choices;
-    float *space = malloc(TILE * (5 * widest + longest + 2 * columns) * sizeof *space);
+    size_t widest = padded(network->widest, PANEL), columns = padded(network->output.choices, PANEL);
+    float *space = aligned_alloc(CACHE_LINE, TILE * (5 * widest + longest + 2 * columns) * sizeof *space);
     if (!space) return false;
     Rows *parts[] = {&work->projected, &work->recurrent, &work->joined, &work->readout};
     for (int i = 0; i < 4; i++, space += TILE * widest) *parts[i] = (Rows){space, widest};

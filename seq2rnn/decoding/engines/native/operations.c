@@ -31,7 +31,7 @@ static inline float exponential(float x) {
 static inline float sigmoid(float x) { return 1 / (1 + exponential(-x)); }
 static inline float tangent(float x) { return 2 * sigmoid(2 * x) - 1; }  // tanh
 
-static float largest(const float *x, int size) {
+float largest(const float *x, int size) {
     float most = -INFINITY;
 #pragma omp simd reduction(max : most)
     for (int i = 0; i < size; i++) most = x[i] > most ? x[i] : most;
@@ -56,6 +56,10 @@ static float quantise(const float *restrict x, int size, int8_t *restrict intege
     return most / 127;
 }
 
+static inline void rescale(const int32_t *sums, float scale, const float *scales, int size, float *restrict y) {
+    for (int j = 0; j < size; j++) y[j] = sums[j] * scale * scales[j];
+}
+
 // y = x·W + b, or y = gain ⊙ x·W / rms(x·W) + b, for up to TILE rows.
 void linear(const Linear *layer, Rows x, int rows, Rows y, int8_t *integers) {
     size_t inputs = padded(layer->inputs, GROUP);
@@ -65,10 +69,11 @@ void linear(const Linear *layer, Rows x, int rows, Rows y, int8_t *integers) {
     for (int first = 0; first < layer->outputs; first += PANEL) {
         int count = smaller(PANEL, layer->outputs - first);
         for (int r = 0; r < rows; r++) {
-            int32_t sums[PANEL];
+            _Alignas(CACHE_LINE) int32_t sums[PANEL];
             multiply(integers + r * inputs, layer->kernel + first * inputs, layer->totals + first, inputs, sums);
-            float *restrict outputs = row(y, r) + first;
-            for (int j = 0; j < count; j++) outputs[j] = sums[j] * scales[r] * layer->scales[first + j];
+            float *outputs = row(y, r) + first;
+            if (count == PANEL) rescale(sums, scales[r], layer->scales + first, PANEL, outputs);  // It is unrolled.
+            else rescale(sums, scales[r], layer->scales + first, count, outputs);
         }
     }
     for (int r = 0; r < rows; r++) {

@@ -24,8 +24,8 @@ static void append(const Network *network, int column, float log_weight, Output 
     output->columns[place] = column;
 }
 
-// The shortlist may repeat pieces. An empty one asks for no probabilities, so it gets no sample.
-// `output` is left without a layer if a small one would save little. False means out of memory.
+// The shortlist may repeat pieces. `output` is left without a layer if a small one would save
+// little. It gives false if there is not enough memory.
 bool choose_outputs(const Network *network, const int32_t *shortlist, int count, Output *output) {
     int all = network->output.choices, end = network->output.end, choices = 1;
     bool *is_listed = calloc(all, sizeof *is_listed);
@@ -35,12 +35,13 @@ bool choose_outputs(const Network *network, const int32_t *shortlist, int count,
         int column = network->column_of[shortlist[i]];
         choices += !is_listed[column], is_listed[column] = true;
     }
-    if (count && 2 * (choices + SAMPLE) > all) return free(is_listed), true;
+    if (2 * (choices + SAMPLE) > all) return free(is_listed), true;
 
     // One block holds the weights, and four arrays with four bytes for each output.
     size_t room = padded(choices + SAMPLE, PANEL), weights = room * padded(network->embedding, GROUP);
-    int8_t *block = calloc(weights + 4 * room * sizeof(float), 1);
+    int8_t *block = aligned_alloc(CACHE_LINE, weights + 4 * room * sizeof(float));
     if (!block) return free(is_listed), false;
+    memset(block, 0, weights + 4 * room * sizeof(float));
     int32_t *integers = (int32_t *)(block + weights);
     float *floats = (float *)(integers + 2 * room);
     Linear layer = {network->embedding, 0, block, .totals = integers, .scales = floats, .bias = floats + room};
@@ -50,7 +51,7 @@ bool choose_outputs(const Network *network, const int32_t *shortlist, int count,
     for (int column = 0; column < all; column++)
         if (is_listed[column] && column != end) append(network, column, 0, output);
     int spacing = (all + SAMPLE - 1) / SAMPLE;
-    for (int column = spacing / 2; count && column < all; column += spacing)
+    for (int column = spacing / 2; column < all; column += spacing)
         if (!is_listed[column]) append(network, column, logf(spacing), output);
     return free(is_listed), true;
 }

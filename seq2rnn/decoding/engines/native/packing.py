@@ -3,7 +3,7 @@
 import numpy as np
 
 from seq2rnn.decoding.engines.native import library
-from seq2rnn.decoding.engines.native.library import GROUP, PANEL
+from seq2rnn.decoding.engines.native.library import CACHE_LINE, GROUP, PANEL
 from seq2rnn.decoding.rules import Rules
 from seq2rnn.errors import UserError
 from seq2rnn.shortlist import Shortlist
@@ -20,8 +20,12 @@ class Packer:
         self._arrays: list[np.ndarray] = []
 
     def address(self, values: np.ndarray, dtype: type = np.float32) -> int:
-        self._arrays.append(np.ascontiguousarray(values, dtype))
-        return self._arrays[-1].ctypes.data
+        """A copy starts at a line of the cache. Otherwise each vector would lie across two."""
+        size = values.size * np.dtype(dtype).itemsize
+        self._arrays.append(space := np.empty(size + CACHE_LINE, np.uint8))
+        copy = space[-space.ctypes.data % CACHE_LINE :][:size].view(dtype)
+        copy.reshape(values.shape)[...] = values
+        return copy.ctypes.data
 
     def linear(
         self, matrix: np.ndarray, **vectors: np.ndarray
@@ -110,7 +114,8 @@ class PackedModel:
         source = target
         if not (is_tied and spec.tokenizers.joint):
             source = self._weight("source_embedding/table", reader.size, network.embedding)
-        network.source_table, network.target_table = address(source), address(target)
+        network.target_table = address(target)
+        network.source_table = network.target_table if source is target else address(source)
         bias = self._weight("output_bias", writer.size)[shortlist.ids]
         layer, integers = self.packer.linear(output[shortlist.ids], bias=bias)
         network.output_rows = address(integers, np.int8)

@@ -46,7 +46,7 @@ static bool is_allowed(const Network *network, const Hypothesis *row, int column
 
 // Steps all rows, and puts their best continuations in order. It gives their number.
 static int continue_rows(const Network *network, Work *work, Sentence *sentence, Beam beam, int rows,
-                         int length, int limit, Continuation *best, int places) {
+                         int length, int limit, float margin, Continuation *best, int places) {
     int found = 0;
     float worst = -INFINITY;
     for (int first = 0; first < rows; first += TILE) {
@@ -60,13 +60,18 @@ static int continue_rows(const Network *network, Work *work, Sentence *sentence,
             const Output *output = work->predictions[r].output;
             const float *gains = work->predictions[r].gains;
             for (int i = 0; i < output->choices; i++) {
+                bool is_panel = i % PANEL == 0 && i + PANEL <= output->choices;
+                if (is_panel && parent->total + largest(gains + i, PANEL) <= worst) {
+                    i += PANEL - 1;  // Nearly all are passed over like this.
+                    continue;
+                }
                 float total = parent->total + gains[i];
                 if (!(total > worst)) continue;
                 if (!is_allowed(network, parent, output->columns[i], gains[output->end], length, limit)) continue;
                 int place = found < places ? found++ : found - 1;
                 for (; place && best[place - 1].total < total; place--) best[place] = best[place - 1];
                 best[place] = (Continuation){total, first + r, output->columns[i]};
-                if (found == places) worst = best[found - 1].total;
+                worst = fmaxf(best[0].total - margin, found == places ? best[found - 1].total : -INFINITY);
             }
         }
     }
@@ -81,8 +86,8 @@ static void search(const Network *network, Work *work, Batch *batch, size_t numb
     for (int slot = 0; slot < SLOTS; slot++) start->debt += start->owed[slot] = batch->owed[number * SLOTS + slot];
     float best_score = -INFINITY;
     for (int length = 1, rows = 1, ended = 0; rows; length++) {
-        int found = continue_rows(network, work, sentence, beam, rows, length, batch->limits[number], best,
-                                  batch->beam - ended);
+        int found = continue_rows(network, work, sentence, beam, rows, length, batch->limits[number],
+                                  batch->margin, best, batch->beam - ended);
         float penalty = powf(length, batch->length_penalty);
         float floor = found ? fmaxf(best[0].total, best_score * penalty) - batch->margin : 0;
         rows = 0;
