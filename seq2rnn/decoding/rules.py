@@ -11,7 +11,7 @@ from seq2rnn.decoding.source import Ids, Source
 from seq2rnn.shortlist import Shortlist
 from seq2rnn.storage.model_folder import ModelSpec
 
-EXTRA_PIECES = 8
+EXTRA_PIECES, MAX_LENGTH_RATIO = 8, 50
 
 
 class Rules:
@@ -31,8 +31,8 @@ class Rules:
         self.banned = np.setdiff1d(np.flatnonzero(is_not_text), self.required, assume_unique=True)
         """The columns that may never be written."""
         self._writable = frozenset(shortlist.ids[~is_not_text].tolist())
-        self._writer = writer
-        self._length_factor = math.ceil(2 * spec.metadata.largest_length_ratio - 0.5) or 1
+        self._writer, ratio = writer, spec.metadata.largest_length_ratio
+        self._length_factor = math.ceil(2 * min(ratio, MAX_LENGTH_RATIO) - 0.5) or 1
 
     def max_length(self, source_length: Any) -> Any:
         """An output may be twice as long as its source leads one to expect, and a little longer."""

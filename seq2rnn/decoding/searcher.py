@@ -1,7 +1,9 @@
 """Searches, samples and scores any number of sentences, in batches, on any engine."""
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -144,17 +146,15 @@ class Searcher:
         self.engine.follow(self.model)
 
     def _beam_search(self, batch: list[Source], options: SearchOptions) -> Results:
-        def step_by_step(sources: list[Source], options: SearchOptions) -> Results:
-            return search.beam_search(self._start(sources, [x.shortlist for x in sources]), options)
+        is_at_once = list(map(self._can_search_at_once, batch))
+        at_once = list(compress(batch, is_at_once))
+        others = list(compress(batch, map(operator.not_, is_at_once)))
+        quick = iter(self._search_at_once(at_once, options) if at_once else ())
+        shared = iter(self._search_step_by_step(others, options) if others else ())
+        return [next(quick if is_quick else shared) for is_quick in is_at_once]
 
-        ways = [
-            self._search_at_once if self._can_search_at_once(x) else step_by_step for x in batch
-        ]
-        found = {
-            way: iter(way([x for x, its in zip(batch, ways, strict=True) if its == way], options))
-            for way in set(ways)
-        }
-        return [next(found[way]) for way in ways]
+    def _search_step_by_step(self, batch: list[Source], options: SearchOptions) -> Results:
+        return search.beam_search(self._start(batch, [x.shortlist for x in batch]), options)
 
     def _can_search_at_once(self, source: Source) -> bool:
         """Whether the engine has a search of its own, which gives the same result sooner."""

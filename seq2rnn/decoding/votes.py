@@ -40,7 +40,9 @@ class Reading(NamedTuple):
         readouts, columns, probabilities, weights = arrays
         weights = weights if weights.size else np.ones((len(weights), len(source.ids) + 1))
         readouts = _unit_length(readouts) * (1 - DISTANCE_IF_EXPECTED * probabilities[:, None])
-        return cls(Voters(readouts, columns, np.roll(columns, 1)), source.attention_to_pieces(weights))
+        return cls(
+            Voters(readouts, columns, np.roll(columns, 1)), source.attention_to_pieces(weights)
+        )
 
 
 def _unit_length(readouts: np.ndarray) -> np.ndarray:
@@ -51,13 +53,14 @@ class Votes:
     """Those of a batch. For each of its sentences, it is given the voters of each similar pair."""
 
     def __init__(self, groups: Sequence[Sequence[Voters]]) -> None:
-        self.voters = [x and Voters(*map(np.concatenate, zip(*x, strict=True))) for x in groups]
-        most = max(1, *(len(x.columns) for x in self.voters if x))
-        self.columns, self.previous = np.zeros((2, len(groups), most), np.int32)
-        for row, voters in enumerate(self.voters):
-            if voters:
-                self.columns[row, : len(voters.columns)] = voters.columns
-                self.previous[row, : len(voters.columns)] = voters.previous
+        sizes = [sum(len(voters.columns) for voters in group) for group in groups]
+        self.readouts: dict[int, np.ndarray] = {}  # [width, voters], for each sentence with any
+        self.columns, self.previous = np.zeros((2, len(groups), max(1, *sizes)), np.int32)
+        for number in np.flatnonzero(sizes).tolist():
+            readouts, columns, previous = map(np.concatenate, zip(*groups[number], strict=True))
+            self.readouts[number] = readouts.T
+            self.columns[number, : len(columns)] = columns
+            self.previous[number, : len(columns)] = previous
 
     def cast(self, sentence: np.ndarray, previous: np.ndarray, stepped: Stepped) -> None:
         """Mixes the votes into a step's log-probabilities. Its rows are in order of `sentence`."""
@@ -65,8 +68,8 @@ class Votes:
         distances = np.full((len(gains), self.columns.shape[1]), 2, np.float32)
         starts = np.flatnonzero(np.diff(sentence, prepend=-1)).tolist()
         for start, end in pairwise([*starts, len(sentence)]):
-            if voters := self.voters[sentence[start]]:
-                distances[start:end, : len(voters.columns)] = 1 - readouts[start:end] @ voters[0].T
+            if (known := self.readouts.get(sentence[start])) is not None:
+                distances[start:end, : known.shape[1]] = 1 - readouts[start:end] @ known
         nearest = distances.min(1, keepdims=True)
         share = np.clip(1 - nearest / REACH, 0, MAX_SHARE)
         votes = np.exp((nearest - distances) / TEMPERATURE)

@@ -11,7 +11,8 @@ from seq2rnn.decoding.consensus import by_consensus
 from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.decoding.source import Hypothesis, Ids, Source
 from seq2rnn.inference.coverage import UNCHECKED, Coverage, CoverageCheck, MissingWord
-from seq2rnn.inference.near_matches import NearMatch, NearMatches, may_have_misled
+from seq2rnn.inference.misleading import may_be_misled
+from seq2rnn.inference.near_matches import NearMatch, NearMatches
 from seq2rnn.inference.shortlists import Shortlister
 from seq2rnn.text.pairs import prepare_pair
 from seq2rnn.text.patterns import SLOTS
@@ -135,18 +136,11 @@ class Decoding(NamedTuple):
             output = self.pipeline.decode(sentence, ids, attention)
             if missing := self._find_missing(sentence, text, coverage):
                 output = output.warned("omission")
-            if near and may_have_misled(near, text, self._unverified(source, text, coverage)):
+            if near and may_be_misled(source, text, near, self.check):
                 output = output.warned("near_match")
             attention = attention if self.gives_attention else None
             candidates.append(Candidate(sentence, output, score, attention, (), coverage, missing))
         return candidates
-
-    def _unverified(self, source: str, text: str, coverage: Coverage) -> str:
-        """The source's words whose translation the table does not find, however low their risk."""
-        if not self.check:
-            return ""
-        words = self.check.uncovered_words(source, text, coverage)
-        return " ".join(source[x.start : x.end] for x in words if not self.check.is_grammar(x))
 
     def _find_missing(self, sentence: Segment, text: str, coverage: Coverage) -> list[MissingWord]:
         """A glossary's term takes the place of whatever the model wrote for its words."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from seq2rnn.inference.candidates import Candidate
+from seq2rnn.inference.results import highest_confidence
 from seq2rnn.text.profile import Regression
 from seq2rnn.text.stages.checks import UNREADABLE
 
@@ -13,8 +14,6 @@ Features = dict[str, float]
 
 RIDGE = 20
 """About how many sentences it takes before a feature gets half of its weight."""
-MAX_IF_MISLED = 0.3
-"""Votes make a translation look sure, even where it says what another sentence does."""
 OUTLIERS = 0.02
 """The share of dev's values of a feature, at each end, that are clipped."""
 
@@ -47,7 +46,7 @@ def estimate(candidate: Candidate, length_penalty: float, regression: Regression
     if not UNREADABLE.isdisjoint(source.warnings):
         return 0.0
     features = describe(candidate, length_penalty)
-    most = MAX_IF_MISLED if "near_match" in candidate.output.warnings else 1.0
+    most = highest_confidence(candidate.output.warnings)
     if not regression:
         return min(features["probability"], most)
     terms = regression.terms.items()

@@ -117,30 +117,40 @@ class CoverageCheck:
         costs = ((x / (len(entries) + 1)).tolist() for x in (omitted, invented))
         return list(map(Coverage, *costs, (covered < MIN_STRENGTH).tolist()))
 
-    def uncovered_words(self, source: str, translation: str, coverage: Coverage) -> list[Token]:
-        """The first entry of each word that the translation neither covers nor copies."""
-        tokens, found = self.table.source.entries.tokens(source), []
-        starts = [token.start for token in tokens]  # The pieces of a word share its start.
-        for start, group in groupby(compress(tokens, coverage.lacking), lambda token: token.start):
-            first, *others = group
-            word, is_most = source[start : first.end], 2 * (1 + len(others)) > starts.count(start)
-            if is_most and has_letters(word) and not _holds(translation, word):
-                found.append(first)
-        return found
+    def is_translated(
+        self, word: str, written: list[str], rivals: list[str], lessons: Sequence[Lesson]
+    ) -> bool:
+        """Whether a written word copies it, or translates it rather than one of its rivals.
 
-    def is_grammar(self, token: Token) -> bool:
-        is_word = self.table.source.entries.word(token.entry)
-        return bool(is_word) and self.table.source.counts[token.entry] > self._count_of_grammar
+        A sign needs no translation, and neither does a word that is only grammar.
+        """
+        sources, text = self.table.source, " ".join(written)
+        own, others = sources.entries.encode(word), sources.entries.encode(" ".join(rivals))
+        if not has_letters(word) or _holds(text, word):
+            return True
+        is_common = sources.entries.word(own[0]) and sources.counts[own[0]] > self._count_of_grammar
+        if is_common and self.source_weights[own[0]] < RELIABLE:
+            return True
+        entries = self.table.target.entries.encode(text)
+        if any(x.source.intersection(own) and x.target.intersection(entries) for x in lessons):
+            return True
+        strengths = self.table.strengths(own, entries)
+        strengths[strengths <= self.table.strengths(others, entries).max(0, initial=0)] = 0
+        return 2 * np.count_nonzero(strengths.sum(1) >= MIN_STRENGTH) >= len(own)
 
     def find_missing(self, source: str, translation: str, coverage: Coverage) -> list[MissingWord]:
         """The words that the translation seems to lack, in order."""
-        uncovered = self.uncovered_words(source, translation, coverage)
-        missing = [x for token in uncovered if (x := self._judge(source, token, translation))]
+        tokens = self.table.source.entries.tokens(source)
+        lacking, missing = list(compress(tokens, coverage.lacking)), list[MissingWord]()
+        starts = [token.start for token in tokens]  # The pieces of a word share its start.
+        for start, group in groupby(lacking, lambda token: token.start):
+            first, *others = group
+            if 2 * (1 + len(others)) > starts.count(start):
+                missing += filter(None, [self._judge(source, first, translation)])
         is_sure = sum(x.risk for x in missing) >= MIN_TOTAL_RISK
         if not (is_sure or any(x.is_particle for x in missing)):
             return []
         # If the next word is not covered either, one word may say both, as "invalid" does.
-        lacking = compress(self.table.source.entries.tokens(source), coverage.lacking)
         lost = {token.start for token in lacking if self._is_reliable(token)}
         return [x._replace(is_particle=False) if x.end + 1 in lost else x for x in missing]
 
@@ -151,6 +161,8 @@ class CoverageCheck:
         """Judges a word that is not covered, given its first entry."""
         entry, start, end = first
         word = source[start:end]
+        if not has_letters(word) or _holds(translation, word):
+            return None
         is_in_table = bool(self.table.source.entries.word(entry))
         if is_in_table and self.table.source.counts[entry] >= MIN_COUNT_OF_A_WORD:
             return self._judge_by_table(first, word, translation)

@@ -12,6 +12,7 @@ from seq2rnn.decoding.votes import Reading
 from seq2rnn.inference.coverage import CoverageCheck, Lesson
 from seq2rnn.text.lazy import lazy
 from seq2rnn.text.pairs import prepare_pair
+from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.pipeline import LONGEST_SENTENCE, Pipeline
 from seq2rnn.text.scripts import UNSPACED, caseless
 from seq2rnn.text.segment import Pair
@@ -24,8 +25,8 @@ LONGEST_PAIR = 2 * LONGEST_SENTENCE
 ATTENTION_TO_LINKED = 0.2
 """Attention counts for less where the table has already found the word's translation."""
 
-_WORD = lazy(regex.compile, rf"[{UNSPACED}]\p{{M}}*+|{LETTER_OR_DIGIT}++")
-"""Unlike `words.WORD`, it takes digits too, since another number is another meaning."""
+_WORD = lazy(regex.compile, rf"[{UNSPACED}]\p{{M}}*+|{LETTER_OR_DIGIT}++|[\p{{S}}#%&*@?？؟]|\B-\B")
+"""Unlike `words.WORD`, it takes all that changes a meaning: digits, signs and the question mark."""
 
 
 class Guide(NamedTuple):
@@ -40,10 +41,17 @@ class Guide(NamedTuple):
     is_unwritable: np.ndarray
     """[target words]: whether it has a letter that the model's output layer lacks."""
     lesson: Lesson | None
+    spans: list[str]
+    slot_columns: np.ndarray
+    """The source's spans, if it has several that all became slots, and the slots' columns."""
 
 
 def words_of(text: str) -> list[str]:
     return list(map(caseless, _WORD.findall(text)))
+
+
+def words_as_written(text: str) -> list[str]:
+    return _WORD.findall(text)
 
 
 def make_guides(
@@ -77,8 +85,16 @@ def make_guides(
             of_target,
             is_unwritable,
             lesson,
+            _spans(pipeline, entry.source, pair.source),
+            rules.required,
         )
     return list(map(guides.get, entries))
+
+
+def _spans(pipeline: Pipeline, source: str, prepared: str) -> list[str]:
+    slots = sum(map(prepared.count, SLOTS))
+    spans = [span.text for span in pipeline.encode(source).spans] if slots > 1 else []
+    return spans if len(spans) == slots else []
 
 
 def _with_table(

@@ -1,9 +1,8 @@
-"""Lets a memory's near matches guide a translation, and notices where they may have misled it.
+"""Lets a memory's near matches guide a translation.
 
 A match's words that translate what the new sentence does not say are *stale*. They get no vote.
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -18,8 +17,6 @@ from seq2rnn.text.stages.spans import with_slots
 
 STALE_SHARE = 0.5
 """A word is stale if this much of it translates words that the new sentence lacks."""
-CLOSE = 0.5
-"""Only a match that is this similar can pass its meaning on unnoticed."""
 
 
 class NearMatch(NamedTuple):
@@ -27,31 +24,7 @@ class NearMatch(NamedTuple):
 
     guide: Guide
     similarity: float
-    words: list[str]
-    """The sentence's."""
-    staleness: np.ndarray
-    """[the guide's target words]"""
-
-    @classmethod
-    def of(cls, guide: Guide, similarity: float, words: list[str]) -> "NearMatch":
-        old = guide.source_words
-        lacking = [max(1 - words.count(word) / old.count(word), 0) for word in old]
-        return cls(guide, similarity, words, guide.alignment @ np.array(lacking, np.float32))
-
-    @property
-    def voters(self) -> Voters:
-        silence = np.maximum(self.staleness, self.guide.is_unwritable)
-        is_sound = self.guide.words_of_voters @ silence < STALE_SHARE
-        return Voters(*(values[is_sound] for values in self.guide.reading.voters))
-
-    def may_have_misled(self, written: list[str]) -> bool:
-        """Whether the translation fails to differ from the match's as the two sources do."""
-        old, approved = self.guide.source_words, self.guide.target_words
-        if self.similarity < CLOSE or old == self.words:
-            return False
-        added, removed = _differences(self.words, old)
-        gained, lost = _differences(written, approved)
-        return written == approved or (added and not gained) or (removed and not lost)
+    voters: Voters
 
 
 class NearMatches:
@@ -76,22 +49,27 @@ class NearMatches:
         return list(map(self._beside, sentences, found))
 
     def _beside(self, sentence: Segment, matches: list[MemoryMatch]) -> list[NearMatch]:
-        words = words_of(with_slots(sentence)) if matches else []
         guides = ((self._guides[Pair(x.source, x.target)], x.similarity) for x in matches)
-        return [NearMatch.of(guide, similarity, words) for guide, similarity in guides if guide]
+        return [NearMatch(x, similarity, _voters(x, sentence)) for x, similarity in guides if x]
 
 
-def may_have_misled(matches: Sequence[NearMatch], translation: str, unverified: str) -> bool:
-    """`unverified` has the source's words that the translation may lack.
+def _voters(guide: Guide, sentence: Segment) -> Voters:
+    words, old = words_of(with_slots(sentence)), guide.source_words
+    lacking = [max(1 - words.count(word) / old.count(word), 0) for word in old]
+    silence = np.maximum(guide.alignment @ np.array(lacking, np.float32), guide.is_unwritable)
+    is_sound = guide.words_of_voters @ silence < STALE_SHARE
+    readouts, columns, previous = guide.reading.voters
+    return Voters(
+        readouts[is_sound], _renumbered(columns, guide, sentence)[is_sound], previous[is_sound]
+    )
 
-    Where one of them is what sets the sentence apart from its best match, it has to be checked.
-    """
-    best, written = matches[0], words_of(translation)
-    if best.similarity >= CLOSE and set(words_of(unverified)) - set(best.guide.source_words):
-        return True
-    return any(match.may_have_misled(written) for match in matches)
 
-
-def _differences(new: list[str], old: list[str]) -> tuple[bool, bool]:
-    """Whether words were added, and whether some were removed."""
-    return bool(Counter(new) - Counter(old)), bool(Counter(old) - Counter(new))
+def _renumbered(columns: np.ndarray, guide: Guide, sentence: Segment) -> np.ndarray:
+    """A vote for a span goes to the slot that the same span has in this sentence."""
+    texts, renumbered = [span.text for span in sentence.spans], columns.copy()
+    for text, column in zip(guide.spans, guide.slot_columns, strict=False):
+        if texts.count(text) == guide.spans.count(text) == 1:
+            renumbered[columns == column] = np.take(
+                guide.slot_columns, texts.index(text), mode="wrap"
+            )
+    return renumbered

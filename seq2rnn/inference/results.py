@@ -72,6 +72,11 @@ class Score(NamedTuple):
     """The number of those pieces, the end of sentence included."""
 
 
+def highest_confidence(warnings: Sequence[str]) -> float:
+    """A match's votes make a translation look sure, even if it says what another sentence does."""
+    return 0.3 if "near_match" in warnings else 1.0
+
+
 def join(
     paragraphs: Sequence[Paragraph], translations: Iterator[Translation], options: SearchOptions
 ) -> Translation:
@@ -89,15 +94,16 @@ def join(
     log_probability = sum(part.score * len(part.pieces) ** length_penalty for part in parts)
     sizes = [len(part.text) + 1 for part in parts]
     confidence = np.average([x.confidence for x in parts], weights=sizes) if parts else 1
+    warnings = list(dict.fromkeys(word for part in parts for word in part.warnings))
     return Translation(
         text=icu.restore(joined) if len(joined) > 1 else joined[0],
         score=log_probability / max(len(pieces), 1) ** length_penalty,
         pieces=pieces,
         source_pieces=[piece for part in parts for piece in part.source_pieces],
         sentence_attention=[block for part in parts for block in part.sentence_attention],
-        warnings=list(dict.fromkeys(word for part in parts for word in part.warnings)),
+        warnings=warnings,
         spans=[span for part in parts for span in part.spans if not coded.anchors_of(span)],
         terms=[term for part in parts for term in part.terms],
-        confidence=float(confidence),
+        confidence=min(float(confidence), highest_confidence(warnings)),
         missing=[word for part in parts for word in part.missing],
     )

@@ -23,6 +23,7 @@ from seq2rnn.server.threads import on_thread
 from seq2rnn.text.cleaning import clean, clean_line
 from seq2rnn.text.languages import Direction
 from seq2rnn.text.segment import Pair
+from seq2rnn.text.stages.memory import source_key
 
 LOCK_SECONDS = 20
 
@@ -107,6 +108,7 @@ class Corrections:
         for _, (direction, source, target) in corrections_file.read_rows(file):
             if served := self._directions.get(*direction):  # The file may spell it otherwise.
                 direction = served.translator.profile.direction
+            source = source_key(source)
             targets.pop((direction, source), None)
             if target:
                 targets[direction, source] = target
@@ -141,4 +143,4 @@ class Corrections:
 
 
 def _key(direction: ServedDirection, source: str) -> tuple[Direction, str]:
-    return direction.translator.profile.direction, clean(source)
+    return direction.translator.profile.direction, source_key(source)

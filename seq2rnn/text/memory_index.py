@@ -20,6 +20,7 @@ MAX_PAIRS = 30
 POSTINGS = 1000
 """About how many entries a search for similar ones counts, and one more for each 200 entries."""
 
+_LATEST, _COMMONEST = "id DESC", "count DESC, id"
 _SCHEMA = """
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY AUTOINCREMENT, source, target, stems, text_key, template_key, pair_key,
@@ -61,9 +62,13 @@ class Entry(NamedTuple):
 
 
 class MemoryIndex:
-    """Several threads may use it at once."""
+    """Several threads may use it at once.
 
-    def __init__(self, database: sqlite3.Connection) -> None:
+    The best entry is the latest. Once the index is sealed, it is the commonest, or the earliest.
+    """
+
+    def __init__(self, database: sqlite3.Connection, order: str) -> None:
+        self._order = order
         self._database, self._lock = database, threading.Lock()
         weakref.finalize(self, database.close)
         self._last_id = self._query("SELECT max(id) FROM entries")[0][0] or 0
@@ -74,12 +79,12 @@ class MemoryIndex:
         database = sqlite3.connect("", check_same_thread=False)
         database.executescript(f"PRAGMA cache_size = -200000; {_SCHEMA}")
         database.create_function("terms_of", 1, lambda stems: " ".join(_terms(stems)))
-        return cls(database)
+        return cls(database, _LATEST)
 
     @classmethod
     def open(cls, path: Path) -> "MemoryIndex":
         address = f"{path.absolute().as_uri()}?immutable=1"
-        return cls(sqlite3.connect(address, check_same_thread=False, uri=True))
+        return cls(sqlite3.connect(address, check_same_thread=False, uri=True), _COMMONEST)
 
     def __len__(self) -> int:
         """It counts the entries that have been removed too."""
@@ -87,7 +92,7 @@ class MemoryIndex:
 
     def add(self, entries: Iterable[Entry]) -> None:
         """All of them or, after an error, none."""
-        rows = ((*x[:3], *map(_hash, (*x[3:], f"{x.source}\0{x.target}"))) for x in entries)
+        rows = map(_as_row, entries)
         with self._lock, self._database as database:
             database.executemany(
                 "INSERT INTO entries (source, target, stems, text_key, template_key, pair_key) "
@@ -102,33 +107,33 @@ class MemoryIndex:
             (last_id,) = database.execute("SELECT max(id) FROM entries").fetchone()
             self._last_id = max(self._last_id, last_id or 0)
 
-    def remove(self, entry: Entry) -> None:
-        """Removes all entries with this one's source."""
+    def remove(self, key: str, source: str) -> None:
         with self._lock, self._database as database:
-            values = _hash(entry.text_key), entry.source
+            values = _hash(key), source
             database.execute("DELETE FROM entries WHERE text_key = ? AND source = ?", values)
 
     def seal(self) -> None:
         """Counts the terms once and for all. Nothing may be added afterwards."""
         self._database.executescript(_SEAL)
+        self._order = _COMMONEST
 
     def save(self, path: Path) -> None:
         path.touch(0o600)
         with closing(sqlite3.connect(path)) as copy:
             self._database.backup(copy)
 
-    def with_text(self, key: str) -> list[Pair]:
-        """The commonest pair comes first, and of equals the earliest."""
-        found = "SELECT source, target FROM entries WHERE text_key = ? ORDER BY count DESC, id"
-        return list(map(Pair._make, self._query(found, [_hash(key)])))
+    def with_text(self, key: str, source: str) -> list[Pair]:
+        """The best few, of which those with this very source come first."""
+        found = "SELECT source, target FROM entries WHERE text_key = ? ORDER BY source != ?, "
+        rows = self._query(f"{found} {self._order} LIMIT ?", [_hash(key), source, MAX_PAIRS])
+        return list(map(Pair._make, rows))
 
     def with_template(self, key: str) -> list[Pair]:
-        """The earliest few, in the same order."""
-        found = (
-            "SELECT source, target FROM (SELECT * FROM entries WHERE template_key AND "
-            "template_key = ? LIMIT ?) ORDER BY count DESC, id"
-        )
-        return list(map(Pair._make, self._query(found, [_hash(key), MAX_PAIRS])))
+        """The latest few, best first."""
+        latest = "SELECT id FROM entries WHERE template_key AND template_key = ? ORDER BY id DESC"
+        found = f"SELECT source, target FROM entries WHERE id IN ({latest} LIMIT ?)"
+        rows = self._query(f"{found} ORDER BY {self._order}", [_hash(key), MAX_PAIRS])
+        return list(map(Pair._make, rows))
 
     def sharing_terms(self, stems: str) -> list[tuple[str, str, str]]:
         """The source, target and stems of the entries that have most of a text's rarest terms."""
@@ -137,13 +142,18 @@ class MemoryIndex:
         ids, counts = np.unique(np.fromstring(postings[1:-1], int, sep=","), return_counts=True)
         return self._query(
             "SELECT source, target, stems FROM entries "
-            "WHERE id IN (SELECT value FROM json_each(?)) ORDER BY count DESC, id",
+            f"WHERE id IN (SELECT value FROM json_each(?)) ORDER BY {self._order}",
             [json.dumps(ids[np.argsort(-counts, stable=True)[:MAX_PAIRS]].tolist())],
         )
 
     def _query(self, statement: str, values: list | dict | tuple = ()) -> list:
         with self._lock:
             return self._database.execute(statement, values).fetchall()
+
+
+def _as_row(entry: Entry) -> tuple:
+    keys = entry.text_key, entry.template_key, f"{entry.source}\0{entry.target}"
+    return entry.source, entry.target, entry.stems, *map(_hash, keys)
 
 
 def _terms(stems: str) -> list[str]:

@@ -12,6 +12,7 @@ from seq2rnn.files.documents.wrapping import lacks_words
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text import coded
 from seq2rnn.text.cleaning import normalise
+from seq2rnn.text.stages.adapting import loosely
 from seq2rnn.text.stages.folding import plain_typography, remove_invisible
 from seq2rnn.text.stages.memory import MemoryMatch
 from seq2rnn.text.stages.resources import Resources
@@ -53,8 +54,9 @@ def translate_units(
     sources: list[str] = []
     for unit in units:
         if _take_approved(unit, look_up):
-            unit.match = resources.memory and resources.memory.exact_match(unit.message)
-            report.append(Line(unit.message, (), unit.match))
+            match = resources.memory and resources.memory.exact_match(unit.message)
+            unit.match = _worth_naming(match, unit.message)
+            report.append(Line(unit.message, (), match))
             continue
         arranged[unit] = arrange(unit.content, moves_codes=has_slots)
         sources += _lines(arranged[unit])
@@ -67,14 +69,19 @@ def translate_units(
         warning = _fill(unit, items, results)
         if not has_slots and _lines(items) != _lines(arrange(unit.content, moves_codes=True)):
             warning = warning or "markup"
-        matches = (results[line].match for line in _lines(items))
-        unit.match = next(
-            (x for x in matches if x and x.similarity >= MIN_SIMILARITY_TO_NAME), None
-        )
+        if len(lines := _lines(items)) == 1:
+            unit.match = _worth_naming(results[lines[0]].match, lines[0])
         for line in _lines(items):
             warnings = dict.fromkeys(filter(None, [*results[line].warnings, warning]))
             report.append(Line(_without_anchors(line), list(warnings), results[line].match, line))
     return report
+
+
+def _worth_naming(match: MemoryMatch | None, source: str) -> MemoryMatch | None:
+    """An exact match with other values would only show someone else's numbers or addresses."""
+    if not match or match.similarity < MIN_SIMILARITY_TO_NAME:
+        return None
+    return match if match.similarity < 1 or loosely(match.source) == loosely(source) else None
 
 
 def _lines(items: list[Inline | Passage]) -> list[str]:

@@ -15,6 +15,7 @@ from seq2rnn.text.scripts import caseless, script_of
 from seq2rnn.text.segment import Pair, Segment, Span
 from seq2rnn.text.stages import casing, spans
 from seq2rnn.text.stages.folding import plain_typography
+from seq2rnn.text.words import WORD
 
 _FINDER = SpanFinder(KINDS)
 _NUMBER = lazy(regex.compile, r"(?<!%)[\d¼-¾⅐-⅞]++|(?<=%)\d++(?!\$)")
@@ -23,6 +24,7 @@ _BEFORE_A_UNIT = lazy(re.compile, r"[-−]?[\d.,]+(?=%$|\s\D+[23]?$)")
 _HAS_TEXT = lazy(re.compile, r", ?(?:plural|select|choice)|\b(?:alt|title)=")
 _KIND = lazy(re.compile, r"<[^\s>]*|, ?(?:plural|select|choice)")
 
+_SHORT_WORD = 3
 _WIDE = {".": "。", "?": "？", "!": "！", ":": "：", ",": "，"}
 _DANDA = {".": "।"}
 _MARKS_BY_SCRIPT = {
@@ -62,21 +64,39 @@ def adapt(entry: Pair, text: str, language: str, localised: Callable[[Span], Spa
     """
     if plain_typography(entry.source) == plain_typography(text):
         return entry.target
-    old, new = protect(entry.source), protect(text)
-    target: Segment | None = protect(entry.target)
-    if loosely(old.text) != loosely(new.text):
+    old, new, target = protect(entry.source), protect(text), protect(entry.target)
+    if not _have_the_same_words(old.text, new.text):
         return None
     if old.spans != new.spans:
         # A number that only the target has may be converted from another, as kg is from lb.
         if Counter(_NUMBER.findall(entry.target)) - Counter(_NUMBER.findall(entry.source)):
             return None
-        target = target and _with_values(target, old.spans, new.spans, localised)
-    target = target and _with_ending(target, old.text, new.text, language)
-    target = target and _with_case(target, old.text, new.text, language)
-    if not target:
-        return None
+        if not (filled := _with_values(target, old.spans, new.spans, localised)):
+            return None
+        target = filled
+    for change in (_with_ending, _with_case):
+        if not (changed := change(target, old.text, new.text, language)):
+            return None
+        target = changed
     pairs = coded.join(*(span.text for span in new.spans))
     return coded.with_pairs_like(spans.restore(target).text, pairs)
+
+
+def _have_the_same_words(old: str, new: str) -> bool:
+    """In a unit or an abbreviation, case makes another word, as in mW and MW, or us and US."""
+    if loosely(old) != loosely(new):
+        return False
+    is_shouted = any(x.isupper() and sum(map(str.isalpha, x)) > _SHORT_WORD for x in (old, new))
+    words = zip(WORD.findall(old), WORD.findall(new), strict=False)
+    for pair in (pair for pair in words if plain_typography(pair[0]) != plain_typography(pair[1])):
+        if not all(word.islower() or word.istitle() or word.isupper() for word in pair):
+            return False
+        if shouted := [word for word in pair if word.isupper() and len(word) > 1]:
+            if len(shouted[0]) <= _SHORT_WORD and not is_shouted:
+                return False
+        elif pair[0][1:] != pair[1][1:]:
+            return False
+    return True
 
 
 def _with_values(
@@ -114,17 +134,17 @@ def _with_ending(target: Segment, old: str, new: str, language: str) -> Segment 
     old_marks, marks = _final_marks(old), _final_marks(new)
     if old_marks == marks:
         return target
-    if "?" in old_marks and marks and "?" not in marks:  # A question has other words.
-        return None
-    script = next(filter(None, map(script_of, reversed(target.text))), "")
-    own_marks = _MARKS_BY_SCRIPT.get(script, {})
+    if "?" in old_marks and "?" not in marks:  # Its words are those of a question.
+        return None if marks else target
+    scripts = map(script_of, target.text)
+    own_marks = next((_MARKS_BY_SCRIPT[x] for x in scripts if x in _MARKS_BY_SCRIPT), {})
     text = target.text.rstrip(_FINAL_MARKS + "".join(own_marks.values()))
     if not old_marks and target.text.endswith(".") and marks != ".":  # It is an abbreviation's.
         text += "."
-    if base_language(language) == "es":
-        opening = {"?": "¿", "!": "¡"}
-        text = "".join(text.rsplit(opening.get(old_marks[-1:], "\0"), 1))
-        text = opening.get(marks[-1:], "") + text
+    if base_language(language) == "es" and {"?", "!"} & set(old_marks + marks):
+        if re.search("[.?!¿¡]", text[1:]):  # The mark does not belong to the whole text.
+            return None
+        text = "".join({"?": "¿", "!": "¡"}.get(x, "") for x in marks[::-1]) + text.lstrip("¿¡")
     if base_language(language) == "fr" and marks.startswith(("?", "!", ":")):
         text += "\xa0"
     written = marks if marks == "..." else "".join(own_marks.get(x, x) for x in marks)

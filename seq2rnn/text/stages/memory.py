@@ -1,6 +1,7 @@
 """A translation memory: approved translations, which replace the model's or guide it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import regex
@@ -45,14 +46,17 @@ class TranslationMemory(NamedTuple):
 
     def add(self, pairs: Iterable[Sequence[str]]) -> None:
         """Each pair takes the place of all earlier ones for its source, from the next search on."""
-        entries = {entry.source: entry for entry in map(entry_of, pairs)}
-        for entry in entries.values():
-            self.indexes[0].remove(entry)
+        entries = {source_key(entry.source): entry for entry in map(entry_of, pairs)}
+        for source in entries:
+            self.withdraw(source)
         self.indexes[0].add(entries.values())
 
     def withdraw(self, source: str) -> None:
         """Takes back what `add` was given for this source."""
-        self.indexes[0].remove(entry_of((source, "")))
+        added, source = self.indexes[0], source_key(source)
+        for entry in added.with_text(loosely(source), source):
+            if source_key(entry.source) == source:
+                added.remove(loosely(source), entry.source)
 
     def over(self, other: "TranslationMemory | None") -> "TranslationMemory":
         return self._replace(indexes=[*self.indexes, *other.indexes]) if other else self
@@ -98,12 +102,14 @@ class TranslationMemory(NamedTuple):
         if not (indexes and text):
             return None, None
 
-        def difference(entry: Pair) -> tuple[bool, ...]:
-            source = plain_typography(entry.source)
-            return source != plain, source[: len(key)] != plain[: len(key)]
+        def has_other_case(entry: Pair) -> bool:
+            return plain_typography(entry.source)[: len(key)] != plain[: len(key)]
 
-        entries = [x for index in indexes for x in _same_first(index.with_text(key), text)]
-        entries.sort(key=difference)
+        def has_other_mark(entry: Pair) -> bool:
+            return plain_typography(entry.source) != plain
+
+        found = (sorted(index.with_text(key, text), key=has_other_mark) for index in indexes)
+        entries = sorted(chain(*found), key=has_other_case)
         if (template := protect(text)).spans:
             entries += [x for index in indexes for x in index.with_template(loosely(template.text))]
         for entry in entries:
@@ -120,8 +126,9 @@ def entry_of(pair: Sequence[str]) -> Entry:
     return Entry(source, target, stems, loosely(source), template_key)
 
 
-def _same_first(entries: list[Pair], text: str) -> list[Pair]:
-    return sorted(entries, key=lambda entry: entry.source != text)
+def source_key(source: str) -> str:
+    """An added entry replaces those whose sources have the same key."""
+    return plain_typography(_cleaned(source))
 
 
 def _stems(template: str) -> str:

@@ -46,7 +46,7 @@ MEMORY = [
         ("Save…", "Speichern…"),
         ("SAVE:", "SPEICHERN:"),
         ("the dog sleeps", "Der Hund ruht"),
-        ("delete 5 of 7 files", "Von 7 Dateien 5 löschen"),
+        ("delete 5 of 7 files", "Von 7 Dateien 5 löschen?"),
         ("Delete 5 of 7 files.", "The model Delete 5 7."),
         ("The page 1 of 9.", "The model 1 9."),
         ("Delete %d of %s files?", "The model Delete %d %s."),
@@ -70,7 +70,7 @@ def memory_of(pairs, language="de"):
         ("fr", ("Name:", "Nom\xa0:"), "Name", "Nom"),
         ("es", ("It works.", "Funciona."), "It works?", "¿Funciona?"),
         ("es", ("It works!", "¡Funciona!"), "It works.", "Funciona."),
-        ("el", ("It works?", "Δουλεύει;"), "It works", "Δουλεύει"),
+        ("el", ("It works?", "Δουλεύει;"), "It works", "Δουλεύει;"),
         ("hi", ("It works", "चलता है"), "It works.", "चलता है।"),
         ("en", ("它能用。", "It works."), "它能用！", "It works!"),
         ("de", ("Number", "Nr."), "Number:", "Nr.:"),
@@ -79,6 +79,15 @@ def memory_of(pairs, language="de"):
         ("de", ("Hi {name}", "Hallo {name}"), "Hi {Name}", "Hallo {Name}"),
         ("de", ("OPEN FILE", "DATEI ÖFFNEN"), "Open file", None),
         ("de", ("?", "!"), ".", None),
+        ("de", ("It works?", "Geht es?"), "It works.", None),
+        ("de", ("5 mW", "5 Milliwatt"), "5 MW", None),
+        ("de", ("Size in MB", "Megabyte"), "Size in Mb", None),
+        ("de", ("Tell us", "Sag es uns"), "Tell US", None),
+        ("de", ("I need help", "Hilf mir"), "I need HELP", "Hilf mir"),
+        ("en", ("Maße", "sizes"), "Masse", None),
+        ("es", ("Saved. Close it.", "Guardado. Ciérralo."), "Saved. Close it?", None),
+        ("es", ("Go on", "Seguir"), "Go on?!", "¡¿Seguir?!"),
+        ("zh", ("Open PDF.", "打开 PDF。"), "Open PDF!", "打开 PDF！"),
     ],
 )
 def test_case_and_the_final_mark_follow_the_new_source(language, entry, text, translation):
@@ -104,6 +113,27 @@ def test_a_later_correction_replaces_an_earlier_one_and_can_be_withdrawn():
     memory.withdraw("Save the file")
     assert memory.look_up("Save the file") == "Aus der Datei"
     assert [x.target for x in memory.near_matches("Save the page")] == ["Aus der Datei"]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "text"),
+    [
+        ("Don't go", "Don’t go", "Don't go"),
+        ("Zap\u200b it", "Zap it", "Zap it"),
+        ("Close 3 doors", "Close 4 doors", "Close 5 doors"),
+    ],
+)
+def test_the_latest_correction_counts_however_its_source_is_typed(earlier, later, text):
+    memory = memory_of([(text, "file")])
+    for source, target in ((earlier, "old"), (later, "new")):
+        memory.add([(source, " ".join([target, *filter(str.isdigit, source)]))])
+    assert memory.look_up(text.replace("5", "6")).startswith("new")
+
+
+def test_a_correction_overrules_the_file_even_with_another_final_mark():
+    memory = memory_of([("Save it", "Alt")])
+    memory.add([("Save it.", "Neu.")])
+    assert memory.look_up("Save it") == "Neu"
 
 
 @pytest.mark.parametrize(

@@ -60,8 +60,11 @@ Sentence *encode(const Network *network, Work *work, const int32_t *ids, int len
     size_t width = hidden > (size_t)network->embedding ? hidden : (size_t)network->embedding;
     Sentence *sentence = calloc(1, sizeof *sentence + length * (hidden + units + 1) * sizeof(float));
     Rows x = {calloc(length * width, sizeof(float)), width};
-    if (!sentence || !x.values || (count >= 0 && !choose_outputs(network, shortlist, count, &sentence->output)))
-        return free(x.values), free_sentence(sentence), NULL;
+    if (!sentence || !x.values || (count >= 0 && !choose_outputs(network, shortlist, count, &sentence->output))) {
+        free(x.values);
+        free_sentence(sentence);
+        return NULL;
+    }
     sentence->length = length;
     sentence->values = (float *)(sentence + 1), sentence->keys = sentence->values + length * hidden;
     sentence->ids = memcpy(sentence->keys + length * units, ids, length * sizeof *ids);
@@ -85,7 +88,8 @@ Sentence *encode(const Network *network, Work *work, const int32_t *ids, int len
     for (int t = 0; t < length; t++) add_scaled(mean, 1.f / length, row(states, t), hidden);
     apply(&network->bridge, work, work->joined, 1, (Rows){state, 0});
     apply_tanh(state, network->state_width);
-    return free(x.values), sentence;
+    free(x.values);
+    return sentence;
 }
 
 void free_sentence(Sentence *sentence) {
@@ -147,7 +151,8 @@ Sentence *seq2rnn_encode(const Network *network, const int32_t *ids, int length,
     Work work;
     if (!make_work(network, length, &work)) return NULL;
     Sentence *sentence = encode(network, &work, ids, length, shortlist, count, state);
-    return free_work(&work), sentence;
+    free_work(&work);
+    return sentence;
 }
 
 void seq2rnn_free(Sentence **sentences, int count) {
@@ -172,5 +177,6 @@ bool seq2rnn_step(const Network *network, Sentence *const *sentences, const int3
             copy(readout, row(work.readout, r), embedding);
         }
     }
-    return free_work(&work), true;
+    free_work(&work);
+    return true;
 }

@@ -24,23 +24,12 @@ static void append(const Network *network, int column, float log_weight, Output 
     output->columns[place] = column;
 }
 
-// The shortlist may repeat pieces. `output` is left without a layer if a small one would save
-// little. It gives false if there is not enough memory.
-bool choose_outputs(const Network *network, const int32_t *shortlist, int count, Output *output) {
-    int all = network->output.choices, end = network->output.end, choices = 1;
-    bool *is_listed = calloc(all, sizeof *is_listed);
-    if (!is_listed) return false;
-    is_listed[end] = true;
-    for (int i = 0; i < count; i++) {
-        int column = network->column_of[shortlist[i]];
-        choices += !is_listed[column], is_listed[column] = true;
-    }
-    if (2 * (choices + SAMPLE) > all) return free(is_listed), true;
-
+static bool make_layer(const Network *network, const bool *is_listed, int choices, Output *output) {
+    int all = network->output.choices, end = network->output.end;
     // One block holds the weights, and four arrays with four bytes for each output.
     size_t room = padded(choices + SAMPLE, PANEL), weights = room * padded(network->embedding, GROUP);
     int8_t *block = aligned_alloc(CACHE_LINE, weights + 4 * room * sizeof(float));
-    if (!block) return free(is_listed), false;
+    if (!block) return false;
     memset(block, 0, weights + 4 * room * sizeof(float));
     int32_t *integers = (int32_t *)(block + weights);
     float *floats = (float *)(integers + 2 * room);
@@ -53,7 +42,24 @@ bool choose_outputs(const Network *network, const int32_t *shortlist, int count,
     int spacing = (all + SAMPLE - 1) / SAMPLE;
     for (int column = spacing / 2; column < all; column += spacing)
         if (!is_listed[column]) append(network, column, logf(spacing), output);
-    return free(is_listed), true;
+    return true;
+}
+
+// The shortlist may repeat pieces. `output` is left without a layer if a small one would save
+// little. It gives false if there is not enough memory.
+bool choose_outputs(const Network *network, const int32_t *shortlist, int count, Output *output) {
+    int all = network->output.choices, choices = 1;
+    bool *is_listed = calloc(all, sizeof *is_listed);
+    if (!is_listed) return false;
+    is_listed[network->output.end] = true;
+    for (int i = 0; i < count; i++) {
+        int column = network->column_of[shortlist[i]];
+        if (!is_listed[column]) choices++;
+        is_listed[column] = true;
+    }
+    bool has_memory = 2 * (choices + SAMPLE) > all || make_layer(network, is_listed, choices, output);
+    free(is_listed);
+    return has_memory;
 }
 
 // From the rows' readouts to their predictions.

@@ -190,7 +190,7 @@ def test_a_protected_range_may_span_segments(valid):
     ],
 )
 def test_a_target_from_the_memory_names_its_entry(valid, text, record):
-    result = valid(text.replace("&", "&amp;"), memory={"A & b 5": "5 < x"})
+    result = valid(text.replace("&", "&amp;"), memory={"A & b 7": "7 < x"})
     assert "7 &lt; x</target>" in result
-    assert record.format("<source>A &amp; b 5</source><target>5 &lt; x</target>") in result
+    assert record.format("<source>A &amp; b 7</source><target>7 &lt; x</target>") in result
     assert ('id="match1"' in result) == ("srcLang" in text)
