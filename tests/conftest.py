@@ -66,9 +66,7 @@ def shortcuts_unless_marked(request):
 @pytest.fixture
 def without_votes(monkeypatch):
     """A memory's near matches are found, but guide no search."""
-    monkeypatch.setattr(
-        "seq2rnn.inference.translator.make_guides", lambda *given: [None] * len(given[-1])
-    )
+    monkeypatch.setattr("seq2rnn.inference.translator.GuideMaker.make", lambda *_: {})
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from seq2rnn.decoding.consensus import by_consensus
 from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.decoding.source import Hypothesis, Ids, Source
 from seq2rnn.inference.coverage import UNCHECKED, Coverage, CoverageCheck, MissingWord
-from seq2rnn.inference.misleading import may_be_misled
-from seq2rnn.inference.near_matches import NearMatch, NearMatches
+from seq2rnn.inference.near_matches.misleading import may_be_misled
+from seq2rnn.inference.near_matches.voting import NearMatch, NearMatches, lessons_of
 from seq2rnn.inference.shortlists import Shortlister
 from seq2rnn.text.pairs import prepare_pair
 from seq2rnn.text.patterns import SLOTS
@@ -127,8 +127,7 @@ class Decoding(NamedTuple):
         source, coverages = with_slots(sentence), [UNCHECKED] * len(found)
         texts = [self.pipeline.tokenizers.target.decode(x.ids) for x in found]
         if self.check:
-            lessons = [x.guide.lesson for x in near if x.guide.lesson]
-            coverages = self.check.compare(source, texts, lessons)
+            coverages = self.check.compare(source, texts, lessons_of(near))
         merits = [x.score - coverage.cost for x, coverage in zip(found, coverages, strict=True)]
         candidates = []
         for rank in [merits.index(max(merits))] if n_best == 1 else range(n_best):

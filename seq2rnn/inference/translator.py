@@ -1,7 +1,7 @@
 """From text to text."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,26 +14,25 @@ from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.evaluation.scores import Evaluation
 from seq2rnn.files.documents.languages import narrow
 from seq2rnn.files.documents.units import Document
-from seq2rnn.inference import confidence, documents
+from seq2rnn.inference import documents
 from seq2rnn.inference.arrays import pair_arrays
 from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
 from seq2rnn.inference.coverage import CoverageCheck
+from seq2rnn.inference.describing import describe_sentence
 from seq2rnn.inference.evaluating import evaluate_results
-from seq2rnn.inference.guides import make_guides
 from seq2rnn.inference.mending import Mender
-from seq2rnn.inference.near_matches import NearMatches
+from seq2rnn.inference.near_matches.guides import GuideMaker
+from seq2rnn.inference.near_matches.voting import NearMatches
 from seq2rnn.inference.predictor import Predictor, as_strings
 from seq2rnn.inference.resources import checked_pairs, read_memory, read_resources
 from seq2rnn.inference.results import Score, Translation, join
 from seq2rnn.inference.shortlists import Shortlister
 from seq2rnn.inference.terms import decode_with_terms
 from seq2rnn.storage.run_folder import model_inputs
-from seq2rnn.text.coded import as_written
 from seq2rnn.text.languages import Direction
-from seq2rnn.text.pipeline import Paragraph, Pipeline
+from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import Pair, Segment
-from seq2rnn.text.stages.glossary import missing_terms
 from seq2rnn.text.stages.memory import TranslationMemory
 from seq2rnn.text.stages.resources import NO_RESOURCES, Resources
 from seq2rnn.text.word_table import WordTable
@@ -254,10 +253,10 @@ class Translator(Predictor):
         sentences = [[x for paragraph in line for x in paragraph.sentences] for line in lines]
         keys = [(start + n, m) for n, line in enumerate(sentences) for m in range(len(line))]
 
-        guides = partial(make_guides, self.pipeline, self.check, self.backend)
-        near = resources.memory and NearMatches(resources.memory, guides)
+        maker = GuideMaker(self.pipeline, self.check.table if self.check else None, self.backend)
+        near = NearMatches(resources.memory, maker) if resources.memory else None
         found = self.decode(list(chain(*sentences)), search, resources, attention, keys, near)
-        translations = [self._join(parts, search) for parts in chain(*found)]
+        translations = [describe_sentence(parts, self.pipeline, search) for parts in chain(*found)]
 
         ranks = []
         for rank in range(search.n_best):
@@ -320,33 +319,6 @@ class Translator(Predictor):
         results = [best for (best,) in self.search(sources)]
         scores = evaluate_results(Scorer(self.target_language), results, [references])
         return [result.text for result in results], scores
-
-    def _join(self, parts: list[Candidate], options: SearchOptions) -> Translation:
-        translations = (self._describe(part, options.length_penalty) for part in parts)
-        return join([Paragraph("", [part.source for part in parts])], translations, options)
-
-    def _describe(self, candidate: Candidate, length_penalty: float) -> Translation:
-        source, output, (reader, writer) = candidate.source, candidate.output, self.spec.tokenizers
-        spans = [as_written(span.text) for span in source.spans]
-        copied = [span.text for span in source.spans if span.kind != "term"]
-        copied += [
-            text.strip() for mark in source.marks for text in (mark.opening, mark.closing) if text
-        ]
-        warnings = list(output.warnings)
-        if candidate.terms and missing_terms(candidate.terms, output.text):
-            warnings.append("term_missing")
-        return Translation(
-            text=output.text,
-            score=candidate.score,
-            pieces=writer.pieces([*output.ids, writer.end_id], spans) if source.ids else [],
-            source_pieces=reader.pieces([*source.ids, reader.end_id], spans) if source.ids else [],
-            sentence_attention=[] if candidate.attention is None else [candidate.attention],
-            warnings=warnings,
-            spans=copied,
-            terms=list(candidate.terms),
-            confidence=confidence.estimate(candidate, length_penalty, self.profile.confidence),
-            missing=candidate.missing_words,
-        )
 
 
 def _check_lengths(side: str, sentences: list[Ids], start: int) -> None:

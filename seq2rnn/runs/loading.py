@@ -86,7 +86,7 @@ def _open_searcher(engines: list[str], request: EngineRequest) -> Searcher:
     """Opens the first engine that can run the model. The last is TensorFlow, which runs any."""
     for name in engines[:-1]:
         with suppress(UserError):
-            return import_module(ENGINES[name]).open_searcher(request)
+            return import_module(ENGINES[name]).open_searcher(request._replace(is_named=False))
     if engines[-1] == "tensorflow":
         folder = request.members[0].folder
         require_tensorflow(

@@ -40,12 +40,21 @@ def without_kernel(monkeypatch):
 
 
 def test_auto_takes_the_native_engine_if_it_is_there(toy_run, request):
-    if usable_processors():
+    if usable_processors()[1:]:
         assert isinstance(seq2rnn.load(toy_run).backend.engine, NativeEngine)
     request.getfixturevalue("without_kernel")
     assert is_onnx(seq2rnn.load(toy_run))
     with pytest.raises(UserError, match="has no native engine"):
         seq2rnn.load(toy_run, engine="native")
+
+
+def test_the_portable_kernel_is_taken_only_on_request(toy_run, monkeypatch):
+    if not usable_processors():
+        pytest.skip("needs the native engine")
+    opening = "seq2rnn.decoding.engines.native.opening"
+    monkeypatch.setattr(f"{opening}.usable_processors", lambda: ["portable"])
+    assert is_onnx(seq2rnn.load(toy_run))
+    assert isinstance(seq2rnn.load(toy_run, engine="native").backend.engine, NativeEngine)
 
 
 def assert_agree(engines, texts, **options):

@@ -22,6 +22,8 @@ def open_searcher(request: EngineRequest) -> Searcher:
             "This installation has no native engine. Install GCC or Clang and then seq2rnn again, "
             "or leave out `engine`."
         )
+    if processors[0] == "portable" and not request.is_named:
+        raise UserError("Without vector instructions, the kernel is slower than ONNX Runtime.")
     kernel = open_kernel(processors[0])
     engines = [NativeEngine(spec, weights, kernel) for _, spec, weights in request.members]
     return NativeSearcher(request.spec, engines, pool, request.load_model)

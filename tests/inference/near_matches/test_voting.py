@@ -105,3 +105,16 @@ def test_json_and_a_catalogue_name_the_match(toy_run, command, program, tmp_path
     command("translate", toy_run, "a.po", "-o", "b.po", "--memory", "memory.tsv")
     entry = f'#, fuzzy, c-format\n#| msgid "{source}"\nmsgctxt "x"\nmsgid "{NEAR}"\n'
     assert f'{entry}msgstr "{EXPECTED}"' in program("msgcat", tmp_path / "b.po")
+
+
+def test_a_vote_for_a_placeholder_follows_it_to_its_new_place(translator):
+    memory = {"{a} sees the dog of {b}.": "{b} sieht den Hund von {a}."}
+    found = translator.translate(["{b} sees the cat of {a}."], memory=memory)[0]
+    assert found.index("{b}") < found.index("{a}")
+
+
+def test_a_doubt_about_one_sentence_lowers_the_confidence_of_its_paragraph(translator):
+    memory = {"The dog sees the cat?": "Sieht der Hund die Katze?", "I sleep.": "Ich schlafe. " * 9}
+    ((result,),) = translator.search(["The dog sees the cat. I sleep."], memory=memory)
+    assert "near_match" in result.warnings
+    assert result.confidence <= 0.3

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from seq2rnn.inference.coverage import CoverageCheck
-from seq2rnn.inference.guides import words_as_written, words_of
-from seq2rnn.inference.near_matches import NearMatch
+from seq2rnn.inference.near_matches.aligning import MEANINGFUL, words_of
+from seq2rnn.inference.near_matches.voting import NearMatch, lessons_of
 from seq2rnn.text.scripts import caseless
 
 CLOSE = 0.5
@@ -27,13 +27,11 @@ def may_be_misled(
             return True
     if not check or matches[0].similarity < CLOSE:
         return False
-    guide, lessons = matches[0].guide, [x.guide.lesson for x in matches if x.guide.lesson]
-    gained, removed = (
-        _beyond(translation, guide.target_words),
-        Counter(guide.source_words) - Counter(read),
-    )
+    guide, lessons = matches[0].guide, lessons_of(matches)
+    gained = _beyond(translation, guide.target_words)
+    removed = list(Counter(guide.source_words) - Counter(read))
     added = _beyond(source, guide.source_words)
-    return not all(check.is_translated(word, gained, list(removed), lessons) for word in added)
+    return not all(check.is_translated(word, gained, removed, lessons) for word in added)
 
 
 def _changes(old: list[str], new: list[str]) -> set[str]:
@@ -47,7 +45,7 @@ def _changes(old: list[str], new: list[str]) -> set[str]:
 def _beyond(text: str, others: list[str]) -> list[str]:
     """The text's words, as it writes them, that it has more often than the others do."""
     extra = Counter(words_of(text)) - Counter(others)
-    return [word for word in words_as_written(text) if caseless(word) in extra]
+    return [word for word in MEANINGFUL.findall(text) if caseless(word) in extra]
 
 
 def _is_run_of(words: list[str], others: list[str]) -> bool:

@@ -1,9 +1,9 @@
-import numpy as np
 import pytest
 
-from seq2rnn.inference.guides import Guide, words_of
-from seq2rnn.inference.misleading import may_be_misled
-from seq2rnn.inference.near_matches import NearMatch
+from seq2rnn.inference.near_matches.aligning import WordAlignment, words_of
+from seq2rnn.inference.near_matches.guides import Guide
+from seq2rnn.inference.near_matches.misleading import may_be_misled
+from seq2rnn.inference.near_matches.voting import NearMatch
 
 ENTRY = "The dog sees the horse.", "Das hund sieht das pferd."
 TWO = "The dog sees not the horse. The child paints.", "Das hund sieht nicht das pferd. Es malt."
@@ -29,6 +29,6 @@ TWO = "The dog sees not the horse. The child paints.", "Das hund sieht nicht das
 def test_a_translation_must_differ_from_its_match_as_its_source_does(
     careless, entry, source, translation, is_misled
 ):
-    guide = Guide(*map(words_of, entry), (), None, *[np.zeros(0)] * 3, None, [], np.zeros(0))
+    guide = Guide(*map(words_of, entry), (), None, WordAlignment(None, None), None, [])
     matches = [NearMatch(guide, 0.8, None)]
     assert may_be_misled(source, translation, matches, careless().check) == is_misled

@@ -1,0 +1,1 @@
+"""A memory's entries that resemble a sentence, and how they guide its translation."""
