@@ -42,7 +42,7 @@ def test_the_light_install_lacks_only_what_training_and_exporting_need():
     )
     assert light < full
     names = {re.match(r"[\w-]+", requirement)[0] for requirement in full - light}
-    for_training = {"ftfy", "keras", "matplotlib", "py3langid", "tensorflow"}
+    for_training = {"ftfy", "joblib", "keras", "matplotlib", "py3langid", "tensorflow"}
     assert names == for_training | {"onnx", "tensorflow-text", "tf2onnx"}
 
 

@@ -81,6 +81,7 @@ def _examples(lines: list[str]) -> str:
 
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        hints.refuse_repeated_files(args)
         try:
             return super().parse_args(ctx, args)
         except Exception as error:  # Typer does not export the class of an unknown option's error.

@@ -45,6 +45,13 @@ def for_option(option: str, command: str, known: Mapping[str, str]) -> UserError
     return UserError(f"`{command}` has no option {option}. {advice}") if advice else None
 
 
+def refuse_repeated_files(arguments: list[str]) -> None:
+    """The last value of an option wins, so the first file would be left out unnoticed."""
+    for option in ("--memory", "--glossary"):
+        if sum(argument.partition("=")[0] == option for argument in arguments) > 1:
+            raise UserError(f"Give {option} once. It may name a folder that holds all the files.")
+
+
 def _advice(option: str, command: str, known: Mapping[str, str]) -> str | None:
     for name in known:
         if option in (name, *_OPTIONS.get(name, "").split()):

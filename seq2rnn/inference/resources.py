@@ -139,7 +139,7 @@ def _entries(given: Any, name: str, direction: Direction) -> Iterator[Pair]:
     if part.path and not count:
         raise UserError(
             f"The {name} {part.path} has no entry with both {direction.source} and "
-            f"{direction.target}. Give a file with a column for each."
+            f"{direction.target}. Give a file with a column for each, and at least one row."
         )
 
 

@@ -57,3 +57,8 @@ def test_a_guess_gets_the_right_way(command, typed, answer):
 def test_a_long_text_is_not_repeated_and_a_missing_file_is_not_taken_for_one(command):
     assert len(command("translate", "run", "Go on. " * 1000, fails=True)) < 300
     assert "--text" not in command("translate", "run", "my notes.txt", fails=True)
+
+
+def test_a_second_memory_does_not_silently_replace_the_first(command):
+    error = command("translate", "model", "--memory", "a.tmx", "--memory=b.tmx", fails=True)
+    assert "Give --memory once" in error
