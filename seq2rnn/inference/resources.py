@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from pydantic import ValidationError
 from seq2rnn.config.schema import Part
 from seq2rnn.errors import UserError
 from seq2rnn.files.opening import recording_files
+from seq2rnn.messages import log
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text.cleaning import clean
 from seq2rnn.text.finder import SpanFinder
@@ -79,9 +81,13 @@ def _index_of(given: Any, direction: Direction) -> MemoryIndex:
                 return MemoryIndex.open(cache.verified(folder) / _INDEX)
     index = MemoryIndex.new()
     with recording_files() as sources:
-        index.add(map(entry_of, _entries(given, "memory", direction)))
+        entries = map(entry_of, _entries(given, "memory", direction))
+        first = list(islice(entries, LARGE_MEMORY))
+        if is_kept := key and len(first) == LARGE_MEMORY:
+            log.info("Indexing the memory. That takes a while, but only after it has changed.")
+        index.add(chain(first, entries))
     index.seal()
-    if key and len(index) >= LARGE_MEMORY and all(sources.values()):  # A pipe has no hash.
+    if is_kept and all(sources.values()):  # A pipe has no hash.
         with suppress(OSError, UserError):  # Without the cache, the next start is only slower.
             cache.add_entry(key, sources, lambda folder: index.save(folder / _INDEX))
     return index
