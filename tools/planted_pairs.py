@@ -43,7 +43,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=2)
     arguments = parser.parse_args()
     for config in arguments.configs:
-        [corpus] = load_directions(read_config(config).data, TranslationTask.corpus_kind)
+        corpus, *_ = load_directions(read_config(config).data, TranslationTask.corpus_kind)
         pairs, kinds = plant(corpus.train, arguments.seed)
         with tempfile.TemporaryDirectory() as name:
             files = {side: Path(name, side) for side in Pair._fields}
