@@ -64,6 +64,12 @@ def shortcuts_unless_marked(request):
 
 
 @pytest.fixture
+def without_kernel(monkeypatch):
+    """As after installing on a machine with no compiler. Models then run in float32."""
+    monkeypatch.setattr("seq2rnn.decoding.engines.native.opening.usable_processors", list)
+
+
+@pytest.fixture
 def without_votes(monkeypatch):
     """A memory's near matches are found, but guide no search."""
     monkeypatch.setattr("seq2rnn.inference.translator.GuideMaker.make", lambda *_: {})

@@ -98,6 +98,10 @@ class Searcher:
     def log_probabilities(self, sources: Sequence[Source], targets: Sequence[Ids]) -> list[float]:
         return [hypothesis.score for hypothesis in self.force(sources, targets)]
 
+    def for_scoring(self) -> "Searcher":
+        """The searcher whose log-probabilities a user is given as a measure."""
+        return self
+
     def alternatives(
         self, sources: Sequence[Source], targets: Sequence[Ids], words: Sequence[Sequence[Ids]]
     ) -> list[np.ndarray]:

@@ -289,7 +289,7 @@ class Translator(Predictor):
         encoded, target_ids = encode_for_scoring(directed.pipeline, map(Pair, sources, targets))
         _check_lengths("Source", [source.pieces for source in encoded], start)
         _check_lengths("Target", target_ids, start)
-        totals = self.backend.log_probabilities(encoded, target_ids)
+        totals = self.backend.for_scoring().log_probabilities(encoded, target_ids)
         return [Score(total, len(ids) + 1) for total, ids in zip(totals, target_ids, strict=True)]
 
     def arrays(self, sources: Iterable[str], targets: Iterable[str], **languages: str) -> tuple:

@@ -84,16 +84,19 @@ def _engines_to_try(engine: str, int8: bool, spec: ModelSpec) -> list[str]:
 
 def _open_searcher(engines: list[str], request: EngineRequest) -> Searcher:
     """Opens the first engine that can run the model. The last is TensorFlow, which runs any."""
-    for name in engines[:-1]:
+    if engines[1:]:
+        open_next = partial(_open_searcher, engines[1:], request)
         with suppress(UserError):
-            return import_module(ENGINES[name]).open_searcher(request._replace(is_named=False))
-    if engines[-1] == "tensorflow":
+            first_request = request._replace(is_named=False, open_next=open_next)
+            return import_module(ENGINES[engines[0]]).open_searcher(first_request)
+        return open_next()
+    if engines[0] == "tensorflow":
         folder = request.members[0].folder
         require_tensorflow(
             "This" if request.is_named else f"{folder} has no usable ONNX graphs, so it"
         )
         import_tensorflow()
-    return import_module(ENGINES[engines[-1]]).open_searcher(request)
+    return import_module(ENGINES[engines[0]]).open_searcher(request)
 
 
 def _load_keras_model(members: Sequence[StoredModel], hardware: Hardware) -> Any:

@@ -56,6 +56,8 @@ def _from_format_2(profile: Values, tokenizers: Tokenizers) -> Values:
     changes = {
         "words": KnownWords.of(sources["words"]),
         "name_kinds": [kind for kind, x in limits.items() if x >= _LETTERS_PER_PIECE_OF_A_WORD],
+        # The targets' scripts were not recorded. Only Cherokee's words all look like names.
+        "translated_scripts": [x for x in sources["scripts"] if x == "CHEROKEE"],
         **_estimate_edges(sources["words"], tokenizers),
     }
     return profile | {"source_text": sources | changes}

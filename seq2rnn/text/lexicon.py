@@ -6,6 +6,7 @@ from functools import lru_cache
 from seq2rnn.text.known_words import case_of, in_case
 from seq2rnn.text.languages import base_language
 from seq2rnn.text.profile import NameKind, SourceText
+from seq2rnn.text.scripts import script_of
 from seq2rnn.text.tokenizer import Tokenizer
 
 _CAPITALISE_NOUNS = ("de", "lb", "gsw", "bar", "nds")
@@ -44,6 +45,10 @@ class Lexicon:
     def is_lower_case_word(self, word: str) -> bool:
         """Whether the word is known, and has no capital inside a sentence."""
         return self._cases(word) == ["a"]
+
+    def may_copy(self, word: str) -> bool:
+        """Cherokee's letters are all capitals, so without this its words would look like names."""
+        return script_of(word[0]) not in self.recorded.translated_scripts
 
     def may_be_name(self, word: str) -> bool:
         """Whether a word could be a name, even if it is known and starts a sentence."""

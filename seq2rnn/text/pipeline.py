@@ -126,8 +126,9 @@ class Pipeline:
 
         It gives nothing if the corpus copies not even names, as between two scripts.
         """
+        ranges = [x for x in ranges if self.lexicon.may_copy(segment.text[x[0] :])]
         words = [segment.as_written(start, end) for start, end in ranges]
-        if not (self.profile.literals and self.lexicon.name_kinds):
+        if not (words and self.profile.literals and self.lexicon.name_kinds):
             return []
         edits = [Edit(*x, GAP, Span(word, "word")) for x, word in zip(ranges, words, strict=True)]
         segment = segment.edited(edits)

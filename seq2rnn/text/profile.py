@@ -44,6 +44,8 @@ class SourceText(BaseModel, frozen=True):
     """Whether nearly every sentence does."""
     name_kinds: list[NameKind] = []
     """The kinds that are copied."""
+    translated_scripts: list[str] = []
+    """Those of the scripts that the targets lack. A word in one of them is never copied."""
     openers: list[str] = []
     """Words that often start a sentence, and have a capital only there."""
     non_final: list[str] = []

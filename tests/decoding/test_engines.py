@@ -33,12 +33,6 @@ def model(toy_run, tmp_path):
     return shutil.copytree(toy_run / "model", tmp_path / "model")
 
 
-@pytest.fixture
-def without_kernel(monkeypatch):
-    """As after installing on a machine with no compiler."""
-    monkeypatch.setattr("seq2rnn.decoding.engines.native.opening.usable_processors", list)
-
-
 def test_auto_takes_the_native_engine_if_it_is_there(toy_run, request):
     if usable_processors()[1:]:
         assert isinstance(seq2rnn.load(toy_run).backend.engine, NativeEngine)
@@ -55,6 +49,14 @@ def test_the_portable_kernel_is_taken_only_on_request(toy_run, monkeypatch):
     monkeypatch.setattr(f"{opening}.usable_processors", lambda: ["portable"])
     assert is_onnx(seq2rnn.load(toy_run))
     assert isinstance(seq2rnn.load(toy_run, engine="native").backend.engine, NativeEngine)
+
+
+def test_scores_are_exact_unless_8_bits_are_asked_for(toy_run, engines, toy_test):
+    exact, by_default, rounded = (
+        x.score(*toy_test)
+        for x in (engines[1], seq2rnn.load(toy_run), seq2rnn.load(toy_run, int8=True))
+    )
+    assert exact == by_default != rounded
 
 
 def assert_agree(engines, texts, **options):

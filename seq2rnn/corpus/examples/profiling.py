@@ -62,16 +62,18 @@ def describe_sources(
     characters = Counter("".join(source for source, _ in pairs).replace(GAP, ""))
     known = KnownWords.of(words[:MAX_WORDS])
     openers, non_final = _find_edges(pairs, known)
+    scripts, target_scripts = (scripts_in(pair[side] for pair in pairs) for side in (0, 1))
     described = SourceText(
         words=known,
         characters="".join(sorted(x for x, n in characters.items() if n >= MIN_CHARACTER_COUNT)),
-        scripts=scripts_in(source for source, _ in pairs),
+        scripts=scripts,
+        translated_scripts=[x for x in scripts if x not in target_scripts],
         unknown_share=round(unknown_share, 3),
         starts_with_capital=_start_with_capitals([source for source, _ in pairs]),
         openers=openers,
         non_final=non_final,
     )
-    guess = guess_names(language, described.scripts, scripts_in(target for _, target in pairs))
+    guess = guess_names(language, scripts, target_scripts)
     names = _judge_names(pairs, Lexicon(described, tokenizer), guess)
     return described.model_copy(update={"name_kinds": names})
 

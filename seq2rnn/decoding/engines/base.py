@@ -65,6 +65,8 @@ class EngineRequest(NamedTuple):
     int8: bool
     is_named: bool
     """Whether the user has asked for this engine, so that no other will be tried."""
+    open_next: Callable[[], Any] | None = None
+    """Opens the searcher that would have been taken without this engine."""
 
     def cpu_threads(self, engine: str) -> ThreadPool:
         """The threads of an engine that cannot use a GPU."""

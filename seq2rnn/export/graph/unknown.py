@@ -4,7 +4,7 @@ import tensorflow as tf
 
 from seq2rnn.export.graph import strings
 from seq2rnn.export.graph.spans import END, MARKED, START, Segments
-from seq2rnn.export.graph.strings import Matches, is_among, is_match, replace
+from seq2rnn.export.graph.strings import Matches, has, is_among, is_match, replace
 from seq2rnn.export.graph.words import GraphLexicon, Words
 from seq2rnn.text.stages.unknown import CONNECTOR, UnknownWords
 
@@ -26,6 +26,9 @@ def _mark_names(text: tf.Tensor, lexicon: GraphLexicon) -> tf.Tensor:
         ~words.is_known_form & ("unknown" in kinds),
     )
     is_name &= words.has_capital & (words.length > 1)
+    if lexicon.recorded.translated_scripts:
+        translated = strings.characters(lambda x: not lexicon.lexicon.may_copy(x))
+        is_name &= ~has(words.found, f"^[{strings.as_class(translated)}]")
     # A name takes in an initial, as in O'Brien, or a title that the model hardly knows.
     is_initial = is_match(words.context, r"\p{Lu}(?:['’]|\. ?)")
     is_initial &= ~words.previous(is_among(words.found, lexicon.recorded.openers), False)

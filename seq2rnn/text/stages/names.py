@@ -34,7 +34,7 @@ def is_name(word: str, capital_is_expected: bool, lexicon: Lexicon) -> bool:
     """Whether a word that has kept its capital is to be copied."""
     known = lexicon.knows(word) if capital_is_expected else lexicon.knows_form(word)
     kind = "first" if capital_is_expected else "unknown"
-    return not known and len(word) > 1 and kind in lexicon.name_kinds
+    return not known and len(word) > 1 and kind in lexicon.name_kinds and lexicon.may_copy(word)
 
 
 def is_part_of_name(

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
 from itertools import chain
 
 from seq2rnn.config.options import SearchOptions
@@ -26,13 +28,29 @@ def open_searcher(request: EngineRequest) -> Searcher:
         raise UserError("Without vector instructions, the kernel is slower than ONNX Runtime.")
     kernel = open_kernel(processors[0])
     engines = [NativeEngine(spec, weights, kernel) for _, spec, weights in request.members]
-    return NativeSearcher(request.spec, engines, pool, request.load_model)
+    searcher = NativeSearcher(request.spec, engines, pool, request.load_model)
+    searcher.open_exact = None if request.int8 else request.open_next
+    return searcher
 
 
 class NativeSearcher(Searcher):
     """For one sentence, the shared search takes several times as long as the model does."""
 
     uses_shortlists = True
+    open_exact: Callable[[], Searcher] | None = None
+    """Opens the model in float32, unless the user has asked for 8 bits."""
+
+    def for_scoring(self) -> Searcher:
+        """Rounding to 8 bits can move a log-probability by several parts in a hundred."""
+        exact = self._exact or self
+        exact.weights_may_change = self.weights_may_change
+        return exact
+
+    @cached_property
+    def _exact(self) -> Searcher | None:
+        with suppress(UserError):  # The light install has no other engine for some models.
+            return self.open_exact() if self.open_exact else None
+        return None
 
     def in_shares(self, translate: Callable[[int, int], list], lines: int) -> list:
         """The kernel needs no batches, so one thread can search while another works on text."""
