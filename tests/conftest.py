@@ -144,6 +144,12 @@ def translator(toy_run):
 
 
 @pytest.fixture(scope="session")
+def in_float32(toy_run):
+    """The same translator, for a comparison with TensorFlow's results."""
+    return seq2rnn.load(toy_run, engine="onnx")
+
+
+@pytest.fixture(scope="session")
 def toy_test(toy_run):
     """The sources and the references of the run's test split."""
     return [

@@ -29,7 +29,7 @@ class Shortlister:
         entries = np.argsort(-self.table.target.counts, stable=True)[:COMMON_ENTRIES].tolist()
         pieces = [piece for entry in entries for piece in self._of_target(entry)]
         pieces += [*self.tokenizer.slot_ids, *list(self.tokenizer.text_pieces)[:SHORT_PIECES]]
-        return np.unique(pieces).astype(np.int32)
+        return np.fromiter(set(pieces), np.int32)
 
     def _translate(self, entry: int) -> np.ndarray:
         shares = self.table.translations(entry)

@@ -39,8 +39,8 @@ def test_a_repeated_sample_wins_but_is_listed_once(translator):
     assert (best, set(others)) == ("Der Hund.", set(texts[:2]))
 
 
-def test_it_follows_from_the_seed_and_the_sentence_on_either_engine(translator, toy_run):
-    options = {"consensus": 3, "temperature": 3}
+def test_it_follows_from_the_seed_and_the_sentence_on_either_engine(in_float32, toy_run):
+    translator, options = in_float32, {"consensus": 3, "temperature": 3}
     found = translator.translate(ODD, **options)
     assert found != translator.translate(ODD, **options, seed=2)
     assert found[::-1] == translator.translate(ODD[::-1], **options)

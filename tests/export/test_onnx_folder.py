@@ -22,7 +22,7 @@ def exported(request, toy_run, tmp_path_factory):
 
 def test_an_export_translates_as_its_run_does(exported, toy_run, toy_test):
     folder, int8 = exported
-    own, runs = seq2rnn.load(folder), seq2rnn.load(toy_run, int8=int8)
+    own, runs = seq2rnn.load(folder, engine="onnx"), seq2rnn.load(toy_run, engine="onnx", int8=int8)
     assert own.search(toy_test[0]) == runs.search(toy_test[0])
     sizes = [(x / "weights.npz").stat().st_size for x in (folder, toy_run / "model")]
     assert sizes[0] / sizes[1] == pytest.approx(0.28 if int8 else 1, abs=0.04)

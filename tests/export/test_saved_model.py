@@ -46,8 +46,9 @@ def test_an_export_scores_as_translate_does_on_every_kind_of_text(translator, to
 
 
 def test_exports_moved_elsewhere_equal_translate_in_both_loaders(
-    translator, toy_test, moved, monkeypatch
+    in_float32, toy_test, moved, monkeypatch
 ):
+    translator = in_float32
     texts = toy_test[0][:40] + AWKWARD + LITERALS
     served = subprocess.run(
         [sys.executable, Path(__file__).with_name("serve.py"), moved / "text", moved / "ids"],

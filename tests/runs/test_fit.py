@@ -34,10 +34,10 @@ def test_a_run_holds_its_settings_its_metrics_and_its_test_scores(toy_run):
     assert len(list(toy_run.glob("checkpoints/*"))) == 2
 
 
-def test_the_best_dev_score_in_the_log_is_that_of_the_stored_model(toy_run, translator):
+def test_the_best_dev_score_in_the_log_is_that_of_the_stored_model(toy_run, in_float32):
     sources, references = zip(*Run(toy_run).dev.read(), strict=True)
     scores = [record["dev_bleu"] for record in Run(toy_run).records() if "dev_bleu" in record]
-    bleu = sacrebleu.corpus_bleu(translator.translate(sources, beam=1), [references])
+    bleu = sacrebleu.corpus_bleu(in_float32.translate(sources, beam=1), [references])
     assert max(scores) == pytest.approx(bleu.score)
 
 

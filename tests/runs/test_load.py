@@ -22,7 +22,7 @@ def other(toy_run, tmp_path):
 
 
 def test_an_ensemble_scores_searches_and_exports_alike(toy_run, other, translator, toy_test):
-    ensemble, sources = seq2rnn.load(toy_run, other), toy_test[0][:5]
+    ensemble, sources = seq2rnn.load(toy_run, other, engine="onnx"), toy_test[0][:5]
     best = [results[0] for results in ensemble.search(sources)]
     scores = [result.score for result in best]
     forced = ensemble.score(sources, [result.text for result in best])

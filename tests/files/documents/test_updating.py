@@ -52,7 +52,7 @@ def updated(model, tmp_path):
 def test_a_catalogue_keeps_all_it_has_and_gains_the_rest(updated, program, tmp_path, line_end):
     others = '\n#, fuzzy\nmsgid "A book"\nmsgstr "Un tomo"\n\n#~ msgid "A"\n#~ msgstr "Una"\n'
     old = HEADER + REVISED + others
-    new = '\n#: a.c:2\n#, fuzzy\nmsgctxt "pet"\nmsgid "A cat"\nmsgstr "Un gato"\n'
+    new = '\n#: a.c:2\n#, fuzzy\n#| msgid "A dog"\nmsgctxt "pet"\nmsgid "A cat"\nmsgstr "Un gato"\n'
     result = updated("po", TEMPLATE, old.replace("\n", line_end), memory={"A dog": "Un chucho"})
     assert result == (old + new).replace("\n", line_end)
     program("msgfmt", "--use-fuzzy", "-o", tmp_path / "a.mo", tmp_path / "old.po")

@@ -21,7 +21,7 @@ def rows_of(model, counts):
     def step(sentence, previous, state):
         time, total = state[0], state[1] + previous
         gains = tf.nn.log_softmax(model.logits[sentence, time, total]).numpy()
-        return gains, None, [time + 1, total]
+        return gains, None, [time + 1, total], None
 
     rules = SimpleNamespace(
         ids=np.arange(model.vocab),
