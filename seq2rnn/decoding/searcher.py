@@ -193,7 +193,7 @@ class Searcher:
     ) -> Iterator[tuple[np.ndarray, Stepped]]:
         """At each time, the targets' pieces [batch], and the step that predicts them."""
         shortlists = [
-            None if source.shortlist is None else np.append(source.shortlist, np.int32(ids))
+            None if source.shortlist is None else np.append(source.shortlist, np.array(ids, int))
             for source, ids in zip(batch, targets, strict=True)
         ]
         step, state = self._encode(batch, shortlists)

@@ -136,7 +136,7 @@ class CoverageCheck:
             return True
         strengths = self.table.strengths(own, entries)
         strengths[strengths <= self.table.strengths(others, entries).max(0, initial=0)] = 0
-        return 2 * np.count_nonzero(strengths.sum(1) >= MIN_STRENGTH) >= len(own)
+        return bool(np.mean(strengths.sum(1) >= MIN_STRENGTH) >= 0.5)
 
     def find_missing(self, source: str, translation: str, coverage: Coverage) -> list[MissingWord]:
         """The words that the translation seems to lack, in order."""

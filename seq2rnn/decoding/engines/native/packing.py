@@ -23,7 +23,7 @@ class Packer:
         """A copy starts at a line of the cache. Otherwise each vector would lie across two."""
         size = values.size * np.dtype(dtype).itemsize
         self._arrays.append(space := np.empty(size + CACHE_LINE, np.uint8))
-        copy = space[-space.ctypes.data % CACHE_LINE :][:size].view(dtype)
+        copy: np.ndarray = space[-space.ctypes.data % CACHE_LINE :][:size].view(dtype)
         copy.reshape(values.shape)[...] = values
         return copy.ctypes.data
 
