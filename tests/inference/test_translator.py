@@ -34,9 +34,9 @@ def test_pruning_leaves_a_confident_models_translations_alone(translator, source
     assert translator.translate(sources) == translator.translate(sources, margin=0)
 
 
-def test_search_ranks_by_the_score_that_teacher_forcing_gives(translator, sources):
-    best = [results[0] for results in translator.search(sources)]
-    for result, score in zip(best, translator.score(sources, [b.text for b in best]), strict=True):
+def test_search_ranks_by_the_score_that_teacher_forcing_gives(in_float32, sources):
+    best = [results[0] for results in in_float32.search(sources)]
+    for result, score in zip(best, in_float32.score(sources, [b.text for b in best]), strict=True):
         assert score.tokens == len(result.pieces)
         assert result.score == pytest.approx(score.log_probability / score.tokens, abs=1e-4)
 
@@ -91,12 +91,12 @@ def test_the_json_of_a_long_line_grows_with_its_length(command, toy_run, toy_tes
 
 
 @pytest.mark.parametrize("literal", ["4711.5", "https://example.org/a?b=1", "a.b@example.org"])
-def test_a_literal_is_copied_to_its_place(translator, literal):
-    [[result]] = translator.search([f"My brother sees the {literal}."])
+def test_a_literal_is_copied_to_its_place(in_float32, literal):
+    [[result]] = in_float32.search([f"My brother sees the {literal}."])
     assert result.text.count(literal) == 1
     assert literal in result.source_pieces
     assert literal in result.pieces
-    [score] = translator.score([f"My brother sees the {literal}."], [result.text])
+    [score] = in_float32.score([f"My brother sees the {literal}."], [result.text])
     assert result.score == pytest.approx(score.log_probability / score.tokens, abs=1e-4)
 
 
