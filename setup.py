@@ -23,4 +23,8 @@ kernels = [
     )
     for processor, flags in settings["PROCESSORS"].items()
 ]
-setup(packages=[*find_packages(include=["seq2rnn*"]), "seq2rnn.corpora"], ext_modules=kernels)
+setup(
+    packages=[*find_packages(include=["seq2rnn*"]), "seq2rnn.corpora"],
+    ext_modules=kernels,
+    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+)

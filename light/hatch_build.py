@@ -1,7 +1,9 @@
 """Builds the native engine's kernel beside its source, from where the wheel takes it."""
 
+import re
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -12,4 +14,6 @@ class KernelHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         command = [sys.executable, "setup.py", "build_ext", "--inplace"]
         subprocess.run(command, cwd=Path(self.root).parent, check=True)
-        build_data.update(pure_python=False, infer_tag=True)
+        # The kernel is for one platform, but for any version of Python.
+        platform = re.sub("[-.]", "_", sysconfig.get_platform())
+        build_data.update(pure_python=False, tag=f"py3-none-{platform}")
