@@ -33,6 +33,3 @@ class ThreadPool:
 
     def _mark_worker(self) -> None:
         self._local.is_worker = True
-
-
-ONE_THREAD = ThreadPool(1)

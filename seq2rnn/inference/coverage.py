@@ -3,6 +3,7 @@
 An entry of the table is *covered* as far as the other side has entries that are linked to it.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import compress, groupby
@@ -125,16 +126,19 @@ class CoverageCheck:
         A sign needs no translation, and neither does a word that is only grammar.
         """
         sources, text = self.table.source, " ".join(written)
-        own, others = sources.entries.encode(word), sources.entries.encode(" ".join(rivals))
         if not has_letters(word) or _holds(text, word):
             return True
+        own = sources.entries.encode(word)
         is_common = sources.entries.word(own[0]) and sources.counts[own[0]] > self._count_of_grammar
         if is_common and self.source_weights[own[0]] < RELIABLE:
             return True
         entries = self.table.target.entries.encode(text)
         if any(x.source.intersection(own) and x.target.intersection(entries) for x in lessons):
             return True
-        strengths = self.table.strengths(own, entries)
+        strengths, others = (
+            self.table.strengths(own, entries),
+            sources.entries.encode(" ".join(rivals)),
+        )
         strengths[strengths <= self.table.strengths(others, entries).max(0, initial=0)] = 0
         return bool(np.mean(strengths.sum(1) >= MIN_STRENGTH) >= 0.5)
 
@@ -142,10 +146,10 @@ class CoverageCheck:
         """The words that the translation seems to lack, in order."""
         tokens = self.table.source.entries.tokens(source)
         lacking, missing = list(compress(tokens, coverage.lacking)), list[MissingWord]()
-        starts = [token.start for token in tokens]  # The pieces of a word share its start.
+        sizes = Counter(token.start for token in tokens)  # The pieces of a word share its start.
         for start, group in groupby(lacking, lambda token: token.start):
             first, *others = group
-            if 2 * (1 + len(others)) > starts.count(start):
+            if 2 * (1 + len(others)) > sizes[start]:
                 missing += filter(None, [self._judge(source, first, translation)])
         is_sure = sum(x.risk for x in missing) >= MIN_TOTAL_RISK
         if not (is_sure or any(x.is_particle for x in missing)):

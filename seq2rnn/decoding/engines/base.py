@@ -76,6 +76,12 @@ class EngineRequest(NamedTuple):
         return ThreadPool(thread_count(self.hardware.threads))
 
 
+def changed_weights(model: Any, known: Arrays) -> Arrays | None:
+    """A Keras model's weights, unless they are the known ones."""
+    weights = model.get_named_weights()
+    return weights if any((x != known[name]).any() for name, x in weights.items()) else None
+
+
 def members_of(model: Any) -> Sequence[Any]:
     """The Keras models of an ensemble, or the one model."""
     return getattr(model, "members", [model])

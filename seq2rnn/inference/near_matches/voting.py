@@ -52,14 +52,15 @@ class NearMatches:
         return list(map(self._beside, sentences, found))
 
     def _beside(self, sentence: Segment, matches: list[MemoryMatch]) -> list[NearMatch]:
+        words = words_of(with_slots(sentence)) if matches else []
         return [
-            NearMatch(guide, similarity, self._voters(guide, sentence))
+            NearMatch(guide, similarity, self._voters(guide, sentence, words))
             for source, target, similarity in matches
             if (guide := self._guides[Pair(source, target)])
         ]
 
-    def _voters(self, guide: Guide, sentence: Segment) -> Voters:
-        words, old = words_of(with_slots(sentence)), guide.source_words
+    def _voters(self, guide: Guide, sentence: Segment, words: list[str]) -> Voters:
+        old = guide.source_words
         lacking = [max(1 - words.count(word) / old.count(word), 0) for word in old]
         silence = np.maximum(guide.alignment.shares @ lacking, guide.is_unwritable)
         is_sound = guide.alignment.words_of_pieces @ silence < STALE_SHARE

@@ -9,11 +9,11 @@ from seq2rnn.decoding.engines.native.engine import NativeEngine
 from seq2rnn.decoding.engines.native.opening import NativeSearcher
 from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.decoding.source import Source
-from seq2rnn.hardware.threads import ONE_THREAD
+from seq2rnn.hardware.threads import ThreadPool
 
 
 def searcher(kernel, spec, weights, kind=NativeSearcher):
-    return kind(spec, [NativeEngine(spec, weights, kernel)], ONE_THREAD, None)
+    return kind(spec, [NativeEngine(spec, weights, kernel)], ThreadPool(1), None)
 
 
 def random_sources(spec, lengths):

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from seq2rnn.config.options import SearchOptions
-from seq2rnn.decoding.engines.base import Shortlists, State, Stepped
-from seq2rnn.decoding.engines.following import changed_weights
+from seq2rnn.decoding.engines.base import Shortlists, State, Stepped, changed_weights
 from seq2rnn.decoding.engines.native import library
 from seq2rnn.decoding.engines.native.packing import PackedModel
 from seq2rnn.decoding.source import Hypothesis

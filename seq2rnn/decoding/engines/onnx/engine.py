@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
-from seq2rnn.decoding.engines.base import Shortlists, State, Stepped
-from seq2rnn.decoding.engines.following import changed_weights
+from seq2rnn.decoding.engines.base import Shortlists, State, Stepped, changed_weights
 from seq2rnn.decoding.engines.readout import OutputLayer
 from seq2rnn.errors import UserError
 from seq2rnn.storage.arrays import Arrays
