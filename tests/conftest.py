@@ -22,6 +22,7 @@ from seq2rnn.decoding.engines.onnx.graphs import store_graphs
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.process import tune_process
 from seq2rnn.messages import log
+from seq2rnn.runs import loading
 from seq2rnn.runs.configuration import read_config
 from seq2rnn.runs.training import make_trainer
 from seq2rnn.storage.run_folder import Run
@@ -33,6 +34,7 @@ TOY_BUDGET = ["training.max_steps=250", "training.max_minutes=null", "training.b
 tune_process(threads=None, verbose=False)
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
+loading.LINES_FOR_A_WORKER = sys.maxsize  # A test's patches would not reach a worker.
 
 
 def pytest_collection_finish():

@@ -38,6 +38,8 @@ class Searcher:
 
     weights_may_change = False
     uses_shortlists = False
+    works_in_shares = False
+    """Whether each thread takes its own lines through all stages."""
 
     def __init__(
         self,

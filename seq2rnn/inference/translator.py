@@ -14,6 +14,7 @@ from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.evaluation.scores import Evaluation
 from seq2rnn.files.documents.languages import narrow
 from seq2rnn.files.documents.units import Document
+from seq2rnn.hardware.workers import Workers
 from seq2rnn.inference import documents
 from seq2rnn.inference.arrays import pair_arrays
 from seq2rnn.inference.candidates import Candidate, Decoding, encode_for_scoring
@@ -48,6 +49,8 @@ class Translator(Predictor):
     """
 
     backend: Searcher
+    workers: Workers | None = None
+    """They have copies of the translator, but neither a user's resources nor changed weights."""
     _remembered: TranslationMemory | None = None
 
     @property
@@ -71,7 +74,7 @@ class Translator(Predictor):
             for x in self.spec.metadata.profiles
         }
         for translator in found.values():
-            translator.folders = self.folders
+            translator.folders, translator.workers = self.folders, self.workers
         return found
 
     @property
@@ -204,8 +207,16 @@ class Translator(Predictor):
         resources = resources or read_resources(directed.profile, glossary, memory, keep)
         texts, resources = as_strings(texts, "texts"), directed._with_remembered(resources)
 
+        has_resources = resources.glossary or resources.memory or resources.keep
+        workers = None if has_resources or self.backend.weights_may_change else self.workers
+        if workers:
+            workers.expect(len(texts))
+
         def search_share(first: int, end: int) -> list[list[Translation]]:
-            return directed._search(texts[first:end], search, resources, attention, start + first)
+            share = directed.profile.direction, texts[first:end], search, attention, start + first
+            if workers:
+                return workers.call(self.search_share, *share)
+            return self.search_share(*share, resources)
 
         return self.backend.in_shares(search_share, len(texts))
 
@@ -240,6 +251,18 @@ class Translator(Predictor):
             return [[[candidate] for candidate in candidates] for candidates in found]
         mender = Mender(decoding, resources, lambda some: list(chain(*search(some))))
         return [[parts] for parts in mender.mend(list(chain(*found)))]
+
+    def search_share(
+        self,
+        direction: Direction,
+        texts: list[str],
+        search: SearchOptions,
+        attention: bool,
+        start: int,
+        resources: Resources = NO_RESOURCES,
+    ) -> list[list[Translation]]:
+        """The part of `search` that one thread or one worker does."""
+        return self._by_direction[direction]._search(texts, search, resources, attention, start)
 
     def _search(
         self,

@@ -1,22 +1,27 @@
 """`load`: from folders to a model that is ready for use."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from seq2rnn.config.recipe import MAX_CORES
 from seq2rnn.decoding.engines import ENGINES
 from seq2rnn.decoding.engines.base import EngineRequest, StoredModel
 from seq2rnn.decoding.searcher import Searcher
 from seq2rnn.errors import UserError
 from seq2rnn.hardware.choice import Hardware
 from seq2rnn.hardware.process import import_tensorflow, require_tensorflow
+from seq2rnn.hardware.workers import Workers
 from seq2rnn.inference.translator import Translator
 from seq2rnn.runs.extending import extend_spec, extend_weights
 from seq2rnn.storage.model_folder import ModelSpec, find_model, read_model
 from seq2rnn.text.extension import is_extension
+
+LINES_FOR_A_WORKER = 500
+"""Starting a worker takes about as long as translating these."""
 
 
 def load(
@@ -51,8 +56,26 @@ def load(
         request = EngineRequest(spec, members, load_model, hardware, int8, is_named)
         export = partial(_export, folders, threads)
         predictor = Translator(spec, _open_searcher(engines, request), export)
+        predictor.workers = _make_workers(predictor.backend, spec, members)
     predictor.folders = [folder.resolve() for folder in folders]
     return predictor
+
+
+def _make_workers(
+    searcher: Searcher, spec: ModelSpec, members: list[StoredModel]
+) -> Workers | None:
+    """They pay only on the native engine, where half of the time goes to Python."""
+    count = min(searcher.device.threads, MAX_CORES) - 1
+    if not (count and searcher.works_in_shares):
+        return None
+    return Workers(partial(_copy_for_worker, spec, members), count, LINES_FOR_A_WORKER)
+
+
+def _copy_for_worker(spec: ModelSpec, members: list[StoredModel]) -> Callable:
+    hardware = Hardware(threads=1)
+    load_model = partial(_load_keras_model, members, hardware)
+    request = EngineRequest(spec, members, load_model, hardware, int8=True, is_named=True)
+    return Translator(spec, _open_searcher(["native"], request)).search_share
 
 
 def _with_one_vocabulary(members: list[StoredModel]) -> list[StoredModel]:

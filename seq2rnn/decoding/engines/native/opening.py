@@ -36,7 +36,7 @@ def open_searcher(request: EngineRequest) -> Searcher:
 class NativeSearcher(Searcher):
     """For one sentence, the shared search takes several times as long as the model does."""
 
-    uses_shortlists = True
+    uses_shortlists = works_in_shares = True
     open_exact: Callable[[], Searcher] | None = None
     """Opens the model in float32, unless the user has asked for 8 bits."""
 
