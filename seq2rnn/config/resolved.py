@@ -17,6 +17,7 @@ class Hyperparameters(TrainingConfig):
     """The resolved `training` section. Its budget has at least one limit."""
 
     parent_share: float = 0
+    selected_share: float = 1
     batch_tokens: int = 900
     replicas: int
     learning_rate: float

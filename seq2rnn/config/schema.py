@@ -207,6 +207,8 @@ class TrainingConfig(Section):
     """A budget of updates."""
     max_epochs: float | None = Field(None, gt=0)
     """A budget of passes over the training pairs."""
+    selected_share: float | None = Field(None, gt=0, le=1, json_schema_extra=CHOSEN)
+    """The share of the pairs that training [selects](training.md#selection), as the most useful."""
     batch_tokens: int | None = Field(None, ge=1, le=100_000, json_schema_extra=CHOSEN)
     """About how many pieces one update learns from. In translation, those of the targets."""
     bptt_window: int | None = Field(None, ge=1, le=10_000)

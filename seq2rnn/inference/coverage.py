@@ -13,7 +13,7 @@ import numpy as np
 
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import caseless, has_letters, is_unspaced
-from seq2rnn.text.word_table import MIN_STRENGTH, RUN, Side, Token, WordTable
+from seq2rnn.text.word_table import MIN_STRENGTH, RUN, Token, WordTable
 
 OMISSION_WEIGHT, INVENTION_WEIGHT = 0.8, 0.1
 """Beside the log-probability of an average piece, when a beam's results are ranked."""
@@ -90,7 +90,8 @@ class CoverageCheck:
 
     def __init__(self, table: WordTable, lexicon: Lexicon) -> None:
         self.table, self.lexicon = table, lexicon
-        self.source_weights, self.target_weights = map(_reliability, (table.source, table.target))
+        self.source_weights = table.source.reliability()
+        self.target_weights = table.target.reliability()
         self.risks = (1 / (1 - self.source_weights) / np.sqrt(table.source.counts + 1)).tolist()
         """The odds that an entry which is not covered was lost, and not just put in other words.
         They are higher for a rare word, as a model loses those more often."""
@@ -216,11 +217,6 @@ def _holds(text: str, word: str) -> bool:
     if word not in text:
         return False
     return len(word) >= MIN_LETTERS_TO_MATCH or is_unspaced(word) or word in RUN.findall(text)
-
-
-def _reliability(side: Side) -> np.ndarray:
-    """[entries]: how often each has its translation. The estimate is cautious for a rare one."""
-    return side.translated / (side.counts + 1)
 
 
 def _cost(covered: np.ndarray) -> np.ndarray:

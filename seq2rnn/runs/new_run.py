@@ -58,13 +58,16 @@ def plan_new_run(
     cores, workers = hardware.device.cores, hardware.cluster.size
     is_adaptation = parent is not None and all(_translates(parent, x) for x in corpora)
     pieces = len(choose_shortlist(config, profiles, sections, tokenizers.target))
+    has_weights = any(x.weights.min() < x.weights.max() for x in corpora)
     workload = recipe.Workload(
-        epoch_tokens, task.tokens_per_minute, cores, workers, is_adaptation, pieces
+        epoch_tokens, task.tokens_per_minute, cores, workers, is_adaptation, pieces, has_weights
     )
     resolved = recipe.resolve(recipe.fill(config, "training", **task.training_defaults), workload)
     if not config.training.budget:
         log.info(_explain_budget(resolved, workload))
     metadata = describe_model(resolved, profiles, sections, tokenizers.target, parent)
+    if (share := resolved.training.selected_share) < 1:
+        sections = task.make_sections(corpora, tokenizers, profiles, share)
     digests = data_digests(corpora) | files
     return RunSpec(resolved, digests, ModelSpec(metadata, tokenizers), cache.VERSION), sections
 

@@ -50,7 +50,9 @@ def make_trainer(
 ) -> "Trainer":
     """A trainer that stands at the `last` checkpoint. Without `sections`, it makes them."""
     config, (metadata, tokenizers) = spec.config, spec.model
-    sections = sections or TASKS[config.task].make_sections(corpora, tokenizers, metadata.profiles)
+    sections = sections or TASKS[config.task].make_sections(
+        corpora, tokenizers, metadata.profiles, config.training.selected_share
+    )
     device = hardware.device
     from seq2rnn.training.loop import Trainer
 

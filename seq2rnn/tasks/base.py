@@ -39,6 +39,7 @@ PAIR_SETTINGS = (
     "data.max_length_ratio",
     "data.copy_literals",
     "data.keep",
+    "training.selected_share",
     "training.teacher_forcing",
     "data.dictionary",
     "data.monolingual",
@@ -100,8 +101,13 @@ class Task(ABC):
     ) -> Examples: ...
 
     def make_sections(
-        self, corpora: list[Corpus], tokenizers: Tokenizers, profiles: list[TextProfile]
+        self,
+        corpora: list[Corpus],
+        tokenizers: Tokenizers,
+        profiles: list[TextProfile],
+        selected_share: float = 1,
     ) -> Sections:
+        """Only translation can judge its examples, and select a share of them."""
         return Sections(corpora, lambda section: self.make_examples(section, tokenizers, profiles))
 
     @abstractmethod

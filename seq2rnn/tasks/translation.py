@@ -14,6 +14,7 @@ from seq2rnn.config.resolved import Hyperparameters
 from seq2rnn.config.schema import Config, DataConfig, ForcingSchedule
 from seq2rnn.corpus.directions import split_by_languages
 from seq2rnn.corpus.examples.encoding import Examples
+from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.evaluation.bleu import Scorer
@@ -23,7 +24,7 @@ from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.tasks.back_translation import back_translate
 from seq2rnn.tasks.base import Task
-from seq2rnn.tasks.translation_examples import make_examples, profile_directions
+from seq2rnn.tasks.translation_examples import make_examples, profile_directions, select_directions
 from seq2rnn.text.profile import TextProfile
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizers
@@ -71,6 +72,19 @@ class TranslationTask(Task):
         self, corpora: list[Corpus], tokenizers: Tokenizers, profiles: list[TextProfile]
     ) -> Examples:
         return make_examples(corpora, tokenizers, profiles)
+
+    def make_sections(
+        self,
+        corpora: list[Corpus],
+        tokenizers: Tokenizers,
+        profiles: list[TextProfile],
+        selected_share: float = 1,
+    ) -> Sections:
+        def encode(section: list[Corpus]) -> Examples:
+            selected = select_directions(section, tokenizers, profiles, selected_share)
+            return self.make_examples(selected, tokenizers, profiles)
+
+        return Sections(corpora, encode)
 
     def make_augmentation(
         self, predictor: Any, corpora: list[Corpus], seed: int

@@ -20,6 +20,7 @@ from seq2rnn.corpus.examples.profiling import (
     keeps_capital,
     merge_sources,
 )
+from seq2rnn.corpus.examples.selecting import select_pairs
 from seq2rnn.corpus.examples.synthetic_pairs import count_synthetic_pairs, make_synthetic_pairs
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.decoding.source import Ids, Source
@@ -131,6 +132,24 @@ def _choose_tags(
     return tags | dict(zip(new, free, strict=False))
 
 
+def select_directions(
+    corpora: list[Corpus], tokenizers: Tokenizers, profiles: list[TextProfile], share: float
+) -> list[Corpus]:
+    """The share is that of the largest direction. One that is smaller than that stays whole."""
+    most = share * max(corpus.size for corpus in corpora)
+    return [
+        select_pairs(x, _table(x, profile, tokenizers), tokenizers, most / x.size)
+        if x.size > most
+        else x
+        for x, profile in zip(corpora, profiles, strict=True)
+    ]
+
+
+def _table(corpus: Corpus, profile: TextProfile, tokenizers: Tokenizers) -> str:
+    """A run that an earlier format started has none in its profile."""
+    return profile.word_table or stored_table(corpus, tokenizers)
+
+
 def make_examples(
     corpora: list[Corpus], tokenizers: Tokenizers, profiles: list[TextProfile]
 ) -> Examples:
@@ -141,7 +160,7 @@ def make_examples(
         (x.literals, x.copying, x.source_text, x.tag, x.word_table, count_joined_pairs(corpus))
         for corpus, x in directions
     ]
-    key = [side.proto for side in tokenizers], settings
+    key = [side.proto for side in tokenizers], settings, [len(x.train) for x in corpora]
     end_ids = [side.end_id for side in tokenizers]
     sources, targets = encode_pairs(corpora, rows, end_ids, key)
     weights = []
@@ -199,7 +218,5 @@ def _added(corpus: Corpus, profile: TextProfile, tokenizers: Tokenizers) -> Iter
     prepare = partial(prepare_pair, Pipeline(profile, tokenizers))
     yield from map(prepare, corpus.dictionary)
     yield from map(prepare, make_joined_pairs(corpus))
-    table = WordTable.from_stored(
-        profile.word_table or stored_table(corpus, tokenizers), tokenizers
-    )
+    table = WordTable.from_stored(_table(corpus, profile, tokenizers), tokenizers)
     yield from make_synthetic_pairs(corpus.train, prepare, table, bool(profile.literals))

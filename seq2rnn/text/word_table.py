@@ -110,6 +110,10 @@ class Side(NamedTuple):
     translated: np.ndarray
     """[entries]: how often the other side had what the other pairs translate it with."""
 
+    def reliability(self) -> np.ndarray:
+        """[entries]: how often each has its translation. It is a cautious guess for a rare one."""
+        return self.translated / (self.counts + 1)
+
 
 class WordTable:
     """`links` [links, 2] has a source's entry and a target's, in order. `counts` is [links]."""

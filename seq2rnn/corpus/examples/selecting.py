@@ -1,0 +1,67 @@
+"""Chooses the pairs that teach the most, for a run that has no time for all of them.
+
+A small model learns most from literal translations, in which each word has its partner. And a pair
+of rare words says more that is new than one of stock phrases. The word table measures both.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from seq2rnn.corpus.aligning import MAX_ENTRIES
+from seq2rnn.corpus.loading import Corpus
+from seq2rnn.hardware.subprocesses import map_in_processes
+from seq2rnn.text.segment import Pair
+from seq2rnn.text.tokenizer import Tokenizers
+from seq2rnn.text.word_table import MIN_STRENGTH, WordTable
+
+CHUNK_PAIRS = 10_000
+LENGTH_EXPONENT = 0.75
+"""With 1, the shortest pairs would have the extreme scores, and with 0.5 the longest."""
+ADDED_COUNT = 3
+"""Each entry counts as this much commoner, so that a single very rare one does not decide."""
+
+
+def select_pairs(corpus: Corpus, table: str, tokenizers: Tokenizers, share: float) -> Corpus:
+    """The corpus with only this share of its training pairs.
+
+    Args:
+        table: the corpus's word table, as a profile stores it.
+    """
+
+    def select() -> list[int]:
+        starts = range(0, len(corpus.train), CHUNK_PAIRS)
+        chunks = (corpus.train[n : n + CHUNK_PAIRS] for n in starts)
+        each = map_in_processes if corpus.cache.folder and len(starts) > 1 else map
+        features = np.concatenate(list(each(partial(_describe, table, tokenizers), chunks)))
+        merits = (features / (features.std(0) + 1e-9)).sum(1)
+        return sorted(np.argsort(-merits, stable=True)[: math.ceil(share * len(merits))].tolist())
+
+    key = (f"selected{corpus.section}", corpus.direction, len(corpus.train), table, share)
+    rows = corpus.cache.cached_value(key, select)
+    return replace(
+        corpus,
+        train=[corpus.train[row] for row in rows],
+        weights=corpus.weights[rows],
+        whole_size=math.ceil(share * corpus.size),
+    )
+
+
+def _describe(stored: str, tokenizers: Tokenizers, pairs: Sequence[Pair]) -> np.ndarray:
+    """[pairs, 2]: how literal each pair is, and how rare its source's words are."""
+    table = WordTable.from_stored(stored, tokenizers)
+    sources, targets = table.source, table.target
+    of_sources, of_targets = sources.reliability(), targets.reliability()
+    rarities, features = (sources.counts + ADDED_COUNT) ** -0.5, []
+    for pair in pairs:
+        source = np.array(sources.entries.encode(pair.source)[:MAX_ENTRIES] or [0])
+        target = np.array(targets.entries.encode(pair.target)[:MAX_ENTRIES] or [0])
+        strengths = table.strengths(source, target)
+        partnered = sum(np.count_nonzero(strengths.sum(axis) >= MIN_STRENGTH) for axis in (0, 1))
+        expected = of_sources[source].sum() + of_targets[target].sum()
+        literalness = (partnered - expected) / (len(source) + len(target)) ** LENGTH_EXPONENT
+        features.append((literalness, math.sqrt(rarities[source].sum() / (len(source) + 1))))
+    return np.array(features)
