@@ -30,6 +30,7 @@ class Workload(NamedTuple):
     """How much there is to learn from, and how fast it can be learned."""
 
     epoch_tokens: int
+    """Once pairs have been selected, only theirs."""
     tokens_per_minute: int
     """About how many tokens one core learns from in a minute."""
     cores: int | None
@@ -40,8 +41,6 @@ class Workload(NamedTuple):
     """Whether a parent already translates in these directions, and learns only a new subject."""
     output_pieces: int = 0
     """How many pieces the output layer chooses from."""
-    has_weights: bool = False
-    """Whether the user has said, by their weights, which pairs matter most."""
 
 
 def choose_vocab_size(characters: int, minimum: int, two_scripts: bool = False) -> int:
@@ -54,25 +53,26 @@ def choose_vocab_size(characters: int, minimum: int, two_scripts: bool = False) 
     return 500 * round(max(size, minimum + size / 2) / 500)
 
 
+def choose_selected_share(config: Config, workload: Workload) -> float:
+    """As much as the budget covers, so that a run sees no less new text than it would at random."""
+    if config.training.max_epochs or not _has_much_text(config, workload):
+        return 1
+    tokens = _budget_tokens(config, workload, config.training.batch_tokens or MIN_BATCH_TOKENS)
+    return _two_digits(_clip(tokens / workload.epoch_tokens, MIN_SELECTED_SHARE, 1))
+
+
 def resolve(config: Config, workload: Workload) -> ResolvedConfig:
     """Fits the sizes, regularisation and learning rate to the work that the budget allows."""
+    epoch_tokens = workload.epoch_tokens
     batch_tokens = config.training.batch_tokens or _batch_size(config, workload)
-    config = fill(config, "training", batch_tokens=batch_tokens)
+    config = fill(config, "training", batch_tokens=batch_tokens, selected_share=1)
     if not config.training.budget:
         steps = max(100, 100 * round(_usual_tokens(workload) / batch_tokens / 100))
-        if workload.is_adaptation:  # Ten epochs at most
-            steps = min(steps, max(100, 10 * round(workload.epoch_tokens / batch_tokens)))
+        if workload.is_adaptation:
+            steps = min(steps, max(100, 10 * round(epoch_tokens / batch_tokens)))  # Ten epochs
         config = fill(config, "training", max_steps=steps)
     config = fill(config, "training", replicas=min(workload.cores or 1, MAX_CORES))
-    config = fill(
-        config, "training", selected_share=_selected_share(config, workload, batch_tokens)
-    )
-    training, has_much_text = config.training, _has_much_text(config, workload)
-    epoch_tokens = max(round(workload.epoch_tokens * (training.selected_share or 1)), 1)
-    workload, epoch_steps = (
-        workload._replace(epoch_tokens=epoch_tokens),
-        epoch_tokens / batch_tokens,
-    )
+    training, epoch_steps = config.training, epoch_tokens / batch_tokens
     total_steps = _clip(_budget_tokens(config, workload, batch_tokens) / batch_tokens, 1, 1e9)
 
     # A wider model needs both more text and more time to pay off.
@@ -83,7 +83,7 @@ def resolve(config: Config, workload: Workload) -> ResolvedConfig:
 
     # Dropout slows learning, and pays off only once the model has seen its text several times.
     dropout = _clip(0.08 + 0.045 * math.log2(total_steps / epoch_steps), 0.05, 0.35)
-    if has_much_text and total_steps < 2 * epoch_steps:
+    if _has_much_text(config, workload) and total_steps < 2 * epoch_steps:
         dropout = 0
     factors = {"dropout": 1, "embedding_dropout": 0.6, "word_dropout": 0.2}
     config = fill(config, "model", **{key: round(x * dropout, 2) for key, x in factors.items()})
@@ -113,15 +113,8 @@ def expected_minutes(config: ResolvedConfig, workload: Workload) -> float:
 
 def _has_much_text(config: Config, workload: Workload) -> bool:
     """The rules for much text are known to pay only for translation."""
-    return config.task == "translate" and workload.epoch_tokens > MUCH_TEXT
-
-
-def _selected_share(config: Config, workload: Workload, batch_tokens: int) -> float:
-    """As much as the budget covers, so that a run sees no less new text than it would at random."""
-    if config.training.max_epochs or workload.has_weights or not _has_much_text(config, workload):
-        return 1
-    share = _budget_tokens(config, workload, batch_tokens) / workload.epoch_tokens
-    return _two_digits(_clip(share, MIN_SELECTED_SHARE, 1))
+    all_tokens = workload.epoch_tokens / (config.training.selected_share or 1)
+    return config.task == "translate" and all_tokens > MUCH_TEXT
 
 
 def _batch_size(config: Config, workload: Workload) -> int:

@@ -76,9 +76,9 @@ def spread(pairs: Sequence[Pair], most: int) -> Sequence[Pair]:
     return pairs[:: math.ceil(len(pairs) / most) or 1]
 
 
-def estimate_sum(pairs: Sequence[Pair], measure: Callable[[Pair], int]) -> int:
-    """The sum over all pairs. For a large corpus, it is scaled up from a sample."""
-    sample = spread(pairs, _SAMPLE)
+def estimate_sum(pairs: Sequence[Pair], measure: Callable[[Pair], int], most: int = _SAMPLE) -> int:
+    """The sum over all pairs. For a large corpus, it is scaled up from a sample of `most`."""
+    sample = spread(pairs, most)
     return sum(map(measure, sample)) * len(pairs) // max(len(sample), 1)
 
 

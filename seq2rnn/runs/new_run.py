@@ -1,5 +1,7 @@
 """From a config and its corpus to all that a new run starts from."""
 
+import numpy as np
+
 from seq2rnn.config import recipe
 from seq2rnn.config.recipe import check_size
 from seq2rnn.config.resolved import ResolvedConfig
@@ -30,6 +32,7 @@ from seq2rnn.storage.model_folder import ModelSpec, find_model, read_spec
 from seq2rnn.storage.run_folder import Run
 from seq2rnn.tasks.registry import TASKS, find_task
 from seq2rnn.text import vocabulary
+from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
 
@@ -52,24 +55,37 @@ def plan_new_run(
         config = recipe.fill(config, "tokenizer", vocab_size=size)
         check_size(config.model, tokenizers.target.size)
     profiles = task.profile_text(corpora, tokenizers, config.data, parent)
-    sections = task.make_sections(corpora, tokenizers, profiles)
-    epoch_tokens = sections.examples(0).epoch_tokens * sections.count
 
     cores, workers = hardware.device.cores, hardware.cluster.size
     is_adaptation = parent is not None and all(_translates(parent, x) for x in corpora)
-    pieces = len(choose_shortlist(config, profiles, sections, tokenizers.target))
-    has_weights = any(x.weights.min() < x.weights.max() for x in corpora)
-    workload = recipe.Workload(
-        epoch_tokens, task.tokens_per_minute, cores, workers, is_adaptation, pieces, has_weights
+    workload = recipe.Workload(0, task.tokens_per_minute, cores, workers, is_adaptation)
+    share = config.training.selected_share or _choose_share(config, corpora, tokenizers, workload)
+    config = recipe.fill(config, "training", selected_share=share)
+    sections = task.make_sections(corpora, tokenizers, profiles, share)
+    workload = workload._replace(
+        epoch_tokens=sections.examples(0).epoch_tokens * sections.count,
+        output_pieces=len(choose_shortlist(config, profiles, sections, tokenizers.target)),
     )
     resolved = recipe.resolve(recipe.fill(config, "training", **task.training_defaults), workload)
     if not config.training.budget:
         log.info(_explain_budget(resolved, workload))
     metadata = describe_model(resolved, profiles, sections, tokenizers.target, parent)
-    if (share := resolved.training.selected_share) < 1:
-        sections = task.make_sections(corpora, tokenizers, profiles, share)
     digests = data_digests(corpora) | files
     return RunSpec(resolved, digests, ModelSpec(metadata, tokenizers), cache.VERSION), sections
+
+
+def _choose_share(
+    config: Config, corpora: list[Corpus], tokenizers: Tokenizers, workload: recipe.Workload
+) -> float:
+    """Where the pairs' weights differ, the user has already said which ones matter most."""
+    if not corpora[0].kind.parallel or any(np.ptp(corpus.weights) for corpus in corpora):
+        return 1
+
+    def count_pieces(pair: Pair) -> int:
+        return len(tokenizers.target.encode(pair.target)) + 1
+
+    tokens = sum(estimate_sum(corpus.train, count_pieces, most=10_000) for corpus in corpora)
+    return recipe.choose_selected_share(config, workload._replace(epoch_tokens=tokens))
 
 
 def _explain_budget(config: ResolvedConfig, workload: recipe.Workload) -> str:

@@ -127,7 +127,7 @@ def _fixed_settings(config: Config) -> dict[str, object]:
         "data": config.data.model_dump(exclude={*config.data.parts, "monolingual"}),
         "tokenizer": config.tokenizer.model_dump(exclude=set(TOKENIZER_FILES)),
         "model": config.model.model_dump(),
-        "training": {"optimizer": config.training.optimizer},
+        "training": config.training.model_dump(include={"optimizer", "selected_share"}),
     }
     keys = {f"{name}.{key}": x for name, values in sections.items() for key, x in values.items()}
     return {"task": config.task, "seed": config.seed, **keys}

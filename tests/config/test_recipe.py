@@ -5,7 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seq2rnn.config.loading import load_config
-from seq2rnn.config.recipe import Workload, choose_vocab_size, expected_minutes, resolve
+from seq2rnn.config.recipe import (
+    Workload,
+    choose_selected_share,
+    choose_vocab_size,
+    expected_minutes,
+    resolve,
+)
 from seq2rnn.config.schema import Config
 
 DATA = {"source_language": "en", "target_language": "de", "train": "toy:train"}
@@ -182,3 +188,19 @@ def test_fine_tuning_has_no_weight_decay():
 def test_a_minute_counts_for_each_thread_of_each_worker(cores, workers, threads):
     timed = recipe(150_000, cores=cores, workers=workers, max_minutes=1)
     assert timed.model == recipe(150_000, max_epochs=threads).model
+
+
+@pytest.mark.parametrize(
+    ("tokens", "budget", "share"),
+    [
+        (40_000_000, {"max_minutes": 80}, 0.6),
+        (40_000_000, {"max_minutes": 5}, 0.3),
+        (40_000_000, {"max_minutes": 500}, 1),
+        (40_000_000, {"max_steps": 10_000, "batch_tokens": 2000}, 0.5),
+        (40_000_000, {"max_epochs": 0.5}, 1),
+        (2_000_000, {"max_minutes": 1}, 1),
+    ],
+)
+def test_of_much_text_the_share_that_the_budget_covers_is_selected(tokens, budget, share):
+    config = load_config({"output": "run", "data": DATA, "training": budget})
+    assert choose_selected_share(config, Workload(tokens, 150_000, 2)) == share
