@@ -77,9 +77,13 @@ def resolve(config: Config, workload: Workload) -> ResolvedConfig:
 
     # A wider model needs both more text and more time to pay off.
     tokens = min(total_steps * batch_tokens, 30 * epoch_tokens)
-    chosen_width = 64 * round(_clip(3 * (tokens / 3e6) ** 0.2, MIN_WIDTH / 64, 8))
+    # Feed-forward layers are the cheaper way to grow, so with them the width starts growing later.
+    is_deep = _has_much_text(config, workload) and tokens > MUCH_TEXT
+    scale = tokens / (9e6 if is_deep else 3e6)
+    chosen_width = 64 * round(_clip(3 * scale**0.2, MIN_WIDTH / 64, 8))
     width = config.model.hidden_size or chosen_width
     config = fill(config, "model", embedding_size=min(chosen_width, 256), hidden_size=width)
+    config = fill(config, "model", feed_forward_size=4 * width if is_deep else 0)
 
     # Dropout slows learning, and pays off only once the model has seen its text several times.
     dropout = _clip(0.08 + 0.045 * math.log2(total_steps / epoch_steps), 0.05, 0.35)
@@ -166,7 +170,7 @@ def _all_cores(workload: Workload) -> int:
 def check_size(model: ModelConfig, vocab_size: int) -> None:
     """Refuses a model that is too large, before any memory is spent on it.
 
-    It counts the cells' matrices and the embeddings, which are nearly all of a model. A width that
+    It counts the large matrices and the embeddings, which are nearly all of a model. A width that
     has not been chosen yet counts at its minimum, and a custom cell counts with one gate.
     """
     embedding, hidden = model.embedding_size or MIN_WIDTH, model.hidden_size or MIN_WIDTH
@@ -176,6 +180,7 @@ def check_size(model: ModelConfig, vocab_size: int) -> None:
         cells += 1
     inputs = (directions + 1) * embedding + (cells - directions - 1) * hidden
     parameters = _GATES.get(model.cell, 1) * hidden * (inputs + cells * hidden)
+    parameters += 2 * (model.feed_forward_size or 0) * (model.encoder_layers * hidden + embedding)
     parameters += vocab_size * embedding * (1 if model.tie_embeddings else 3)
     if parameters > MAX_PARAMETERS:
         raise UserError(

@@ -8,6 +8,7 @@ class Architecture(ModelConfig):
 
     embedding_size: Width
     hidden_size: Width
+    feed_forward_size: int = 0
     dropout: DropoutRate = 0
     embedding_dropout: DropoutRate = 0
     word_dropout: DropoutRate = 0

@@ -161,6 +161,9 @@ class ModelConfig(Section):
     """How many recurrent layers the encoder has. A classifier or a tagger is an encoder."""
     decoder_layers: int = Field(1, ge=1, le=8)
     """How many recurrent layers the decoder has. A language model is a decoder."""
+    feed_forward_size: int | None = Field(None, ge=0, le=16_384, json_schema_extra=CHOSEN)
+    """The inner width of a feed-forward layer after each encoder layer and after the readout, or 0
+    for none."""
     bidirectional: bool = True
     """Whether each encoder layer also reads the source backwards."""
     initial_state: Annotated[Literal["zero", "learned"], AnyCase] = "zero"

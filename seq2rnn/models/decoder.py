@@ -7,6 +7,7 @@ from seq2rnn.config.resolved import Architecture
 from seq2rnn.layers.attention import AdditiveAttention, Memory, weighted_sum
 from seq2rnn.layers.cell import State
 from seq2rnn.layers.dropout import Dropout
+from seq2rnn.layers.feed_forward import FeedForward
 from seq2rnn.layers.linear import Linear
 from seq2rnn.layers.normalisation import Normalisation
 from seq2rnn.models.cells import make_cell
@@ -57,6 +58,8 @@ class Decoder(keras.layers.Layer):
         features = 2 * hidden if self.attention else hidden
         self.readout = Linear(features + (1 + self.lexical_shortcut) * embedding, embedding)
         self.normalise = Normalisation(embedding)
+        inner = architecture.feed_forward_size
+        self.feed_forward = FeedForward(embedding, inner) if inner else None
         self.built = True
 
     def initial_state(self, encoder_states: tf.Tensor, mask: tf.Tensor) -> DecoderState:
@@ -100,4 +103,5 @@ class Decoder(keras.layers.Layer):
             weigh = weighted_sum if embedded.shape.rank == 2 else tf.matmul
             parts.append(weigh(output.attention, source.embeddings))
         joined = dropout(tf.concat(parts, -1), self.dropout_rate)
-        return self.normalise.call(self.readout.call(joined))
+        readout = self.normalise.call(self.readout.call(joined))
+        return self.feed_forward.call(readout) if self.feed_forward else readout

@@ -6,6 +6,7 @@ import tensorflow as tf
 from seq2rnn.config.resolved import Architecture
 from seq2rnn.layers import Recurrence
 from seq2rnn.layers.dropout import Dropout
+from seq2rnn.layers.feed_forward import FeedForward
 from seq2rnn.layers.linear import Linear
 from seq2rnn.layers.normalisation import Normalisation
 from seq2rnn.models.cells import make_cell
@@ -15,7 +16,7 @@ SHORTCUT = 0.3
 
 
 class EncoderLayer(keras.layers.Layer):
-    """normalise(forward states + backward states + the layer's input)."""
+    """normalise(forward states + backward states + the layer's input), then any feed-forward."""
 
     def __init__(
         self, architecture: Architecture, inputs: int, window: int | None, **kwargs: Any
@@ -28,7 +29,9 @@ class EncoderLayer(keras.layers.Layer):
         ]
         for direction in self.directions:
             direction.build((None, None, inputs))
-        self.normalise = Normalisation(architecture.hidden_size)
+        hidden, inner = architecture.hidden_size, architecture.feed_forward_size
+        self.normalise = Normalisation(hidden)
+        self.feed_forward = FeedForward(hidden, inner) if inner else None
         self.built = True
 
     def project(self, x: tf.Tensor) -> list[tf.Tensor]:
@@ -37,7 +40,8 @@ class EncoderLayer(keras.layers.Layer):
     def call(self, projected: list[tf.Tensor], residual: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
         runs = zip(self.directions, projected, strict=True)
         states = [direction.run(x, mask)[0] for direction, x in runs]
-        return self.normalise.call(tf.add_n([residual, *states]))
+        x = self.normalise.call(tf.add_n([residual, *states]))
+        return self.feed_forward.call(x) if self.feed_forward else x
 
 
 class Encoder(keras.layers.Layer):

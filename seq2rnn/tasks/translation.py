@@ -17,6 +17,7 @@ from seq2rnn.corpus.examples.encoding import Examples
 from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.corpus.kind import CorpusKind
 from seq2rnn.corpus.loading import Corpus
+from seq2rnn.corpus.pair_file import spread
 from seq2rnn.evaluation.bleu import Scorer
 from seq2rnn.files.corpora.parts import read_pairs
 from seq2rnn.inference.translator import MAX_PIECES_TO_SCORE, Translator
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
     from seq2rnn.hardware.device import Device
     from seq2rnn.layers.dropout import Dropout
     from seq2rnn.models.base import Model
+
+MAX_DEV_OF_LARGE_CORPUS = 1000
 
 
 class TranslationTask(Task):
@@ -137,7 +140,7 @@ class TranslationTask(Task):
     def validate(self, predictor: Any, corpora: list[Corpus]) -> Validation:
         """With several directions, their mean counts, and each one's own figures are recorded."""
         results = {
-            str(corpus.direction): _validate(predictor.direction(*corpus.direction), corpus.dev)
+            str(corpus.direction): _validate(predictor.direction(*corpus.direction), _dev(corpus))
             for corpus in corpora
         }
         loss, score = np.mean([(x.loss, x.score) for x in results.values()], 0).tolist()
@@ -153,6 +156,11 @@ class TranslationTask(Task):
         from seq2rnn.export.translation import TranslationModule
 
         return TranslationModule(spec, model, **options)
+
+
+def _dev(corpus: Corpus) -> Sequence[Pair]:
+    """A model that is far from overfitting gains more from the time than from a surer score."""
+    return spread(corpus.dev, MAX_DEV_OF_LARGE_CORPUS) if corpus.cache.folder else corpus.dev
 
 
 def _validate(translator: Translator, dev: Sequence[Pair]) -> Validation:

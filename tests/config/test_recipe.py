@@ -128,11 +128,11 @@ def test_each_thread_gets_a_replica_up_to_eight(cores, replicas):
 @pytest.mark.parametrize(
     ("tokens", "epochs", "embedding", "hidden"),
     [
-        (6_400_000, 1, 192, 192),
-        (6_500_000, 1, 256, 256),
+        (19_400_000, 1, 192, 192),
+        (19_500_000, 1, 256, 256),
         (210_000, 1000, 192, 192),  # Only 30 epochs count, which are 6.3 million pieces.
         (220_000, 1000, 256, 256),
-        (96_000_000, 1, 256, 384),
+        (288_000_000, 1, 256, 384),
         (10**10, 1, 256, 512),
     ],
 )
@@ -204,3 +204,14 @@ def test_a_minute_counts_for_each_thread_of_each_worker(cores, workers, threads)
 def test_of_much_text_the_share_that_the_budget_covers_is_selected(tokens, budget, share):
     config = load_config({"output": "run", "data": DATA, "training": budget})
     assert choose_selected_share(config, Workload(tokens, 150_000, 2)) == share
+
+
+@pytest.mark.parametrize(
+    ("tokens", "minutes", "width", "inner"),
+    [(40e6, 5, 192, 0), (40e6, 30, 192, 768), (40e6, 120, 256, 1024), (500_000, 30, 256, 0)],
+)
+def test_a_long_run_on_much_text_gets_feed_forward_layers_before_width(
+    tokens, minutes, width, inner
+):
+    model = recipe(int(tokens), max_minutes=minutes).model
+    assert (model.hidden_size, model.feed_forward_size) == (width, inner)

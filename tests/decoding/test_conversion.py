@@ -51,7 +51,12 @@ def untrained(toy_run):
     [
         {"cell": "lstm", "encoder_layers": 2, "decoder_layers": 2, "initial_state": "learned"},
         {"cell": "vanilla", "attention": "none", "bidirectional": False, "tie_embeddings": False},
-        {"cell": "Halving", "layer_norm": False, "lexical_shortcut": False},
+        {
+            "cell": "Halving",
+            "layer_norm": False,
+            "lexical_shortcut": False,
+            "feed_forward_size": 19,
+        },
     ],
 )
 def test_each_engine_computes_what_the_layers_do(untrained, settings):

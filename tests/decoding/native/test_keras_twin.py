@@ -15,6 +15,7 @@ from seq2rnn.tasks.translation import TranslationTask
         {"cell": "vanilla", "layer_norm": False, "bidirectional": False, "lexical_shortcut": False},
         {"attention": "none", "tie_embeddings": False, "hidden_size": 21},
         {"is_joint": False, "decoder_layers": 2},
+        {"feed_forward_size": 203, "encoder_layers": 2},
     ],
     ids=str,
 )

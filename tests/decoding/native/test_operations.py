@@ -114,8 +114,10 @@ def test_attention(kernel, size, time):
 @pytest.mark.parametrize("scale", [1, 200])
 def test_the_operations_on_one_vector(kernel, size, scale):
     x, other = normal(size, scale=scale), normal(size)
-    softmax, tanh, total = x.copy(), x.copy(), x.copy()
+    softmax, tanh, relu, total = (x.copy() for _ in range(4))
     call(kernel.log_softmax, softmax, size)
     call(kernel.apply_tanh, tanh, size)
+    call(kernel.apply_relu, relu, size)
+    np.testing.assert_equal(relu, np.maximum(x, 0))
     call(kernel.add_scaled, total, c_float(0.5), other, size)
     assert_close([softmax, tanh, total], [log_softmax(x), np.tanh(x), x + 0.5 * other])

@@ -33,6 +33,11 @@ typedef struct {
 } Normalisation;
 
 typedef struct {
+    Linear up, down;  // They have no outputs if the model has no such layer.
+    Normalisation normalise;
+} FeedForward;
+
+typedef struct {
     Linear from_input, from_state;
     float *start;  // An encoder's first state.
 } Cell;
@@ -40,6 +45,7 @@ typedef struct {
 typedef struct {
     Cell directions[2];
     Normalisation normalise;
+    FeedForward feed_forward;
 } EncoderLayer;
 
 // The whole output layer, or a sentence's own part of it.
@@ -59,6 +65,7 @@ typedef struct {
     Cell piece_cell, context_cell, *upper_cells;
     Linear shortcut, bridge, from_values, from_query, readout;
     Normalisation normalise;
+    FeedForward feed_forward;
     Output output;
     int8_t *output_rows;  // [columns, padded embedding]: the output layer, a column at a time
     int32_t *pieces;      // [columns]: each column's piece
@@ -102,6 +109,7 @@ void step_cell(int kind, const float *from_input, const float *from_state, float
 void attend(const float *query, const float *keys, const float *v, int time, int units, float *weights);
 void add_scaled(float *y, float scale, const float *x, int size);
 void apply_tanh(float *x, int size);
+void apply_relu(float *x, int size);
 float largest(const float *x, int size);
 float sum_of_exponentials(const float *x, int size, float offset);
 void log_softmax(float *x, int size);

@@ -27,12 +27,20 @@ class Normalisation(Structure):
     _fields_ = _fields(c_void_p, "gain bias")
 
 
+class FeedForward(Structure):
+    _fields_ = (*_fields(Linear, "up down"), ("normalise", Normalisation))
+
+
 class Cell(Structure):
     _fields_ = (*_fields(Linear, "from_input from_state"), ("start", c_void_p))
 
 
 class EncoderLayer(Structure):
-    _fields_ = (("directions", Cell * 2), ("normalise", Normalisation))
+    _fields_ = (
+        ("directions", Cell * 2),
+        ("normalise", Normalisation),
+        ("feed_forward", FeedForward),
+    )
 
 
 class Output(Structure):
@@ -50,6 +58,7 @@ class Network(Structure):
         ("upper_cells", POINTER(Cell)),
         *_fields(Linear, "shortcut bridge from_values from_query readout"),
         ("normalise", Normalisation),
+        ("feed_forward", FeedForward),
         ("output", Output),
         *_fields(c_void_p, "output_rows pieces column_of roles"),
     )

@@ -36,6 +36,21 @@ static void apply(const Linear *layer, Work *work, Rows x, int rows, Rows y) {
         linear(layer, from_row(x, first), smaller(TILE, rows - first), from_row(y, first), work->integers);
 }
 
+// Changes each row of x in place.
+static void feed_forward(const FeedForward *layer, Work *work, Rows x, int rows) {
+    int size = layer->down.outputs;
+    for (int first = 0; size && first < rows; first += TILE) {
+        int count = smaller(TILE, rows - first);
+        apply(&layer->up, work, from_row(x, first), count, work->projected);
+        for (int r = 0; r < count; r++) apply_relu(row(work->projected, r), layer->up.outputs);
+        apply(&layer->down, work, work->projected, count, work->recurrent);
+        for (int r = 0; r < count; r++) {
+            add_scaled(row(x, first + r), 1, row(work->recurrent, r), size);
+            normalise(&layer->normalise, row(x, first + r), size);
+        }
+    }
+}
+
 // Runs a cell over the inputs, forwards or backwards, and adds its outputs to y.
 static void add_recurrence(const Network *network, Work *work, const Cell *cell, bool reverse, Rows x,
                            int time, Rows y) {
@@ -77,10 +92,9 @@ Sentence *encode(const Network *network, Work *work, const int32_t *ids, int len
         const EncoderLayer *layer = &network->stack[depth];
         for (int reverse = 0; reverse < network->directions; reverse++)
             add_recurrence(network, work, &layer->directions[reverse], reverse, x, length, states);
-        for (int t = 0; t < length; t++) {
-            normalise(&layer->normalise, row(states, t), hidden);
-            copy(row(x, t), row(states, t), hidden);
-        }
+        for (int t = 0; t < length; t++) normalise(&layer->normalise, row(states, t), hidden);
+        feed_forward(&layer->feed_forward, work, states, length);
+        for (int t = 0; t < length; t++) copy(row(x, t), row(states, t), hidden);
     }
     if (network->has_attention) apply(&network->from_values, work, states, length, (Rows){sentence->keys, units});
 
@@ -142,6 +156,7 @@ void decode(const Network *network, Work *work, Sentence *const *sentences, cons
 
     apply(&network->readout, work, work->joined, rows, work->readout);
     for (int r = 0; r < rows; r++) normalise(&network->normalise, row(work->readout, r), network->embedding);
+    feed_forward(&network->feed_forward, work, work->readout, rows);
     predict(network, work, sentences, rows);
 }
 

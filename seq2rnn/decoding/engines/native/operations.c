@@ -154,3 +154,7 @@ void add_scaled(float *restrict y, float scale, const float *restrict x, int siz
 void apply_tanh(float *x, int size) {
     for (int i = 0; i < size; i++) x[i] = tangent(x[i]);
 }
+
+void apply_relu(float *x, int size) {
+    for (int i = 0; i < size; i++) x[i] = x[i] < 0 ? 0 : x[i];
+}

@@ -65,7 +65,8 @@ class PackedModel:
         self._pack_encoder()
         self._pack_decoder()
         self._pack_vocabulary(spec, shortlist)
-        network.widest = max(4 * model.hidden_size, network.readout.inputs, model.attention_size)
+        widths = model.attention_size, model.feed_forward_size, network.readout.inputs
+        network.widest = max(4 * model.hidden_size, *widths)
         if self._unused:
             raise _mismatch(min(self._unused))
 
@@ -84,6 +85,7 @@ class PackedModel:
                 cell.start = self.packer.address(start)
                 layer.directions[direction] = cell
             layer.normalise = self._normalisation(f"encoder/stack/{depth}/normalise", hidden)
+            layer.feed_forward = self._feed_forward(f"encoder/stack/{depth}/feed_forward", hidden)
         network.stack = stack
 
     def _pack_decoder(self) -> None:
@@ -104,6 +106,7 @@ class PackedModel:
         network.upper_cells = (library.Cell * count)(*cells)
         network.readout = self._linear("decoder/readout", features, embedding)
         network.normalise = self._normalisation("decoder/normalise", embedding)
+        network.feed_forward = self._feed_forward("decoder/feed_forward", embedding)
 
     def _pack_vocabulary(self, spec: ModelSpec, shortlist: Shortlist) -> None:
         network, address, (reader, writer) = self.network, self.packer.address, spec.tokenizers
@@ -132,6 +135,15 @@ class PackedModel:
         return library.Cell(
             self._linear(f"{name}/from_input", inputs, self.gates * hidden, (*gain, "bias")),
             self._linear(f"{name}/from_state", hidden, self.gates * hidden, gain),
+        )
+
+    def _feed_forward(self, name: str, size: int) -> library.FeedForward:
+        if not (inner := self.model.feed_forward_size):
+            return library.FeedForward()
+        return library.FeedForward(
+            self._linear(f"{name}/up", size, inner),
+            self._linear(f"{name}/down", inner, size),
+            self._normalisation(f"{name}/normalise", size),
         )
 
     def _linear(
