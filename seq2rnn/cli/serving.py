@@ -1,5 +1,6 @@
 """`serve`: LibreTranslate's API, and a page for people."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -69,10 +70,9 @@ def serve(
     with running.listen(host, port) as listener:
         options.Runtime(device, threads, verbose, cells).start()
         # The server has threads of its own, so each model gets only one.
-        loaded = [
-            load(model, *others or (), device=device, threads=1, engine=engine, int8=int8)
-            for model in models
-        ]
+        open_model = partial(load, device=device, threads=1, engine=engine, int8=int8)
+        workers = thread_count(threads) - 1
+        loaded = [open_model(model, *others or (), workers=workers) for model in models]
         directions = Directions(loaded, search, glossary, memory, keep or (), bool(corrections))
         hosts = [host, *(allow_host or ())]
         running.serve(listener, directions, api_key, hosts, thread_count(threads), corrections)

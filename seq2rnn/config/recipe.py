@@ -67,7 +67,7 @@ def resolve(config: Config, workload: Workload) -> ResolvedConfig:
     batch_tokens = config.training.batch_tokens or _batch_size(config, workload)
     config = fill(config, "training", batch_tokens=batch_tokens, selected_share=1)
     if not config.training.budget:
-        steps = max(100, 100 * round(_usual_tokens(workload) / batch_tokens / 100))
+        steps = max(100, 100 * round(_usual_tokens(config, workload) / batch_tokens / 100))
         if workload.is_adaptation:
             steps = min(steps, max(100, 10 * round(epoch_tokens / batch_tokens)))  # Ten epochs
         config = fill(config, "training", max_steps=steps)
@@ -117,8 +117,12 @@ def expected_minutes(config: ResolvedConfig, workload: Workload) -> float:
 
 def _has_much_text(config: Config, workload: Workload) -> bool:
     """The rules for much text are known to pay only for translation."""
-    all_tokens = workload.epoch_tokens / (config.training.selected_share or 1)
-    return config.task == "translate" and all_tokens > MUCH_TEXT
+    return config.task == "translate" and _corpus_tokens(config, workload) > MUCH_TEXT
+
+
+def _corpus_tokens(config: Config, workload: Workload) -> float:
+    """The pieces of all pairs, whether they are selected or not."""
+    return workload.epoch_tokens / (config.training.selected_share or 1)
 
 
 def _batch_size(config: Config, workload: Workload) -> int:
@@ -155,12 +159,12 @@ def _budget_tokens(config: Config, workload: Workload, batch_tokens: int) -> flo
         "max_minutes": workload.tokens_per_minute * _all_cores(workload),
     }
     limits = (limit * tokens_per_unit[name] for name, limit in config.training.budget.items())
-    return min(limits, default=_usual_tokens(workload))
+    return min(limits, default=_usual_tokens(config, workload))
 
 
-def _usual_tokens(workload: Workload) -> float:
+def _usual_tokens(config: Config, workload: Workload) -> float:
     """Some 45 epochs of 3,000 short pairs, 12 of 30,000, and nearly one of a million long ones."""
-    return 28_000 * workload.epoch_tokens**0.4
+    return 28_000 * _corpus_tokens(config, workload) ** 0.4
 
 
 def _all_cores(workload: Workload) -> int:

@@ -42,7 +42,7 @@ class Workers:
     def expect(self, items: int) -> None:
         """Starts the workers that the jobs so far repay, and does not wait for them."""
         # A single item cannot be shared. In a frozen program, the executable is not Python.
-        if items == 1 or getattr(sys, "frozen", False):
+        if items == 1 or getattr(sys, "frozen", False) or os.getpid() != self._parent:
             return
         with self._starting, suppress(OSError):
             self._items += items

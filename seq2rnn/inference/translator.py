@@ -65,10 +65,15 @@ class Translator(Predictor):
             self.spec.metadata.choose(source_language, target_language).direction
         ]
 
-    @cached_property
+    @property
     def _by_direction(self) -> dict[Direction, "Translator"]:
-        if not self.spec.metadata.has_several_directions:
-            return {self.profile.direction: self}
+        """If a translator kept a reference to itself, its workers would outlast its last user."""
+        if self.spec.metadata.has_several_directions:
+            return self._of_several_directions
+        return {self.profile.direction: self}
+
+    @cached_property
+    def _of_several_directions(self) -> dict[Direction, "Translator"]:
         found = {
             x.direction: Translator(self.spec.with_profiles([x]), self.backend, self._exporter)
             for x in self.spec.metadata.profiles

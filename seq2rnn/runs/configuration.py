@@ -9,6 +9,7 @@ from seq2rnn.config.draft import Draft
 from seq2rnn.config.loading import load_config
 from seq2rnn.config.locations import absolute
 from seq2rnn.config.mistakes import wrong_value
+from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.config.schema import BUILT_IN_CELLS, Config
 from seq2rnn.tasks.registry import TASKS
 
@@ -25,7 +26,9 @@ def unused_settings(config: Config) -> Iterator[str]:
     for name in TASKS[config.task].unused_settings:
         section_name, key = name.split(".")
         section = getattr(config, section_name)
-        if getattr(section, key) != type(section).model_fields[key].default:
+        # A run's own config has the resolved value of a setting that was left unset.
+        kinds: Any = type(section), ResolvedConfig.model_fields[section_name].annotation
+        if all(getattr(section, key) != kind.model_fields[key].default for kind in kinds):
             yield name
 
 

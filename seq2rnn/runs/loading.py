@@ -31,6 +31,7 @@ def load(
     threads: int | None = None,
     engine: str = "auto",
     int8: bool = False,
+    workers: int | None = None,
 ) -> Any:
     """Opens a run's best model, or a `model/` folder: a translator, labeller or generator.
 
@@ -40,6 +41,7 @@ def load(
         threads: how many batches the CPU works on at once. By default, one for each core.
         engine: `native`, `onnx` or `tensorflow`, or `auto` for the first that can run the model.
         int8: whether ONNX Runtime multiplies in 8 bits, as the native engine always does.
+        workers: the most processes that the native engine may start. By default, `threads` - 1.
     """
     folders = [find_model(path) for path in (model, *others)]
     members = _with_one_vocabulary([StoredModel(x, *read_model(x)) for x in folders])
@@ -56,17 +58,17 @@ def load(
         request = EngineRequest(spec, members, load_model, hardware, int8, is_named)
         export = partial(_export, folders, threads)
         predictor = Translator(spec, _open_searcher(engines, request), export)
-        predictor.workers = _make_workers(predictor.backend, spec, members)
+        predictor.workers = _make_workers(predictor.backend, spec, members, workers)
     predictor.folders = [folder.resolve() for folder in folders]
     return predictor
 
 
 def _make_workers(
-    searcher: Searcher, spec: ModelSpec, members: list[StoredModel]
+    searcher: Searcher, spec: ModelSpec, members: list[StoredModel], most: int | None
 ) -> Workers | None:
     """They pay only on the native engine, where half of the time goes to Python."""
-    count = min(searcher.device.threads, MAX_CORES) - 1
-    if not (count and searcher.works_in_shares):
+    count = min(searcher.device.threads - 1 if most is None else most, MAX_CORES - 1)
+    if count < 1 or not searcher.works_in_shares:
         return None
     return Workers(partial(_copy_for_worker, spec, members), count, LINES_FOR_A_WORKER)
 

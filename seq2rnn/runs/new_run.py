@@ -67,6 +67,7 @@ def plan_new_run(
         output_pieces=len(choose_shortlist(config, profiles, sections, tokenizers.target)),
     )
     resolved = recipe.resolve(recipe.fill(config, "training", **task.training_defaults), workload)
+    check_size(resolved.model, tokenizers.target.size)
     if not config.training.budget:
         log.info(_explain_budget(resolved, workload))
     metadata = describe_model(resolved, profiles, sections, tokenizers.target, parent)

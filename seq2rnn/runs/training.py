@@ -105,7 +105,7 @@ def _make_objective(
             task.make_batches(model, sections, spec),
             partial(task.loss, model, config.training),
             partial(task.validate, predictor, corpora),
-            task.make_augmentation(predictor, corpora, config.seed),
+            task.make_augmentation(predictor, corpora, config),
             make_sampler(model, sections, config.training.vocabulary_sample, config.seed),
         )
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from seq2rnn.config.resolved import ResolvedConfig
 from seq2rnn.corpus.examples.encoded import Encoded
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.files.lines import in_bursts
@@ -19,15 +20,17 @@ MAX_SENTENCES = 50_000
 
 
 def back_translate(
-    translator: Translator, corpora: list[Corpus], seed: int, step: int, epochs: float
+    translator: Translator, corpora: list[Corpus], config: ResolvedConfig, step: int, epochs: float
 ) -> tuple[Encoded, Encoded]:
     """New sources and targets for the next `epochs`. Each round draws other sentences."""
     tokenizers, rows = translator.spec.tokenizers, []
     for corpus in corpora:
         forward = translator.direction(*corpus.direction)
         backward = translator.direction(*corpus.direction.reverse)
-        count = min(math.ceil(SHARE * len(corpus.train) * min(epochs, 1)), MAX_SENTENCES)
-        drawn = np.random.default_rng([seed, step]).permutation(len(corpus.monolingual))[:count]
+        most = min(SHARE * len(corpus.train) * min(epochs, 1), MAX_SENTENCES)
+        count = math.ceil(most * config.training.selected_share)
+        random = np.random.default_rng([config.seed, step])
+        drawn = random.permutation(len(corpus.monolingual))[:count]
         for texts in in_bursts([corpus.monolingual[row].source for row in drawn.tolist()]):
             for (result,), text in zip(backward.search(texts, beam=1), texts, strict=True):
                 if set(result.warnings) <= {"omission"}:  # A young model omits in most lines.

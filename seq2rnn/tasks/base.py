@@ -13,7 +13,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from seq2rnn.config.draft import Draft
-from seq2rnn.config.resolved import Hyperparameters
+from seq2rnn.config.resolved import Hyperparameters, ResolvedConfig
 from seq2rnn.config.schema import Config, DataConfig
 from seq2rnn.corpus.examples.encoding import Examples
 from seq2rnn.corpus.examples.sections import Sections
@@ -119,7 +119,7 @@ class Task(ABC):
         return PaddedBatches(sections, spec.config.training, spec.config.seed)
 
     def make_augmentation(
-        self, predictor: Any, corpora: list[Corpus], seed: int
+        self, predictor: Any, corpora: list[Corpus], config: ResolvedConfig
     ) -> Augmentation | None:
         return None
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from seq2rnn.config.draft import Draft
 from seq2rnn.config.mistakes import missing
-from seq2rnn.config.resolved import Hyperparameters
+from seq2rnn.config.resolved import Hyperparameters, ResolvedConfig
 from seq2rnn.config.schema import Config, DataConfig, ForcingSchedule
 from seq2rnn.corpus.directions import split_by_languages
 from seq2rnn.corpus.examples.encoding import Examples
@@ -90,10 +90,10 @@ class TranslationTask(Task):
         return Sections(corpora, encode)
 
     def make_augmentation(
-        self, predictor: Any, corpora: list[Corpus], seed: int
+        self, predictor: Any, corpora: list[Corpus], config: ResolvedConfig
     ) -> Augmentation | None:
         with_text = [corpus for corpus in corpora if corpus.monolingual]
-        return partial(back_translate, predictor, with_text, seed) if with_text else None
+        return partial(back_translate, predictor, with_text, config) if with_text else None
 
     def make_model(self, spec: ModelSpec, bptt_window: int | None = None) -> Model:
         from seq2rnn.models import TranslationModel

@@ -49,6 +49,9 @@ class CodedText(str):
         assert SIGN.findall(text) == [anchor.sign for anchor in coded.anchors]
         return coded
 
+    def __getnewargs__(self) -> tuple:
+        return str(self), self.anchors
+
     def __eq__(self, other: object) -> bool:
         return super().__eq__(other) is True and self.anchors == anchors_of(other)
 

@@ -27,6 +27,10 @@ class Tokenizer:
         self._model = SentencePieceProcessor()
         self._model.load_from_serialized_proto(proto)
 
+    def __reduce__(self) -> tuple:
+        """It is pickled without its caches, which another thread may be filling."""
+        return Tokenizer, (self.proto,)
+
     @cached_property
     def size(self) -> int:
         return self._model.get_piece_size()

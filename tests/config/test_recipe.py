@@ -215,3 +215,8 @@ def test_a_long_run_on_much_text_gets_feed_forward_layers_before_width(
 ):
     model = recipe(int(tokens), max_minutes=minutes).model
     assert (model.hidden_size, model.feed_forward_size) == (width, inner)
+
+
+def test_selection_leaves_the_default_budget_as_it_is():
+    whole, selected = recipe(100_000_000), recipe(44_000_000, selected_share=0.44)
+    assert selected.training.budget == whole.training.budget

@@ -49,9 +49,10 @@ def line_objective(tiny_config):
 
     def make(**settings):
         settings = {"learning_rate": 0.003, "weight_decay": 0.05} | settings
-        settings |= {"parent_share": 0, "vocabulary_sample": 0}
+        settings |= {"parent_share": 0, "vocabulary_sample": 0, "selected_share": 1}
         overrides = [f"training.{key}={value}" for key, value in settings.items()]
         overrides += [f"model.{name}dropout=0" for name in ("", "embedding_", "word_")]
+        overrides += ["model.feed_forward_size=0"]
         config = ResolvedConfig.of(read_config(tiny_config, overrides))
         tokenizer = Tokenizer(learn_model(["a", "b"], "char", 300, verbatim=False))
         metadata = ModelMetadata(model=config.model, shortlist=[1], profiles=[TextProfile()])
