@@ -1,6 +1,7 @@
 """The one way from a line to ids and back. Training and translating both take it.
 
-line → ICU → layout → sentences → spans → markup → codes → folding → casing → unknown words → ids
+line → ICU → layout → sentences → spans → markup → codes → folding → contractions → casing
+     → unknown words → ids
 ids → text → alignment → loops → slots → signs → ending → casing → markup → spans → sentence
 
 A line is a plain string, or a document's `CodedText`, whose anchors travel inside spans and marks.
@@ -23,6 +24,7 @@ from seq2rnn.text.stages import (
     casing,
     checks,
     codes,
+    contractions,
     enclosures,
     endings,
     glossary,
@@ -62,6 +64,7 @@ class Pipeline:
         self.patterns = SpanFinder(profile.literals, profile.copying)
         self.numbers = NumberFormat(profile, self.patterns)
         self.typography, self.unknown = Typography(self.lexicon), UnknownWords(self.lexicon)
+        self.spells_out = contractions.are_unfamiliar(profile.source_language, self.lexicon)
 
     def encode_line(self, line: str, resources: Resources = NO_RESOURCES) -> list[Paragraph]:
         """A blank line has no paragraphs. Any other is its paragraphs, one after another."""
@@ -90,6 +93,7 @@ class Pipeline:
             segment = codes.release_words(segment, self.lexicon, self.profile.source_language)
             segment = codes.protect(segment, self.lexicon)
         segment = self.typography.fold(segment)
+        segment = contractions.spell_out(segment) if self.spells_out else segment
         segment = casing.truecase(segment, self.lexicon)
         return self.unknown.protect(segment) if self.profile.literals else segment
 

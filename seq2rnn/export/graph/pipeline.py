@@ -11,6 +11,7 @@ from seq2rnn.export.graph.spans import Segments
 from seq2rnn.export.graph.words import GraphLexicon
 from seq2rnn.text.cleaning import SPACES
 from seq2rnn.text.pipeline import LONGEST_SENTENCE, Pipeline
+from seq2rnn.text.stages.contractions import FULL_FORMS
 from seq2rnn.text.stages.folding import INVISIBLE
 
 
@@ -76,7 +77,10 @@ class GraphPipeline:
         """The sentences as the model is to read them, and whether each was shouted."""
         fold = self.pipeline.typography.fold_character
         table = {x: fold(x) for x in strings.characters(lambda x: fold(x) != x)}
-        text, is_shouted = casing.truecase(strings.translate(source.text, table), self.lexicon)
+        text = strings.translate(source.text, table)
+        for pattern, full_form in FULL_FORMS.items() if self.pipeline.spells_out else ():
+            text = strings.replace(text, pattern, full_form)
+        text, is_shouted = casing.truecase(text, self.lexicon)
         source = source.with_text(text)
         if self.profile.literals:
             source = spans.merge_lists(unknown.protect(source, self.lexicon))

@@ -61,7 +61,11 @@ class NumberFormat:
     def pattern(self) -> str:
         """It matches a whole span that is such a number, or a range, with its sign and its unit."""
         group, decimal = tuple(self.separators[0])
-        groups = rf"(?:{SPACE if group.isspace() else re.escape(group)}\d{{3}})+"
+        # A corpus may have its own style, such as 1 500 in English. Other text still has 1,500.
+        usual = usual_separators(self.profile.source_language)
+        signs = dict.fromkeys(group + (usual[0] if usual[1:] == decimal else ""))
+        either = "|".join(SPACE if sign.isspace() else re.escape(sign) for sign in signs)
+        groups = rf"(?:(?:{either})\d{{3}})+"
         if group == ".":  # An IP address has four groups.
             groups = r"(?:\.\d{3}){1,2}(?:\.000)*"
         number = rf"(?:[A-Z]{{0,2}}[{CURRENCIES}])?[1-9]\d{{0,2}}{groups}(?:[{decimal}]\d+)?"

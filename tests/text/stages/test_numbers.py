@@ -58,3 +58,9 @@ def test_the_table_is_cldrs():
         for language in languages.split():
             symbols = Locale.parse(language, sep="-").number_symbols["latn"]
             assert symbols["group"] + symbols["decimal"] == separators, language
+
+
+@pytest.mark.parametrize("number", ["38,000", "38\u00a0000"])
+def test_the_languages_usual_groups_count_beside_those_of_the_corpus(stand_in, number):
+    translator = stand_in(copying={"separators": (" .", ".,")})
+    assert translator.translate([f"I see {number} dogs."]) == ["I see 38.000 dogs."]
