@@ -20,7 +20,6 @@ from seq2rnn.corpus.examples.profiling import (
     keeps_capital,
     merge_sources,
 )
-from seq2rnn.corpus.examples.selecting import select_pairs
 from seq2rnn.corpus.examples.synthetic_pairs import count_synthetic_pairs, make_synthetic_pairs
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.decoding.source import Ids, Source
@@ -28,6 +27,7 @@ from seq2rnn.errors import UserError
 from seq2rnn.hardware.subprocesses import map_in_processes
 from seq2rnn.messages import log
 from seq2rnn.storage.metadata import ModelMetadata
+from seq2rnn.tasks.selection import select_pairs
 from seq2rnn.text.languages import names_language
 from seq2rnn.text.pairs import prepare_pair
 from seq2rnn.text.patterns import SLOTS

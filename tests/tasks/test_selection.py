@@ -10,11 +10,11 @@ import pytest
 import seq2rnn
 from seq2rnn.corpus.aligning import stored_table
 from seq2rnn.corpus.directions import load_directions
-from seq2rnn.corpus.examples.selecting import select_pairs
 from seq2rnn.corpus.examples.tokenizers import build_tokenizers
 from seq2rnn.errors import UserError
 from seq2rnn.runs.configuration import read_config
 from seq2rnn.storage.run_folder import Run
+from seq2rnn.tasks.selection import select_pairs
 from seq2rnn.tasks.translation import TranslationTask
 from seq2rnn.tasks.translation_examples import make_examples, select_directions
 from seq2rnn.text.profile import TextProfile
