@@ -8,6 +8,7 @@ A line is a plain string, or a document's `CodedText`, whose anchors travel insi
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +65,11 @@ class Pipeline:
         self.patterns = SpanFinder(profile.literals, profile.copying)
         self.numbers = NumberFormat(profile, self.patterns)
         self.typography, self.unknown = Typography(self.lexicon), UnknownWords(self.lexicon)
-        self.spells_out = contractions.are_unfamiliar(profile.source_language, self.lexicon)
+
+    @cached_property
+    def spells_out(self) -> bool:
+        """Whether the model reads the full forms of contractions."""
+        return contractions.are_unfamiliar(self.profile.source_language, self.lexicon)
 
     def encode_line(self, line: str, resources: Resources = NO_RESOURCES) -> list[Paragraph]:
         """A blank line has no paragraphs. Any other is its paragraphs, one after another."""
@@ -93,7 +98,8 @@ class Pipeline:
             segment = codes.release_words(segment, self.lexicon, self.profile.source_language)
             segment = codes.protect(segment, self.lexicon)
         segment = self.typography.fold(segment)
-        segment = contractions.spell_out(segment) if self.spells_out else segment
+        if contractions.may_have(segment.text) and self.spells_out:
+            segment = contractions.spell_out(segment)
         segment = casing.truecase(segment, self.lexicon)
         return self.unknown.protect(segment) if self.profile.literals else segment
 

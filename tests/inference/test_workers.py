@@ -11,7 +11,7 @@ from seq2rnn.text.coded import VALUE, Anchor, CodedText
 def with_worker(toy_run, toy_test, monkeypatch):
     """A translator that seems always to be busy, so that its worker takes whatever it may."""
     monkeypatch.setattr("seq2rnn.runs.loading.LINES_FOR_A_WORKER", 2)
-    translator = seq2rnn.load(toy_run, threads=2)
+    translator = seq2rnn.load(toy_run, threads=1, workers=1)
     translator.translate(toy_test[0][:2])
     deadline = time.monotonic() + 60
     while translator.workers._idle.empty():

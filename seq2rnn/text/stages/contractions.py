@@ -37,9 +37,11 @@ def are_unfamiliar(language: str, lexicon: Lexicon) -> bool:
     return is_english and not any(map(lexicon.is_one_piece, _STEMS))
 
 
+def may_have(text: str) -> bool:
+    return "'" in text or "’" in text
+
+
 def spell_out(segment: Segment) -> Segment:
-    if "'" not in segment.text and "’" not in segment.text:
-        return segment
     for pattern, full_form in FULL_FORMS.items():
         found = re.finditer(pattern, segment.text, re.ASCII)
         segment = segment.edited([Edit(*x.span(), x.expand(full_form)) for x in found])
