@@ -11,12 +11,18 @@ from seq2rnn.text.segment import Pair
 _IN_BRACKETS = regex.compile(r" ?[(（][_&~][\p{L}\d][)）]")
 """A translation in a script such as Chinese adds the key like this."""
 _WORD_WITH_SIGN = regex.compile(
-    r"(?<![\w&~%$<])[\p{L}\p{M}]*+(?P<sign>[_&~])[\p{L}\d][\p{L}\p{M}\d]*+(?![_&~;=])"
+    r"""(?<![\w&~%$<])           # It does not go on from a placeholder or a tag.
+    [\p{L}\p{M}]*+
+    (?P<sign>[_&~]) [\p{L}\d]    # The key
+    [\p{L}\p{M}\d]*+
+    (?![_&~;=])                  # It is no longer identifier, no entity and no parameter.
+    """,
+    regex.VERBOSE,
 )
 
 
 def without_access_keys(pair: Pair) -> Pair:
-    texts = [_IN_BRACKETS.sub("", text, count=1) for text in pair]
+    texts = [_without_added_key(*pair), _without_added_key(*pair.swapped())]
     words = list(map(_find, texts))
     if texts == list(pair) and not _are_keys(*words):
         return pair
@@ -25,6 +31,11 @@ def without_access_keys(pair: Pair) -> Pair:
         for text, word in zip(texts, words, strict=True)
     )
     return Pair(source, target)
+
+
+def _without_added_key(text: str, other: str) -> str:
+    added = _IN_BRACKETS.search(text)
+    return text.replace(added[0], "", 1) if added and added[0].strip() not in other else text
 
 
 def _find(text: str) -> regex.Match[str] | None:
@@ -39,7 +50,8 @@ def _are_keys(message: regex.Match[str] | None, translation: regex.Match[str] | 
     if not (message and translation) or message["sign"] != translation["sign"]:
         return False
     is_capitalised = message.string.lstrip(message["sign"])[0].isupper()
-    return is_capitalised and message[0] != translation[0] and not message[0].isupper()
+    is_copied = message[0] in translation.string or translation[0] in message.string
+    return is_capitalised and not (is_copied or message[0].isupper())
 
 
 def _is_label(word: regex.Match[str]) -> bool:

@@ -53,7 +53,12 @@ def language_of(file: File, encoding: str | None) -> str:
     else:
         start = next(decode(file, encoding, po.DECLARATION))
         header = "".join(re.findall(r'"(Language: *[^\s"\\]+)', start)[:1])
-    return po.header_field(header, "Language") or _language_in_path(file)
+    return po.header_field(header, "Language") or language_in_path(file.name)
+
+
+def language_in_path(path: str) -> str:
+    found = re.search(r"([^/\\]+)(?:[/\\]LC_[A-Z]+[/\\].*|\.(?:po|g?mo))$", path)
+    return found[1] if found else ""
 
 
 def _numbered_entries(file: File, encoding: str | None) -> list[tuple[int, po.Entry]]:
@@ -73,14 +78,9 @@ def _header(entries: Iterable[po.Entry]) -> str:
     return next((x.translations[0] for x in entries if not x.strings["msgid"]), "")
 
 
-def _language_in_path(file: File) -> str:
-    found = re.search(r"([^/\\]+)(?:[/\\]LC_[A-Z]+[/\\].*|\.(?:po|g?mo))$", file.name)
-    return found[1] if found else ""
-
-
 def _language_of_folder(file: File, sides: Sides) -> str:
     """A catalogue that states no language is the source's if it lies in that language's folder."""
-    language = _language_in_path(file)
+    language = language_in_path(file.name)
     is_installed = Path(file.name).parent.name.startswith("LC_")
     is_source = sides.languages and names_language(language, sides.languages[0])
     return language if is_installed and is_source and not names_language(language, "en") else ""

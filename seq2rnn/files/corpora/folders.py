@@ -159,10 +159,14 @@ def _catalogues_for(part: Part, files: list[str], languages: Languages) -> list[
             f"the `msgid`s are in {languages[0]}, give a pattern for the {wanted} catalogues alone."
         )
     tags = target_tags if wanted == languages[1] else source_tags
-    tags = {tag for tag in tags if is_exact(tag, wanted)} or tags
+    files = [name for name in files if stated[name] in tags]
+    # A catalogue in the folder `es` may state `es_ES`.
+    labels = {name: (stated[name], catalogues.language_in_path(name)) for name in files}
+    files = [name for name in files if any(is_exact(x, wanted) for x in labels[name])] or files
+    tags = {stated[name] for name in files}
     if len(set(map(usual_script, tags)) - {None}) > 1:
         raise UserError(
             f"{part.location} has catalogues in {listing(sorted(tags))}, whose scripts differ. "
             f"Give one of them in place of {wanted}."
         )
-    return [name for name in files if stated[name] in tags]
+    return files

@@ -53,6 +53,11 @@ def test_only_the_catalogues_of_the_language_are_read_in_order(read, path, print
         read(("en", "zh"), path=path)
 
 
+def test_a_catalogue_in_the_folder_of_the_language_may_state_a_region(read, tmp_path):
+    (tmp_path / "locale/de/LC_MESSAGES/c.po").write_text(catalogue("de_DE", "Doch"), "utf-8")
+    assert [target for _, target in read(path="locale")] == ["Ja", "Jawohl", "Doch"]
+
+
 def test_a_folder_may_mix_formats_and_each_pair_knows_its_file(read, printed):
     pairs = read(path="all")
     assert pairs == [("two", "zwei"), ("four", "vier"), ("", "leer")]
