@@ -91,6 +91,14 @@ def start_ancestry(run: Run, init_from: str | None, text: TrainedText) -> None:
     write_trained_text(run.parent_text, text)
 
 
+def is_another_parent(run: Run, init_from: str) -> bool:
+    """It cannot tell if either that model or the run's copy of its parent is gone."""
+    with suppress(UserError):
+        (_, ours), (_, named) = read_model(run.parent_model), read_model(find_model(init_from))
+        return not all(np.array_equal(x, named.get(name, ())) for name, x in ours.items())
+    return False
+
+
 def inherited_text(run: Run) -> TrainedText:
     """What the run's ancestors were trained on."""
     if recorded := read_trained_text(run.parent_text):

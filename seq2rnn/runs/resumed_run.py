@@ -13,6 +13,7 @@ from seq2rnn.corpus.loading import Corpus
 from seq2rnn.errors import UserError
 from seq2rnn.messages import log
 from seq2rnn.messages.quoting import for_shell, short_path
+from seq2rnn.runs.ancestry import is_another_parent
 from seq2rnn.runs.data_copies import naming_copies
 from seq2rnn.runs.digests import (
     TOKENIZER_FILES,
@@ -29,6 +30,8 @@ from seq2rnn.training.progress import Progress
 def plan_resumed_run(config: Config, corpora: list[Corpus], last: Checkpoint) -> RunSpec:
     """Keeps the values that were chosen at the first start, and refuses a changed run."""
     stored, old = last.spec, last.spec.config
+    if config.training.init_from not in (None, old.training.init_from):
+        _check_parent(config, had_parent=bool(old.training.init_from))
     config = recipe.fill(config, "tokenizer", vocab_size=old.tokenizer.vocab_size)
     config = recipe.fill(config, "model", **dict(old.model))
     names = {"init_from", "optimizer", "replicas", *TASKS[config.task].training_defaults}
@@ -57,6 +60,22 @@ def plan_resumed_run(config: Config, corpora: list[Corpus], last: Checkpoint) ->
         )
     storable = naming_copies(config, Run(str(config.output)).data)
     return RunSpec(ResolvedConfig.of(storable), digests, stored.model, cache.VERSION)
+
+
+def _check_parent(config: Config, had_parent: bool) -> None:
+    """A parent may move, but no other model can take its place."""
+    run, init_from = Run(str(config.output)), str(config.training.init_from)
+    if Path(init_from).resolve() in (run.folder.resolve(), run.model.resolve()):
+        raise UserError(
+            f"`output` is {config.output}, which holds the model that `training.init_from` names. "
+            f"A fine-tuned model needs a folder of its own: {_how_to_give_output(config)}."
+        )
+    if not had_parent or is_another_parent(run, init_from):
+        raise UserError(
+            f"The run in {config.output} did not start from {init_from}, which "
+            "`training.init_from` names. Undo that to go on with it. "
+            f"{_how_to_start_afresh(config)}"
+        )
 
 
 def _check_files(config: Config, last: Checkpoint, key: str) -> None:
@@ -94,13 +113,17 @@ def explain_finished(last: Checkpoint, config: ResolvedConfig) -> str:
 
 
 def _how_to_start_afresh(config: Config) -> str:
+    advice = _how_to_give_output(config)
+    return f"To start afresh, give another `output`: {advice}. Or delete the run's folder."
+
+
+def _how_to_give_output(config: Config) -> str:
     """It suggests a folder that does not exist yet."""
     folder = Path(str(config.output))
     free = next(x for n in count(2) if not (x := Path(f"{folder}-{n}")).exists())
     override = f"output={short_path(free)}"
     return (
-        f"To start afresh, give another `output`: add {for_shell(override)} to the command, or in "
-        f"Python call `fit(config, [{override!r}])`. Or delete the run's folder."
+        f"add {for_shell(override)} to the command, or in Python call `fit(config, [{override!r}])`"
     )
 
 
@@ -114,8 +137,6 @@ def _changes(config: Config, digests: dict[str, str], stored: RunSpec) -> Iterat
     for key in now:
         if now[key] != before[key]:
             yield f"`{key}` was {before[key]} and is now {now[key]}"
-    if config.training.init_from and not stored.config.training.init_from:
-        yield "`training.init_from` was unset"
     for key in sorted(digests.keys() | stored.digests.keys()):
         if digests.get(key) != stored.digests.get(key):
             yield f"the content of `{key}` has changed"

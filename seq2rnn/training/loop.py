@@ -4,6 +4,7 @@ import json
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
@@ -60,7 +61,7 @@ class Trainer:
         self.updater = Updater(objective, self.training, spec.config.seed, device, cluster)
         self.meter = Meter(run, progress, started)
         self.added = AddedExamples(objective, cluster)
-        self.as_stored: Callable[[Arrays], Arrays] = dict
+        self.as_stored: Callable[[Arrays], Arrays] | None = None
         """From the weights that are trained to those that are validated and stored as the model."""
 
     def start_from(self, weights: Arrays) -> None:
@@ -78,8 +79,9 @@ class Trainer:
         hooks = Callbacks(callbacks, self.objective.model, self.run.records() if self.run else [])
         hooks.begin_training()
         self._take_steps(hooks)
-        if (restored := hooks.end_training()) and self.run:
-            self._save_model(*restored)
+        with self._stored_weights():
+            if (restored := hooks.end_training()) and self.run:
+                self._save_model(*restored)
 
     def _take_steps(self, hooks: Callbacks) -> None:
         batches = self._batches()
@@ -88,11 +90,13 @@ class Trainer:
             self.saved_at = self.progress.seconds
             while not stopping:
                 if is_validating := self.schedule.over or self.schedule.validation_due:
-                    hooks.begin_validation()
-                    record, rank = self._validate()
+                    with self._stored_weights():
+                        hooks.begin_validation()
+                        record, rank = self._validate()
                     self.progress.finished = self.schedule.over
                     self._save()
-                    hooks.end_validation(record, rank)
+                    with self._stored_weights():
+                        hooks.end_validation(record, rank)
                     if self.progress.finished:
                         return
                 if self.cluster.sum(np.float64(hooks.ask_to_stop)) > 0:
@@ -167,7 +171,7 @@ class Trainer:
     def _validate(self) -> tuple[dict[str, Any], list[float]]:
         """Returns the validation's record, and the model's rank."""
         release_memory()
-        shared = self.cluster.broadcast(lambda: json.dumps(self._validate_stored()).encode())
+        shared = self.cluster.broadcast(lambda: json.dumps(self.objective.validate()).encode())
         result, step = Validation(*json.loads(shared)), self.progress.step
         release_memory()
         if not math.isfinite(result.loss):
@@ -193,12 +197,15 @@ class Trainer:
             log.info(f"No gain in {self.training.patience} validations: the final decay begins.")
         return record, result.rank
 
-    def _validate_stored(self) -> Validation:
-        trained = values_of(self.updater.weights)
-        assign(self.updater.weights, self.as_stored(trained))
-        result = self.objective.validate()
-        assign(self.updater.weights, trained)
-        return result
+    @contextmanager
+    def _stored_weights(self) -> Iterator[None]:
+        """Inside this block, the model has the weights that are validated and stored."""
+        if self.as_stored:
+            trained = values_of(self.updater.weights)
+            assign(self.updater.weights, self.as_stored(trained))
+        yield
+        if self.as_stored:
+            assign(self.updater.weights, trained)
 
     def _checkpoint_due(self) -> bool:
         waited = self.progress.seconds - self.saved_at
@@ -208,7 +215,8 @@ class Trainer:
         self.updater.synchronise()
         if self.run and self.progress.validated_step == 0 and not self.run.best_rank():
             # Until the first validation, the newest model is the best known.
-            self._save_model(self.progress.step, [])
+            with self._stored_weights():
+                self._save_model(self.progress.step, [])
         self.meter.log({})
         self.save_checkpoint()
         self.saved_at = self.progress.seconds
@@ -216,5 +224,4 @@ class Trainer:
     def _save_model(self, step: int, rank: list[float]) -> None:
         assert self.run
         header = {"step": step, "rank": rank}
-        weights = self.as_stored(values_of(self.updater.weights))
-        write_model(self.run.model, self.spec.model, weights, header)
+        write_model(self.run.model, self.spec.model, values_of(self.updater.weights), header)

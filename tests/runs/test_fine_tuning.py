@@ -1,12 +1,14 @@
 import json
 import shutil
 
+import keras
 import numpy as np
 import pytest
 
 import seq2rnn
 from seq2rnn import UserError
 from seq2rnn.export.onnx_folder import write_onnx_folder
+from seq2rnn.models.weights import named_weights, values_of
 from seq2rnn.storage.graphs import read_graphs
 from seq2rnn.storage.model_folder import read_model
 from seq2rnn.storage.run_folder import Run
@@ -39,6 +41,32 @@ def test_a_run_starts_from_anothers_model_and_then_needs_it_no_more(tuning, toy_
     [unused] = old.tokenizers.target.encode("Schwester")
     table = "output_embedding/table"
     np.testing.assert_allclose(new_weights[table][unused], old_weights[table][unused], atol=1e-7)
+
+
+def test_a_parent_may_move_but_no_other_model_takes_its_place(tuning, tmp_path):
+    run = Run(seq2rnn.fit(tuning))
+    moved = (tmp_path / "parent").rename(tmp_path / "moved")
+    seq2rnn.fit(tuning, [f"training.init_from={moved}"])
+    other = shutil.copytree(run.model, tmp_path / "other")
+    with pytest.raises(UserError, match=r"did not start from .*other"):
+        seq2rnn.fit(tuning, [f"training.init_from={other}"])
+    with pytest.raises(UserError, match="needs a folder of its own") as refusal:
+        seq2rnn.fit(tuning, [f"training.init_from={run.folder}"])
+    assert "delete" not in str(refusal.value)
+
+
+def test_callbacks_see_the_average_that_is_validated_and_stored(tuning):
+    seen = []
+
+    class Watching(keras.callbacks.Callback):
+        def on_epoch_end(self, epoch, logs):
+            seen.append(values_of(named_weights(self.model)))
+
+    stopping = keras.callbacks.EarlyStopping(restore_best_weights=True)
+    run = Run(seq2rnn.fit(tuning, ["training.parent_share=0.5"], callbacks=[Watching(), stopping]))
+    np.testing.assert_equal(read_model(run.model)[1], seen[-1])
+    trained = run.last_checkpoint().arrays
+    assert not any(np.array_equal(trained[name], weight) for name, weight in seen[-1].items())
 
 
 def test_an_export_in_int8_is_a_parent_and_joins_its_child_in_an_ensemble(tuning, tmp_path):

@@ -64,7 +64,7 @@ def test_a_finished_run_says_so_and_is_left_alone(again, tmp_path, printed, over
         ("tokenizer.vocab_size=777", "`tokenizer.vocab_size` was .* and is now 777"),
         ("seed=2", "`seed` was 1"),
         ("training.optimizer=adam", "`training.optimizer` was soap and is now adam"),
-        ("training.init_from=another", "`training.init_from` was unset"),
+        ("training.init_from=another", "did not start from .*another"),
         ("data.copy_literals=false", "`data.copy_literals` was True and is now False"),
         ("data.train=toy:test", "content of `data.train`"),
         ("data.train.weight=2", "content of `data.train`"),
