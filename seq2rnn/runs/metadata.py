@@ -74,7 +74,6 @@ def _measure(
         "length_ratio": round(target.sum() / source.sum(), 3),
     }
     if parent:
-        same = (profile for profile in parent.profiles if profile.direction == corpus.direction)
-        before = next(same, parent.profiles[0])
+        before = (parent.matching(*corpus.direction) or parent.profiles)[0]
         lengths = {key: max(value, getattr(before, key)) for key, value in lengths.items()}
     return lengths | {"source_language": source_language, "target_language": target_language}

@@ -13,12 +13,11 @@ import numpy as np
 
 from seq2rnn.corpus.aligning import MAX_ENTRIES
 from seq2rnn.corpus.loading import Corpus
-from seq2rnn.hardware.subprocesses import map_in_processes
+from seq2rnn.tasks.chunks import map_chunks
 from seq2rnn.text.segment import Pair
 from seq2rnn.text.tokenizer import Tokenizers
 from seq2rnn.text.word_table import MIN_STRENGTH, WordTable
 
-CHUNK_PAIRS = 10_000
 LENGTH_EXPONENT = 0.75
 """With 1, the shortest pairs would have the extreme scores, and with 0.5 the longest."""
 ADDED_COUNT = 3
@@ -33,10 +32,7 @@ def select_pairs(corpus: Corpus, table: str, tokenizers: Tokenizers, share: floa
     """
 
     def select() -> list[int]:
-        starts = range(0, len(corpus.train), CHUNK_PAIRS)
-        chunks = (corpus.train[n : n + CHUNK_PAIRS] for n in starts)
-        each = map_in_processes if corpus.cache.folder and len(starts) > 1 else map
-        features = np.concatenate(list(each(partial(_describe, table, tokenizers), chunks)))
+        features = np.concatenate(list(map_chunks(partial(_describe, table, tokenizers), corpus)))
         merits = (features / (features.std(0) + 1e-9)).sum(1)
         return sorted(np.argsort(-merits, stable=True)[: math.ceil(share * len(merits))].tolist())
 

@@ -24,11 +24,11 @@ from seq2rnn.corpus.examples.synthetic_pairs import count_synthetic_pairs, make_
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.decoding.source import Ids, Source
 from seq2rnn.errors import UserError
-from seq2rnn.hardware.subprocesses import map_in_processes
 from seq2rnn.messages import log
 from seq2rnn.storage.metadata import ModelMetadata
+from seq2rnn.tasks.chunks import map_chunks
 from seq2rnn.tasks.selection import select_pairs
-from seq2rnn.text.languages import names_language
+from seq2rnn.text.languages import find_language, names_language
 from seq2rnn.text.pairs import prepare_pair
 from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.pipeline import Pipeline
@@ -41,8 +41,6 @@ MAX_ATTENTION_CELLS = 500_000
 """Training keeps a vector for each piece of a source with each piece of its target."""
 UNPROTECTED_EVERY = 4
 """One pair in this many keeps its numbers and names as text, as an export of ids gets them."""
-CHUNK_PAIRS = 5000
-"""A process gets this many at a time, which is a few seconds of work."""
 
 Row = tuple[Sequence[int], Sequence[int]]
 
@@ -66,8 +64,8 @@ def profile_directions(
 def _table_with_parent(corpus: Corpus, tokenizers: Tokenizers, parent: ModelMetadata | None) -> str:
     """A fine-tuned model can still translate what its parent could in the same direction."""
     stored = stored_table(corpus, tokenizers)
-    for profile in parent.profiles if parent else ():
-        if profile.word_table and all(map(names_language, profile.direction, corpus.direction)):
+    for profile in parent.matching(*corpus.direction) if parent else ():
+        if profile.word_table:
             ours, theirs = (
                 WordTable.from_stored(x, tokenizers) for x in (stored, profile.word_table)
             )
@@ -119,10 +117,16 @@ def _choose_tags(
     """A tag for each target language. A fine-tuned model keeps its parent's."""
     targets = list(dict.fromkeys(corpus.direction.target for corpus in corpora))
     profiles = parent.profiles if parent else ()
-    tags = {x.target_language: x.tag for x in profiles if x.tag is not None}
+    inherited = {x.target_language: x.tag for x in profiles if x.tag is not None}
+    tags = {}
+    for language in targets:
+        # The parent's `de` goes to `de-AT`, unless `de-CH` is a target too.
+        known = find_language(language, inherited)
+        if known and find_language(known, targets) == language:
+            tags[language] = inherited[known]
     if len(corpora) == 1:
         return tags
-    free = [tag for tag in tokenizers.source.tag_ids if tag not in tags.values()]
+    free = [tag for tag in tokenizers.source.tag_ids if tag not in inherited.values()]
     new = [language for language in targets if language not in tags]
     if len(new) > len(free):
         raise UserError(
@@ -195,21 +199,15 @@ def _fits_attention(sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
 
 def _encoded(corpus: Corpus, profile: TextProfile, tokenizers: Tokenizers) -> Iterator[Row]:
     """Other processes encode a large corpus's own pairs, while this one makes the added pairs."""
-    starts = range(0, len(corpus.train), CHUNK_PAIRS)
-    chunks = (list(enumerate(corpus.train[n : n + CHUNK_PAIRS], n)) for n in starts)
-    encode = partial(_encode_chunk, profile, tokenizers)
-    is_large = corpus.cache.folder and len(starts) > 1
-    encoded = map_in_processes(encode, chunks) if is_large else map(encode, chunks)
+    encoded = map_chunks(partial(_encode_chunk, profile, tokenizers), corpus)
     added = [encode_pair(tokenizers, x, profile.tag) for x in _added(corpus, profile, tokenizers)]
     yield from chain(chain.from_iterable(encoded), added)
 
 
-def _encode_chunk(
-    profile: TextProfile, tokenizers: Tokenizers, numbered: list[tuple[int, Pair]]
-) -> list[Row]:
+def _encode_chunk(profile: TextProfile, tokenizers: Tokenizers, chunk: Sequence[Pair]) -> list[Row]:
     """The results may have to wait, so they are arrays, which take a tenth of a list's memory."""
     prepare = partial(prepare_pair, Pipeline(profile, tokenizers))
-    pairs = (prepare(pair, only_code=n % UNPROTECTED_EVERY == 0) for n, pair in numbered)
+    pairs = (prepare(pair, only_code=n % UNPROTECTED_EVERY == 0) for n, pair in enumerate(chunk))
     rows = (encode_pair(tokenizers, pair, profile.tag) for pair in pairs)
     return [(array("i", source), array("i", target)) for source, target in rows]
 

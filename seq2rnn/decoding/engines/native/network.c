@@ -41,9 +41,9 @@ static void feed_forward(const FeedForward *layer, Work *work, Rows x, int rows)
     int size = layer->down.outputs;
     for (int first = 0; size && first < rows; first += TILE) {
         int count = smaller(TILE, rows - first);
-        apply(&layer->up, work, from_row(x, first), count, work->projected);
+        linear(&layer->up, from_row(x, first), count, work->projected, work->integers);
         for (int r = 0; r < count; r++) apply_relu(row(work->projected, r), layer->up.outputs);
-        apply(&layer->down, work, work->projected, count, work->recurrent);
+        linear(&layer->down, work->projected, count, work->recurrent, work->integers);
         for (int r = 0; r < count; r++) {
             add_scaled(row(x, first + r), 1, row(work->recurrent, r), size);
             normalise(&layer->normalise, row(x, first + r), size);
