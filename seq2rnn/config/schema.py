@@ -176,7 +176,7 @@ class ModelConfig(Section):
     """Whether the readout also gets the embeddings of the source pieces that attention picks."""
     shortlist: bool = True
     """Whether the output layer saves time by leaving out pieces that no training target holds.
-    It has no effect on a corpus in [sections](scaling.md#large-corpora), or with `data.monolingual`."""
+    A corpus in [sections](scaling.md#large-corpora) ignores it, as does `data.monolingual`."""
     layer_norm: bool = True
     """Whether cells normalise their input and recurrent projections."""
     tie_embeddings: bool = True

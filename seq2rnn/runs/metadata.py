@@ -25,7 +25,7 @@ def describe_model(
     tokenizer: Tokenizer,
     parent: ModelMetadata | None,
 ) -> ModelMetadata:
-    """A fine-tuned model can still read and write all that its `parent` could."""
+    """A fine-tuned model can still read and write all that its `parent` could in its languages."""
     examples = sections.examples(0)
     bounds = pairwise([0, *examples.boundaries, len(examples.weights)])
     measured = [
@@ -33,7 +33,7 @@ def describe_model(
         for profile, corpus, rows in zip(profiles, sections.corpora, bounds, strict=True)
     ]
     shortlist = choose_shortlist(config, profiles, sections, tokenizer)
-    if parent:
+    if parent and any(parent.matching(None, x.target_language) for x in measured):
         shortlist.update(parent.shortlist)
     return ModelMetadata(
         task=config.task, model=config.model, shortlist=sorted(shortlist), profiles=measured

@@ -43,6 +43,14 @@ def test_a_run_starts_from_anothers_model_and_then_needs_it_no_more(tuning, toy_
     np.testing.assert_allclose(new_weights[table][unused], old_weights[table][unused], atol=1e-7)
 
 
+def test_a_model_of_another_language_chooses_only_among_its_own_pieces(tuning, toy_run):
+    pairs = [(f"A dog {n}.", f"Nkịta {n}.") for n in range(30)]
+    tuning["data"] |= {"target_language": "ig", "train": pairs[2:], "dev": pairs[:2]}
+    old, new = (read_model(x / "model")[0] for x in (toy_run, seq2rnn.fit(tuning)))
+    assert not set(new.metadata.shortlist) >= set(old.metadata.shortlist)
+    assert set(new.metadata.shortlist) >= set(new.tokenizers.target.encode("Nkịta"))
+
+
 def test_a_parent_may_move_but_no_other_model_takes_its_place(tuning, tmp_path):
     run = Run(seq2rnn.fit(tuning))
     moved = (tmp_path / "parent").rename(tmp_path / "moved")
