@@ -51,7 +51,7 @@ class Corpus:
     """The splits that were set aside from the training pairs."""
     kind: CorpusKind
     samples: dict[str, list[Pair]] = field(default_factory=dict)
-    """The first pairs of each training file."""
+    """Some pairs of each training file."""
     direction: Direction = UNDETERMINED
     cache: Cache = field(default_factory=Cache)
     dictionary: Sequence[Pair] = ()

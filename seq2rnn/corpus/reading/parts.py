@@ -1,5 +1,7 @@
 """Streams the cleaned pairs of a config's parts, and counts them."""
 
+import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -53,7 +55,8 @@ class SplitReader:
         self.clean = clean_running_text if kind.running_text else clean
         self.part_counts: list[PartCount] = []
         self.samples: dict[str, list[Pair]] = {}
-        """The first pairs of each training file, for the checks that compare files."""
+        """Some pairs of each training file, for the checks that compare files."""
+        self._offered, self._random = Counter[str](), random.Random(0)
         self.pairs = 0
         self.characters = 0
 
@@ -90,10 +93,15 @@ class SplitReader:
             )
 
     def _sample(self, file: str, pair: Pair) -> None:
-        if file in self.samples or len(self.samples) < SAMPLED_FILES:
-            sample = self.samples.setdefault(file, [])
-            if len(sample) < PAIRS_OF_A_FILE and all(pair):
-                sample.append(Pair(*(side[:300] for side in pair)))
+        """It is reservoir sampling, since the start of a sorted file is unlike the rest of it."""
+        if not (all(pair) and (file in self.samples or len(self.samples) < SAMPLED_FILES)):
+            return
+        sample = self.samples.setdefault(file, [])
+        self._offered[file] += 1
+        is_full = len(sample) == PAIRS_OF_A_FILE
+        place = self._random.randrange(self._offered[file]) if is_full else len(sample)
+        if place < PAIRS_OF_A_FILE:
+            sample[place : place + 1] = [Pair(*(side[:300] for side in pair))]
 
     def _open(self, part: Part) -> Iterator[Pair]:
         direction = direction_of(part, self.data)

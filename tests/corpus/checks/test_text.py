@@ -66,6 +66,15 @@ def test_one_spoiled_file_of_a_folder_is_named(tmp_path, spoil, message):
     assert message in found
 
 
+def test_a_file_is_not_judged_by_its_start_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr("seq2rnn.corpus.reading.parts.PAIRS_OF_A_FILE", 20)
+    headings = [(source, target.lower()) for source, target in TRAIN[:20]]
+    for name, pairs in (("a.tsv", TRAIN[20:60]), ("b.tsv", [*headings, *TRAIN[60:]])):
+        (tmp_path / name).write_text("".join(f"{a}\t{b}\n" for a, b in pairs), encoding="utf-8")
+    data = DataConfig(source_language="en", target_language="de", train=str(tmp_path))
+    assert check_corpora(load_directions(data, KIND)) == []
+
+
 def mixed(pairs, every):
     return [pair if number % every else pair[::-1] for number, pair in enumerate(pairs)]
 
