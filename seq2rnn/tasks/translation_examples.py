@@ -18,6 +18,7 @@ from seq2rnn.corpus.examples.profiling import (
     add_words,
     describe_sources,
     keeps_capital,
+    loses_capital,
     merge_sources,
 )
 from seq2rnn.corpus.examples.synthetic_pairs import count_synthetic_pairs, make_synthetic_pairs
@@ -29,7 +30,7 @@ from seq2rnn.storage.metadata import ModelMetadata
 from seq2rnn.tasks.chunks import map_chunks
 from seq2rnn.tasks.selection import select_pairs
 from seq2rnn.text.languages import find_language, names_language
-from seq2rnn.text.pairs import prepare_pair
+from seq2rnn.text.pairs import prepare_pair, respell_openings
 from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.profile import Copying, TextProfile
@@ -40,7 +41,16 @@ from seq2rnn.text.word_table import WordTable
 MAX_ATTENTION_CELLS = 500_000
 """Training keeps a vector for each piece of a source with each piece of its target."""
 UNPROTECTED_EVERY = 4
-"""One pair in this many keeps its numbers and names as text, as an export of ids gets them."""
+"""One pair in this many keeps its numbers, names and capitals, as an export of ids gets them."""
+_DECIDE_EXAMPLES = {
+    "literals",
+    "copying",
+    "source_text",
+    "tag",
+    "word_table",
+    "keeps_capital",
+    "respells_openings",
+}
 
 Row = tuple[Sequence[int], Sequence[int]]
 
@@ -92,6 +102,7 @@ def _profile(
             copying=copying,
             source_text=describe_sources(corpus.train, kinds, tokenizers.source, source, copying),
             keeps_capital=keeps_capital(corpus.train),
+            respells_openings=not loses_capital(corpus.train),
         ).model_dump()
 
     key = ("profile", tokenizers.source.proto, has_slots, data.keep)
@@ -99,13 +110,17 @@ def _profile(
     assert profile.source_text
     described = add_words(profile.source_text, corpus.dictionary)
     if parent:
-        same = (x for x in parent.profiles if names_language(x.source_language, source))
-        inherited = next(same, parent.profiles[0])
+        readers = (x for x in parent.profiles if names_language(x.source_language, source))
+        inherited = next(readers, parent.profiles[0])
         assert inherited.source_text
         if names_language(inherited.source_language, source):
             described = merge_sources(described, inherited.source_text)
         copying = merge_copying(profile.copying, inherited.copying)
         profile = profile.model_copy(update={"copying": copying})
+        for same in parent.matching(source, target):  # Its weights are part of the average.
+            keeps = profile.keeps_capital or (same.keeps_capital and same.respells_openings)
+            update = {"respells_openings": same.respells_openings, "keeps_capital": keeps}
+            profile = profile.model_copy(update=update)
     return profile.model_copy(
         update={"source_language": source, "target_language": target, "source_text": described}
     )
@@ -161,8 +176,8 @@ def make_examples(
     directions = list(zip(corpora, profiles, strict=True))
     rows = (row for corpus, profile in directions for row in _encoded(corpus, profile, tokenizers))
     settings = [
-        (x.literals, x.copying, x.source_text, x.tag, x.word_table, count_joined_pairs(corpus))
-        for corpus, x in directions
+        (profile.model_dump(include=_DECIDE_EXAMPLES), count_joined_pairs(corpus))
+        for corpus, profile in directions
     ]
     key = [side.proto for side in tokenizers], settings, [len(x.train) for x in corpora]
     end_ids = [side.end_id for side in tokenizers]
@@ -213,8 +228,10 @@ def _encode_chunk(profile: TextProfile, tokenizers: Tokenizers, chunk: Sequence[
 
 
 def _added(corpus: Corpus, profile: TextProfile, tokenizers: Tokenizers) -> Iterator[Pair]:
-    prepare = partial(prepare_pair, Pipeline(profile, tokenizers))
+    pipeline = Pipeline(profile, tokenizers)
+    prepare = partial(prepare_pair, pipeline)
     yield from map(prepare, corpus.dictionary)
     yield from map(prepare, make_joined_pairs(corpus))
     table = WordTable.from_stored(_table(corpus, profile, tokenizers), tokenizers)
-    yield from make_synthetic_pairs(corpus.train, prepare, table, bool(profile.literals))
+    for pair in make_synthetic_pairs(corpus.train, prepare, table, bool(profile.literals)):
+        yield respell_openings(pipeline, pair)

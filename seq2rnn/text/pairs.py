@@ -9,7 +9,7 @@ from seq2rnn.text.patterns import SLOTS
 from seq2rnn.text.pipeline import Pipeline
 from seq2rnn.text.scripts import script_of
 from seq2rnn.text.segment import Edit, Pair, Segment, Span
-from seq2rnn.text.stages import layout, markup, mnemonics, spans
+from seq2rnn.text.stages import layout, markup, mnemonics, openings, spans
 from seq2rnn.text.stages.folding import remove_invisible
 
 
@@ -17,8 +17,21 @@ def prepare_pair(pipeline: Pipeline, pair: Pair, only_code: bool = False) -> Pai
     """Both sides lose their layout and their markup, and the spans that both have become slots.
 
     Args:
-        only_code: whether to leave numbers and names as text.
+        only_code: whether to leave numbers, names and first words as they are written.
     """
+    prepared = _with_slots(pipeline, pair, only_code)
+    return prepared if only_code else respell_openings(pipeline, prepared)
+
+
+def respell_openings(pipeline: Pipeline, prepared: Pair) -> Pair:
+    if not pipeline.profile.respells_openings:
+        return prepared
+    source = openings.respell_source(Segment(prepared.source), pipeline.lexicon)
+    target = openings.respell_target(prepared, pipeline.profile, pipeline.tokenizers.target)
+    return Pair(source.text, target)
+
+
+def _with_slots(pipeline: Pipeline, pair: Pair, only_code: bool) -> Pair:
     source_text, target_text = _without_layout(
         clean(remove_invisible(pair.source)), clean(pair.target)
     )

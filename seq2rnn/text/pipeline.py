@@ -1,7 +1,7 @@
 """The one way from a line to ids and back. Training and translating both take it.
 
 line → ICU → layout → sentences → spans → markup → codes → folding → contractions → casing
-     → unknown words → ids
+     → unknown words → openings → ids
 ids → text → alignment → loops → slots → signs → ending → casing → markup → spans → sentence
 
 A line is a plain string, or a document's `CodedText`, whose anchors travel inside spans and marks.
@@ -33,6 +33,7 @@ from seq2rnn.text.stages import (
     layout,
     markup,
     mnemonics,
+    openings,
     sentences,
     signs,
     spans,
@@ -116,6 +117,8 @@ class Pipeline:
         segment = Segment(sentence, sentence, is_part=is_part)
         segment = glossary.mark_terms(segment, substituted) if substituted else segment
         segment = spans.merge_lists(spans.merge_touching(self.prepare(segment, matches)))
+        if self.profile.respells_openings:
+            segment = openings.respell_source(segment, self.lexicon)
         warnings = checks.source_warnings(segment, self.lexicon)
         if has_letters(segment.text):
             ids = self.tokenizers.source.encode(spans.with_slots(segment))

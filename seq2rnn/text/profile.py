@@ -82,6 +82,8 @@ class TextProfile(BaseModel, frozen=True):
     """A stored `WordTable`. A model of format 1 or 2 lacks it until `fit` has run again."""
     keeps_capital: bool = False
     """Whether nearly every training target starts with a capital if its source does."""
+    respells_openings: bool = False
+    """Whether the model was trained with the stage `openings`."""
     length_penalty: float = 1
     consensus: int = 0
     """The two options of a search whose defaults the end of `fit` sets."""

@@ -26,6 +26,7 @@ MAX_SAMPLE_PAIRS = 100_000
 MAX_WORDS = 100_000
 MIN_CHARACTER_COUNT = 3
 MIN_TO_JUDGE = 50
+MIN_SHARE_OF_CAPITALS = 0.9
 MIN_SHARES_OF_NAMES = {"unknown": 0.35, "first": 0.35, "word": 0.5}
 """Under a half is enough for unknown words, because a model seldom translates those well."""
 RARE_NAME_COUNT = 20
@@ -38,8 +39,20 @@ _LAST_WORD = regex.compile(rf"({WORD.pattern})(?:\p{{Sentence_Terminal}}|$)")
 
 def keeps_capital(pairs: Sequence[Pair]) -> bool:
     """Whether nearly every target starts with a capital if its source does."""
-    sample = spread(pairs, MAX_SAMPLE_PAIRS)
-    return _start_with_capitals([target for source, target in sample if source[:1].isupper()])
+    return _start_with_capitals(_targets_after_capital(pairs))
+
+
+def loses_capital(pairs: Sequence[Pair]) -> bool:
+    """Whether targets often start in lower case though their source does not.
+
+    In a script without case, the targets neither keep the capital nor lose it.
+    """
+    starts = [target[0] for target in _targets_after_capital(pairs) if target[:1].isalpha()]
+    return sum(map(str.islower, starts)) > (1 - MIN_SHARE_OF_CAPITALS) * len(starts)
+
+
+def _targets_after_capital(pairs: Sequence[Pair]) -> list[str]:
+    return [target for source, target in spread(pairs, MAX_SAMPLE_PAIRS) if source[:1].isupper()]
 
 
 def describe_sources(
@@ -98,7 +111,7 @@ def merge_sources(new: SourceText, old: SourceText) -> SourceText:
 
 def _start_with_capitals(texts: Sequence[str]) -> bool:
     starts = [text[0] for text in texts if text[:1].isalpha()]
-    return sum(map(str.isupper, starts)) > 0.9 * len(starts)
+    return sum(map(str.isupper, starts)) > MIN_SHARE_OF_CAPITALS * len(starts)
 
 
 def _count_words(pairs: Sequence[Pair]) -> tuple[list[str], float]:

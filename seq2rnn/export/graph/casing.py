@@ -4,10 +4,11 @@ import tensorflow as tf
 
 from seq2rnn.export.graph import strings
 from seq2rnn.export.graph.strings import has, initial, is_match, with_initial
-from seq2rnn.export.graph.words import CAPITAL, CAPITALISED, GraphLexicon, Words
+from seq2rnn.export.graph.words import CAPITAL, CAPITALISED, GraphLexicon, Words, case_of
 from seq2rnn.text.languages import base_language
 from seq2rnn.text.segment import GAP
 from seq2rnn.text.stages.casing import BEFORE_CAPITALS, MIN_SHOUTED_LETTERS, MIN_WORDS_OF_A_SENTENCE
+from seq2rnn.text.stages.openings import OPENING_SIGN
 
 
 def truecase(text: tf.Tensor, lexicon: GraphLexicon) -> tuple[tf.Tensor, tf.Tensor]:
@@ -27,6 +28,18 @@ def truecase(text: tf.Tensor, lexicon: GraphLexicon) -> tuple[tf.Tensor, tf.Tens
     if lexicon.recorded.starts_with_capital:
         text = tf.where(_lacks_its_capital(text, words, lexicon), strings.capitalise(text), text)
     return text, is_upper & (shouted > 0) & (shouted >= usual)
+
+
+def respell_openings(text: tf.Tensor, lexicon: GraphLexicon) -> tf.Tensor:
+    """A space follows each sign that opens a word, and the first word loses its capital."""
+    sign, rest = strings.extract(text, "^[¿¡]"), strings.remove(text, "^[¿¡]")
+    first = strings.extract(rest, r"^[\pL\pM]+")
+    cases = lexicon.cases(first)
+    usual = lexicon.usual_form(first, cases[:, 0])
+    is_known_form = tf.reduce_any(cases == case_of(first)[:, None], 1)
+    is_lowered = is_match(first, CAPITALISED) & ~is_known_form & ~has(usual, CAPITAL)
+    text = tf.where(is_lowered, sign + usual + strings.remove(rest, r"^[\pL\pM]+"), text)
+    return strings.replace(text, rf"(^|[^\pL\pM\pN])({OPENING_SIGN})(\pL)", r"\1\2 \3")
 
 
 def capitalise(output: tf.Tensor, source: tf.Tensor, language: str) -> tf.Tensor:

@@ -84,4 +84,6 @@ class GraphPipeline:
         source = source.with_text(text)
         if self.profile.literals:
             source = spans.merge_lists(unknown.protect(source, self.lexicon))
+        if self.profile.respells_openings:
+            source = source.with_text(casing.respell_openings(source.text, self.lexicon))
         return source, is_shouted

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from seq2rnn.corpus.examples.profiling import describe_sources, keeps_capital
+from seq2rnn.corpus.examples.profiling import describe_sources, keeps_capital, loses_capital
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.patterns import KINDS
 from seq2rnn.text.segment import Pair
@@ -65,6 +65,11 @@ def test_a_word_is_known_in_the_form_that_it_has_inside_sentences():
 )
 def test_the_first_capital_is_kept_if_the_corpus_keeps_it(target, kept):
     assert keeps_capital([Pair("Yes.", target), Pair("yes", "ja")]) == kept
+
+
+@pytest.mark.parametrize(("target", "lost"), [("Ja.", False), ("ja", True), ("はい。", False)])
+def test_only_a_script_with_case_can_lose_the_first_capital(target, lost):
+    assert loses_capital([Pair("Yes.", target), Pair("yes", "ja")]) == lost
 
 
 def test_a_few_latin_names_do_not_give_a_script_capitals():

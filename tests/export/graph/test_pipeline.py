@@ -56,7 +56,7 @@ def graph_tokenizer(pipeline):
 def echo(pipeline, graph_tokenizer):
     """Gives the texts that the model reads of some lines, and the lines' translations."""
 
-    def run(lines):
+    def run(lines, pipeline=pipeline):
         read = []
 
         def search(text):
@@ -76,7 +76,10 @@ def test_the_graph_hashes_words_as_python_does():
     assert hashes == list(map(known_words.hash_of, examples))
 
 
-def test_the_model_reads_what_it_reads_in_python(pipeline, echo):
+@pytest.mark.parametrize("respells", [False, True])
+def test_the_model_reads_what_it_reads_in_python(pipeline, echo, respells):
+    profile = pipeline.profile.model_copy(update={"respells_openings": respells})
+    pipeline = Pipeline(profile, pipeline.tokenizers)
     chance = random.Random(1)
     inserts = ["Zorblat", "Zorblat Black", "O'Brien", "Dr. Zorblat", "NATO", "Red", "田中", "12"]
     inserts += ["%s", "§", "“it’s”", "—", "1, 2, 3, 4, 5", "1 a 2 a 3 a 4 a 5 a 6 a 7 a 8 a 9"]
@@ -93,9 +96,10 @@ def test_the_model_reads_what_it_reads_in_python(pipeline, echo):
     lines += [
         f"The dog sees a field{x} The cat sees a ball" for x in ("", ",", "?", " in the U.S.")
     ]
+    lines += ['"Dogs" see ("cats").', "Anna sees it.", "Red dogs see it.", "(A dog) sees dog(s)."]
     lines += ["The dog " + " ".join(x for x in PLAIN_FORMS if not x.istitle()) + " se\xades."]
     segments = (x for line in lines for part in pipeline.encode_line(line) for x in part.sentences)
-    assert echo(lines)[0] == [with_slots(segment) for segment in segments if segment.ids]
+    assert echo(lines, pipeline)[0] == [with_slots(segment) for segment in segments if segment.ids]
 
 
 @pytest.mark.parametrize(
