@@ -63,50 +63,71 @@ def choose_selected_share(config: Config, workload: Workload) -> float:
 
 def resolve(config: Config, workload: Workload) -> ResolvedConfig:
     """Fits the sizes, regularisation and learning rate to the work that the budget allows."""
-    epoch_tokens = workload.epoch_tokens
     batch_tokens = config.training.batch_tokens or _batch_size(config, workload)
-    config = fill(config, "training", batch_tokens=batch_tokens, selected_share=1)
+    config = fill(
+        config,
+        "training",
+        batch_tokens=batch_tokens,
+        selected_share=1,
+        replicas=min(workload.cores or 1, MAX_CORES),
+        vocabulary_sample=_sample_size(config, workload, batch_tokens),
+    )
     if not config.training.budget:
-        steps = max(100, 100 * round(_usual_tokens(config, workload) / batch_tokens / 100))
-        if workload.is_adaptation:
-            steps = min(steps, max(100, 10 * round(epoch_tokens / batch_tokens)))  # Ten epochs
-        config = fill(config, "training", max_steps=steps)
-    config = fill(config, "training", replicas=min(workload.cores or 1, MAX_CORES))
-    training, epoch_steps = config.training, epoch_tokens / batch_tokens
-    total_steps = _clip(_budget_tokens(config, workload, batch_tokens) / batch_tokens, 1, 1e9)
+        config = fill(config, "training", max_steps=_usual_steps(config, workload, batch_tokens))
+    steps = _clip(_budget_tokens(config, workload, batch_tokens) / batch_tokens, 1, 1e9)
+    epoch_steps = workload.epoch_tokens / batch_tokens
 
-    # A wider model needs both more text and more time to pay off.
-    tokens = min(total_steps * batch_tokens, 30 * epoch_tokens)
-    # Feed-forward layers are the cheaper way to grow, so with them the width starts growing later.
+    config = _with_sizes(config, workload, steps * batch_tokens)
+    config = _with_dropout(config, workload, steps / epoch_steps)
+    config = _with_rate_and_decay(config, steps, epoch_steps)
+    # A long run moves too far from its parent for their average to be a good model.
+    share = 0.3 * min(1, 1000 / steps) if workload.is_adaptation else 0
+    return ResolvedConfig.of(fill(config, "training", parent_share=_two_digits(share)))
+
+
+def _usual_steps(config: Config, workload: Workload, batch_tokens: int) -> int:
+    steps = max(100, 100 * round(_usual_tokens(config, workload) / batch_tokens / 100))
+    ten_epochs = max(100, 10 * round(workload.epoch_tokens / batch_tokens))
+    return min(steps, ten_epochs) if workload.is_adaptation else steps
+
+
+def _with_sizes(config: Config, workload: Workload, budget_tokens: float) -> Config:
+    """A wider model needs both more text and more time to pay off.
+
+    Feed-forward layers are the cheaper way to grow, so with them the width starts growing later.
+    """
+    tokens = min(budget_tokens, 30 * workload.epoch_tokens)
     is_deep = _has_much_text(config, workload) and tokens > MUCH_TEXT
     scale = tokens / (9e6 if is_deep else 3e6)
-    chosen_width = 64 * round(_clip(3 * scale**0.2, MIN_WIDTH / 64, 8))
-    width = config.model.hidden_size or chosen_width
-    config = fill(config, "model", embedding_size=min(chosen_width, 256), hidden_size=width)
-    config = fill(config, "model", feed_forward_size=4 * width if is_deep else 0)
-
-    # Dropout slows learning, and pays off only once the model has seen its text several times.
-    dropout = _clip(0.08 + 0.045 * math.log2(total_steps / epoch_steps), 0.05, 0.35)
-    if _has_much_text(config, workload) and total_steps < 2 * epoch_steps:
-        dropout = 0
-    factors = {"dropout": 1, "embedding_dropout": 0.6, "word_dropout": 0.2}
-    config = fill(config, "model", **{key: round(x * dropout, 2) for key, x in factors.items()})
-
-    rate = 0.007 * min(1, (2500 / total_steps) ** 0.3) * min(1, MIN_WIDTH / width) ** 0.5
-    rate *= (0.5 if training.optimizer == "adam" else 1) * (0.3 if training.init_from else 1)
-    rate = training.learning_rate or _two_digits(rate)
-
-    # Weight decay makes a model forget in about 1 / (rate × decay) steps. Fine-tuning has none.
-    memory_steps = max(min(total_steps / 4, 2 * epoch_steps), 300)
-    decay = 0 if training.init_from else min(1, 1 / (rate * memory_steps))
-    config = fill(config, "training", learning_rate=rate, weight_decay=_two_digits(decay))
-    config = fill(
-        config, "training", vocabulary_sample=_sample_size(config, workload, batch_tokens)
+    width = 64 * round(_clip(3 * scale**0.2, MIN_WIDTH / 64, 8))
+    feed_forward = 4 * (config.model.hidden_size or width) if is_deep else 0
+    return fill(
+        config,
+        "model",
+        embedding_size=min(width, 256),
+        hidden_size=width,
+        feed_forward_size=feed_forward,
     )
 
-    # A long run moves too far from its parent for their average to be a good model.
-    share = 0.3 * min(1, 1000 / total_steps) if workload.is_adaptation else 0
-    return ResolvedConfig.of(fill(config, "training", parent_share=_two_digits(share)))
+
+def _with_dropout(config: Config, workload: Workload, epochs: float) -> Config:
+    """Dropout slows learning, and pays off only once the model has seen its text several times."""
+    dropout = _clip(0.08 + 0.045 * math.log2(epochs), 0.05, 0.35)
+    if _has_much_text(config, workload) and epochs < 2:
+        dropout = 0
+    factors = {"dropout": 1, "embedding_dropout": 0.6, "word_dropout": 0.2}
+    return fill(config, "model", **{key: round(x * dropout, 2) for key, x in factors.items()})
+
+
+def _with_rate_and_decay(config: Config, steps: float, epoch_steps: float) -> Config:
+    """Weight decay makes a model forget in about 1 / (rate × decay) steps. Fine-tuning has none."""
+    training, width = config.training, config.model.hidden_size or MIN_WIDTH
+    rate = 0.007 * min(1, (2500 / steps) ** 0.3) * min(1, MIN_WIDTH / width) ** 0.5
+    rate *= (0.5 if training.optimizer == "adam" else 1) * (0.3 if training.init_from else 1)
+    rate = training.learning_rate or _two_digits(rate)
+    memory_steps = max(min(steps / 4, 2 * epoch_steps), 300)
+    decay = 0 if training.init_from else min(1, 1 / (rate * memory_steps))
+    return fill(config, "training", learning_rate=rate, weight_decay=_two_digits(decay))
 
 
 def expected_minutes(config: ResolvedConfig, workload: Workload) -> float:
