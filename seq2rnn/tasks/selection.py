@@ -22,6 +22,8 @@ LENGTH_EXPONENT = 0.75
 """With 1, the shortest pairs would have the extreme scores, and with 0.5 the longest."""
 ADDED_COUNT = 3
 """Each entry counts as this much commoner, so that a single very rare one does not decide."""
+MAX_UNSEEN_SHARE = 0.15
+"""A source is in another language, or is no text, if more of its entries are new to the table."""
 
 
 def select_pairs(corpus: Corpus, table: str, tokenizers: Tokenizers, share: float) -> Corpus:
@@ -51,7 +53,7 @@ def _describe(stored: str, tokenizers: Tokenizers, pairs: Sequence[Pair]) -> np.
     table = WordTable.from_stored(stored, tokenizers)
     sources, targets = table.source, table.target
     of_sources, of_targets = sources.reliability(), targets.reliability()
-    rarities, features = (sources.counts + ADDED_COUNT) ** -0.5, []
+    features = []
     for pair in pairs:
         source = np.array(sources.entries.encode(pair.source)[:MAX_ENTRIES] or [0])
         target = np.array(targets.entries.encode(pair.target)[:MAX_ENTRIES] or [0])
@@ -59,5 +61,12 @@ def _describe(stored: str, tokenizers: Tokenizers, pairs: Sequence[Pair]) -> np.
         partnered = sum(np.count_nonzero(strengths.sum(axis) >= MIN_STRENGTH) for axis in (0, 1))
         expected = of_sources[source].sum() + of_targets[target].sum()
         literalness = (partnered - expected) / (len(source) + len(target)) ** LENGTH_EXPONENT
-        features.append((literalness, math.sqrt(rarities[source].sum() / (len(source) + 1))))
+        features.append((literalness, _rarity(sources.counts[source])))
     return np.array(features)
+
+
+def _rarity(counts: np.ndarray) -> float:
+    """`counts` says how often the table has seen each of a source's entries."""
+    if np.mean(counts == 0) > MAX_UNSEEN_SHARE:
+        return 0
+    return math.sqrt(np.sum((counts + ADDED_COUNT) ** -0.5) / (len(counts) + 1))

@@ -18,6 +18,7 @@ from seq2rnn.tasks.selection import select_pairs
 from seq2rnn.tasks.translation import TranslationTask
 from seq2rnn.tasks.translation_examples import make_examples, select_directions
 from seq2rnn.text.profile import TextProfile
+from seq2rnn.text.segment import Pair
 
 COMMON, RARE = "abcdefghijkl", [x + y for x in "mnopqr" for y in "uvwxyz"]
 
@@ -54,6 +55,13 @@ def prepared(config):
 def test_wrong_pairs_go_first_and_pairs_of_rare_words_last(prepared, kinds):
     assert set(select_pairs(*prepared, 0.9).train).isdisjoint(kinds["wrong"])
     assert set(select_pairs(*prepared, 0.2).train) <= set(kinds["varied"])
+
+
+def test_a_pair_in_another_script_is_not_taken_for_one_of_rare_words(prepared):
+    corpus, *others = prepared
+    foreign = Pair("Большая собака видит кошку", "Маленькая кошка спит")
+    corpus = replace(corpus, train=[*corpus.train, foreign], weights=np.ones(corpus.size + 1))
+    assert foreign not in select_pairs(corpus, *others, 0.7).train
 
 
 def test_the_selected_pairs_keep_their_order_and_their_weights(prepared):
