@@ -26,9 +26,11 @@ def prepare_pair(pipeline: Pipeline, pair: Pair, only_code: bool = False) -> Pai
 def respell_openings(pipeline: Pipeline, prepared: Pair) -> Pair:
     if not pipeline.profile.respells_openings:
         return prepared
-    source = openings.respell_source(Segment(prepared.source), pipeline.lexicon)
-    target = openings.respell_target(prepared, pipeline.profile, pipeline.tokenizers.target)
-    return Pair(source.text, target)
+    source = openings.lower_first_word(Segment(prepared.source), pipeline.lexicon)
+    target = prepared.target
+    if source.text != prepared.source:
+        target = openings.lower_target(prepared, pipeline.profile, pipeline.tokenizers.target)
+    return Pair(openings.set_apart(source).text, target)
 
 
 def _with_slots(pipeline: Pipeline, pair: Pair, only_code: bool) -> Pair:

@@ -118,7 +118,7 @@ class Pipeline:
         segment = glossary.mark_terms(segment, substituted) if substituted else segment
         segment = spans.merge_lists(spans.merge_touching(self.prepare(segment, matches)))
         if self.profile.respells_openings:
-            segment = openings.respell_source(segment, self.lexicon)
+            segment = openings.set_apart(openings.lower_first_word(segment, self.lexicon))
         warnings = checks.source_warnings(segment, self.lexicon)
         if has_letters(segment.text):
             ids = self.tokenizers.source.encode(spans.with_slots(segment))

@@ -31,13 +31,14 @@ def truecase(text: tf.Tensor, lexicon: GraphLexicon) -> tuple[tf.Tensor, tf.Tens
 
 
 def respell_openings(text: tf.Tensor, lexicon: GraphLexicon) -> tf.Tensor:
-    """A space follows each sign that opens a word, and the first word loses its capital."""
+    """A space follows each sign that opens a word, and a rare first word loses its capital."""
     sign, rest = strings.extract(text, "^[¿¡]"), strings.remove(text, "^[¿¡]")
     first = strings.extract(rest, r"^[\pL\pM]+")
     cases = lexicon.cases(first)
     usual = lexicon.usual_form(first, cases[:, 0])
     is_known_form = tf.reduce_any(cases == case_of(first)[:, None], 1)
-    is_lowered = is_match(first, CAPITALISED) & ~is_known_form & ~has(usual, CAPITAL)
+    is_familiar = is_known_form | (lexicon.count_pieces(first) == 1)
+    is_lowered = is_match(first, CAPITALISED) & ~is_familiar & ~has(usual, CAPITAL)
     text = tf.where(is_lowered, sign + usual + strings.remove(rest, r"^[\pL\pM]+"), text)
     return strings.replace(text, rf"(^|[^\pL\pM\pN])({OPENING_SIGN})(\pL)", r"\1\2 \3")
 

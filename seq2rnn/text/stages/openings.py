@@ -18,24 +18,26 @@ _BEFORE_A_WORD = lazy(regex.compile, rf"(?<![\p{{L}}\p{{M}}\p{{N}}]){OPENING_SIG
 _FIRST_WORD = lazy(regex.compile, r"[¿¡]?\K\p{Lu}[\p{Ll}\p{M}]*+(?!\p{L})")
 
 
-def respell_source(segment: Segment, lexicon: Lexicon) -> Segment:
-    """A space follows each sign that opens a word, and the first word loses its capital.
+def set_apart(segment: Segment) -> Segment:
+    """Puts a space after each sign that opens a word."""
+    signs = _BEFORE_A_WORD.finditer(segment.text)
+    return segment.edited([Edit(*sign.span(), f"{sign[0]} ") for sign in signs])
 
-    It keeps a capital that it also has inside sentences, as May does.
+
+def lower_first_word(segment: Segment, lexicon: Lexicon) -> Segment:
+    """A word keeps its capital if that form is one piece, or also stands inside sentences.
+
+    So most sentences stay as they are, which suits an export of ids, since that has no stages.
     """
-    edits = [Edit(*sign.span(), f"{sign[0]} ") for sign in _BEFORE_A_WORD.finditer(segment.text)]
     word = _FIRST_WORD.match(segment.text)
-    if (
-        word
-        and not lexicon.knows_form(word[0])
-        and (usual := lexicon.usual_form(word[0])).islower()
-    ):
-        edits.append(Edit(*word.span(), usual))
-    return segment.edited(sorted(edits, key=lambda edit: edit.start))
+    if not word or lexicon.is_one_piece(word[0]) or lexicon.knows_form(word[0]):
+        return segment
+    usual = lexicon.usual_form(word[0])
+    return segment.edited([Edit(*word.span(), usual)]) if usual.islower() else segment
 
 
-def respell_target(pair: Pair, profile: TextProfile, tokenizer: Tokenizer) -> str:
-    """A training target loses its capital, unless that costs pieces or it would not come back."""
+def lower_target(pair: Pair, profile: TextProfile, tokenizer: Tokenizer) -> str:
+    """A training target loses its capital too, unless that costs pieces or it would not return."""
     word = _FIRST_WORD.match(pair.target)
     if not word or len(tokenizer.encode(word[0].lower())) > len(tokenizer.encode(word[0])):
         return pair.target

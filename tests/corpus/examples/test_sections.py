@@ -67,7 +67,7 @@ def test_other_processes_make_the_same_ids(tiny_config, cache, monkeypatch):
 
     alone = encode()
     shutil.rmtree(next(cache.rglob("source.ids")).parent)
-    monkeypatch.setattr("seq2rnn.tasks.chunks.CHUNK_PAIRS", 3)
+    monkeypatch.setattr("seq2rnn.tasks.chunks.CHUNK_PAIRS", 4)
     with using_processes(2):
         np.testing.assert_equal(encode(), alone)
 

@@ -10,10 +10,10 @@ RESPELLS = {"respells_openings": True, "keeps_capital": True}
     ("line", "read"),
     [
         ("Cats follow the dog.", "cats follow the dog."),
-        ("THE DOG SEES THE CAT.", "the dog sees the cat."),
+        ("CATS SEES THE DOG.", "cats sees the dog."),
         ("<b>Cats</b> follow the dog.", "cats follow the dog."),
-        ('The dog sees "cats" (two).', 'the dog sees " cats" ( two).'),
-        ('The dog(s) sees "%s".', 'the dog(s) sees "#".'),
+        ('The dog sees "cats" (two).', 'The dog sees " cats" ( two).'),
+        ('The dog(s) sees "%s".', 'The dog(s) sees "#".'),
         ("Anna sees the dog.", "Anna sees the dog."),
         ("TV sees the dog.", "TV sees the dog."),
         ("Zorblat sees the dog.", "# sees the dog."),
@@ -39,7 +39,7 @@ def test_markup_inside_a_quotation_keeps_its_word(stand_in, tokenizer):
     ("source", "target", "learned"),
     [
         ("Cats follow.", "Dogs follow.", "dogs follow."),
-        ("Anna follows.", "Dogs follow.", "dogs follow."),
+        ("The dog follows.", "Dogs follow.", "Dogs follow."),
         ("Cats follow.", "Anna follows.", "Anna follows."),
         ("cats follow", "Dogs follow", "Dogs follow"),
         ("%s follows.", "Dogs follow %s.", "Dogs follow \x01."),
