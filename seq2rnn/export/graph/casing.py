@@ -37,7 +37,7 @@ def respell_openings(text: tf.Tensor, lexicon: GraphLexicon) -> tf.Tensor:
     cases = lexicon.cases(first)
     usual = lexicon.usual_form(first, cases[:, 0])
     is_known_form = tf.reduce_any(cases == case_of(first)[:, None], 1)
-    is_familiar = is_known_form | (lexicon.count_pieces(first) == 1)
+    is_familiar = is_known_form | strings.is_among(first, lexicon.recorded.openers)
     is_lowered = is_match(first, CAPITALISED) & ~is_familiar & ~has(usual, CAPITAL)
     text = tf.where(is_lowered, sign + usual + strings.remove(rest, r"^[\pL\pM]+"), text)
     return strings.replace(text, rf"(^|[^\pL\pM\pN])({OPENING_SIGN})(\pL)", r"\1\2 \3")

@@ -21,19 +21,19 @@ _FIRST_WORD = lazy(regex.compile, r"[¿¡]?\K\p{Lu}[\p{Ll}\p{M}]*+(?!\p{L})")
 def set_apart(segment: Segment) -> Segment:
     """Puts a space after each sign that opens a word."""
     signs = _BEFORE_A_WORD.finditer(segment.text)
-    return segment.edited([Edit(*sign.span(), f"{sign[0]} ") for sign in signs])
+    return segment.edited([Edit(sign.start(), sign.end(), f"{sign[0]} ") for sign in signs])
 
 
 def lower_first_word(segment: Segment, lexicon: Lexicon) -> Segment:
-    """A word keeps its capital if that form is one piece, or also stands inside sentences.
+    """A word keeps its capital if it often opens a sentence, or has the capital inside one too.
 
     So most sentences stay as they are, which suits an export of ids, since that has no stages.
     """
     word = _FIRST_WORD.match(segment.text)
-    if not word or lexicon.is_one_piece(word[0]) or lexicon.knows_form(word[0]):
+    if not word or word[0] in lexicon.openers or lexicon.knows_form(word[0]):
         return segment
     usual = lexicon.usual_form(word[0])
-    return segment.edited([Edit(*word.span(), usual)]) if usual.islower() else segment
+    return segment.edited([Edit(word.start(), word.end(), usual)]) if usual.islower() else segment
 
 
 def lower_target(pair: Pair, profile: TextProfile, tokenizer: Tokenizer) -> str:
