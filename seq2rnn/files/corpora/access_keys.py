@@ -15,7 +15,7 @@ _WORD_WITH_SIGN = regex.compile(
     [\p{L}\p{M}]*+
     (?P<sign>[_&~]) [\p{L}\d]    # The key
     [\p{L}\p{M}\d]*+
-    (?![_&~;=])                  # It is no longer identifier, no entity and no parameter.
+    (?![_&~;=])                  # These would make it an identifier, an entity or a parameter.
     """,
     regex.VERBOSE,
 )
