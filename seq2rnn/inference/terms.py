@@ -14,6 +14,9 @@ from seq2rnn.text.stages.glossary import missing_terms
 from seq2rnn.text.stages.resources import Resources
 from seq2rnn.text.stages.spans import Match
 
+MIN_GAIN = 1
+"""In nats, for a variant to replace the best sentence. The scores of a rare term are noisy."""
+
 
 def decode_with_terms(
     decoding: Decoding, sentences: list[Segment], keys: Sequence[tuple], resources: Resources
@@ -66,6 +69,7 @@ def _most_fluent(decoding: Decoding, groups: list[list[Candidate]]) -> Iterator[
     for group in groups:
         totals = [x.score * len(x.output.ids) for x in group]
         totals = list(map(operator.add, totals, islice(fluencies, len(group))))
+        totals[0] += MIN_GAIN
         yield group[totals.index(max(totals))]
 
 
@@ -85,11 +89,18 @@ def _variants(
 
     first = min([*substituted[:3], *protected], key=faults)
     initials = [word[:1] for word in first.output.text.split()]
-    return [
+    return [first] + [
         candidate
         for candidate in [*substituted, *protected]
-        if faults(candidate) <= faults(first) and _differences(candidate, initials) <= 1
+        if faults(candidate) <= faults(first)
+        and _differences(candidate, initials) <= 1
+        and _has_final_mark(candidate) == _has_final_mark(first)
     ]
+
+
+def _has_final_mark(candidate: Candidate) -> bool:
+    """A variant must not win by leaving the full stop out, which makes it shorter and likelier."""
+    return not candidate.output.text[-1:].isalnum()
 
 
 def _differences(candidate: Candidate, initials: list[str]) -> float:
