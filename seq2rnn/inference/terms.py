@@ -92,7 +92,8 @@ def _variants(
     return [first] + [
         candidate
         for candidate in [*substituted, *protected]
-        if faults(candidate) <= faults(first)
+        if candidate is not first
+        and faults(candidate) <= faults(first)
         and _differences(candidate, initials) <= 1
         and _has_final_mark(candidate) == _has_final_mark(first)
     ]
