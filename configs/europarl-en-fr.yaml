@@ -10,3 +10,4 @@ data:
   test: newstest:newstest2014
 training:
   max_minutes: 120
+  selected_share: 0.7  # The pairs that teach the least are left out, even if there is time for them.
