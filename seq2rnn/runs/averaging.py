@@ -11,8 +11,8 @@ import numpy as np
 
 from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.corpus.pair_file import spread
-from seq2rnn.runs.extending import SIDES, extend_weights
-from seq2rnn.storage.arrays import Arrays
+from seq2rnn.runs.extending import extend_weights
+from seq2rnn.storage.arrays import PIECE_WEIGHTS, Arrays
 from seq2rnn.storage.model_folder import read_model
 from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
 
@@ -39,7 +39,7 @@ class ParentAverage:
     def __call__(self, trained: Arrays) -> Arrays:
         averaged = {}
         for name, weight in trained.items():
-            share = self.row_shares[SIDES[name]] if name in SIDES else self.share
+            share = self.row_shares[PIECE_WEIGHTS[name]] if name in PIECE_WEIGHTS else self.share
             step_back = share * (self.weights[name] - weight).T
             averaged[name] = weight + step_back.T.astype(weight.dtype)
         return averaged

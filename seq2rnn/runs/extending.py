@@ -2,20 +2,11 @@
 
 import numpy as np
 
-from seq2rnn.storage.arrays import Arrays
+from seq2rnn.storage.arrays import PIECE_WEIGHTS, Arrays
 from seq2rnn.storage.model_folder import ModelSpec
 from seq2rnn.text.extension import spell_new_pieces
 from seq2rnn.text.tokenizer import Tokenizers
 from seq2rnn.text.word_table import WordTable
-
-SIDES = {
-    "embedding/table": "source",
-    "source_embedding/table": "source",
-    "target_embedding/table": "target",
-    "output_embedding/table": "target",
-    "output_bias": "target",
-}
-"""The weights that have a row for each piece, and whose pieces those are."""
 
 
 def extend_spec(spec: ModelSpec, tokenizers: Tokenizers) -> ModelSpec:
@@ -33,7 +24,7 @@ def extend_weights(weights: Arrays, old: Tokenizers, new: Tokenizers) -> Arrays:
     """A new piece's row is the mean of the rows of the old pieces that spell it."""
     spellings = dict(zip(Tokenizers._fields, map(spell_new_pieces, new, old), strict=True))
     extended = dict(weights)
-    for name in weights.keys() & SIDES.keys():
-        rows = [weights[name][ids].mean(0, keepdims=True) for ids in spellings[SIDES[name]]]
+    for name in weights.keys() & PIECE_WEIGHTS.keys():
+        rows = [weights[name][ids].mean(0, keepdims=True) for ids in spellings[PIECE_WEIGHTS[name]]]
         extended[name] = np.concatenate([weights[name], *rows])
     return extended

@@ -16,6 +16,15 @@ FORMAT_VERSION = 3
 `migrations.py` says what each version changed.
 """
 
+PIECE_WEIGHTS = {
+    "embedding/table": "source",
+    "source_embedding/table": "source",
+    "target_embedding/table": "target",
+    "output_embedding/table": "target",
+    "output_bias": "target",
+}
+"""The names of the weights that have a row for each piece, and whose pieces those are."""
+
 Arrays = dict[str, np.ndarray]
 
 

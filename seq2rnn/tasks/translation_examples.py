@@ -42,15 +42,15 @@ MAX_ATTENTION_CELLS = 500_000
 """Training keeps a vector for each piece of a source with each piece of its target."""
 UNPROTECTED_EVERY = 4
 """One pair in this many keeps its numbers, names and capitals, as an export of ids gets them."""
-_DECIDE_EXAMPLES = {
-    "literals",
-    "copying",
-    "source_text",
-    "tag",
-    "word_table",
-    "keeps_capital",
-    "respells_openings",
+_SET_AFTER_ENCODING = {
+    "longest_source",
+    "usual_sentences",
+    "length_ratio",
+    "length_penalty",
+    "consensus",
+    "confidence",
 }
+"""Any other field of a profile may change the examples, so it is in their key in the cache."""
 
 Row = tuple[Sequence[int], Sequence[int]]
 
@@ -176,7 +176,7 @@ def make_examples(
     directions = list(zip(corpora, profiles, strict=True))
     rows = (row for corpus, profile in directions for row in _encoded(corpus, profile, tokenizers))
     settings = [
-        (profile.model_dump(include=_DECIDE_EXAMPLES), count_joined_pairs(corpus))
+        (profile.model_dump(exclude=_SET_AFTER_ENCODING), count_joined_pairs(corpus))
         for corpus, profile in directions
     ]
     key = [side.proto for side in tokenizers], settings, [len(x.train) for x in corpora]

@@ -5,6 +5,7 @@ import numpy as np
 from seq2rnn.corpus.examples.sections import Sections
 from seq2rnn.models.base import Model
 from seq2rnn.models.decoder_model import DecoderModel, VocabularySample
+from seq2rnn.storage.arrays import PIECE_WEIGHTS
 
 MAX_OWN_SHARE = 0.8
 """The most of a sample that a batch's own pieces may fill. For more, the sample grows."""
@@ -27,10 +28,10 @@ class VocabularySampler:
     def __init__(self, model: DecoderModel, counts: np.ndarray, size: int, seed: int) -> None:
         self.size, self.seed, self.shortlist = size, seed, model.shortlist
         self.is_joint = model.vocabularies.joint
-        self.weight_names = ["target_embedding/table", "output_embedding/table", "output_bias"]
-        """The weights that have a row for each piece. A shared table has only one of its names."""
-        if self.is_joint:
-            self.weight_names.append("source_embedding/table")
+        self.weight_names = [
+            name for name, side in PIECE_WEIGHTS.items() if side == "target" or self.is_joint
+        ]
+        """The weights whose rows a sample chooses. A shared table has only one of its names."""
         self.is_column = np.isin(np.arange(len(counts)), self.shortlist.ids)
         # By frequency itself, a rare piece would be drawn so seldom that its weight would be huge.
         self.importance = np.sqrt(counts + 1)
