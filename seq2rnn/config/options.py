@@ -10,6 +10,8 @@ from seq2rnn.errors import UserError
 
 CONSENSUS_SAMPLING = {"temperature": 0.8, "top_k": 8}
 """How the samples for a consensus are drawn, unless these options are changed."""
+MIN_MARGIN = 0.001
+"""A smaller margin would be lost in rounding, and the best hypothesis would be dropped too."""
 
 
 class _SamplingOptions(Section):
@@ -102,7 +104,7 @@ class SearchOptions(_SamplingOptions):
 
     @property
     def effective_margin(self) -> float:
-        return self.margin if self.margin and self.n_best == 1 else math.inf
+        return max(self.margin, MIN_MARGIN) if self.margin and self.n_best == 1 else math.inf
 
     @classmethod
     def checked(cls, **options: Any) -> Self:

@@ -26,6 +26,8 @@ TEMPERATURE = 0.1
 MAX_SHARE = 0.95
 """The model keeps the rest of the probability, however close a voter is."""
 MIN_VOTE = 1e-4
+_PADDING = 100
+"""At this distance a vote is exactly 0, so other sentences of the batch have no effect."""
 
 
 class Reading(NamedTuple):
@@ -65,7 +67,7 @@ class Votes:
     def cast(self, sentence: np.ndarray, previous: np.ndarray, stepped: Stepped) -> None:
         """Mixes the votes into a step's log-probabilities. Its rows are in order of `sentence`."""
         gains, readouts = stepped.log_probabilities, _unit_length(stepped.readout())
-        distances = np.full((len(gains), self.columns.shape[1]), 2, np.float32)
+        distances = np.full((len(gains), self.columns.shape[1]), _PADDING, np.float32)
         starts = np.flatnonzero(np.diff(sentence, prepend=-1)).tolist()
         for start, end in pairwise([*starts, len(sentence)]):
             if (known := self.readouts.get(sentence[start])) is not None:

@@ -1,5 +1,6 @@
 """The threads on which several batches run at once."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,15 +21,16 @@ def thread_count(wanted: int | None) -> int:
 
 class ThreadPool:
     def __init__(self, threads: int) -> None:
-        self.threads, self._local = threads, threading.local()
+        self.threads, self._local, self._process = threads, threading.local(), os.getpid()
         self._executor = ThreadPoolExecutor(threads, initializer=self._mark_worker)
 
     def map(self, function: Callable[[Any], T], items: Sequence[Any]) -> Iterator[T]:
         """Applies the function on all threads at once, and yields the results in order.
 
-        If one of those threads calls it, that thread does all the work itself.
+        One of those threads does all the work itself, and so does a fork, which has lost them.
         """
-        is_parallel = min(len(items), self.threads) > 1 and not hasattr(self._local, "is_worker")
+        has_threads = os.getpid() == self._process and not hasattr(self._local, "is_worker")
+        is_parallel = has_threads and min(len(items), self.threads) > 1
         return (self._executor.map if is_parallel else map)(function, items)
 
     def _mark_worker(self) -> None:

@@ -12,12 +12,10 @@ import threading
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-
-_FAILURES = (OSError, EOFError, pickle.UnpicklingError)
 
 
 class Workers:
@@ -59,7 +57,7 @@ class Workers:
             finally:
                 self._working_here.release()
         if os.getpid() == self._parent:  # After a fork, the pipes are not this process's own.
-            with suppress(Empty, *_FAILURES):
+            with suppress(Exception):
                 process = self._idle.get_nowait()
                 result = _ask(process, arguments)
                 self._idle.put(process)
@@ -80,7 +78,7 @@ def _spawn() -> subprocess.Popen[bytes]:
 
 
 def _prepare(process: subprocess.Popen[bytes], make_function: Callable, idle: SimpleQueue) -> None:
-    with suppress(ValueError, *_FAILURES):  # The pipe is closed if the worker has been stopped.
+    with suppress(Exception):  # The worker may have failed, or have been stopped.
         _ask(process, make_function)
         idle.put(process)
 

@@ -40,4 +40,4 @@ class Shortlister:
         if entry < self.tokenizer.size:
             return [entry]
         word = self.table.target.entries.word(entry) or ""
-        return self.tokenizer.encode(" ".join({word, word.lower(), word.capitalize()}))
+        return self.tokenizer.encode(" ".join([word, word.lower(), word.capitalize()]))

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from seq2rnn.config.options import SearchOptions
 from seq2rnn.text.known_words import KnownWords
@@ -69,7 +69,7 @@ class TextProfile(BaseModel, frozen=True):
     """The most pieces that a training source had. Longer input is split into sentences."""
     usual_sentences: int = 1
     """The sentences that 95% of training sources stay within. Input with more is split too."""
-    length_ratio: float = 1
+    length_ratio: float = Field(1, ge=0)
     """Target pieces for each source piece in training. It scales the cap on output length."""
     literals: list[Kind] = []
     """The kinds of literal that are copied. With none, the model knows no slots at all."""

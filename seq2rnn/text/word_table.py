@@ -10,7 +10,7 @@ import io
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -177,15 +177,17 @@ class WordTable:
     @classmethod
     def from_stored(cls, stored: str, tokenizers: Tokenizers) -> "WordTable":
         try:
-            with np.load(io.BytesIO(base64.b64decode(stored))) as archive:
-                arrays = dict(archive)
-        except (zipfile.BadZipFile, EOFError, OSError, ValueError, zlib.error) as error:
+            with np.load(io.BytesIO(base64.b64decode(stored))) as arrays:
+                source, target = (_stored_side(arrays, *x) for x in tokenizers._asdict().items())
+                return cls(source, target, arrays["links"], arrays["counts"])
+        except (zipfile.BadZipFile, EOFError, OSError, KeyError, ValueError, zlib.error) as error:
             raise UserError("The model's word table is damaged. Copy the model again.") from error
-        sides = []
-        for name, tokenizer in zip(("source", "target"), tokenizers, strict=True):
-            entries = Entries(tokenizer, arrays[f"{name}_words"].tobytes().decode().split())
-            sides.append(Side(entries, *arrays[f"{name}_counts"]))
-        return cls(sides[0], sides[1], arrays["links"], arrays["counts"])
+
+
+def _stored_side(arrays: Mapping[str, np.ndarray], name: str, tokenizer: Tokenizer) -> Side:
+    """The counts of a table that was made with another tokenizer do not fit its entries."""
+    entries = Entries(tokenizer, arrays[f"{name}_words"].tobytes().decode().split())
+    return Side(entries, *arrays[f"{name}_counts"].reshape(2, len(entries)))
 
 
 def _merged(side: Side, other: Side) -> tuple[Side, np.ndarray]:

@@ -9,6 +9,7 @@ import pytest
 
 import seq2rnn
 from seq2rnn import Seq2RnnWarning, UserError
+from seq2rnn.decoding.engines.native import library
 from seq2rnn.decoding.engines.native.engine import NativeEngine
 from seq2rnn.decoding.engines.native.library import usable_processors
 from seq2rnn.decoding.engines.onnx.engine import OnnxEngine
@@ -40,6 +41,13 @@ def test_auto_takes_the_native_engine_if_it_is_there(toy_run, request):
     assert is_onnx(seq2rnn.load(toy_run))
     with pytest.raises(UserError, match="has no native engine"):
         seq2rnn.load(toy_run, engine="native")
+
+
+def test_a_kernel_that_was_built_for_another_system_is_passed_over(monkeypatch, tmp_path):
+    (tmp_path / "kernel.so").write_text("no library")
+    monkeypatch.setattr(library, "_path", lambda processor: str(tmp_path / "kernel.so"))
+    monkeypatch.setattr(library, "open_kernel", library.open_kernel.__wrapped__)
+    assert usable_processors.__wrapped__() == []
 
 
 def test_the_portable_kernel_is_taken_only_on_request(toy_run, monkeypatch):

@@ -52,6 +52,13 @@ def test_the_work_of_a_killed_worker_is_done_here():
     assert while_busy(workers, os.getpid) == os.getpid()
 
 
+def test_a_call_that_cannot_be_pickled_is_done_here():
+    class Local(str):
+        pass
+
+    assert while_busy(started(int), int, Local("7")) == 7
+
+
 def test_the_work_is_done_here_if_no_worker_can_start(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
     workers = Workers(partial(partial, os.getpid), most=1, items_for_each=10)

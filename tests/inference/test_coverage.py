@@ -1,6 +1,9 @@
 import pytest
 
 from seq2rnn import UserError
+from seq2rnn.text.tokenizer import Tokenizer, Tokenizers
+from seq2rnn.text.vocabulary import learn_model
+from seq2rnn.text.word_table import WordTable
 
 LINE = "The small dog finds the tired horse."
 RIGHT = "Das kleine hund findet das müde pferd."
@@ -71,3 +74,9 @@ def test_a_damaged_table_is_an_error(careless):
     stored = careless().profile.word_table
     with pytest.raises(UserError, match="damaged"):
         careless(word_table=stored[:200] + "AAAA" + stored[204:]).translate([LINE])
+
+
+def test_a_table_that_was_made_with_another_tokenizer_is_an_error(careless):
+    other = Tokenizer(learn_model([LINE, RIGHT], "bpe", 300, verbatim=False))
+    with pytest.raises(UserError, match="damaged"):
+        WordTable.from_stored(careless().profile.word_table, Tokenizers(other, other))

@@ -30,7 +30,11 @@ def random_sources(spec, lengths):
 
 
 @pytest.fixture(
-    params=[{}, {"cell": "lstm", "encoder_layers": 2, "decoder_layers": 2, "attention": "none"}]
+    params=[
+        {},
+        {"cell": "lstm", "encoder_layers": 2, "decoder_layers": 2, "attention": "none"},
+        {"cell": "vanilla", "feed_forward_size": 83, "is_joint": False, "tie_embeddings": False},
+    ]
 )
 def model(request, random_model):
     """It is about as likely to end a sentence as to reach its limit."""
@@ -42,7 +46,14 @@ def model(request, random_model):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"beam": 1}, {"n_best": 19}, {"margin": 0.3, "length_penalty": 2.5}, {"margin": 0}],
+    [
+        {},
+        {"beam": 1},
+        {"n_best": 19},
+        {"margin": 0.3, "length_penalty": 2.5},
+        {"margin": 0},
+        {"margin": 1e-9},
+    ],
 )
 def test_the_kernels_search_finds_what_the_shared_one_does(kernel, model, options):
     sources, options = random_sources(model[0], [1, 2, 3, 4, 5, 7, 9, 18]), SearchOptions(**options)

@@ -90,7 +90,11 @@ def usable_processors() -> list[str]:
     built = [name for name in native.PROCESSORS if _path(name)]
     if "portable" not in built:
         return []
-    return [name for name in built if open_kernel("portable").seq2rnn_supports(name.encode())]
+    try:
+        supports = open_kernel("portable").seq2rnn_supports
+    except OSError:  # It was built for another system.
+        return []
+    return [name for name in built if supports(name.encode())]
 
 
 @cache
