@@ -23,6 +23,8 @@ MUCH_TEXT = 3_000_000
 MIN_SELECTED_SHARE = 0.3
 """With less, judging the pairs that are passed over would take much of the time."""
 
+_USUAL_WEIGHTS = 2_000_000
+"""How many weights a piece passes through in the model on which `tokens_per_minute` was timed."""
 _GATES = {"vanilla": 1, "gru": 3, "lstm": 4}
 
 
@@ -131,9 +133,12 @@ def _with_rate_and_decay(config: Config, steps: float, epoch_steps: float) -> Co
 
 
 def expected_minutes(config: ResolvedConfig, workload: Workload) -> float:
-    """Roughly how long a laptop takes to spend the budget."""
+    """Roughly how long a laptop takes to spend the budget. A small model is hardly faster."""
     tokens = _budget_tokens(config, workload, config.training.batch_tokens)
-    return tokens / workload.tokens_per_minute / _all_cores(workload)
+    output_pieces = config.training.vocabulary_sample or workload.output_pieces
+    weights = _inner_weights(config.model) + output_pieces * config.model.embedding_size
+    cost = max(1, weights / _USUAL_WEIGHTS)
+    return cost * tokens / workload.tokens_per_minute / _all_cores(workload)
 
 
 def _has_much_text(config: Config, workload: Workload) -> bool:
@@ -192,11 +197,10 @@ def _all_cores(workload: Workload) -> int:
     return min(workload.cores or MAX_CORES, MAX_CORES) * workload.workers
 
 
-def check_size(model: ModelConfig, vocab_size: int) -> None:
-    """Refuses a model that is too large, before any memory is spent on it.
+def _inner_weights(model: ModelConfig) -> int:
+    """The size of the large matrices, which are nearly all of a model but its embeddings.
 
-    It counts the large matrices and the embeddings, which are nearly all of a model. A width that
-    has not been chosen yet counts at its minimum, and a custom cell counts with one gate.
+    A width that has not been chosen yet counts at its minimum, and a custom cell with one gate.
     """
     embedding, hidden = model.embedding_size or MIN_WIDTH, model.hidden_size or MIN_WIDTH
     directions = 2 if model.bidirectional else 1
@@ -204,9 +208,15 @@ def check_size(model: ModelConfig, vocab_size: int) -> None:
     if model.attention != "none":
         cells += 1
     inputs = (directions + 1) * embedding + (cells - directions - 1) * hidden
-    parameters = _GATES.get(model.cell, 1) * hidden * (inputs + cells * hidden)
-    parameters += 2 * (model.feed_forward_size or 0) * (model.encoder_layers * hidden + embedding)
-    parameters += vocab_size * embedding * (1 if model.tie_embeddings else 3)
+    recurrent = _GATES.get(model.cell, 1) * hidden * (inputs + cells * hidden)
+    feed_forward = (model.feed_forward_size or 0) * (model.encoder_layers * hidden + embedding)
+    return recurrent + 2 * feed_forward
+
+
+def check_size(model: ModelConfig, vocab_size: int) -> None:
+    """Refuses a model that is too large, before any memory is spent on it."""
+    table = vocab_size * (model.embedding_size or MIN_WIDTH)
+    parameters = _inner_weights(model) + table * (1 if model.tie_embeddings else 3)
     if parameters > MAX_PARAMETERS:
         raise UserError(
             f"The model would have about {parameters:,} parameters, and the limit is "

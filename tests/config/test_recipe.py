@@ -120,6 +120,15 @@ def test_a_budget_of_steps_is_turned_into_minutes():
     assert expected_minutes(config, Workload(90_000, 150_000, cores=2)) == 3
 
 
+@pytest.mark.parametrize(("sample", "minutes"), [(0, 10.1), (3000, 5.1)])
+def test_a_larger_model_is_expected_to_take_longer(sample, minutes):
+    """Its cells have 1.57 million weights, and its feed-forward layers 1.05 million."""
+    sizes = {"embedding_size": 256, "hidden_size": 256, "feed_forward_size": 1024}
+    config = recipe(90_000, sizes, max_steps=1000, vocabulary_sample=sample)
+    workload = Workload(90_000, 150_000, cores=2, output_pieces=16_000)
+    assert expected_minutes(config, workload) == pytest.approx(minutes, abs=0.05)
+
+
 @pytest.mark.parametrize(("cores", "replicas"), [(3, 3), (32, 8), (None, 1)])
 def test_each_thread_gets_a_replica_up_to_eight(cores, replicas):
     assert recipe(1000, cores=cores).training.replicas == replicas
