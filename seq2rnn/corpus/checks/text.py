@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from seq2rnn.corpus.loading import Corpus
 from seq2rnn.corpus.pair_file import spread
+from seq2rnn.files.corpora.catalogues import language_in_path
 from seq2rnn.messages.quoting import excerpt
 from seq2rnn.text import conventions
 from seq2rnn.text.identification import LetterModel, split_by_direction
@@ -80,7 +81,8 @@ def check_text(corpus: Corpus) -> Iterator[str]:
     if len(files) > 1:
         largest = max(files, key=lambda name: len(files[name][0]))
         usual = _Reference.of(largest, files.pop(largest))
-        found = chain(_unlike(usual, files), _other_languages(usual, files))
+        unnamed = {x: sides for x, sides in files.items() if not _is_named_for(x, corpus.direction)}
+        found = chain(_unlike(usual, files), _other_languages(usual, unnamed))
         yield from islice(found, MAX_FILE_WARNINGS)
         if any(_is_reversed(sides, usual.models) for sides in files.values()):
             del given["train"]  # The warning that names the file says more.
@@ -91,6 +93,11 @@ def check_text(corpus: Corpus) -> Iterator[str]:
 
 def _sides(pairs: Sequence[Pair]) -> Sides:
     return [list(filter(None, side)) for side in zip(*spread(pairs, SAMPLE_PAIRS), strict=True)]
+
+
+def _is_named_for(file: str, languages: Sequence[str]) -> bool:
+    """A catalogue's path is surer than its letters, since it may hold only names of places."""
+    return any(names_language(language_in_path(file), language) for language in languages)
 
 
 def _unlike(usual: _Reference, others: dict[str, Sides]) -> Iterator[str]:

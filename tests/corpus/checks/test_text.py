@@ -1,5 +1,6 @@
 import codecs
 
+import polib
 import pytest
 
 from seq2rnn.config.schema import DataConfig
@@ -73,6 +74,20 @@ def test_a_file_is_not_judged_by_its_start_alone(tmp_path, monkeypatch):
         (tmp_path / name).write_text("".join(f"{a}\t{b}\n" for a, b in pairs), encoding="utf-8")
     data = DataConfig(source_language="en", target_language="de", train=str(tmp_path))
     assert check_corpora(load_directions(data, KIND)) == []
+
+
+@pytest.mark.parametrize(("name", "count"), [("de/LC_MESSAGES/places.po", 0), ("places.po", 2)])
+def test_a_catalogue_in_its_languages_folder_may_hold_strange_words(tmp_path, name, count):
+    (tmp_path / "a.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in TRAIN), encoding="utf-8")
+    strange = [[codecs.encode(text, "rot13") for text in pair] for pair in TRAIN[:220]]
+    catalogue = polib.POFile()
+    catalogue.metadata = {"Language": "de"}
+    catalogue.extend(polib.POEntry(msgid=a, msgstr=b) for a, b in dict(strange).items())
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    catalogue.save(tmp_path / name)
+    data = DataConfig(source_language="en", target_language="de", train=str(tmp_path))
+    found = check_corpora(load_directions(data, KIND))
+    assert sum("places.po do not look like" in warning for warning in found) == count
 
 
 def mixed(pairs, every):
