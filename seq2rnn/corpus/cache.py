@@ -17,7 +17,7 @@ from seq2rnn.files import downloads
 from seq2rnn.files.atomic import locked, remove_drafts, replacing
 from seq2rnn.files.opening import digest_files
 
-VERSION = 27
+VERSION = 28
 """Raise it whenever the same files and settings would be prepared differently.
 
 A checkpoint stores it, so that a new way of reading is not taken for an edit to the files.

@@ -12,6 +12,7 @@ from seq2rnn.text import coded
 from seq2rnn.text.segment import Segment
 from seq2rnn.text.stages.glossary import missing_terms
 from seq2rnn.text.stages.resources import Resources
+from seq2rnn.text.words import ends_with_word
 
 MIN_MISSING_TO_SPLIT = 2
 MIN_MISSING_TO_CUT_ANYWHERE = 3
@@ -111,7 +112,7 @@ class Mender(NamedTuple):
         gains[self.decoding.pipeline.tokenizers.target.inside_words(ids)] = -np.inf
         if all(word.start for word in candidate.missing):  # The first word has the capital.
             gains[0] = -np.inf
-        if not candidate.output.text[-1].isalpha():
+        if not ends_with_word(candidate.output.text):
             gains[-1] = -np.inf
         best = np.argsort(-gains, axis=None)[:PLACES]
         best = best[gains.flat[best] > -_max_loss(candidate) - MAX_GAIN]

@@ -13,6 +13,7 @@ from seq2rnn.text.segment import Pair, Segment
 from seq2rnn.text.stages.glossary import missing_terms
 from seq2rnn.text.stages.resources import Resources
 from seq2rnn.text.stages.spans import Match
+from seq2rnn.text.words import ends_with_word
 
 MIN_GAIN = 1
 """In nats, for a variant to replace the best sentence. The scores of a rare term are noisy."""
@@ -95,13 +96,9 @@ def _variants(
         if candidate is not first
         and faults(candidate) <= faults(first)
         and _differences(candidate, initials) <= 1
-        and _has_final_mark(candidate) == _has_final_mark(first)
+        # A variant must not win by leaving the full stop out, which makes it likelier.
+        and ends_with_word(candidate.output.text) == ends_with_word(first.output.text)
     ]
-
-
-def _has_final_mark(candidate: Candidate) -> bool:
-    """A variant must not win by leaving the full stop out, which makes it shorter and likelier."""
-    return not candidate.output.text[-1:].isalnum()
 
 
 def _differences(candidate: Candidate, initials: list[str]) -> float:

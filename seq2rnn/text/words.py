@@ -20,6 +20,13 @@ TOKEN = lazy(regex.compile, rf"{LETTER_OR_DIGIT}++(?:['’_]{LETTER_OR_DIGIT}++)
 So "MP3" and "don't" are one token each, and so is a comma.
 """
 
+_WORD_END = lazy(regex.compile, r"(?r)[\p{L}\p{N}][\p{M}\p{Join_Control}]*")
+
+
+def ends_with_word(text: str, end: int | None = None) -> bool:
+    """Whether a letter or a digit comes last, with any accents or vowel signs that it has."""
+    return bool(_WORD_END.match(text, 0, end))
+
 
 def words_to_tag(cleaned: str) -> list[str]:
     """A tagger's corpus has cut its own words, one for each tag, and has put spaces between."""

@@ -12,6 +12,7 @@ from seq2rnn.text.lazy import lazy
 from seq2rnn.text.lexicon import Lexicon
 from seq2rnn.text.scripts import UNSPACED, script_of
 from seq2rnn.text.segment import GAP, Edit, Segment
+from seq2rnn.text.words import ends_with_word
 
 INVISIBLE = "[\xad\u034f\u061c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]"
 _INVISIBLE = lazy(
@@ -63,8 +64,9 @@ def decode_entities(segment: Segment) -> Segment:
     edits = []
     for offset, span in segment.gaps().items():
         character = html.unescape(span.text)
-        before, after = segment.text[offset - 1 : offset], segment.text[offset + 1 : offset + 2]
-        is_apostrophe = character in "'’" and before.isalpha() and after.isalpha()
+        after = segment.text[offset + 1 : offset + 2]
+        is_in_word = ends_with_word(segment.text, offset) and after.isalpha()
+        is_apostrophe = character in "'’" and is_in_word
         is_entity = span.text[0] == "&" and len(character) == 1
         if is_entity and (is_apostrophe or script_of(character) == "LATIN"):
             edits.append(Edit(offset, offset + 1, character))

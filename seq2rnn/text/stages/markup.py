@@ -12,6 +12,7 @@ from seq2rnn.text.lazy import lazy
 from seq2rnn.text.patterns import FOOTNOTE
 from seq2rnn.text.segment import GAP, Edit, Mark, Segment, Span
 from seq2rnn.text.stages import spans
+from seq2rnn.text.words import ends_with_word
 
 MAX_PAIRS = 50
 """In a sentence. Placing them takes time for each pair and word."""
@@ -93,7 +94,8 @@ def _tokens(segment: Segment) -> Iterator[_Token]:
             yield _Token(start, end, "[", token[0] != "]", token[0] == "]")
         elif start not in gaps:
             before, after = padded[start - 1], padded[end]
-            can_open = after != " " and not (token[0] == "_" and before.isalnum())  # as in Python_
+            is_suffix = token[0] == "_" and ends_with_word(padded, start)  # as in Python_
+            can_open = after != " " and not is_suffix
             yield _Token(start, end, token, can_open, before != " ")
         elif tag := spans.tag_name(gaps[start]):
             yield _tag_token(start, tag, gaps[start].text)

@@ -17,6 +17,7 @@ from seq2rnn.text.lazy import lazy
 from seq2rnn.text.patterns import FINAL_MARKS, SLOTS
 from seq2rnn.text.placeholders import has_unnumbered
 from seq2rnn.text.segment import GAP, Edit, Segment, Span
+from seq2rnn.text.words import ends_with_word
 
 _IN_A_CODE = lazy(re.compile, "[&*,/:;~-]{0,2}")
 MANY_SPANS = 4
@@ -205,7 +206,7 @@ def _joints(segment: Segment) -> Iterator[tuple[int, str, str]]:
         is_ending = after.islower() and (span.kind != "pattern" or span.text.isdecimal())
         if after == GAP and not (_TAG.match(span.text) or _TAG.match(gaps[offset + 1].text)):
             yield offset + 1, span.text, gaps[offset + 1].text
-        elif _is_alphanumeric(after) and span.text[-1].isalnum() and not is_ending:
+        elif _is_alphanumeric(after) and ends_with_word(span.text) and not is_ending:
             yield offset + 1, span.text, "letter"
 
 

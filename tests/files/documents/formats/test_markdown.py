@@ -152,9 +152,10 @@ def test_a_translation_is_text_whatever_it_holds(translated):
     assert render(result) == f"<p>{html.escape(text)}</p>\n"
 
 
-def test_emphasis_that_would_not_be_read_gets_spaces(translated):
-    memory = {"the <i>dog</i> runs": "el<i>perro</i>corre"}
-    assert translated("a.md", "the _dog_ runs", memory=memory) == "el _perro_ corre"
+@pytest.mark.parametrize("first", ["el", "काला"])
+def test_emphasis_that_would_not_be_read_gets_spaces(translated, first):
+    memory = {"the <i>dog</i> runs": f"{first}<i>perro</i>corre"}
+    assert translated("a.md", "the _dog_ runs", memory=memory) == f"{first} _perro_ corre"
 
 
 def test_endless_nesting_is_refused(translate):

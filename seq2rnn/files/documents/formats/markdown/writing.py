@@ -7,6 +7,7 @@ from functools import cache, cached_property, partial
 
 from seq2rnn.files.documents.formats.markdown import inline
 from seq2rnn.files.documents.units import Code, Content, Inline, spell
+from seq2rnn.text.words import ends_with_word
 
 EMPHASIS = {"em": "i", "strong": "b", "s": "s", "highlight": "mark"}
 """The codes' names, by those of markdown-it's tokens."""
@@ -84,7 +85,7 @@ def _spaced(content: Content) -> Content:
                 piece = piece.rstrip(" ")
             if _is_emphasis(before, "close") and piece[:1].isalnum():
                 piece = f" {piece}"
-            if _is_emphasis(after, "open") and piece[-1:].isalnum():
+            if _is_emphasis(after, "open") and ends_with_word(piece):
                 piece = f"{piece} "
         spaced.append(piece)
     return spaced
