@@ -61,6 +61,7 @@ def test_a_slow_pipe_is_answered_line_by_line_in_any_locale(spawn, toy_run, tran
     assert process.wait() == 0
 
 
+@pytest.mark.slow
 def test_an_export_says_only_what_it_wrote(spawn, toy_run, tmp_path):
     output, log = spawn("export", toy_run, tmp_path / "out").communicate()
     assert (output, log) == ("", f"Wrote a SavedModel to {tmp_path / 'out'}.\n")
@@ -160,6 +161,7 @@ def test_a_plain_translation_imports_nothing_heavy(toy_run):
     assert not imported & set(NOT_FOR_A_PLAIN_TRANSLATION.split())
 
 
+@pytest.mark.slow
 def test_the_library_leaves_a_host_programs_settings_alone(toy_run):
     program = f"""if True:
         import os, random, sys, seq2rnn

@@ -112,6 +112,7 @@ def test_an_entry_keeps_the_ids_of_only_the_newest_tokenizers(prepare, cache):
     assert len(list(cache.rglob("source.ids"))) == MAX_OF_A_KIND
 
 
+@pytest.mark.slow
 def test_a_run_from_the_cache_resumes_in_the_state_of_one_from_memory(
     tiny_config, tmp_path, cache, monkeypatch, only_training
 ):

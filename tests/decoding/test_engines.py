@@ -84,6 +84,7 @@ def test_both_engines_give_the_same_translations(engines, toy_test, options):
     assert_agree(engines, toy_test[0][:60] + AWKWARD, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("members", [1, 2])
 def test_the_search_for_a_gpu_gives_the_same_translations(toy_run, toy_test, members):
     stepwise, in_a_graph = (seq2rnn.load(*[toy_run] * members, engine="tensorflow") for _ in "ab")
@@ -188,6 +189,7 @@ def test_the_translator_follows_a_change_to_its_keras_model(toy_run, engine):
     assert translator.translate(["The dog sleeps."])[0].startswith("Kat")
 
 
+@pytest.mark.slow
 @pytest.mark.converts
 def test_a_failed_conversion_costs_no_trained_model(tiny_config, monkeypatch, without_kernel):
     monkeypatch.setattr("seq2rnn.decoding.engines.onnx.conversion.convert", lambda model: 1 / 0)

@@ -45,6 +45,7 @@ def test_an_export_scores_as_translate_does_on_every_kind_of_text(translator, to
         assert translated - exported < (1.5 if kind == "Plain" else 2), kind
 
 
+@pytest.mark.slow
 def test_exports_moved_elsewhere_equal_translate_in_both_loaders(
     in_float32, toy_test, moved, monkeypatch
 ):

@@ -75,6 +75,7 @@ def test_a_cell_equals_the_stock_keras_cell(kind, stock):
     np.testing.assert_allclose(keras.layers.RNN(cell)(X), keras.layers.RNN(twin)(X), atol=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", CELLS)
 def test_a_keras_model_trains_and_survives_a_save(kind, tmp_path):
     keras.utils.set_random_seed(0)  # From a few starts, a first step of Adam overshoots.
@@ -155,6 +156,7 @@ def test_a_foreign_cell_is_refused_with_the_way_out():
         Recurrence(keras.layers.GRUCell(3))
 
 
+@pytest.mark.slow
 def test_a_recurrence_trains_under_xla_as_keras_does_on_a_gpu():
     model = keras.Sequential([keras.Input((None, 4)), Recurrence(GRUCell(2, layer_norm=True))])
     model.compile("adam", "mse", jit_compile=True)

@@ -12,6 +12,7 @@ import seq2rnn
 IDS = np.array([[260, 262, 261, 1], [261, 1, 1, 1]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", ["translate", "ensemble", "classify", "tag", "language_model"])
 def test_a_model_has_a_summary_and_survives_a_save(toy_run, task_run, task, tmp_path):
     runs = {"translate": [toy_run], "ensemble": [toy_run] * 2}.get(task)
@@ -28,6 +29,7 @@ def test_a_model_has_a_summary_and_survives_a_save(toy_run, task_run, task, tmp_
     np.testing.assert_allclose(np.exp(model.predict(inputs, verbose=0)).sum(-1), 1, rtol=1e-4)
 
 
+@pytest.mark.slow
 def test_a_saved_model_opens_in_another_program_and_scores_as_the_translator_does(
     translator, tmp_path
 ):

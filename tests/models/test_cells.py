@@ -26,6 +26,7 @@ def make(cell):
     return make_cell(Architecture(cell=cell.__name__, embedding_size=3, hidden_size=4), 3)
 
 
+@pytest.mark.slow
 def test_the_documented_cell_trains_resumes_translates_and_exports(
     tiny_config, monkeypatch, only_training, capsys
 ):
@@ -80,6 +81,7 @@ def test_every_weight_of_a_cell_has_a_name():
     assert {"_private", "by_name/a", "pair/0", "pair/1/bias", "from_state/kernel"} < named.keys()
 
 
+@pytest.mark.slow
 def test_such_weights_are_trained_stored_and_loaded(tiny_config, only_training):
     run = seq2rnn.fit(tiny_config, ["model.cell=Hoarder", "model.attention=none"])
     stored, cell = Run(run).last_checkpoint().arrays, seq2rnn.load(run).model.decoder.piece_cell

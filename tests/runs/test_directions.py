@@ -96,6 +96,7 @@ def test_the_pairs_are_read_again_without_the_monolingual_text(run, config):
     assert [corpus.direction for corpus in corpora] == seq2rnn.load(run).directions
 
 
+@pytest.mark.slow
 def test_a_run_that_has_back_translated_resumes_exactly(run, only_training):
     halfway = Run(run.with_name("halfway"))
     assert len(halfway.last_checkpoint().arrays["added/source/lengths"]) > 10
@@ -121,6 +122,7 @@ def test_each_direction_is_validated_scored_and_reported_by_itself(run, command)
     assert all(x["chrf"] > x["baselines"]["nearest"]["chrf"] > 20 for x in found)
 
 
+@pytest.mark.slow
 def test_a_saved_model_is_for_one_direction(run, command, tmp_path):
     assert "Choose a direction" in command("export", run, "saved", fails=True)
     command("export", run, "saved", "--to", "fr")

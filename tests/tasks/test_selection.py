@@ -94,6 +94,7 @@ def fit(config, tmp_path, only_training, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_a_run_selects_what_its_budget_covers_and_resumes_exactly(fit, prepared, monkeypatch):
     sizes = []
 

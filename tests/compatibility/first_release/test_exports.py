@@ -48,6 +48,7 @@ def description(folder):
     return about
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", TEXTS)
 def test_an_export_of_text(command, assert_as_released, task):
     pytest.importorskip("tensorflow_text")

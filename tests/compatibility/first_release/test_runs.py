@@ -56,6 +56,7 @@ def fit_by_dict(command, task, overrides):
     assert seq2rnn.fit(config=config, overrides=overrides, device="cpu", threads=1).samefile(task)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("task", "fit"),
     [

@@ -97,6 +97,7 @@ def released_examples(release, monkeypatch):
     monkeypatch.setattr("seq2rnn.tasks.translation.make_examples", lambda *_: examples)
 
 
+@pytest.mark.slow
 @pytest.mark.converts
 def test_the_run_resumes_and_finishes(
     command, caplog, assert_as_released, assert_resumed, released_examples

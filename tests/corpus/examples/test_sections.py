@@ -72,6 +72,7 @@ def test_other_processes_make_the_same_ids(tiny_config, cache, monkeypatch):
         np.testing.assert_equal(encode(), alone)
 
 
+@pytest.mark.slow
 def test_a_run_encodes_only_what_it_reaches_and_resumes_exactly(
     tiny_config, tmp_path, cache, only_training
 ):
