@@ -24,6 +24,8 @@ _STEM = lazy(
     regex.compile, rf"[{UNSPACED}]\p{{M}}*+|(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}]){{1,4}}|{GAP}"
 )
 """Words are cut after every four letters, so that a word's forms have something in common."""
+_SPAN_STEM = "¤"
+"""All numbers and placeholders count as this one word."""
 
 
 class MemoryMatch(NamedTuple):
@@ -76,15 +78,21 @@ class TranslationMemory(NamedTuple):
         return entry and MemoryMatch(*entry, 1.0)
 
     def near_matches(self, text: str) -> list[MemoryMatch]:
-        """The entries whose sources are most like the text, best first."""
+        """The entries whose sources are most like the text, best first.
+
+        Placeholders alone make no match: "Move %s" is not like "Copy %d".
+        """
         from rapidfuzz.distance import Indel
 
         if len(text) > LONGEST_NEAR_MATCH:
             return []
         stems = _stems(protect(_cleaned(text)).text)
         wanted, found = stems.split(), dict[str, MemoryMatch]()
+        words = set(wanted) - {_SPAN_STEM}
         for index in filter(None, self.indexes):
             for source, target, others in index.sharing_terms(stems):
+                if words.isdisjoint(others.split()):
+                    continue
                 similarity = min(
                     Indel.normalized_similarity(wanted, others.split()), MAX_NEAR_SIMILARITY
                 )
@@ -132,8 +140,7 @@ def source_key(source: str) -> str:
 
 
 def _stems(template: str) -> str:
-    """All numbers and placeholders count as one word, which is written ¤."""
-    return " ".join(_STEM.findall(caseless(template))).replace(GAP, "¤")
+    return " ".join(_STEM.findall(caseless(template))).replace(GAP, _SPAN_STEM)
 
 
 def _cleaned(text: str) -> str:

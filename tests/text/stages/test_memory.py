@@ -151,6 +151,11 @@ def test_a_near_match_is_found_in_any_script(near, far, text):
     assert 0.5 < match.similarity < 1
 
 
+def test_an_entry_that_shares_only_placeholders_is_no_near_match():
+    memory = memory_of([(x, "x") for x in ("%s", "Copy %d", "%s of %s", "Move %s up")])
+    assert [match.source for match in memory.near_matches("Move %(title)s")] == ["Move %s up"]
+
+
 def test_a_near_match_is_found_among_many_entries_that_share_its_words():
     words = ["red", "old", "big", "hot", "new", "wet", "shy", "sad"]
     memory = memory_of([(" ".join(x), "x") for x in permutations(words, 5)])
