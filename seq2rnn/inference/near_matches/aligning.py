@@ -65,9 +65,13 @@ def align_words(
 
 
 def _words_of_pieces(tokenizer: Tokenizer, ids: Ids, text: str) -> np.ndarray:
-    """The end of sentence lies in no word."""
+    """A lone space, or a letter's first byte, lies in the word that it starts.
+
+    The end of sentence lies in no word.
+    """
     starts = [*tokenizer.starts(ids, text), len(text), len(text)]
-    return _shares(_overlaps(pairwise(starts), text))
+    ranges = ((start, end + (not text[start:end].strip())) for start, end in pairwise(starts))
+    return _shares(_overlaps(ranges, text))
 
 
 def _overlaps(ranges: Iterable[tuple[int, int]], text: str) -> np.ndarray:
