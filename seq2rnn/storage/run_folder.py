@@ -132,9 +132,16 @@ class Run:
 
     def best_rank(self) -> list[float]:
         """The stored model's validation result. With no model it is empty, which ranks last."""
+        return self._model_header().get("rank", [])
+
+    def best_step(self) -> int:
+        """The step that the stored model is from. With no model it is 0."""
+        return self._model_header().get("step", 0)
+
+    def _model_header(self) -> dict[str, Any]:
         with suppress(FileNotFoundError, UserError):
-            return read_arrays(self.model / WEIGHTS)[0]["rank"]
-        return []
+            return read_arrays(self.model / WEIGHTS)[0]
+        return {}
 
     def log(self, record: dict[str, Any]) -> None:
         try:

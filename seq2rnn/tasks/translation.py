@@ -37,6 +37,8 @@ if TYPE_CHECKING:
     from seq2rnn.layers.dropout import Dropout
     from seq2rnn.models.base import Model
 
+BLEU_NOISE = 1
+"""At the full learning rate, greedy BLEU on dev swings by about this much."""
 MAX_DEV_OF_LARGE_CORPUS = 1000
 
 
@@ -145,7 +147,7 @@ class TranslationTask(Task):
         }
         loss, score = np.mean([(x.loss, x.score) for x in results.values()], 0).tolist()
         parts = {name: (x.loss, x.score) for name, x in results.items()}
-        return Validation(loss, self.metric, score, parts if len(corpora) > 1 else {})
+        return Validation(loss, self.metric, score, parts if len(corpora) > 1 else {}, BLEU_NOISE)
 
     def make_predictor(self, spec: ModelSpec, model: Any, device: Device) -> Translator:
         from seq2rnn.decoding.engines.tensorflow import make_searcher

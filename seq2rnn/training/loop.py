@@ -181,13 +181,16 @@ class Trainer:
             )
         # The stored model may be newer than the checkpoint that this run resumed from.
         best = self.run is not None and result.rank > self.run.best_rank()
-        if best:
+        as_good = not best and self._is_final_and_as_good(result)
+        if best or as_good:
             self._save_model(step, result.rank)
         record, message = {"dev_loss": result.loss}, f"Step {step:,}: dev loss {result.loss:.3f}"
         if result.metric:
             record[f"dev_{result.metric.lower()}"] = result.score
             message += f", {result.metric} {result.score:.1f}"
-        lines = [f"{message}, the best so far" if best else message]
+        if best or as_good:
+            message += ", the best so far" if best else ", about as good as the best, and kept"
+        lines = [message]
         for name, (loss, score) in (result.parts or {}).items():
             record |= {f"dev_loss/{name}": loss, f"dev_{str(result.metric).lower()}/{name}": score}
             lines.append(f"  {name}: dev loss {loss:.3f}, {result.metric} {score:.1f}")
@@ -196,6 +199,12 @@ class Trainer:
         if self.schedule.record(result) and not self.schedule.over:
             log.info(f"No gain in {self.training.patience} validations: the final decay begins.")
         return record, result.rank
+
+    def _is_final_and_as_good(self, result: Validation) -> bool:
+        """The decay makes a model better, so an earlier one has to beat it by more than luck."""
+        if not (self.run and self.schedule.has_decayed_since(self.run.best_step())):
+            return False
+        return [result.score + result.noise, -result.loss] > self.run.best_rank()
 
     @contextmanager
     def _stored_weights(self) -> Iterator[None]:

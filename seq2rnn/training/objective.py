@@ -34,6 +34,8 @@ class Validation(NamedTuple):
     """Higher is better."""
     parts: dict[str, tuple[float, float]] | None = None
     """The loss and the score of each direction, if the model has several."""
+    noise: float = 0
+    """By how much an equally good model may score higher by luck."""
 
     @property
     def rank(self) -> list[float]:

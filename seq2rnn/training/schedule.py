@@ -50,6 +50,14 @@ class Schedule:
         step, early = self.progress.step, self.progress.early_decay
         return step > 0 and (self.spent >= 1 or (early is not None and step >= early[1]))
 
+    def has_decayed_since(self, step: int) -> bool:
+        """Whether the final decay is complete, and `step` came before its end in this budget."""
+        progress = self.progress
+        has_decay = bool(self.training.decay_fraction or progress.early_decay)
+        return (
+            self.over and has_decay and progress.budget_set_at["max_steps"] < step < progress.step
+        )
+
     @property
     def learning_rate(self) -> float:
         training, progress, spent = self.training, self.progress, self.spent

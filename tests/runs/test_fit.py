@@ -34,11 +34,11 @@ def test_a_run_holds_its_settings_its_metrics_and_its_test_scores(toy_run):
     assert len(list(toy_run.glob("checkpoints/*"))) == 2
 
 
-def test_the_best_dev_score_in_the_log_is_that_of_the_stored_model(toy_run, in_float32):
+def test_the_stored_model_has_the_dev_score_that_the_log_gives_for_its_step(toy_run, in_float32):
     sources, references = zip(*Run(toy_run).dev.read(), strict=True)
-    scores = [record["dev_bleu"] for record in Run(toy_run).records() if "dev_bleu" in record]
+    scores = {x["step"]: x["dev_bleu"] for x in Run(toy_run).records() if "dev_bleu" in x}
     bleu = sacrebleu.corpus_bleu(in_float32.translate(sources, beam=1), [references])
-    assert max(scores) == pytest.approx(bleu.score)
+    assert scores[Run(toy_run).best_step()] == pytest.approx(bleu.score)
 
 
 @pytest.mark.parametrize(

@@ -32,15 +32,11 @@ def trainer(line_objective):
     return make
 
 
-def best_step(run):
-    return read_arrays(run.model / "weights.npz")[0]["step"]
-
-
 def test_the_best_model_is_kept_and_patience_ends_the_run_after_a_decay(trainer):
     trainer = trainer(max_steps=1000, validate_every=10, patience=2)
     trainer.objective.scores = [1, 3, 2, 2.5]
     trainer.train()
-    assert best_step(trainer.run) == 20
+    assert trainer.run.best_step() == 20
     assert trainer.run.last_checkpoint().progress["step"] == 48
     records = list(map(json.loads, trainer.run.metrics.read_text().splitlines()))
     assert [record["dev_bleu"] for record in records if "dev_bleu" in record] == [1, 3, 2, 2.5, 0]
@@ -48,12 +44,35 @@ def test_the_best_model_is_kept_and_patience_ends_the_run_after_a_decay(trainer)
     assert 0 < records[-1]["train_seconds"] <= records[-1]["seconds"]
 
 
+@pytest.mark.parametrize(
+    ("scores", "decay", "kept"),
+    [([6.8, 6.2, 6.4], 0.3, 3), ([6.8, 6.2, 5.7], 0.3, 1), ([6.8, 6.2, 6.4], 0, 1)],
+)
+def test_an_earlier_model_must_beat_the_decayed_one_by_more_than_luck(trainer, scores, decay, kept):
+    trainer = trainer(max_steps=3, validate_every=1, decay_fraction=decay)
+    trainer.objective.validate = lambda: Validation(1, "BLEU", scores.pop(0), noise=1)
+    trainer.train()
+    assert trainer.run.best_step() == kept
+
+
+def test_a_further_budget_must_beat_the_model_that_the_first_one_ended_with(trainer):
+    trainer = trainer(max_steps=2)
+    trainer.objective.validate = lambda: Validation(
+        1, "BLEU", 7 - trainer.progress.step / 9, noise=1
+    )
+    trainer.train()
+    trainer.schedule.training = trainer.training.model_copy(update={"max_steps": 4})
+    trainer.schedule.begin()
+    trainer.train()
+    assert (trainer.progress.step, trainer.run.best_step()) == (4, 2)
+
+
 def test_of_equal_scores_the_lower_loss_wins_and_a_loss_that_is_not_finite_stops_the_run(trainer):
     trainer, losses = trainer(max_steps=9, validate_every=1), [2, 1, 3, math.nan]
     trainer.objective.validate = lambda: Validation(losses.pop(0), "BLEU", 5)
     with pytest.raises(UserError, match="step 4: the dev loss is not finite"):
         trainer.train()
-    assert (best_step(trainer.run), trainer.run.last_checkpoint().progress["step"]) == (2, 3)
+    assert (trainer.run.best_step(), trainer.run.last_checkpoint().progress["step"]) == (2, 3)
 
 
 def test_a_run_that_went_back_does_not_replace_a_better_model(trainer):
@@ -61,7 +80,7 @@ def test_a_run_that_went_back_does_not_replace_a_better_model(trainer):
         attempt = trainer(max_steps=steps)
         attempt.objective.scores = [score]
         attempt.train()
-    assert best_step(attempt.run) == 4
+    assert attempt.run.best_step() == 4
 
 
 def test_callbacks_see_each_validation_and_one_can_stop_the_run(trainer):
@@ -71,7 +90,7 @@ def test_callbacks_see_each_validation_and_one_can_stop_the_run(trainer):
     assert [(record["step"], record["dev_bleu"]) for record in seen] == [(10, 1), (20, 3), (30, 2)]
     assert seen == [record for record in trainer.run.records() if "dev_bleu" in record]
     last = trainer.run.last_checkpoint().progress
-    assert (last["step"], last["finished"], best_step(trainer.run)) == (30, False, 20)
+    assert (last["step"], last["finished"], trainer.run.best_step()) == (30, False, 20)
 
 
 def test_keras_callbacks_get_an_epoch_for_each_validation(trainer):
@@ -115,7 +134,7 @@ def test_early_stopping_stops_the_run_and_can_choose_its_model(trainer, restore,
     last = trainer.run.last_checkpoint()
     assert (last.progress["step"], last.progress["finished"]) == (30, False)
     assert last.arrays.items() >= weights[30].items()
-    assert best_step(trainer.run) == kept
+    assert trainer.run.best_step() == kept
     assert read_arrays(trainer.run.model / "weights.npz")[1] == weights[kept]
 
 
@@ -126,7 +145,7 @@ def test_early_stopping_does_not_replace_a_better_model_that_it_never_saw(traine
         attempt.train(
             [keras.callbacks.EarlyStopping("val_bleu", mode="max", restore_best_weights=True)]
         )
-    assert best_step(attempt.run) == 2
+    assert attempt.run.best_step() == 2
 
 
 def test_terminate_on_nan_stops_at_the_first_bad_step_with_the_last_good_weights(trainer):
@@ -134,7 +153,7 @@ def test_terminate_on_nan_stops_at_the_first_bad_step_with_the_last_good_weights
     trainer.objective.points[4] = math.nan
     trainer.train([keras.callbacks.TerminateOnNaN()])
     last = trainer.run.last_checkpoint()
-    assert (last.progress["step"], best_step(trainer.run)) == (3, 3)
+    assert (last.progress["step"], trainer.run.best_step()) == (3, 3)
     assert all(np.isfinite(x).all() for x in last.arrays.values())
 
 
@@ -175,7 +194,7 @@ def test_several_bad_batches_stop_the_run_and_keep_the_last_good_state(trainer):
     trainer.objective.points[0] = math.nan
     with pytest.raises(UserError, match=r"step 8.*training\.learning_rate"):
         trainer.train()
-    assert trainer.run.last_checkpoint().progress["step"] == best_step(trainer.run) == 3
+    assert trainer.run.last_checkpoint().progress["step"] == trainer.run.best_step() == 3
 
 
 def test_a_signal_saves_its_step_and_resuming_keeps_patience_and_weights(trainer):
@@ -206,4 +225,4 @@ def test_a_signal_saves_its_step_and_resuming_keeps_patience_and_weights(trainer
         last = resumed.run.last_checkpoint()
         assert last.progress["step"] == (stop or 48)
     np.testing.assert_equal(last.arrays, values_of(unbroken.updater.state))
-    assert best_step(resumed.run) == 20
+    assert resumed.run.best_step() == 20
