@@ -51,12 +51,11 @@ class Schedule:
         return step > 0 and (self.spent >= 1 or (early is not None and step >= early[1]))
 
     def has_decayed_since(self, step: int) -> bool:
-        """Whether the final decay is complete, and `step` came before its end in this budget."""
+        """Whether the final decay has just ended, and `step` is an earlier one of this budget."""
         progress = self.progress
         has_decay = bool(self.training.decay_fraction or progress.early_decay)
-        return (
-            self.over and has_decay and progress.budget_set_at["max_steps"] < step < progress.step
-        )
+        is_earlier = progress.budget_set_at["max_steps"] < step < progress.step
+        return self.over and not progress.finished and has_decay and is_earlier
 
     @property
     def learning_rate(self) -> float:

@@ -55,6 +55,15 @@ def test_an_earlier_model_must_beat_the_decayed_one_by_more_than_luck(trainer, s
     assert trainer.run.best_step() == kept
 
 
+def test_a_finished_run_keeps_its_model_when_it_is_validated_again(trainer):
+    trainer = trainer(max_steps=2, validate_every=1)
+    trainer.objective.scores = [6.8, 6.4]
+    trainer.train()
+    trainer.objective.validate = lambda: Validation(1, "BLEU", 6.4, noise=1)
+    trainer.train()
+    assert trainer.run.best_step() == 1
+
+
 def test_a_further_budget_must_beat_the_model_that_the_first_one_ended_with(trainer):
     trainer = trainer(max_steps=2)
     trainer.objective.validate = lambda: Validation(
