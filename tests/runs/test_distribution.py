@@ -97,7 +97,7 @@ def test_workers_agree_on_when_the_time_is_up(workers):
     logs = [process.communicate(timeout=200)[1] for process in processes]
     assert [process.returncode for process in processes] == [0, 0], logs
     first, second = (
-        [x.split(", the")[0] for x in log.splitlines() if "dev loss" in x] for log in logs
+        [x.split(", ")[:2] for x in log.splitlines() if "dev loss" in x] for log in logs
     )
     assert first == second != []
 
