@@ -202,9 +202,12 @@ class Trainer:
 
     def _is_final_and_as_good(self, result: Validation) -> bool:
         """The decay makes a model better, so an earlier one has to beat it by more than luck."""
-        if not (self.run and self.schedule.has_decayed_since(self.run.best_step())):
+        if not (self.run and self.schedule.decay_just_ended):
             return False
-        return [result.score + result.noise, -result.loss] > self.run.best_rank()
+        first, last = self.progress.budget_set_at["max_steps"], self.progress.step
+        is_of_this_budget = first < self.run.best_step() < last
+        lucky_rank = [result.score + result.noise, -result.loss]
+        return is_of_this_budget and lucky_rank > self.run.best_rank()
 
     @contextmanager
     def _stored_weights(self) -> Iterator[None]:

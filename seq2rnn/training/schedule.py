@@ -50,12 +50,10 @@ class Schedule:
         step, early = self.progress.step, self.progress.early_decay
         return step > 0 and (self.spent >= 1 or (early is not None and step >= early[1]))
 
-    def has_decayed_since(self, step: int) -> bool:
-        """Whether the final decay has just ended, and `step` is an earlier one of this budget."""
-        progress = self.progress
-        has_decay = bool(self.training.decay_fraction or progress.early_decay)
-        is_earlier = progress.budget_set_at["max_steps"] < step < progress.step
-        return self.over and not progress.finished and has_decay and is_earlier
+    @property
+    def decay_just_ended(self) -> bool:
+        has_decay = bool(self.training.decay_fraction or self.progress.early_decay)
+        return has_decay and self.over and not self.progress.finished
 
     @property
     def learning_rate(self) -> float:
